@@ -1,0 +1,53 @@
+//! Results go to standard output; progress, warnings and guesses go to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Failure;
+
+/// Prints a result and a line break. Unlike `println!`, it does not panic on a closed pipe.
+pub fn print(result: impl Display) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    writeln!(out, "{result}").and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::PipeClosed,
+        _ => Failure::Run(format!("cannot write to standard output: {error}")),
+    })
+}
+
+/// Prints a line on standard error. If that is closed, there is nobody to tell.
+pub fn remark(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Tells the user of each guess or warning.
+pub fn notices(notices: impl IntoIterator<Item = impl Display>) {
+    notices.into_iter().for_each(|notice| remark(format!("note: {notice}")));
+}
+
+/// A bar over `total` of `what`, with the time left. It shows only on a terminal.
+pub fn progress(total: u64, what: &'static str) -> ProgressBar {
+    let template = "{wide_bar} {human_pos}/{human_len} {prefix}, {eta} left {msg}";
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total).with_style(style).with_prefix(what).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// From this call on, Ctrl-C and SIGTERM set the flag so that work can end cleanly. A second one quits.
+pub fn catch_interrupts() -> &'static AtomicBool {
+    static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| {
+        let handler = || {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        };
+        if let Err(error) = ctrlc::set_handler(handler) {
+            notices([format!("Ctrl-C will stop at once, without saving: {error}")]);
+        }
+    });
+    &INTERRUPTED
+}

@@ -1,0 +1,49 @@
+//! How a command ends badly, and with which exit status.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use super::console;
+
+/// A command's last word.
+#[derive(Debug)]
+pub enum Failure {
+    /// Bad usage or input: exit 2.
+    Input(String),
+    /// A run that failed: exit 1.
+    Run(String),
+    /// Whoever read the output has had enough, as `head` does: exit 0.
+    PipeClosed,
+}
+
+impl Failure {
+    pub fn input(error: impl Display) -> Self {
+        Self::Input(error.to_string())
+    }
+
+    pub fn run(error: impl Display) -> Self {
+        Self::Run(error.to_string())
+    }
+
+    pub fn report(self) -> ExitCode {
+        let (message, status) = match self {
+            Self::Input(message) => (message, 2),
+            Self::Run(message) => (message, 1),
+            Self::PipeClosed => return ExitCode::SUCCESS,
+        };
+        console::remark(format!("error: {message}"));
+        ExitCode::from(status)
+    }
+}
+
+impl From<crate::settings::SettingError> for Failure {
+    fn from(error: crate::settings::SettingError) -> Self {
+        Self::input(error)
+    }
+}
+
+impl From<crate::units::UnitError> for Failure {
+    fn from(error: crate::units::UnitError) -> Self {
+        Self::input(error)
+    }
+}

@@ -1,0 +1,1 @@
+//! The flags that every command which opens an input shares.

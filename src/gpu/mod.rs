@@ -1,0 +1,1 @@
+//! The device, shader assembly, submission and read-back.

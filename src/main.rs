@@ -1,0 +1,5 @@
+//! The `holmberg` program.
+
+fn main() -> std::process::ExitCode {
+    holmberg::cli::main()
+}

@@ -1,0 +1,1 @@
+//! A series of snapshots as a timeline.

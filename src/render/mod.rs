@@ -1,0 +1,1 @@
+//! Camera, sprites, splats and tone mapping.

@@ -1,0 +1,1 @@
+//! TOML to bodies and settings, and back.

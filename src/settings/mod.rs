@@ -1,0 +1,40 @@
+//! The settings that a scene holds, a flag overrides and the panel edits.
+
+mod camera;
+mod compare;
+mod film;
+mod lesson;
+mod look;
+mod simulation;
+
+pub use camera::*;
+pub use compare::*;
+pub use film::*;
+pub use lesson::*;
+pub use look::*;
+pub use simulation::*;
+
+/// A setting whose value cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{key}` {problem}")]
+pub struct SettingError {
+    /// The setting's path in a scene, such as `simulation.dt`.
+    pub key: String,
+    /// What is wrong and what would be right, worded to follow the key.
+    pub problem: String,
+}
+
+impl SettingError {
+    pub(crate) fn new(key: impl Into<String>, problem: impl Into<String>) -> Self {
+        Self { key: key.into(), problem: problem.into() }
+    }
+}
+
+/// Refuses a value outside `range`, and so also NaN.
+pub(crate) fn within(key: &str, value: f64, range: std::ops::RangeInclusive<f64>) -> Result<(), SettingError> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let [value, least, most] = [value, *range.start(), *range.end()].map(|n| crate::units::significant(n, 6));
+    Err(SettingError::new(key, format!("is {value}, but must be from {least} to {most}")))
+}

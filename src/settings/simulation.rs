@@ -1,0 +1,121 @@
+//! How gravity is summed and time is stepped.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{SettingError, within};
+use crate::bodies::{Population, PopulationKind};
+use crate::choice::choice;
+use crate::integrators::Integrator;
+use crate::units::quantity::{self, Quantity};
+
+choice! {
+    /// The method that sums the forces.
+    pub enum Solver {
+        /// All pairs for few bodies and the tree for many, by a rule that depends on the adapter.
+        Auto = "auto",
+        /// Every pair of bodies: exact, at a cost that grows as N².
+        Direct = "direct",
+        /// Distant bodies in groups: errors near 0.1%, at a cost that grows as N log N.
+        Tree = "tree",
+    }
+}
+
+choice! {
+    /// The shader that sums all pairs.
+    pub enum Kernel {
+        /// Pair-once where the adapter allows it and it pays, and otherwise portable.
+        Auto = "auto",
+        /// Tiles in workgroup memory, which run on any adapter.
+        Portable = "portable",
+        /// Finds each pair's force once and applies it to both bodies. It needs subgroups.
+        PairOnce = "pair-once",
+    }
+}
+
+choice! {
+    /// The size of the numbers that hold the state.
+    pub enum Precision {
+        /// 32-bit numbers on the GPU.
+        Single = "single",
+        /// 64-bit numbers on the CPU, for up to 20,000 bodies.
+        Double = "double",
+    }
+}
+
+/// The tile sizes that the all-pairs kernels take, where the adapter allows.
+pub const TILE_SIZES: [u32; 6] = [32, 64, 128, 256, 512, 1024];
+
+/// How gravity is summed and time is stepped. Lengths and times are in the bodies' units.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SimulationSettings {
+    /// The Plummer softening length of every population that has none of its own.
+    #[serde(deserialize_with = "quantity::length")]
+    #[schemars(with = "Quantity")]
+    pub softening: f64,
+    /// A factor on every softening length, the populations' own included.
+    pub softening_scale: f64,
+    /// The time step.
+    #[serde(deserialize_with = "quantity::time")]
+    #[schemars(with = "Quantity")]
+    pub dt: f64,
+    /// The rule for a step.
+    pub integrator: Integrator,
+    /// Velocities decay as exp(-damping × time).
+    pub damping: f64,
+    /// The method that sums the forces.
+    pub solver: Solver,
+    /// The shader that sums all pairs.
+    pub kernel: Kernel,
+    /// Bodies in one tile of workgroup memory; left out, it is chosen by rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tile_size: Option<u32>,
+    /// The tree's opening angle. Smaller is slower and more accurate.
+    pub theta: f64,
+    /// The size of the numbers that hold the state.
+    pub precision: Precision,
+}
+
+impl Default for SimulationSettings {
+    fn default() -> Self {
+        Self {
+            softening: 0.01,
+            softening_scale: 1.0,
+            dt: 0.01,
+            integrator: Integrator::default(),
+            damping: 0.0,
+            solver: Solver::default(),
+            kernel: Kernel::default(),
+            tile_size: None,
+            theta: 0.75,
+            precision: Precision::default(),
+        }
+    }
+}
+
+impl SimulationSettings {
+    /// Refuses values that no run could use.
+    pub fn validate(&self) -> Result<(), SettingError> {
+        within("simulation.softening", self.softening, 0.0..=1e60)?;
+        within("simulation.softening_scale", self.softening_scale, 0.0..=1e6)?;
+        within("simulation.dt", self.dt, 1e-60..=1e60)?;
+        within("simulation.damping", self.damping, 0.0..=1e60)?;
+        within("simulation.theta", self.theta, 0.05..=1.5)?;
+        match self.tile_size {
+            Some(size) if !TILE_SIZES.contains(&size) => Err(SettingError::new(
+                "simulation.tile_size",
+                format!("is {size}, but must be 32, 64, 128, 256, 512 or 1024"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The softening length that a population has under these settings.
+    pub fn softening_of(&self, population: &Population) -> f64 {
+        let length = population.softening.unwrap_or(self.softening);
+        // A rigid body's softening is the size of its galaxy, and no numerical choice.
+        if population.kind == PopulationKind::Rigid { length } else { length * self.softening_scale }
+    }
+}

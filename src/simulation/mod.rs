@@ -1,0 +1,1 @@
+//! Stepping, diagnostics and checkpoints.

@@ -1,0 +1,1 @@
+//! Reading, writing, checkpoints and playback.

@@ -1,0 +1,8 @@
+//! Tests that use Holmberg as its users do. They share one binary, because linking is slow.
+
+mod files;
+mod physics;
+mod pictures;
+mod scenes;
+mod support;
+mod window;

@@ -1,0 +1,1 @@
+//! Runs whose answers are known, and the self-check.

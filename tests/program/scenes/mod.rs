@@ -1,0 +1,1 @@
+//! Scene files, models and lessons.

@@ -1,0 +1,75 @@
+//! Running the program in a folder of its own.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// An empty folder that the program runs in, and that is removed afterwards.
+pub struct Sandbox(tempfile::TempDir);
+
+/// What a finished command left behind.
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// The program with arguments split at spaces. `DATA/` stands for the folder of real files.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_holmberg"));
+        for word in arguments.split_whitespace() {
+            command.arg(word.strip_prefix("DATA/").map_or_else(|| PathBuf::from(word), real_data));
+        }
+        command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        let output = self.command(arguments).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let outcome =
+            Outcome { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) };
+        assert!(!outcome.stderr.contains("panicked"), "holmberg {arguments}\n{}", outcome.stderr);
+        outcome
+    }
+
+    pub fn succeeds(&self, arguments: &str) -> Outcome {
+        let outcome = self.run(arguments);
+        assert_eq!(outcome.status, Some(0), "holmberg {arguments}\n{}", outcome.stderr);
+        outcome
+    }
+
+    /// Expects the exit status, and returns the message.
+    pub fn fails(&self, status: i32, arguments: &str) -> String {
+        let outcome = self.run(arguments);
+        assert_eq!(outcome.status, Some(status), "holmberg {arguments}\n{}", outcome.stderr);
+        outcome.stderr
+    }
+
+    pub fn json(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.succeeds(arguments).stdout).unwrap()
+    }
+}
+
+/// A real public file from `../shared/data`. Tests that read one are ignored by default.
+pub fn real_data(name: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
+    assert!(path.exists(), "{} is missing", path.display());
+    path
+}

@@ -1,0 +1,1 @@
+//! The window, under a real display.
