@@ -1,6 +1,185 @@
 //! How bodies are drawn.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{SettingError, within};
+use crate::choice::choice;
+use crate::units::quantity::{self, Quantity};
+
+choice! {
+    /// The kind of picture.
+    pub enum Style {
+        /// Photo for thousands of bodies, and sprites for fewer.
+        Auto = "auto",
+        /// As a telescope would see it: smooth starlight, dust and a few sharp stars.
+        Photo = "photo",
+        /// Each body as a soft, glowing disc.
+        Sprites = "sprites",
+        /// Each body as a fine point.
+        Points = "points",
+        /// Projected density or velocity on a colour map, to measure from.
+        Map = "map",
+    }
+}
+
+choice! {
+    /// What a body's colour tells.
+    pub enum ColorBy {
+        /// Starlight: warm bulges, white discs and blue young stars.
+        Population = "population",
+        /// The galaxy that it started in.
+        Galaxy = "galaxy",
+        /// Its speed, from blue for slow to red for fast.
+        Speed = "speed",
+        /// How far from its galaxy's centre it started, from red inside to blue outside.
+        StartingRadius = "starting-radius",
+    }
+}
+
+choice! {
+    /// What a map measures.
+    pub enum MapQuantity {
+        /// Mass per area, on a logarithmic scale.
+        Density = "density",
+        /// The mass-weighted mean velocity along the line of sight, positive when receding.
+        Velocity = "velocity",
+    }
+}
+
+choice! {
+    /// A perceptual colour map.
+    pub enum ColorMap {
+        /// Magma for density and red-blue for velocity.
+        Auto = "auto",
+        /// Black, purple, orange and cream.
+        Magma = "magma",
+        /// Black, purple, orange and yellow.
+        Inferno = "inferno",
+        /// Purple, green and yellow.
+        Viridis = "viridis",
+        /// Blue to yellow, made for colour-blind readers.
+        Cividis = "cividis",
+        /// White to black, for print.
+        Gray = "gray",
+        /// Blue, white and red, for values on both sides of zero.
+        RedBlue = "red-blue",
+    }
+}
+
 /// How bodies are drawn.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct LookSettings {}
+#[non_exhaustive]
+pub struct LookSettings {
+    /// The kind of picture.
+    pub style: Style,
+    /// What a body's colour tells.
+    pub color_by: ColorBy,
+    /// Stops above the automatic exposure: each one doubles the light.
+    pub exposure: f64,
+    /// How far the automatic exposure follows a system that shrinks or spreads, from 0 to 1.
+    pub adaptation: f64,
+    /// How much faint light is lifted against bright; near 0 is linear.
+    pub stretch: f64,
+    /// The strength of colours; 0 is grey.
+    pub saturation: f64,
+    /// The share of light that spreads into a glow.
+    pub bloom: f64,
+    /// A factor on the smoothing lengths of `photo` and `map`.
+    pub smoothing: f64,
+    /// A factor on the dust's optical depth in `photo`.
+    pub dust: f64,
+    /// A factor on the light of young stars and their pink knots in `photo`.
+    pub young_stars: f64,
+    /// A factor on the light that `photo` keeps in sharp stars.
+    pub sharp_stars: f64,
+    /// The brightness of a sky of foreground stars in `photo`. They are scenery, and not bodies.
+    pub field_stars: f64,
+    /// A factor on the size of sprites and points.
+    pub size: f64,
+    /// Populations to draw that are hidden by default, by name or by kind, such as `halo`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub show: Vec<String>,
+    /// Populations to leave out, by name, kind or galaxy.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hide: Vec<String>,
+    /// How far back in time the trails of few or named bodies reach; 0 draws none.
+    #[serde(deserialize_with = "quantity::time")]
+    #[schemars(with = "Quantity")]
+    pub trails: f64,
+    /// Whether bodies that have a name are labelled.
+    pub names: bool,
+    /// What the `map` style shows.
+    pub map: MapSettings,
+}
+
+/// What the `map` style shows. The camera gives its view, centre and width.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MapSettings {
+    /// What is measured.
+    pub quantity: MapQuantity,
+    /// The colours.
+    pub color_map: ColorMap,
+    /// The ends of the colour bar; left out, they are fitted to the bodies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<[MapLevel; 2]>,
+}
+
+/// One end of a colour bar.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a number, or text such as \"10 Msun/pc^2\" or \"-200 km/s\"")]
+pub enum MapLevel {
+    /// A number in the scene's units.
+    Bare(f64),
+    /// Text such as `"10 Msun/pc^2"` or `"-200 km/s"`.
+    WithUnit(String),
+}
+
+impl Default for LookSettings {
+    fn default() -> Self {
+        Self {
+            style: Style::default(),
+            color_by: ColorBy::default(),
+            exposure: 0.0,
+            adaptation: 0.6,
+            stretch: 8.0,
+            saturation: 1.0,
+            bloom: 0.05,
+            smoothing: 1.0,
+            dust: 1.0,
+            young_stars: 1.0,
+            sharp_stars: 1.0,
+            field_stars: 0.0,
+            size: 1.0,
+            show: Vec::new(),
+            hide: Vec::new(),
+            trails: 0.0,
+            names: true,
+            map: MapSettings::default(),
+        }
+    }
+}
+
+/// The exposures that a look or a keyframe may have, in stops.
+pub const EXPOSURE_RANGE: std::ops::RangeInclusive<f64> = -20.0..=20.0;
+
+impl LookSettings {
+    /// Refuses values that no picture could use.
+    pub fn validate(&self) -> Result<(), SettingError> {
+        within("look.exposure", self.exposure, EXPOSURE_RANGE)?;
+        within("look.adaptation", self.adaptation, 0.0..=1.0)?;
+        within("look.stretch", self.stretch, 0.0..=30.0)?;
+        within("look.saturation", self.saturation, 0.0..=4.0)?;
+        within("look.bloom", self.bloom, 0.0..=1.0)?;
+        within("look.smoothing", self.smoothing, 0.0..=20.0)?;
+        within("look.dust", self.dust, 0.0..=20.0)?;
+        within("look.young_stars", self.young_stars, 0.0..=20.0)?;
+        within("look.sharp_stars", self.sharp_stars, 0.0..=20.0)?;
+        within("look.field_stars", self.field_stars, 0.0..=20.0)?;
+        within("look.size", self.size, 0.05..=20.0)?;
+        within("look.trails", self.trails, 0.0..=1e60)
+    }
+}
