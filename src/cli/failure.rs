@@ -47,3 +47,10 @@ impl From<crate::units::UnitError> for Failure {
         Self::input(error)
     }
 }
+
+impl From<crate::gpu::GpuError> for Failure {
+    fn from(error: crate::gpu::GpuError) -> Self {
+        use crate::gpu::GpuError::{TooLarge, UnknownAdapter};
+        if matches!(error, UnknownAdapter { .. } | TooLarge { .. }) { Self::input(error) } else { Self::run(error) }
+    }
+}

@@ -1,1 +1,38 @@
-//! The device, shader assembly, submission and read-back.
+//! The device, shader assembly, submission, read-back, scan and sort.
+//!
+//! Work is planned once as a list of [`Dispatch`]es and run as often as needed. Every blocking wait
+//! goes through `Gpu::poll`.
+
+mod adapter;
+mod body_buffers;
+mod buffers;
+mod device;
+mod dispatch;
+mod error;
+mod frame;
+#[cfg(test)]
+pub mod layout;
+mod profile;
+mod scan;
+mod shader;
+mod sort;
+mod spatial_sort;
+
+pub use adapter::{AdapterClass, Subgroups};
+pub use body_buffers::BodyBuffers;
+pub use device::{Gpu, GpuOptions};
+pub use dispatch::{Dispatch, Groups, Pipeline};
+pub use error::GpuError;
+pub use frame::Frame;
+pub use profile::StageTime;
+pub use scan::scan;
+pub(crate) use shader::shader;
+pub use shader::{Constant, Shader};
+pub use sort::sort_pairs;
+pub use spatial_sort::SpatialSort;
+
+/// Every variant of this module's shaders.
+#[cfg(test)]
+pub fn shader_variants() -> Vec<Shader> {
+    [&scan::shaders()[..], &sort::shaders(), &spatial_sort::shaders(false), &spatial_sort::shaders(true)].concat()
+}

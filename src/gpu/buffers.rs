@@ -1,0 +1,111 @@
+//! Allocating, filling and reading buffers.
+
+use std::sync::mpsc;
+
+use bytemuck::Pod;
+use wgpu::{Buffer, BufferUsages as Usage};
+
+use super::{Gpu, GpuError};
+
+/// Transfers go in pieces of this size, so that staging memory stays small.
+const TRANSFER_BYTES: usize = 32 << 20;
+
+impl Gpu {
+    /// The most bytes that a shader can bind as one buffer.
+    pub(crate) fn largest_buffer(&self) -> u64 {
+        self.limits().max_storage_buffer_binding_size.min(self.limits().max_buffer_size)
+    }
+
+    /// A zeroed buffer with any usage.
+    pub(crate) fn allocate(&self, label: &str, bytes: u64, usage: Usage) -> Result<Buffer, GpuError> {
+        let limit = if usage.contains(Usage::STORAGE) { self.largest_buffer() } else { self.limits().max_buffer_size };
+        if bytes > limit {
+            return Err(GpuError::TooLarge { what: label.to_owned(), bytes, limit });
+        }
+        let size = bytes.max(1).next_multiple_of(16).min(limit);
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.guarded(|device| device.create_buffer(&descriptor))
+    }
+
+    /// A zeroed storage buffer with room for `count` items, and for one at least.
+    pub(crate) fn buffer<T: Pod>(&self, label: &str, count: usize) -> Result<Buffer, GpuError> {
+        let bytes = (count.max(1) as u64).saturating_mul(size_of::<T>() as u64);
+        self.allocate(label, bytes, Usage::STORAGE | Usage::VERTEX | Usage::COPY_SRC | Usage::COPY_DST)
+    }
+
+    /// A storage buffer that holds `items`.
+    pub(crate) fn upload<T: Pod>(&self, label: &str, items: &[T]) -> Result<Buffer, GpuError> {
+        let buffer = self.buffer::<T>(label, items.len())?;
+        self.write(&buffer, items)?;
+        Ok(buffer)
+    }
+
+    /// A uniform buffer that holds `value`.
+    pub(crate) fn uniform<T: Pod>(&self, label: &str, value: &T) -> Result<Buffer, GpuError> {
+        let buffer = self.allocate(label, size_of::<T>() as u64, Usage::UNIFORM | Usage::COPY_DST)?;
+        self.write(&buffer, std::slice::from_ref(value))?;
+        Ok(buffer)
+    }
+
+    /// Overwrites the start of `buffer`, ahead of whatever is submitted next.
+    pub(crate) fn write<T: Pod>(&self, buffer: &Buffer, items: &[T]) -> Result<(), GpuError> {
+        for (index, piece) in bytemuck::cast_slice::<T, u8>(items).chunks(TRANSFER_BYTES).enumerate() {
+            if index > 0 {
+                self.wait_for(self.submit(self.encoder()))?;
+            }
+            self.guarded(|_| self.queue().write_buffer(buffer, (index * TRANSFER_BYTES) as u64, piece))?;
+        }
+        Ok(())
+    }
+
+    /// Copies each first buffer of a pair over the second, which is at least as large.
+    pub(crate) fn copy(&self, pairs: &[(&Buffer, &Buffer)]) {
+        let mut encoder = self.encoder();
+        for (from, to) in pairs {
+            encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size());
+        }
+        self.submit(encoder);
+    }
+
+    /// The first `count` items of `buffer`, once the work submitted so far has finished.
+    pub(crate) fn read<T: Pod>(&self, buffer: &Buffer, count: usize) -> Result<Vec<T>, GpuError> {
+        let mut items: Vec<T> = bytemuck::zeroed_vec(count);
+        let bytes = bytemuck::cast_slice_mut::<T, u8>(&mut items);
+        let staging_bytes = bytes.len().min(TRANSFER_BYTES) as u64;
+        let staging = self.allocate("read-back buffer", staging_bytes, Usage::MAP_READ | Usage::COPY_DST)?;
+        for (index, piece) in bytes.chunks_mut(TRANSFER_BYTES).enumerate() {
+            let mut encoder = self.encoder();
+            encoder.copy_buffer_to_buffer(buffer, (index * TRANSFER_BYTES) as u64, &staging, 0, piece.len() as u64);
+            let submission = self.submit(encoder);
+            self.read_mapped(&staging, submission, |mapped| piece.copy_from_slice(&mapped[..piece.len()]))?;
+        }
+        Ok(items)
+    }
+
+    /// Waits for `submission`, which filled the `MAP_READ` buffer `staging`, and shows its bytes to `look`.
+    pub(crate) fn read_mapped<R>(
+        &self,
+        staging: &Buffer,
+        submission: wgpu::SubmissionIndex,
+        look: impl FnOnce(&[u8]) -> R,
+    ) -> Result<R, GpuError> {
+        let (sender, receiver) = mpsc::channel();
+        staging.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
+        self.wait_for(submission)?;
+        // Another thread's poll may have taken the callback and not yet called it.
+        let mapped = loop {
+            match receiver.recv_timeout(std::time::Duration::from_millis(1)) {
+                Ok(outcome) => break outcome.is_ok(),
+                Err(mpsc::RecvTimeoutError::Disconnected) => break false,
+                Err(mpsc::RecvTimeoutError::Timeout) => self.poll(wgpu::PollType::Poll)?,
+            }
+        };
+        let Some(view) = mapped.then(|| staging.get_mapped_range(..).ok()).flatten() else {
+            return self.wait().and(Err(GpuError::Rejected("a buffer could not be read back".to_owned())));
+        };
+        let result = look(&view);
+        drop(view);
+        staging.unmap();
+        Ok(result)
+    }
+}

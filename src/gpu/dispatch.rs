@@ -1,0 +1,155 @@
+//! Compute pipelines, and running planned work in short submissions.
+
+use std::collections::VecDeque;
+
+use super::{Gpu, GpuError, Shader};
+
+/// The width at which a long dispatch folds into a second dimension.
+pub(super) const GRID_WIDTH: u32 = 32_768;
+/// The GPU starts on a short list while the CPU is still encoding the next.
+const MOST_DISPATCHES: usize = 128;
+/// Enough to keep the GPU fed. Submitting without ever waiting exhausts memory.
+const SUBMISSIONS_IN_FLIGHT: usize = 2;
+
+/// The workgroups of one dispatch.
+#[derive(Clone, Copy, Debug)]
+pub struct Groups(pub [u32; 3]);
+
+impl Groups {
+    /// Enough groups of `per_group` for `items`. The shader finds its own with `group_index`.
+    pub fn covering(items: u32, per_group: u32) -> Self {
+        let groups = items.div_ceil(per_group);
+        Self([groups.min(GRID_WIDTH), groups.div_ceil(GRID_WIDTH), 1])
+    }
+
+    /// The same groups `layers` times over, told apart by `workgroup_id.z`.
+    pub fn layered(self, layers: u32) -> Self {
+        Self([self.0[0], self.0[1], layers])
+    }
+}
+
+/// A compiled compute shader with one entry point.
+#[derive(Clone)]
+pub struct Pipeline {
+    name: &'static str,
+    pipeline: wgpu::ComputePipeline,
+}
+
+/// A pipeline with its resources and size, ready to run any number of times.
+#[derive(Clone)]
+pub struct Dispatch {
+    pub(super) stage: &'static str,
+    pipeline: wgpu::ComputePipeline,
+    bind_group: wgpu::BindGroup,
+    groups: Groups,
+    cost: f64,
+}
+
+impl Pipeline {
+    /// Binds `buffers` at 0, 1, 2 and so on. The shader must mention every one.
+    pub fn dispatch(&self, gpu: &Gpu, buffers: &[&wgpu::Buffer], groups: Groups) -> Result<Dispatch, GpuError> {
+        self.dispatch_with(gpu, buffers.iter().map(|buffer| buffer.as_entire_binding()), groups)
+    }
+
+    /// As [`Pipeline::dispatch`], for textures and samplers too.
+    pub fn dispatch_with<'a>(
+        &self,
+        gpu: &Gpu,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+        groups: Groups,
+    ) -> Result<Dispatch, GpuError> {
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        let bind_group = gpu.guarded(|device| {
+            let layout = &self.pipeline.get_bind_group_layout(0);
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(self.name), layout, entries: &entries })
+        })?;
+        Ok(Dispatch { stage: self.name, pipeline: self.pipeline.clone(), bind_group, groups, cost: 0.0 })
+    }
+}
+
+impl Dispatch {
+    /// Names the stage that a profile counts this under. The default is the shader's name.
+    pub fn in_stage(self, stage: &'static str) -> Self {
+        Self { stage, ..self }
+    }
+
+    /// States the work, in pair interactions or their like, so that submissions stay short.
+    pub fn costing(self, cost: f64) -> Self {
+        Self { cost, ..self }
+    }
+
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// Adds this to a pass that the caller submits.
+    pub fn record(&self, pass: &mut wgpu::ComputePass<'_>) {
+        let [x, y, z] = self.groups.0;
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.bind_group, &[]);
+        pass.dispatch_workgroups(x, y, z);
+    }
+}
+
+impl Gpu {
+    /// Compiles a compute shader, or finds it already compiled. Workgroup memory is not zeroed.
+    pub(crate) fn kernel(&self, shader: &Shader) -> Result<Pipeline, GpuError> {
+        let key = (shader.source(), shader.is_checked_on(self));
+        if let Some(known) = self.pipelines().get(&key) {
+            return Ok(known.clone());
+        }
+        let descriptor = wgpu::ComputePipelineDescriptor {
+            label: Some(shader.name()),
+            layout: None,
+            module: &self.module(shader)?,
+            entry_point: None,
+            // Automatic zeroing is slow, and has lost AMD devices.
+            compilation_options: wgpu::PipelineCompilationOptions {
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
+            cache: None,
+        };
+        let pipeline = self.guarded(|device| device.create_compute_pipeline(&descriptor))?;
+        let pipeline = Pipeline { name: shader.name(), pipeline };
+        self.pipelines().insert(key, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
+        self.device().create_command_encoder(&Default::default())
+    }
+
+    /// Submits without waiting. Errors show at the next wait or check.
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        self.queue().submit([encoder.finish()])
+    }
+
+    /// Runs `work` in order, in submissions of bounded cost. The last few may still be running on return.
+    pub(crate) fn run<'a>(&self, work: impl IntoIterator<Item = &'a Dispatch>) -> Result<(), GpuError> {
+        let budget = self.class().submission_budget();
+        let mut work = work.into_iter().peekable();
+        let mut in_flight = VecDeque::new();
+        while work.peek().is_some() {
+            let mut encoder = self.encoder();
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            let (mut count, mut cost) = (0, 0.0);
+            while let Some(dispatch) =
+                work.next_if(|next| count == 0 || (count < MOST_DISPATCHES && cost + next.cost <= budget))
+            {
+                dispatch.record(&mut pass);
+                count += 1;
+                cost += dispatch.cost;
+            }
+            drop(pass);
+            if in_flight.len() == SUBMISSIONS_IN_FLIGHT
+                && let Some(oldest) = in_flight.pop_front()
+            {
+                self.wait_for(oldest)?;
+            }
+            in_flight.push_back(self.submit(encoder));
+        }
+        self.check()
+    }
+}

@@ -1,0 +1,93 @@
+//! Bodies in Hilbert order, for the tree and for the renderer's smoothing lengths.
+
+use glam::Vec4;
+use wgpu::Buffer;
+
+use super::{Dispatch, Gpu, GpuError, Groups, Shader, shader, sort_pairs};
+
+/// A planned sort of positions by the key in `shaders/gpu/spatial_key.wgsl`. It only reads them.
+pub struct SpatialSort {
+    /// Run this to sort the positions as they are then.
+    pub work: Vec<Dispatch>,
+    /// `u32`: the index of the body at each place.
+    pub order: Buffer,
+    /// `vec4f`: its position and mass.
+    pub sorted_positions: Buffer,
+    /// `vec2u`: its key, high word first.
+    pub keys: Buffer,
+}
+
+pub(super) fn shaders(subset: bool) -> [Shader; 3] {
+    [
+        shader!("gpu/spatial_keys").with(shader!("gpu/spatial_key")).constant("SUBSET", subset).trusted(),
+        shader!("gpu/spatial_high_words"),
+        shader!("gpu/spatial_gather").with(shader!("gpu/spatial_key")).trusted(),
+    ]
+}
+
+impl SpatialSort {
+    /// Sorts the `count` (at least one) bodies whose indices are in `members`, or else the first `count`.
+    pub fn new(gpu: &Gpu, positions: &Buffer, members: Option<&Buffer>, count: u32) -> Result<Self, GpuError> {
+        let places = count as usize;
+        let order = gpu.buffer::<u32>("sorted order", places)?;
+        let sorted_positions = gpu.buffer::<Vec4>("sorted positions", places)?;
+        let keys = gpu.buffer::<[u32; 2]>("sorted keys", places)?;
+        let sort_keys = gpu.buffer::<u32>("sort keys", places)?;
+        let high_words = gpu.buffer::<u32>("high key words", positions.size() as usize / size_of::<Vec4>())?;
+        let count_uniform = gpu.uniform("sorted count", &count)?;
+
+        let [keys_shader, high_words_shader, gather_shader] = shaders(members.is_some());
+        let pass = |shader: &Shader, buffers: &[&Buffer], stage| {
+            let buffers = [&[&count_uniform], buffers].concat();
+            let dispatch = gpu.kernel(shader)?.dispatch(gpu, &buffers, Groups::covering(count, 256))?;
+            Ok::<_, GpuError>(dispatch.in_stage(stage).costing(30.0 * f64::from(count)))
+        };
+        let by_one_word: Vec<_> =
+            sort_pairs(gpu, &sort_keys, &order, count)?.into_iter().map(|pass| pass.in_stage("sort")).collect();
+
+        let members = members.unwrap_or(positions);
+        let mut work = vec![pass(&keys_shader, &[positions, members, &high_words, &sort_keys, &order], "keys")?];
+        work.extend(by_one_word.iter().cloned());
+        work.push(pass(&high_words_shader, &[&order, &high_words, &sort_keys], "sort")?);
+        work.extend(by_one_word);
+        work.push(pass(&gather_shader, &[&order, positions, &sorted_positions, &keys], "reorder")?);
+        Ok(Self { work, order, sorted_positions, keys })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{UVec3, Vec3};
+
+    use super::*;
+
+    fn sorted(positions: &[Vec3], members: Option<&[u32]>) -> (Vec<u32>, Vec<Vec3>) {
+        let gpu = crate::testing::gpu();
+        let buffer = gpu.upload("positions", &positions.iter().map(|p| p.extend(1.0)).collect::<Vec<_>>()).unwrap();
+        let count = members.map_or(positions.len(), <[u32]>::len);
+        let members = members.map(|members| gpu.upload("members", members).unwrap());
+        let sort = SpatialSort::new(&gpu, &buffer, members.as_ref(), count as u32).unwrap();
+        gpu.run(&sort.work).unwrap();
+        assert!(gpu.read::<[u32; 2]>(&sort.keys, count).unwrap().is_sorted());
+        let placed = gpu.read::<Vec4>(&sort.sorted_positions, count).unwrap();
+        (gpu.read(&sort.order, count).unwrap(), placed.iter().map(|p| p.truncate()).collect())
+    }
+
+    /// The defining property of a Hilbert curve, from the coarsest cells to the finest.
+    #[test]
+    fn each_cell_of_a_grid_is_followed_by_one_that_shares_a_face() {
+        for (corner, spacing) in [(-2.0, 0.25), (1.0, 1.0 / 1024.0), (0.5, 1.0 / 262_144.0), (4096.0, 64.0)] {
+            let cell = |i| UVec3::new(i % 16, i / 16 % 16, i / 256).as_vec3();
+            let grid: Vec<Vec3> = (0..4096).map(|i| corner + spacing * (cell(i) + 0.5)).collect();
+            let (order, placed) = sorted(&grid, None);
+            assert!(order.iter().zip(&placed).all(|(&body, &position)| grid[body as usize] == position));
+            assert!(placed.windows(2).all(|pair| pair[0].distance(pair[1]) == spacing), "spacing {spacing}");
+        }
+    }
+
+    #[test]
+    fn members_alone_are_sorted_and_escapers_come_last() {
+        let positions = [Vec3::splat(1e6), Vec3::ZERO, Vec3::NAN, Vec3::splat(0.1), Vec3::splat(-30.0)];
+        assert_eq!(sorted(&positions, Some(&[0, 2, 3, 4])).0, [3, 4, 0, 2]);
+    }
+}
