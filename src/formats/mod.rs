@@ -1,1 +1,199 @@
-//! Particle files.
+//! Particle files: read by what they contain, and written by their extension.
+//!
+//! A reader returns raw numbers and what the file says about its units. Checking the values and
+//! settling the units happen once, here, for every format. To add a format, write a file with its
+//! `FORMAT` and name it in `formats!` below.
+
+mod binary;
+mod contents;
+mod error;
+mod gadget4;
+mod gadget_types;
+mod guess_units;
+mod parameters;
+mod parts;
+mod source;
+#[cfg(test)]
+mod tests;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use glam::DVec3;
+
+use crate::bodies::{Bodies, Population};
+use crate::settings::SimulationSettings;
+use crate::units::Units;
+use contents::Contents;
+use error::Problem;
+pub use error::{FileError, Remedy};
+pub use gadget_types::type_name;
+pub use gadget4::{ClusterRun, write_gadget4_parameters};
+use source::Source;
+pub(crate) use table::text_cell;
+
+macro_rules! formats {
+    ($($module:ident),* $(,)?) => {
+        $(mod $module;)*
+
+        /// Every format, in the order in which they are asked whether a file is theirs.
+        const FORMATS: &[&Format] = &[$(&$module::FORMAT),*];
+    };
+}
+
+formats!(hdf5, gadget, tipsy, table);
+
+/// One family of files.
+struct Format {
+    /// Whether the file starts as one of these does. A damaged file should still be recognised.
+    recognizes: fn(&Source) -> bool,
+    read: fn(&Source, &ReadOptions) -> Result<Contents, Problem>,
+    /// What the header says, without reading the bodies.
+    stamp: fn(&Source) -> Result<Stamp, Problem>,
+    /// The extensions that ask for this format as output, the usual one first.
+    extensions: &'static [&'static str],
+    /// Returns a notice of each thing that the format could not hold.
+    write: Writer,
+}
+
+type Writer = fn(&mut dyn Write, &Bodies, &WriteOptions) -> Result<Vec<String>, Problem>;
+
+/// What the user knows about a file that the file itself may not say.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ReadOptions {
+    /// The units that the file's numbers are in.
+    pub units: Option<Units>,
+    /// What a table's columns hold, such as `id,mass,x,y,z,vx,vy,vz,skip`.
+    pub columns: Option<String>,
+    /// The rows to take from a table of many epochs: a value of its time column, `first`, `last` or `all`.
+    pub epoch: Option<String>,
+    /// A parameter file that gives units, softenings and the end time.
+    pub params: Option<PathBuf>,
+}
+
+/// The bodies in a particle file, and whatever else it says about running them.
+#[derive(Clone, Debug, Default)]
+pub struct ParticleFile {
+    /// The file's raw numbers, in its own order.
+    pub bodies: Bodies,
+    /// The format that was found, such as `gadget-1`.
+    pub format: String,
+    /// Every guess and warning, for the user to see.
+    pub notices: Vec<String>,
+    /// The softening length of the populations that have none of their own.
+    pub softening: Option<f64>,
+    /// The time step of the run that wrote the file.
+    pub dt: Option<f64>,
+    /// The time at which the run is meant to end.
+    pub end_time: Option<f64>,
+    /// The scene that Holmberg was running when it wrote the file, as TOML.
+    pub scene: Option<String>,
+    /// The checkpoint from which that run carries on.
+    pub restart: Option<Vec<u8>>,
+    /// How a table's columns were read, as [`ReadOptions::columns`] would spell it.
+    pub columns: Option<String>,
+    /// Every file that was read.
+    pub parts: Vec<PathBuf>,
+    /// The side of the periodic box that the bodies fill.
+    pub periodic_box: Option<f64>,
+    /// Whether positions are comoving and the time is a scale factor.
+    pub cosmological: bool,
+}
+
+/// What a snapshot holds beside its bodies. A format keeps as much of it as it can.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WriteOptions<'a> {
+    /// Each body's acceleration and potential.
+    pub forces: Option<(&'a [DVec3], &'a [f64])>,
+    /// The settings that give the softening lengths and the time step.
+    pub settings: Option<&'a SimulationSettings>,
+    /// The scene, as TOML.
+    pub scene: Option<&'a str>,
+    /// The checkpoint from which the run carries on.
+    pub restart: Option<&'a [u8]>,
+}
+
+impl WriteOptions<'_> {
+    fn softening_of(&self, population: &Population) -> Option<f64> {
+        self.settings.map(|settings| settings.softening_of(population)).or(population.softening)
+    }
+}
+
+/// Where a snapshot stands in a series.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Stamp {
+    /// Tables have none.
+    pub time: Option<f64>,
+    /// Whether it is a part, other than the first, of a multi-file set.
+    pub is_later_part: bool,
+}
+
+/// Reads a particle file of any format. Any part of a multi-file set opens the whole.
+pub fn read(path: &Path, options: &ReadOptions) -> Result<ParticleFile, FileError> {
+    match inspect(path, options)? {
+        (file, None) => Ok(file),
+        (_, Some(doubt)) => Err(doubt),
+    }
+}
+
+/// Reads a file for its raw numbers. If its units are ambiguous, the reason comes back beside them.
+pub(crate) fn inspect(path: &Path, options: &ReadOptions) -> Result<(ParticleFile, Option<FileError>), FileError> {
+    let parameters = options.params.as_deref().map(parameters::Parameters::read).transpose()?;
+    let read = || {
+        let (source, format) = open(path)?;
+        let mut contents = (format.read)(&source, options)?;
+        contents.check()?;
+        if contents.file.parts.is_empty() {
+            contents.file.parts.push(source.path().to_owned());
+        }
+        Ok(contents.settle(options, parameters.as_ref()))
+    };
+    let (file, doubt) = read().map_err(|problem: Problem| problem.in_file(path))?;
+    Ok((file, doubt.map(|problem| problem.in_file(path))))
+}
+
+/// Reads only as much of a snapshot as places it in a series.
+pub(crate) fn stamp(path: &Path) -> Result<Stamp, FileError> {
+    open(path).and_then(|(source, format)| (format.stamp)(&source)).map_err(|problem| problem.in_file(path))
+}
+
+fn open(path: &Path) -> Result<(Source, &'static Format), Problem> {
+    let source = Source::open(&parts::path_or_first_part(path))?;
+    let format = FORMATS.iter().find(|format| (format.recognizes)(&source));
+    let format = format.ok_or_else(|| Problem::unrecognized(source.head()))?;
+    Ok((source, format))
+}
+
+/// Writes `bodies`, whole or not at all, in the format that the extension names.
+///
+/// Returns a notice of each thing that the format could not hold.
+pub fn write(path: &Path, bodies: &Bodies, options: &WriteOptions) -> Result<Vec<String>, FileError> {
+    let format = output_format(path)?;
+    let mut notices = Vec::new();
+    let written = crate::files::write_atomically(path, |out| {
+        notices = (format.write)(out, bodies, options)?;
+        Ok(())
+    });
+    written.map(|()| notices).map_err(|problem: Problem| problem.while_writing().in_file(path))
+}
+
+/// The extension of each format that can be written.
+pub fn output_extensions() -> Vec<&'static str> {
+    FORMATS.iter().filter_map(|format| format.extensions.first().copied()).collect()
+}
+
+/// Fails now if `path` could not be written later, and otherwise gives its format's usual extension.
+pub(crate) fn check_output(path: &Path) -> Result<&'static str, FileError> {
+    let format = output_format(path)?;
+    crate::files::check_writable(path).map_err(|error| Problem::Write(error).in_file(path))?;
+    Ok(format.extensions[0])
+}
+
+fn output_format(path: &Path) -> Result<&'static Format, FileError> {
+    let extension = path.extension().unwrap_or_default();
+    let named = FORMATS.iter().find(|format| format.extensions.iter().any(|e| extension.eq_ignore_ascii_case(e)));
+    named.copied().ok_or_else(|| {
+        let known = output_extensions().join(", .");
+        Problem::Unsupported(format!("the extension picks the format; use one of .{known}")).in_file(path)
+    })
+}

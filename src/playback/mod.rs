@@ -1,1 +1,177 @@
 //! A series of snapshots as a timeline.
+//!
+//! Between two snapshots each body follows the cubic that has its position and velocity at both,
+//! which keeps an orbit round where a straight line would cut its corners. Only those two
+//! snapshots and the first are held in memory.
+
+mod between;
+mod series;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::bodies::Bodies;
+use crate::formats::{self, FileError, ParticleFile, ReadOptions};
+use crate::units::grouped;
+use between::{Frame, Interpolation};
+use series::Series;
+pub(crate) use series::SeriesIndex;
+
+/// Why a series could not be opened or played.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlaybackError {
+    /// A snapshot could not be read.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// The folder or pattern holds no series.
+    #[error("{input}: {reason}")]
+    NoSeries {
+        /// The folder or pattern.
+        input: String,
+        /// What was found instead.
+        reason: String,
+    },
+    /// A snapshot does not belong with the first.
+    #[error("{}: {reason}, so it is not of the same series", path.display())]
+    Mismatch {
+        /// The snapshot.
+        path: PathBuf,
+        /// How it differs.
+        reason: String,
+    },
+}
+
+/// Snapshots that can be shown at any time between the first and the last.
+#[derive(Clone, Debug)]
+pub struct Playback {
+    series: Series,
+    options: ReadOptions,
+    /// Its bodies are the cast: every moment has the same ones in the same order.
+    first: Arc<ParticleFile>,
+    /// `None` where bodies are matched by their row.
+    row_of_id: Option<Arc<HashMap<u64, usize>>>,
+    loaded: Vec<(usize, Arc<Frame>)>,
+    notices: Vec<String>,
+}
+
+impl Playback {
+    /// Whether `input` is a folder, or a pattern such as `snap_*.hdf5`.
+    pub fn is_series(input: &str) -> bool {
+        let path = Path::new(input);
+        path.is_dir() || (!path.exists() && input.contains(['*', '?', '[']))
+    }
+
+    /// Finds the snapshots and their times, and reads the first.
+    pub fn open(input: &str, options: &ReadOptions) -> Result<Self, PlaybackError> {
+        let mut notices = Vec::new();
+        let series = Series::find(input, &mut notices)?;
+        let options = ReadOptions { units: options.units.or(series.units), ..options.clone() };
+        let mut first = formats::read(&series.paths[0], &options)?;
+        (first.bodies.time, first.restart) = (series.times[0], None);
+        notices.extend(first.notices.iter().cloned());
+        let row_of_id = first.bodies.ids.as_ref().map(|ids| ids.iter().copied().zip(0..).collect::<HashMap<_, _>>());
+        let row_of_id = row_of_id.filter(|rows| rows.len() == first.bodies.len()).map(Arc::new);
+        if row_of_id.is_none() && first.bodies.ids.is_some() {
+            notices.push("some bodies share an id, so bodies are matched by their row".into());
+        }
+        // A guess must not change from one snapshot to the next.
+        let options = ReadOptions { units: Some(first.bodies.units), columns: first.columns.clone(), ..options };
+        Ok(Self { series, options, first: Arc::new(first), row_of_id, loaded: Vec::new(), notices })
+    }
+
+    /// The first snapshot.
+    pub fn first(&self) -> &ParticleFile {
+        &self.first
+    }
+
+    /// The snapshots' files, in order of time.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.series.paths
+    }
+
+    /// The snapshots' times, rising.
+    pub fn times(&self) -> &[f64] {
+        &self.series.times
+    }
+
+    /// From the first snapshot's time to the last's.
+    pub fn span(&self) -> RangeInclusive<f64> {
+        self.series.times[0]..=self.series.times[self.series.times.len() - 1]
+    }
+
+    /// Every guess and warning so far. Playing can add to them.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// Takes populations and names from `labelled`, the same bodies as a scene describes them.
+    ///
+    /// They are matched by id, where a body without one counts from 1 as in an exported file.
+    /// Returns false, and changes nothing, if they are not the same bodies.
+    pub fn label_like(&mut self, labelled: &Bodies) -> bool {
+        let row_of = |index: usize| match &self.row_of_id {
+            Some(rows) => rows.get(&labelled.ids.as_ref().map_or(index as u64 + 1, |ids| ids[index])).copied(),
+            None => Some(index),
+        };
+        let rows: Option<Vec<usize>> = (0..labelled.len()).map(row_of).collect();
+        let Some(rows) = rows.filter(|rows| rows.len() == self.first.bodies.len()) else { return false };
+        let bodies = &mut Arc::make_mut(&mut self.first).bodies;
+        bodies.populations.clone_from(&labelled.populations);
+        rows.iter().zip(&labelled.population_of).for_each(|(&row, &population)| bodies.population_of[row] = population);
+        bodies.names = labelled.names.iter().map(|(&index, name)| (rows[index], name.clone())).collect();
+        true
+    }
+
+    /// The first snapshot's bodies, in its order, as they are at `time` or at the nearer end of the span.
+    pub fn bodies_at(&mut self, time: f64) -> Result<Bodies, PlaybackError> {
+        let time = time.max(*self.span().start()).min(*self.span().end());
+        let before = self.series.times.partition_point(|&snapshot| snapshot <= time) - 1;
+        let after = if self.series.times[before] == time { before } else { before + 1 };
+        self.loaded.retain(|(number, _)| (before..=before + 1).contains(number));
+        let frames = [self.frame(before)?, self.frame(after)?];
+        let interpolation = Interpolation {
+            // Comoving velocities, and times that are only file numbers, do not give dx/dt.
+            has_slopes: self.series.has_times && !self.first.cosmological,
+            periodic_box: self.first.periodic_box,
+        };
+        Ok(interpolation.bodies_at(time, &self.first.bodies, &frames[0], &frames[1]))
+    }
+
+    fn frame(&mut self, number: usize) -> Result<Arc<Frame>, PlaybackError> {
+        if let Some((_, frame)) = self.loaded.iter().find(|(loaded, _)| *loaded == number) {
+            return Ok(Arc::clone(frame));
+        }
+        let (path, cast) = (&self.series.paths[number], &self.first.bodies);
+        let read = (number > 0).then(|| formats::read(path, &self.options)).transpose()?;
+        let bodies = read.as_ref().map_or(cast, |file| &file.bodies);
+        let mismatch = |reason: String| PlaybackError::Mismatch { path: path.clone(), reason };
+        let rows: Vec<Option<usize>> = match (&self.row_of_id, &bodies.ids) {
+            (Some(rows), Some(ids)) => ids.iter().map(|id| rows.get(id).copied()).collect(),
+            _ if bodies.len() == cast.len() => (0..cast.len()).map(Some).collect(),
+            _ => {
+                let [found, expected] = [bodies, cast].map(|bodies| grouped(bodies.len() as u64));
+                return Err(mismatch(format!("it has {found} bodies and not {expected}, and no ids to match them by")));
+            }
+        };
+        let matched = rows.iter().flatten().count();
+        if matched == 0 {
+            return Err(mismatch("none of its ids is in the first snapshot".into()));
+        }
+        for (applies, notice) in [
+            (matched < bodies.len(), "bodies that are not in the first snapshot are not shown"),
+            (matched < cast.len(), "some bodies leave the series, and vanish from view"),
+        ] {
+            if applies && !self.notices.iter().any(|given| given == notice) {
+                self.notices.push(notice.to_owned());
+            }
+        }
+        let frame = Arc::new(Frame::new(self.series.times[number], bodies, &rows, cast.len()));
+        self.loaded.push((number, Arc::clone(&frame)));
+        Ok(frame)
+    }
+}

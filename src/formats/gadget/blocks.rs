@@ -1,0 +1,175 @@
+//! Walking a GADGET file's records to find where each block lies.
+
+use super::header::{self, Header};
+use crate::formats::binary::Endian;
+use crate::formats::{Problem, Source};
+use crate::units::grouped;
+
+/// The length of format 2's label record.
+const LABEL: u32 = 8;
+
+/// A block's place in its file.
+#[derive(Clone, Copy)]
+pub struct Block {
+    offset: u64,
+    /// Bytes for each body.
+    pub stride: usize,
+}
+
+impl Block {
+    pub fn row(self, row: u64) -> u64 {
+        self.offset + row * self.stride as u64
+    }
+}
+
+/// One file's header, and the blocks that we use.
+pub struct Blocks {
+    pub endian: Endian,
+    pub labelled: bool,
+    pub header: Header,
+    pub positions: Option<Block>,
+    pub velocities: Option<Block>,
+    pub ids: Option<Block>,
+    pub masses: Option<Block>,
+}
+
+impl Blocks {
+    pub fn find(source: &Source) -> Result<Self, Problem> {
+        let mut records = Records::of(source).ok_or_else(|| Problem::at("record 1", "it is not a GADGET header"))?;
+        let header = records.header()?;
+        let (endian, labelled) = (records.endian, records.labelled);
+        let mut blocks = Self { endian, labelled, header, positions: None, velocities: None, ids: None, masses: None };
+        if labelled {
+            while let Some(label) = records.label()? {
+                blocks.take(&mut records, &label)?;
+            }
+            let lacks_masses = blocks.masses.is_none() && blocks.header.mass_count() > 0;
+            let lacks = [(blocks.positions.is_none(), "POS"), (blocks.velocities.is_none(), "VEL"), (lacks_masses, "MASS")];
+            if let Some((_, name)) = lacks.iter().find(|(lacking, _)| *lacking && blocks.header.count() > 0) {
+                return Err(records.fault(name, "the file ends without this block, so it is truncated"));
+            }
+        } else if blocks.header.count() > 0 {
+            // With no mass block, the next record is the gas's energy, which can be of the very same size.
+            let needed = if blocks.header.mass_count() > 0 { 4 } else { 3 };
+            ["POS", "VEL", "ID", "MASS"][..needed].iter().try_for_each(|name| blocks.take(&mut records, name))?;
+            records.check_remaining(&blocks.header)?;
+        }
+        Ok(blocks)
+    }
+
+    fn take(&mut self, records: &mut Records, name: &str) -> Result<(), Problem> {
+        let count = self.header.count();
+        match name {
+            "POS" => self.positions = Some(records.block(name, count, 3)?),
+            "VEL" => self.velocities = Some(records.block(name, count, 3)?),
+            "ID" => self.ids = Some(records.block(name, count, 1)?),
+            "MASS" if self.header.mass_count() > 0 => {
+                self.masses = Some(records.block(name, self.header.mass_count(), 1)?);
+            }
+            _ => records.skip(name)?,
+        }
+        Ok(())
+    }
+}
+
+/// A position in a run of Fortran records: a length, that many bytes, and the length again.
+pub struct Records<'a> {
+    source: &'a Source,
+    endian: Endian,
+    labelled: bool,
+    offset: u64,
+    /// Counted from one, without the labels.
+    number: usize,
+}
+
+impl<'a> Records<'a> {
+    /// The first length tells both the format and the byte order.
+    pub fn of(source: &'a Source) -> Option<Self> {
+        let head = source.head();
+        Endian::BOTH.into_iter().find_map(|endian| {
+            let first = endian.u32(head) as usize;
+            let labelled = first == LABEL as usize && head.get(4..8) == Some(b"HEAD");
+            let closes = head.get(first.saturating_add(4)..).is_some_and(|rest| endian.u32(rest) as usize == first);
+            let is_header = first == header::SIZE || (first >= 32 && closes);
+            (labelled || is_header).then_some(Self { source, endian, labelled, offset: 0, number: 1 })
+        })
+    }
+
+    fn fault(&self, name: &str, what: impl std::fmt::Display) -> Problem {
+        Problem::at(format!("record {} ({name}) at byte {}", self.number, self.offset), what)
+    }
+
+    fn length_at(&self, offset: u64) -> Result<Option<u32>, Problem> {
+        let fits = offset + 4 <= self.source.len();
+        Ok(fits.then(|| self.source.bytes(offset, 4)).transpose()?.map(|bytes| self.endian.u32(&bytes)))
+    }
+
+    fn length(&self, name: &str) -> Result<u32, Problem> {
+        self.length_at(self.offset)?.ok_or_else(|| self.fault(name, "the file ends before it, so it is truncated"))
+    }
+
+    /// Steps over a record of `size` bytes, and returns where they start.
+    fn pass(&mut self, name: &str, size: u64) -> Result<u64, Problem> {
+        let start = self.offset + 4;
+        match self.length_at(start + size)? {
+            // Lengths wrap at 4 GiB.
+            Some(closing) if closing == size as u32 => self.offset = start + size + 4,
+            Some(closing) => return Err(self.fault(name, format!("it opens as {size} bytes long and closes as {closing}"))),
+            None => {
+                let [size, left] = [size + 8, self.source.len() - self.offset].map(grouped);
+                return Err(self.fault(name, format!("it needs {size} bytes and {left} are left, so the file is truncated")));
+            }
+        }
+        self.number += 1;
+        Ok(start)
+    }
+
+    fn skip(&mut self, name: &str) -> Result<(), Problem> {
+        let size = self.length(name)?;
+        self.pass(name, size.into()).map(drop)
+    }
+
+    /// The next label; `None` at the end, where stray bytes may follow.
+    fn label(&mut self) -> Result<Option<String>, Problem> {
+        if self.length_at(self.offset)? != Some(LABEL) {
+            return Ok(None);
+        }
+        let start = self.pass("label", LABEL.into())?;
+        self.number -= 1;
+        Ok(Some(self.source.bytes(start, 4)?.trim_ascii().escape_ascii().to_string().replace("\\x00", "")))
+    }
+
+    fn header(&mut self) -> Result<Header, Problem> {
+        if self.labelled {
+            self.label()?;
+        }
+        let size = self.length("header")?;
+        if size as usize != header::SIZE {
+            let fix = "GADGET-4 writes its own kind unless it is built with GADGET2_HEADER; use that, or SnapFormat 3";
+            return Err(self.fault("header", format!("it is {size} bytes long and not GADGET-2's 256. {fix}")));
+        }
+        let start = self.pass("header", size.into())?;
+        Ok(Header::parse(&self.source.bytes(start, header::SIZE)?, self.endian))
+    }
+
+    /// A block of `count` bodies with `width` numbers each, of four or eight bytes.
+    fn block(&mut self, name: &str, count: u64, width: usize) -> Result<Block, Problem> {
+        let size = self.length(name)?;
+        let stride = [4 * width, 8 * width].into_iter().find(|&stride| (count * stride as u64) as u32 == size);
+        let Some(stride) = stride else {
+            let [size, count] = [size.into(), count].map(grouped);
+            return Err(self.fault(name, format!("its {size} bytes do not fit the header's count of {count} bodies")));
+        };
+        Ok(Block { offset: self.pass(name, count * stride as u64)?, stride })
+    }
+
+    /// Refuses a file that is cut in a later block. Bytes that do not start like a block are let be.
+    fn check_remaining(&mut self, header: &Header) -> Result<(), Problem> {
+        let counts = [header.counts[0], header.count()];
+        let is_block = |size: u32| size > 0 && counts.iter().any(|count| [4, 8, 12, 24].map(|n| n * count).contains(&size.into()));
+        while self.length_at(self.offset)?.is_some_and(is_block) {
+            self.skip("after the bodies")?;
+        }
+        Ok(())
+    }
+}

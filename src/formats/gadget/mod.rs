@@ -1,0 +1,92 @@
+//! GADGET's binary formats 1 and 2.
+//!
+//! A file is a run of Fortran records, and format 2 puts a label before each. No flag gives the
+//! precision, so each block's is worked out from its length. Every block of every part is found
+//! and measured against its file before any memory is set aside.
+
+mod blocks;
+mod header;
+mod write;
+
+use super::contents::zeroed;
+use super::gadget_types::Slots;
+use super::guess_units::UnitClue;
+use super::{Contents, Format, ParticleFile, Problem, ReadOptions, Source, Stamp, parts};
+use crate::bodies::Bodies;
+use crate::units::{Units, grouped};
+use blocks::{Blocks, Records};
+
+pub(super) const FORMAT: Format = Format {
+    recognizes: |source| Records::of(source).is_some(),
+    read,
+    stamp,
+    extensions: &["gadget"],
+    write: write::write,
+};
+
+fn stamp(source: &Source) -> Result<Stamp, Problem> {
+    let header = Blocks::find(source)?.header;
+    let is_later_part = parts::number(source.path(), header.parts()).is_some_and(|number| number > 0);
+    Ok(Stamp { time: Some(header.time), is_later_part })
+}
+
+fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
+    let Blocks { header, labelled, .. } = Blocks::find(source)?;
+    let mut notices = Vec::new();
+    let paths = parts::paths(source, header.parts(), &mut notices)?;
+    let find = |part: &Source| {
+        let blocks = Blocks::find(part)?;
+        parts::check_same_time(blocks.header.time, header.time).map(|()| blocks)
+    };
+    let found = paths.iter().map(|path| parts::with_part(source, path, find)).collect::<Result<Vec<_>, _>>()?;
+    let totals: [u64; 6] = std::array::from_fn(|number| found.iter().map(|part| part.header.counts[number]).sum());
+    let [total, stated] = [totals, header.totals].map(|counts| counts.iter().sum::<u64>());
+    if paths.len() > 1 && stated > total {
+        let [stated, total] = [stated, total].map(grouped);
+        return Err(Problem::at("header", format!("it counts {stated} bodies in all, but the parts hold {total}")));
+    }
+
+    let (mut bodies, mut slots) = Slots::allocate(&totals, header.is_cosmological())?;
+    bodies.time = header.time;
+    if found.iter().all(|part| part.ids.is_some() || part.header.count() == 0) {
+        bodies.ids = Some(zeroed(total)?);
+    }
+    for (path, blocks) in paths.iter().zip(&found) {
+        parts::with_part(source, path, |part| fill(part, blocks, &mut bodies, &mut slots))?;
+    }
+    let file = ParticleFile {
+        bodies,
+        format: if labelled { "gadget-2" } else { "gadget-1" }.into(),
+        notices,
+        parts: paths,
+        periodic_box: Some(header.box_size),
+        cosmological: header.is_cosmological(),
+        ..ParticleFile::default()
+    };
+    Ok(Contents { file, units: header.units.map_or(UnitClue::Usual(Units::GADGET), UnitClue::Stated) })
+}
+
+fn fill(part: &Source, blocks: &Blocks, bodies: &mut Bodies, slots: &mut Slots) -> Result<(), Problem> {
+    let endian = blocks.endian;
+    let (mut row, mut mass_row) = (0, 0);
+    for (number, &count) in blocks.header.counts.iter().enumerate().filter(|(_, count)| **count > 0) {
+        let rows = slots.take(number, count);
+        for (block, out) in [(blocks.positions, &mut bodies.positions), (blocks.velocities, &mut bodies.velocities)] {
+            if let Some(block) = block {
+                part.decode_rows(block.row(row), block.stride, &mut out[rows.clone()], |bytes| endian.vector(bytes))?;
+            }
+        }
+        if let (Some(block), Some(ids)) = (blocks.ids, &mut bodies.ids) {
+            part.decode_rows(block.row(row), block.stride, &mut ids[rows.clone()], |bytes| endian.integer(bytes))?;
+        }
+        match blocks.masses.filter(|_| blocks.header.masses[number] == 0.0) {
+            Some(block) => {
+                part.decode_rows(block.row(mass_row), block.stride, &mut bodies.masses[rows], |bytes| endian.real(bytes))?;
+                mass_row += count;
+            }
+            None => bodies.masses[rows].fill(blocks.header.masses[number]),
+        }
+        row += count;
+    }
+    Ok(())
+}

@@ -1,0 +1,209 @@
+//! The little of HDF5 that snapshots need. This is the only file that knows which crate provides it.
+//!
+//! A dataset's shape is only a claim, so an [`Array`] exists only once its storage has been found
+//! in the file, and its unpacked size is within the limit.
+
+use std::collections::HashMap;
+use std::io::Write;
+
+use hdf5_pure::{AttrValue, Dataset, File, FileBuilder, FormatError, GroupBuilder, H5Element, Layout};
+use rayon::prelude::*;
+
+use crate::formats::source::{BATCH, UNPACKING_LIMIT, unpacking_limit};
+use crate::formats::{Problem, Source};
+use crate::units::grouped;
+
+impl hdf5_pure::Source for Source {
+    fn len(&self) -> u64 {
+        Source::len(self)
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), FormatError> {
+        let end = offset.saturating_add(buffer.len() as u64);
+        if end > Source::len(self) {
+            return Err(FormatError::UnexpectedEof { expected: end as usize, available: Source::len(self) as usize });
+        }
+        self.fill(offset, buffer).map_err(|error| FormatError::Source(error.to_string()))
+    }
+}
+
+fn fault(place: &str, error: hdf5_pure::Error) -> Problem {
+    let what = match error {
+        hdf5_pure::Error::Format(FormatError::UnexpectedEof { expected, available }) => {
+            format!("it needs {expected} bytes and there are {available}, so the file is truncated or damaged")
+        }
+        hdf5_pure::Error::Format(FormatError::UnsupportedFilter(filter)) => {
+            format!("it is packed with HDF5 filter {filter}, which is not supported; `h5repack -f NONE` removes it")
+        }
+        other => format!("it is damaged or of a kind that is not supported ({other})"),
+    };
+    Problem::at(place, what)
+}
+
+/// A group's numeric attributes, whatever their type, with scalars as lists of one.
+pub type Attributes = HashMap<String, Vec<f64>>;
+
+/// An HDF5 file that is open for reading.
+pub struct Store {
+    file: File,
+    size: u64,
+}
+
+impl Store {
+    pub fn open(source: &Source) -> Result<Self, Problem> {
+        let file = File::from_source(source.clone()).map_err(|error| fault("HDF5 superblock", error))?;
+        let (stated, size) = (file.superblock().eof_address, source.len());
+        if stated > size {
+            let [stated, size] = [stated, size].map(grouped);
+            return Err(Problem::at("HDF5 superblock", format!("it records {stated} bytes and there are {size}, so the file is truncated")));
+        }
+        Ok(Self { file, size })
+    }
+
+    /// The groups at the top of the file.
+    pub fn groups(&self) -> Result<Vec<String>, Problem> {
+        self.file.root().groups().map_err(|error| fault("HDF5 group /", error))
+    }
+
+    pub fn datasets(&self, group: &str) -> Result<Vec<String>, Problem> {
+        self.file.group(group).and_then(|found| found.datasets()).map_err(|error| fault(&format!("/{group}"), error))
+    }
+
+    /// None if there is no such group.
+    pub fn attributes(&self, group: &str) -> Result<Attributes, Problem> {
+        let Ok(found) = self.file.group(group) else { return Ok(Attributes::new()) };
+        let numbers = |value: AttrValue| {
+            let integers = || Some(value.to_i64s()?.into_iter().map(|n| n as f64).collect());
+            // SWIFT keeps its parameters as text.
+            let text = || Some(vec![value.as_str()?.trim().parse().ok()?]);
+            value.to_f64s().or_else(integers).or_else(text)
+        };
+        let all = found.attrs().map_err(|error| fault(&format!("/{group}"), error))?;
+        Ok(all.into_iter().filter_map(|(name, value)| Some((name, numbers(value)?))).collect())
+    }
+
+    pub fn array(&self, group: &str, name: &str) -> Result<Array, Problem> {
+        let path = format!("/{group}/{name}");
+        let failed = |error| fault(&path, error);
+        let dataset = self.file.dataset(&path).map_err(failed)?;
+        let (shape, element) = (dataset.shape().map_err(failed)?, dataset.element_size().map_err(failed)?);
+        let bytes_in = |shape: &[u64]| shape.iter().fold(element.max(1), |bytes, &side| bytes.saturating_mul(side));
+        let mut batch = 4 * BATCH as u64;
+        let is_stored = match dataset.layout().map_err(failed)? {
+            _ if shape.contains(&0) => true,
+            Layout::Compact { size, .. } => bytes_in(&shape) <= size,
+            Layout::Contiguous { address, size, .. } => {
+                bytes_in(&shape) <= size && address.is_some_and(|start| start.saturating_add(size) <= self.size)
+            }
+            Layout::Chunked { chunk_shape, .. } => {
+                if bytes_in(&shape).max(bytes_in(&chunk_shape)) > unpacking_limit(self.size) {
+                    return Err(Problem::at(path, format!("its shape {shape:?} would unpack past {UNPACKING_LIMIT}")));
+                }
+                // Whole chunks at a time, so that none is unpacked twice.
+                batch = batch.next_multiple_of(chunk_shape.first().map_or(1, |&rows| rows.max(1)));
+                let needed = shape.iter().zip(&chunk_shape).map(|(side, chunk)| side.div_ceil((*chunk).max(1)));
+                dataset.chunks().map_err(failed)?.len() as u64 >= needed.product()
+            }
+            _ => return Err(Problem::at(path, "it is a virtual dataset; open one of the numbered parts that it refers to")),
+        };
+        if !is_stored {
+            return Err(Problem::at(path, format!("its shape is {shape:?}, but the file does not hold that much data")));
+        }
+        Ok(Array { dataset, path, shape, batch: batch as usize })
+    }
+}
+
+/// A dataset whose data is known to be in the file.
+pub struct Array {
+    dataset: Dataset,
+    pub path: String,
+    pub shape: Vec<u64>,
+    batch: usize,
+}
+
+impl Array {
+    pub fn rows(&self) -> u64 {
+        self.shape.first().copied().unwrap_or(1)
+    }
+
+    /// The numbers in one row.
+    pub fn width(&self) -> u64 {
+        self.shape.iter().skip(1).fold(1, |width, &side| width.saturating_mul(side))
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>, Problem> {
+        self.dataset.read_raw().map_err(|error| fault(&self.path, error))
+    }
+
+    /// Fills `out` with an item from each row of numbers.
+    pub fn read_reals<T: Send>(&self, out: &mut [T], item: impl Fn(&[f64]) -> T + Sync) -> Result<(), Problem> {
+        self.read_rows(out, Dataset::read_f64_rows, item)
+    }
+
+    pub fn read_integers<T: Send>(&self, out: &mut [T], item: impl Fn(u64) -> T + Sync) -> Result<(), Problem> {
+        self.read_rows(out, Dataset::read_u64_rows, |row| item(row[0]))
+    }
+
+    fn read_rows<N, T: Send>(
+        &self,
+        out: &mut [T],
+        read: fn(&Dataset, u64, u64) -> Result<Vec<N>, hdf5_pure::Error>,
+        item: impl Fn(&[N]) -> T + Sync,
+    ) -> Result<(), Problem> {
+        let width = self.width().max(1) as usize;
+        out.par_chunks_mut(self.batch).enumerate().try_for_each(|(batch, out)| {
+            let numbers = read(&self.dataset, (batch * self.batch) as u64, out.len() as u64);
+            let numbers = numbers.map_err(|error| fault(&self.path, error))?;
+            if numbers.len() != out.len() * width {
+                return Err(Problem::at(&self.path, "it does not hold one plain number in each cell"));
+            }
+            out.iter_mut().zip(numbers.chunks_exact(width)).for_each(|(value, row)| *value = item(row));
+            Ok(())
+        })
+    }
+}
+
+/// An HDF5 file that is being put together.
+#[derive(Default)]
+pub struct Draft(FileBuilder);
+
+impl Draft {
+    pub fn group(&mut self, name: &str, fill: impl FnOnce(&mut DraftGroup)) {
+        let mut group = DraftGroup(self.0.create_group(name));
+        fill(&mut group);
+        self.0.add_group(group.0.finish());
+    }
+
+    pub fn write(self, out: &mut dyn Write) -> Result<(), Problem> {
+        self.0.finish_to(out).map_err(|error| match error {
+            hdf5_pure::Error::Io(error) => Problem::Write(error),
+            other => Problem::Write(std::io::Error::other(other.to_string())),
+        })
+    }
+}
+
+pub struct DraftGroup(GroupBuilder);
+
+impl DraftGroup {
+    pub fn real(&mut self, name: &str, value: f64) {
+        self.0.set_attr(name, AttrValue::F64(value));
+    }
+
+    pub fn integer(&mut self, name: &str, value: i32) {
+        self.0.set_attr(name, AttrValue::I32(value));
+    }
+
+    pub fn reals(&mut self, name: &str, values: &[f64]) {
+        self.0.set_attr(name, AttrValue::F64Array(values.to_vec()));
+    }
+
+    pub fn counts(&mut self, name: &str, values: &[u32]) {
+        self.0.set_attr(name, AttrValue::U32Array(values.to_vec()));
+    }
+
+    /// A contiguous dataset with `width` values in a row.
+    pub fn array<T: H5Element>(&mut self, name: &str, values: &[T], width: usize) {
+        let shape = [(values.len() / width) as u64, width as u64];
+        self.0.create_dataset(name).with_data(values).with_shape(&shape[..width.min(2)]);
+    }
+}

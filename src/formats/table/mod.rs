@@ -1,0 +1,47 @@
+//! Tables of text: CSV as people really save it, and the bare columns of NEMO, NBODY6 and NBabel.
+//!
+//! The first lines decide the layout: the delimiter, the decimal mark, and what each column holds.
+//! The rows are then streamed through it, and any row that does not fit is an error at its line.
+
+mod cells;
+mod columns;
+mod guess_columns;
+mod header_units;
+mod layout;
+mod lines;
+mod number;
+mod populations;
+mod princeton;
+mod rows;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use super::{Contents, Format, Problem, ReadOptions, Source, Stamp};
+use layout::Layout;
+pub(super) use lines::{Lines, as_utf8};
+pub(super) use number::plain_number;
+pub(crate) use write::text_cell;
+
+pub(super) const FORMAT: Format = Format {
+    recognizes: lines::is_text,
+    read,
+    stamp: |source| Layout::of(&as_utf8(source)?, None).map(|_| Stamp::default()).or_else(allow_ambiguity),
+    extensions: &["csv"],
+    write: write::write,
+};
+
+fn allow_ambiguity(problem: Problem) -> Result<Stamp, Problem> {
+    if matches!(problem, Problem::Ambiguous { .. }) { Ok(Stamp::default()) } else { Err(problem) }
+}
+
+fn read(source: &Source, options: &ReadOptions) -> Result<Contents, Problem> {
+    let source = as_utf8(source)?;
+    let layout = Layout::of(&source, options.columns.as_deref())?;
+    let mut file = rows::read(&source, &layout, options.epoch.as_deref())?;
+    let units = header_units::apply(&layout, &mut file.bodies);
+    file.format = layout.format.into();
+    file.columns = Some(columns::spelled(&layout.columns));
+    file.notices.splice(0..0, layout.notices);
+    Ok(Contents { file, units })
+}

@@ -1,0 +1,181 @@
+//! Finding the snapshots in a folder or a pattern, and their times.
+//!
+//! A run's folder also holds logs, parameters and halo catalogues. Files are therefore grouped by
+//! their names without the digits, and the largest group of particle files is the series.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::PlaybackError;
+use crate::formats;
+use crate::units::Units;
+
+#[derive(Clone, Debug)]
+pub struct Series {
+    /// In order of time; there is at least one.
+    pub paths: Vec<PathBuf>,
+    pub times: Vec<f64>,
+    /// If not, the files' places in the series stand for times.
+    pub has_times: bool,
+    pub units: Option<Units>,
+}
+
+impl Series {
+    pub fn find(input: &str, notices: &mut Vec<String>) -> Result<Self, PlaybackError> {
+        let refusal = |reason: String| PlaybackError::NoSeries { input: input.to_owned(), reason };
+        let mut paths = candidates(input).map_err(refusal)?;
+        paths.sort_by_cached_key(|path| natural_order(path));
+        let paths = if Path::new(input).is_dir() { largest_group(paths, notices) } else { paths };
+        let index = paths.first().and_then(|first| SeriesIndex::beside(first));
+        let mut snapshots = Vec::new();
+        for path in paths {
+            let stamp = formats::stamp(&path)?;
+            if !stamp.is_later_part {
+                let time = stamp.time.or_else(|| index.as_ref()?.time_of(&path));
+                snapshots.push((time.filter(|time| time.is_finite()), path));
+            }
+        }
+        let Some((first_time, _)) = snapshots.first() else {
+            return Err(refusal("no snapshots were found there".into()));
+        };
+        let time_passes = snapshots.len() == 1 || snapshots.iter().any(|(time, _)| time != first_time);
+        let has_times = time_passes && snapshots.iter().all(|(time, _)| time.is_some());
+        if !has_times {
+            notices.push(
+                "the snapshots state no times, so they are played in the order of their names, one unit apart".into(),
+            );
+        }
+        let timed = snapshots
+            .into_iter()
+            .enumerate()
+            .map(|(at, (time, path))| (time.filter(|_| has_times).unwrap_or(at as f64), path));
+        let mut timed: Vec<_> = timed.collect();
+        timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some(pair) = timed.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            notices.push(format!(
+                "{} is of the same time as {}, and is left out",
+                pair[1].1.display(),
+                pair[0].1.display()
+            ));
+        }
+        timed.dedup_by_key(|(time, _)| *time);
+        let (times, paths) = timed.into_iter().unzip();
+        Ok(Self { paths, times, has_times, units: index.and_then(|index| index.units) })
+    }
+}
+
+/// The visible files that `input` names, and those in GADGET's `snapdir_000` folders.
+fn candidates(input: &str) -> Result<Vec<PathBuf>, String> {
+    let inside = |folder: &Path| -> Result<Vec<PathBuf>, String> {
+        let entries = folder.read_dir().map_err(|error| format!("cannot list it: {error}"))?;
+        Ok(entries.flatten().map(|entry| entry.path()).collect())
+    };
+    let found = match Path::new(input) {
+        folder if folder.is_dir() => inside(folder)?,
+        _ => {
+            glob::glob(input).map_err(|error| format!("it is not a valid pattern: {}", error.msg))?.flatten().collect()
+        }
+    };
+    let mut files = Vec::new();
+    for path in found {
+        match path.is_dir() {
+            true if name_of(&path).starts_with("snap") => files.extend(inside(&path)?),
+            true => {}
+            false => files.push(path),
+        }
+    }
+    files.retain(|path| !name_of(path).starts_with('.') && !name_of(path).ends_with(INDEX_ENDING));
+    Ok(files)
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A key that puts `snap_9` before `snap_10`.
+fn natural_order(path: &Path) -> Vec<(usize, Vec<u8>)> {
+    let runs = path.as_os_str().as_encoded_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_vec())).collect()
+}
+
+fn largest_group(paths: Vec<PathBuf>, notices: &mut Vec<String>) -> Vec<PathBuf> {
+    let mut by_name: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+    for path in paths {
+        by_name.entry(name_of(&path).replace(|c: char| c.is_ascii_digit(), "")).or_default().push(path);
+    }
+    let mut groups = Vec::new();
+    for group in by_name.into_values() {
+        if let Some(stamp) = group.iter().take(2).find_map(|path| formats::stamp(path).ok()) {
+            groups.push((stamp.time.is_some(), group));
+        }
+    }
+    groups.sort_by_key(|(has_time, group)| Reverse((group.len(), *has_time)));
+    if groups.iter().all(|(_, group)| group.len() == 1) {
+        // Files that are not numbered can still be a series, if they state their times.
+        let are_timed = groups.first().is_some_and(|(has_time, _)| *has_time);
+        return groups
+            .into_iter()
+            .filter(|(has_time, _)| *has_time == are_timed)
+            .flat_map(|(_, group)| group)
+            .collect();
+    }
+    if let Some((_, other)) = groups.get(1).filter(|(_, group)| group.len() > 1) {
+        let [played, other] = [&groups[0].1[0], &other[0]].map(|path| name_of(path));
+        notices.push(format!(
+            "the series that starts with {played} is played; for that of {other}, give a pattern with *"
+        ));
+    }
+    groups.swap_remove(0).1
+}
+
+const INDEX_ENDING: &str = ".series";
+
+/// The times and units of a series whose format cannot hold them, in ParaView's `.series` form.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SeriesIndex {
+    #[serde(rename = "file-series-version")]
+    version: String,
+    units: Option<Units>,
+    files: Vec<IndexEntry>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct IndexEntry {
+    name: String,
+    time: f64,
+}
+
+impl SeriesIndex {
+    pub fn new(units: Units) -> Self {
+        Self { version: "1.0".into(), units: Some(units), files: Vec::new() }
+    }
+
+    /// `snap_0003.csv` is listed in `snap.csv.series`.
+    fn path_for(snapshot: &Path) -> Option<PathBuf> {
+        let (stem, _) = snapshot.file_stem()?.to_str()?.rsplit_once('_')?;
+        Some(snapshot.with_file_name(format!("{stem}.{}{INDEX_ENDING}", snapshot.extension()?.to_str()?)))
+    }
+
+    pub fn beside(snapshot: &Path) -> Option<Self> {
+        serde_json::from_slice(&std::fs::read(Self::path_for(snapshot)?).ok()?).ok()
+    }
+
+    fn time_of(&self, snapshot: &Path) -> Option<f64> {
+        let name = name_of(snapshot);
+        self.files.iter().rfind(|entry| entry.name == name).map(|entry| entry.time)
+    }
+
+    pub fn add(&mut self, snapshot: &Path, time: f64) {
+        self.files.push(IndexEntry { name: name_of(snapshot), time });
+    }
+
+    /// Writes the index beside one of its snapshots.
+    pub fn write_beside(&self, snapshot: &Path) -> io::Result<()> {
+        let Some(path) = Self::path_for(snapshot) else { return Ok(()) };
+        crate::files::write_atomically(&path, |out| out.write_all(&serde_json::to_vec_pretty(self)?))
+    }
+}
