@@ -132,9 +132,9 @@ impl Lesson {
         if self.pages.is_empty() {
             return Err(SettingError::new("lesson.pages", "is empty; add a `[[lesson.pages]]` with a `text`"));
         }
-        for (number, page) in self.pages.iter().enumerate() {
+        for (number, page) in (1..).zip(&self.pages) {
             written(format!("lesson.pages.{number}.text"), &page.text)?;
-            for (index, experiment) in page.experiments.iter().enumerate() {
+            for (index, experiment) in (1..).zip(&page.experiments) {
                 let key = format!("lesson.pages.{number}.experiments.{index}");
                 written(format!("{key}.label"), &experiment.label)?;
                 if let Some(Err(error)) = experiment.compare.as_ref().map(super::CompareSettings::validate) {
@@ -154,7 +154,7 @@ mod tests {
     fn a_lesson_names_the_page_that_is_blank() {
         let text = "question = 'Why?'\nplot = 'separation'\n[[pages]]\ntext = 'Look.'\ncontrols = ['dt']\n[[pages]]";
         let mut lesson: Lesson = toml::from_str(text).unwrap();
-        assert_eq!(lesson.validate().unwrap_err().key, "lesson.pages.1.text");
+        assert_eq!(lesson.validate().unwrap_err().key, "lesson.pages.2.text");
         lesson.pages.pop();
         assert_eq!(lesson.validate(), Ok(()));
     }
