@@ -1,1 +1,43 @@
-//! Camera, sprites, splats and tone mapping.
+//! Pictures of bodies, drawn straight from the simulation's buffers.
+//!
+//! Every look first gathers linear light, in units of the subject's typical surface brightness, so
+//! brightness depends on neither the number of bodies nor the number of pixels. `photo` and `map`
+//! splat it with compute shaders, and `sprites` and `points` draw instanced quads. The same bloom
+//! and stretch then finish them all.
+
+mod annotations;
+mod camera;
+mod color;
+mod develop;
+mod map;
+mod palette;
+mod provenance;
+mod pyramid;
+mod renderer;
+mod smoothing;
+mod splatter;
+mod sprites;
+mod subject;
+mod survey;
+mod tiles;
+mod trails;
+
+pub(crate) use annotations::linear_ticks;
+pub use annotations::{Label, Legend, labels, scale_bar};
+pub use camera::Camera;
+pub use develop::Encoding;
+pub use map::MapScale;
+pub use provenance::{Provenance, ProvenanceError};
+pub use renderer::{Format, Renderer, Shot};
+pub use subject::Subject;
+pub use survey::Survey;
+pub(crate) use tiles::Tile;
+pub use tiles::{LARGEST_SIDE, MOST_SUPERSAMPLING};
+pub use trails::Trails;
+
+/// Every variant of this module's shaders.
+#[cfg(test)]
+pub fn shader_variants() -> Vec<crate::gpu::Shader> {
+    let pyramids = [pyramid::shaders(1), pyramid::shaders(2)].concat();
+    [&pyramids[..], &smoothing::shaders(), &splatter::shaders(), &sprites::shaders(), &develop::shaders()].concat()
+}

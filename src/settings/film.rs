@@ -125,7 +125,7 @@ impl FilmSettings {
         within("film.fps", self.fps, 1.0..=240.0)?;
         within("film.turntable", self.turntable, ANGLE_RANGE)?;
         let (mut second, mut time) = (f64::NEG_INFINITY, f64::NEG_INFINITY);
-        for (index, keyframe) in self.keyframes.iter().enumerate() {
+        for (index, keyframe) in (1..).zip(&self.keyframes) {
             let key = |name: &str| format!("film.keyframes.{index}.{name}");
             keyframe.validate(key)?;
             if keyframe.second <= second {
@@ -136,7 +136,7 @@ impl FilmSettings {
             }
             (second, time) = (keyframe.second, keyframe.time.unwrap_or(time));
         }
-        for (index, caption) in self.captions.iter().enumerate() {
+        for (index, caption) in (1..).zip(&self.captions) {
             within(&format!("film.captions.{index}.from"), caption.from, 0.0..=LONGEST)?;
             within(&format!("film.captions.{index}.to"), caption.to, caption.from..=LONGEST)?;
         }

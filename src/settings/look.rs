@@ -1,9 +1,11 @@
 //! How bodies are drawn.
 
 use schemars::JsonSchema;
+use serde::de::value::{Error as ValueError, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
 use super::{SettingError, within};
+use crate::bodies::{Population, PopulationKind};
 use crate::choice::choice;
 use crate::units::quantity::{self, Quantity};
 
@@ -181,5 +183,45 @@ impl LookSettings {
         within("look.field_stars", self.field_stars, 0.0..=20.0)?;
         within("look.size", self.size, 0.05..=20.0)?;
         within("look.trails", self.trails, 0.0..=1e60)
+    }
+
+    /// Whether `show` or `hide` decides on a population. The closer name wins, and `hide` wins a tie.
+    pub fn shows(&self, population: &Population) -> Option<bool> {
+        let closest = |names: &[String]| names.iter().filter_map(|name| Self::closeness(name, population)).max();
+        let (shown, hidden) = (closest(&self.show), closest(&self.hide));
+        shown.or(hidden).map(|_| shown > hidden)
+    }
+
+    /// Shows or hides one population, whatever is said of its kind or galaxy.
+    pub fn set_shown(&mut self, population: &Population, shown: bool) {
+        self.show.retain(|name| !name.eq_ignore_ascii_case(&population.name));
+        self.hide.retain(|name| !name.eq_ignore_ascii_case(&population.name));
+        if shown { &mut self.show } else { &mut self.hide }.push(population.name.clone());
+    }
+
+    /// How closely a name picks out a population: by its own name, its galaxy, its kind or `all`.
+    pub(crate) fn closeness(name: &str, population: &Population) -> Option<u8> {
+        if name.eq_ignore_ascii_case(&population.name) {
+            Some(3)
+        } else if population.galaxy.as_ref().is_some_and(|galaxy| name.eq_ignore_ascii_case(galaxy)) {
+            Some(2)
+        } else if kind_named(name) == Some(population.kind) {
+            Some(1)
+        } else {
+            name.eq_ignore_ascii_case("all").then_some(0)
+        }
+    }
+
+    /// Whether a name is a kind of population, which any scene may show or hide.
+    pub(crate) fn is_kind(name: &str) -> bool {
+        kind_named(name).is_some()
+    }
+}
+
+fn kind_named(name: &str) -> Option<PopulationKind> {
+    match name.to_lowercase().replace([' ', '_'], "-").as_str() {
+        "dark-matter" => Some(PopulationKind::Halo),
+        "disk" => Some(PopulationKind::Disc),
+        name => PopulationKind::deserialize(StrDeserializer::<ValueError>::new(name)).ok(),
     }
 }

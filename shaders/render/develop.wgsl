@@ -1,0 +1,119 @@
+// Turns a tile's linear light into finished pixels: bloom, the stretch or a colour map, and packing.
+
+struct Development {
+    encoding: u32,
+    // 0 for a picture of light.
+    map_quantity: u32,
+    bloom: f32,
+    // The surface brightness below which the stretch is linear, as its inverse.
+    lift: f32,
+    saturation: f32,
+    // The ends of a map's colour bar: the logarithm of the first channel, or the mean velocity.
+    low: f32,
+    high: f32,
+    // A velocity map is blank where the first channel is under this.
+    faintest: f32,
+}
+
+@group(0) @binding(0) var<uniform> tile: Tile;
+@group(0) @binding(1) var<uniform> development: Development;
+@group(0) @binding(2) var<storage, read> light: array<vec4f>;
+@group(0) @binding(3) var<storage, read> glow: array<vec4f>;
+@group(0) @binding(4) var<storage, read> color_map: array<u32, 256>;
+@group(0) @binding(5) var<storage, read_write> pixels: array<u32>;
+
+// The surface brightness that the stretch takes to white, before the highlights are rolled off.
+const WHITE = 25.0;
+// Where the roll-off starts.
+const SHOULDER = 0.72;
+
+// After Lupton et al. (2004, PASP 116, 133): the mean of the channels is stretched by asinh and
+// their ratios are kept, so a bright core keeps its colour where a curve on each would whiten it.
+fn stretch(linear: vec3f) -> vec3f {
+    let intensity = (linear.r + linear.g + linear.b) / 3.0;
+    if intensity <= 0.0 {
+        return vec3f();
+    }
+    // asinh loses its digits near zero.
+    let lifted = development.lift * intensity;
+    let level = select(asinh(lifted), lifted, lifted < 0.01) / asinh(development.lift * WHITE);
+    let ratios = pow(max(linear / intensity, vec3f(1e-6)), vec3f(0.62 * development.saturation));
+    let color = level * ratios * 3.0 / (ratios.r + ratios.g + ratios.b);
+    let peak = max(color.r, max(color.g, color.b));
+    if peak <= SHOULDER {
+        return color;
+    }
+    // The brightest channel nears 1 without clipping, and only the very brightest cores pale a little.
+    let excess = (peak - SHOULDER) / (1.0 - SHOULDER);
+    let rolled = 1.0 - (1.0 - SHOULDER) * exp(-excess);
+    return rolled * mix(color / peak, vec3f(1.0), 0.7 * excess * excess / (excess * excess + 4.0));
+}
+
+fn mean_velocity(sums: vec3f) -> f32 {
+    return (sums.y - sums.z) / max(sums.x, 1e-30);
+}
+
+fn on_color_map(sums: vec3f) -> vec3f {
+    var value = log2(max(sums.x, 1e-30));
+    if development.map_quantity == MAP_VELOCITY {
+        if sums.x < development.faintest {
+            return vec3f();
+        }
+        value = mean_velocity(sums);
+    }
+    let fraction = saturate((value - development.low) / (development.high - development.low));
+    return unpack4x8unorm(color_map[u32(255.0 * fraction + 0.5)]).rgb;
+}
+
+// Triangular noise of one step hides the bands in faint tails. It is fixed to the picture, which
+// costs a video encoder nothing, and it fades out at black, which stays black.
+fn dithered(color: vec3f, pixel: vec2u) -> vec3f {
+    let seed = pixel.y * 65536u + pixel.x;
+    return color + (random(seed, 0u) - random(seed, 1u)) * min(2.0 * color, vec3f(1.0 / 255.0));
+}
+
+@compute @workgroup_size(16, 8)
+fn develop(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= tile.size) {
+        return;
+    }
+    var linear = vec3f();
+    for (var y = 0u; y < tile.supersample; y++) {
+        let row = (id.y * tile.supersample + y) * tile.size.x * tile.supersample;
+        for (var x = 0u; x < tile.supersample; x++) {
+            linear += light[row + id.x * tile.supersample + x].rgb;
+        }
+    }
+    linear /= f32(tile.supersample * tile.supersample);
+
+    let pixel = tile.origin + id.xy;
+    var color: vec3f;
+    if development.map_quantity == 0u {
+        let from_middle = (vec2f(pixel) + 0.5 - 0.5 * vec2f(tile.picture)) / f32(max(tile.picture.x, tile.picture.y));
+        linear = mix(linear, glow_at(0u, (from_middle + 0.5) * f32(GLOW_SIDE)).rgb, development.bloom);
+        color = stretch(linear);
+    } else {
+        color = on_color_map(linear);
+    }
+
+    let index = id.y * tile.stride + id.x;
+    var words: vec2u;
+    switch development.encoding {
+        case SIXTEEN_BITS: {
+            words = vec2u(pack2x16unorm(color.rg), pack2x16unorm(vec2f(color.b, 1.0)));
+        }
+        case LINEAR: {
+            let finite = min(linear, vec3f(6e4));
+            words = vec2u(pack2x16float(finite.rg), pack2x16float(vec2f(finite.b, 1.0)));
+        }
+        case GRID: {
+            words = bitcast<vec2u>(vec2f(linear.x, mean_velocity(linear)));
+        }
+        default: {
+            pixels[index] = pack4x8unorm(vec4f(select(color, dithered(color, pixel), development.map_quantity == 0u), 1.0));
+            return;
+        }
+    }
+    pixels[2u * index] = words.x;
+    pixels[2u * index + 1u] = words.y;
+}

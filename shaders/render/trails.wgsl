@@ -1,0 +1,44 @@
+// Draws the paths of a few bodies as thin lines that fade with age.
+
+struct Stroke {
+    start: vec3f,
+    // The body's place among the shown ones.
+    member: u32,
+    end: vec3f,
+    strength: f32,
+}
+
+@group(0) @binding(8) var<storage, read> strokes: array<Stroke>;
+
+struct Corner {
+    @builtin(position) clip: vec4f,
+    @location(0) across: f32,
+    @location(1) light: vec3f,
+}
+
+// Half of a line's width, in 1080p pixels.
+const HALF_WIDTH = 2.0;
+
+@vertex
+fn place_stroke(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Corner {
+    let stroke = strokes[index];
+    let start = see(stroke.start);
+    let end = see(stroke.end);
+    let along = to_pixels(end.place) - to_pixels(start.place);
+    if min(start.distance, end.distance) <= 20.0 * NEAREST || length(along) == 0.0 {
+        return Corner(NOWHERE, 0.0, vec3f());
+    }
+    let wanted = HALF_WIDTH * lens.dot_size * raster.picture.x;
+    let half_width = max(wanted, 1.5);
+    let corner = quad_corner(vertex);
+    let aside = normalize(vec2f(-along.y, along.x)) * corner.y * half_width;
+    let pixel = to_pixels(select(start.place, end.place, corner.x > 0.0)) + aside;
+    let light = own_color(load_body(stroke.member)) * raster.trail_light * stroke.strength * wanted / half_width;
+    return Corner(to_clip(pixel), corner.y, light);
+}
+
+@fragment
+fn shade_stroke(corner: Corner) -> @location(0) vec4f {
+    let inside = max(1.0 - corner.across * corner.across, 0.0);
+    return vec4f(corner.light * inside * inside * inside, 0.0);
+}

@@ -1,0 +1,149 @@
+//! What is written on a picture: names, a scale bar and a colour bar. The window and captures
+//! each paint these with their own text renderer.
+
+use glam::DVec2;
+
+use super::color::{map_color, speed_color};
+use super::{Camera, MapScale, Shot, Subject};
+use crate::settings::{ColorBy, MapQuantity, MapSettings, Projection, Style};
+use crate::units::{Dimension, Units, significant};
+
+/// A body's name, and where the body is in pixels from the top left.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    /// The name.
+    pub text: String,
+    /// The body's place.
+    pub position: DVec2,
+    /// Whether the body is one of a crowd, and needs a ring to be found.
+    pub needs_ring: bool,
+}
+
+/// The names of the shown bodies in a picture of this size, less those that would cover a heavier body's.
+pub fn labels(shot: &Shot, size: [u32; 2]) -> Vec<Label> {
+    let sample = shot.survey.sample();
+    let mut camera = shot.camera.clone();
+    if shot.look.style == Style::Map {
+        camera.projection = Projection::Orthographic;
+    }
+    let mut named: Vec<_> = sample.names.iter().map(|(place, name)| (shot.survey.body(*place), name)).collect();
+    named.retain(|((body, ..), _)| {
+        shot.look.names && shot.look.shows(&sample.populations[body.population]) != Some(false)
+    });
+    named.sort_by(|((a, ..), _), ((b, ..), _)| b.mass.total_cmp(&a.mass));
+    let corner = DVec2::new(size[0].into(), size[1].into());
+    let line = corner.y / 45.0;
+    let mut labels: Vec<Label> = Vec::new();
+    for ((_, point, _), name) in named {
+        let is_inside = |position: &DVec2| position.cmpge(DVec2::ZERO).all() && position.cmple(corner).all();
+        let Some(position) = camera.project(point, size).filter(is_inside) else {
+            continue;
+        };
+        let covers = |other: &Label| {
+            let apart = position - other.position;
+            let letters = if apart.x > 0.0 { &other.text } else { name }.chars().count();
+            apart.y.abs() < line && apart.x.abs() < line * (1.0 + 0.5 * letters as f64)
+        };
+        if !labels.iter().any(covers) {
+            labels.push(Label { text: name.clone(), position, needs_ring: !sample.is_few });
+        }
+    }
+    labels
+}
+
+/// The largest of 1, 2 and 5 times a power of ten that is at most `value`.
+pub(crate) fn round_down(value: f64) -> f64 {
+    let power = 10f64.powf((value * (1.0 + 1e-12)).log10().floor());
+    [5.0, 2.0].into_iter().map(|step| step * power).find(|&round| round <= value).unwrap_or(power)
+}
+
+/// A round length: its share of the picture's width, and its name.
+pub fn scale_bar(camera: &Camera, units: Units) -> (f64, String) {
+    let longest = 0.18 * camera.width;
+    let factor = units.readable_unit(longest, Dimension::Length).map_or(1.0, |(_, factor)| factor);
+    let length = round_down(longest * factor) / factor;
+    (length / camera.width, units.format(length, Dimension::Length))
+}
+
+/// A colour bar.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Legend {
+    /// The quantity and its unit.
+    pub title: String,
+    /// The values at the two ends, in that unit.
+    pub range: [f64; 2],
+    /// Whether equal steps along the bar are equal factors.
+    pub is_logarithmic: bool,
+    /// `None` for the colours of speed.
+    map: Option<MapSettings>,
+}
+
+impl Legend {
+    /// The colour bar of a shot whose colours stand for numbers.
+    pub fn new(subject: &Subject, shot: &Shot) -> Option<Self> {
+        if subject.style(shot.look) == Style::Map {
+            let scale = MapScale::new(subject, shot.survey, shot.camera, shot.look);
+            return Some(Self::of_map(&scale, &shot.look.map, subject.units, shot.camera.width));
+        }
+        (shot.look.color_by == ColorBy::Speed)
+            .then(|| Self::of_speeds("Speed", [0.0, subject.high_speed()], subject.units))
+    }
+
+    fn of_speeds(name: &str, range: [f64; 2], units: Units) -> Self {
+        let (title, factor) = match units.readable_unit(range[1] - range[0], Dimension::Speed) {
+            Some((unit, factor)) => (format!("{name} ({unit})"), factor),
+            None => (name.to_owned(), 1.0),
+        };
+        Self { title, range: range.map(|speed| speed * factor), is_logarithmic: false, map: None }
+    }
+
+    /// The colour bar of a map that is `width` across.
+    pub(crate) fn of_map(scale: &MapScale, map: &MapSettings, units: Units, width: f64) -> Self {
+        let map_settings = Some(map.clone());
+        if map.quantity == MapQuantity::Velocity {
+            return Self { map: map_settings, ..Self::of_speeds("Line-of-sight velocity", scale.range, units) };
+        }
+        let length = units.readable_unit(width, Dimension::Length);
+        let mass = units.readable_unit(scale.density_unit * width * width, Dimension::Mass);
+        let (title, factor) = match (length, mass.filter(|_| scale.is_mass)) {
+            (Some((length, per_length)), Some((mass, per_mass))) => {
+                (format!("Surface density ({mass}/{length}²)"), per_mass / per_length.powi(2))
+            }
+            (Some((length, per_length)), None) => (format!("Tracers per {length}²"), per_length.powi(-2)),
+            (None, _) => (if scale.is_mass { "Surface density" } else { "Tracers per area" }.to_owned(), 1.0),
+        };
+        Self { title, range: scale.range.map(|density| density * factor), is_logarithmic: true, map: map_settings }
+    }
+
+    /// The sRGB colour at a fraction of the way along the bar.
+    pub fn color(&self, fraction: f64) -> [u8; 3] {
+        self.map.as_ref().map_or_else(|| speed_color(fraction), |map| map_color(map, fraction))
+    }
+
+    /// Round values along the bar: how far along each is, and its text.
+    pub fn ticks(&self) -> Vec<(f64, String)> {
+        let [low, high] = self.range.map(f64::log10);
+        if !self.is_logarithmic {
+            return linear_ticks(self.range);
+        }
+        let place = |value: f64| (value.log10() - low) / (high - low);
+        if high - low < 2.0 {
+            let values = linear_ticks(self.range).into_iter();
+            return values
+                .map(|(at, text)| (place(self.range[0] + at * (self.range[1] - self.range[0])), text))
+                .collect();
+        }
+        let powers =
+            ((low - 1e-9).ceil() as i32..=(high + 1e-9).floor() as i32).step_by(((high - low) / 8.0) as usize + 1);
+        powers.map(|power| (place(10f64.powi(power)), format!("1e{power}"))).collect()
+    }
+}
+
+/// Round values within a range: how far along each is, and its text.
+pub(crate) fn linear_ticks([low, high]: [f64; 2]) -> Vec<(f64, String)> {
+    let step = round_down((high - low) / 4.0);
+    let first = (low / step - 1e-9).ceil();
+    let figures = 2 + (low.abs().max(high.abs()) / step).log10().clamp(0.0, 14.0) as usize;
+    let values = (0..12).map(|count| (first + f64::from(count)) * step).filter(|value| *value <= high + 1e-9 * step);
+    values.map(|value| ((value - low) / (high - low), significant(value, figures))).collect()
+}

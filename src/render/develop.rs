@@ -1,0 +1,124 @@
+//! The last passes, which turn linear light into finished pixels: bloom, then the stretch.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec4};
+use wgpu::Buffer;
+
+use super::color::map_color;
+use super::tiles::{Tile, over_pixels};
+use super::{MapScale, Shot, Subject};
+use crate::gpu::{Dispatch, Gpu, GpuError, Shader, shader};
+use crate::settings::{MapQuantity, Style};
+
+/// The bloom is found at one size for every picture, so that it looks the same in all.
+const GLOW_SIDE: u32 = 512;
+const GLOW_LEVELS: u32 = 6;
+
+/// How finished pixels are packed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// sRGB red, green, blue and alpha, a byte each.
+    EightBits,
+    /// The same in 16 bits each.
+    SixteenBits,
+    /// Linear light in four half floats, before the stretch.
+    Linear,
+    /// A map's density and velocity in two floats, in the units of its [`MapScale`].
+    Grid,
+}
+
+impl Encoding {
+    /// The size of one pixel.
+    pub fn bytes(self) -> usize {
+        if self == Self::EightBits { 4 } else { 8 }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Development {
+    pub encoding: u32,
+    pub map_quantity: u32,
+    pub bloom: f32,
+    pub lift: f32,
+    pub saturation: f32,
+    pub low: f32,
+    pub high: f32,
+    pub faintest: f32,
+}
+
+/// The bloom's gather, down and up passes, and the development.
+pub(super) fn shaders() -> [Shader; 4] {
+    let develop = (shader!("render/develop").with(shader!("render/random")))
+        .constant("SIXTEEN_BITS", Encoding::SixteenBits as u32)
+        .constant("LINEAR", Encoding::Linear as u32)
+        .constant("GRID", Encoding::Grid as u32)
+        .constant("MAP_VELOCITY", 1 + MapQuantity::Velocity as u32);
+    [shader!("render/bloom_gather"), shader!("render/bloom_down"), shader!("render/bloom_up"), develop]
+        .map(|shader| shader.with(shader!("render/tile")).with(shader!("render/glow")).constant("GLOW_SIDE", GLOW_SIDE))
+}
+
+/// A tile's light, and the passes that finish it.
+pub(super) struct Darkroom {
+    /// The tile that the passes work on.
+    pub tile: Buffer,
+    /// `vec4f` for each sample of the tile.
+    pub light: Buffer,
+    /// The tile's finished pixels.
+    pub pixels: Buffer,
+    /// Finds the bloom, when the tile is a whole picture.
+    pub bloom: Vec<Dispatch>,
+    pub develop: Dispatch,
+    development: Buffer,
+    color_map: Buffer,
+}
+
+impl Darkroom {
+    /// Room for tiles like this one.
+    pub fn new(gpu: &Gpu, largest: &Tile) -> Result<Self, GpuError> {
+        let tile = gpu.uniform("tile", largest)?;
+        let light = gpu.buffer::<Vec4>("picture", largest.samples().element_product() as usize)?;
+        let pixels = gpu.buffer::<UVec2>("finished picture", (largest.stride * largest.size.y) as usize)?;
+        let glow = gpu.buffer::<Vec4>("bloom", (GLOW_SIDE * GLOW_SIDE * 4 / 3) as usize)?;
+        let development = gpu.uniform("development", &Development::zeroed())?;
+        let color_map = gpu.buffer::<u32>("colour map", 256)?;
+
+        let [gather, down, up, develop] = shaders().map(|shader| gpu.kernel(&shader));
+        let over_level = |level: u32| over_pixels(UVec2::splat(GLOW_SIDE >> level));
+        let mut bloom = vec![gather?.dispatch(gpu, &[&tile, &light, &glow], over_level(0))?];
+        let (down, up) = (down?, up?);
+        let downwards = (1..GLOW_LEVELS).map(|level| (&down, level));
+        for (kernel, level) in downwards.chain((0..GLOW_LEVELS - 1).rev().map(|level| (&up, level))) {
+            bloom.push(kernel.dispatch(gpu, &[&gpu.uniform("level", &level)?, &glow], over_level(level))?);
+        }
+        let bloom = bloom.into_iter().map(|pass| pass.in_stage("bloom")).collect();
+        let buffers = [&tile, &development, &light, &glow, &color_map, &pixels];
+        let develop = develop?.dispatch(gpu, &buffers, over_pixels(largest.size))?.in_stage("develop");
+        Ok(Self { tile, light, pixels, bloom, develop, development, color_map })
+    }
+
+    /// Sets the passes up for a shot.
+    pub fn prepare(&self, gpu: &Gpu, subject: &Subject, shot: &Shot, encoding: Encoding) -> Result<(), GpuError> {
+        let look = shot.look;
+        let mut development = Development {
+            encoding: encoding as u32,
+            bloom: look.bloom as f32,
+            lift: look.stretch.powi(2).max(1e-3) as f32,
+            saturation: look.saturation as f32,
+            ..Development::zeroed()
+        };
+        if subject.style(look) == Style::Map {
+            let scale = MapScale::new(subject, shot.survey, shot.camera, look);
+            [development.low, development.high] = scale.range.map(|value| match look.map.quantity {
+                MapQuantity::Density => (value / scale.density_unit).log2() as f32,
+                MapQuantity::Velocity => (value / scale.speed_unit) as f32,
+            });
+            development.faintest = (scale.faintest / scale.density_unit) as f32;
+            development.map_quantity = 1 + look.map.quantity as u32;
+            let color = |step: u8| map_color(&look.map, f64::from(step) / 255.0);
+            let colors: Vec<[u8; 4]> = (0..=255).map(color).map(|[r, g, b]| [r, g, b, 255]).collect();
+            gpu.write(&self.color_map, &colors)?;
+        }
+        gpu.write(&self.development, &[development])
+    }
+}

@@ -1,0 +1,115 @@
+//! The scale of a map: what its numbers mean, and where its colour bar ends.
+
+use super::subject::Glow;
+use super::{Camera, Subject, Survey};
+use crate::bodies::quantile;
+use crate::settings::{LookSettings, MapLevel, MapQuantity, SettingError};
+use crate::units::{Dimension, UnitError, Units};
+
+/// A density map's default range, about the typical surface density.
+const DENSITY_RANGE: [f64; 2] = [1e-3, 30.0];
+
+/// What a map adds up: the shown bodies' mass, or their number if they are all tracers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Weighed {
+    total: f64,
+    is_mass: bool,
+}
+
+impl Weighed {
+    pub fn of(subject: &Subject, look: &LookSettings) -> Self {
+        let mass: f64 = subject.shown(look).map(|(_, glow)| glow.mass).sum();
+        let count = || subject.shown(look).map(|(_, glow)| glow.count).sum::<usize>().max(1) as f64;
+        Self { total: if mass > 0.0 { mass } else { count() }, is_mass: mass > 0.0 }
+    }
+
+    pub fn share_of(self, glow: &Glow) -> f64 {
+        (if self.is_mass { glow.mass } else { glow.count as f64 }) / self.total
+    }
+}
+
+/// The speed that the shaders hold a map's velocities as fractions of.
+pub(super) fn speed_limit(survey: &Survey) -> f64 {
+    Some(3.0 * survey.top_speed()).filter(|speed| speed.is_normal()).unwrap_or(1.0)
+}
+
+/// The range that the look asks for, in the bodies' units.
+pub(super) fn given_range(subject: &Subject, look: &LookSettings) -> Result<Option<[f64; 2]>, SettingError> {
+    let Some(levels) = &look.map.range else {
+        return Ok(None);
+    };
+    let refusal = |problem: String| SettingError::new("look.map.range", problem);
+    let read = |level| read_level(level, subject.units, look.map.quantity);
+    let [low, high] =
+        levels.each_ref().map(|level| read(level).map_err(|error| refusal(format!("is unclear: {error}"))));
+    match (low?, high?) {
+        (low, high) if !(low < high && (high - low).is_finite()) => {
+            Err(refusal("must rise from its first value to its second".into()))
+        }
+        (..=0.0, _) if look.map.quantity == MapQuantity::Density => {
+            Err(refusal("must be above 0, because density is shown on a logarithmic scale".into()))
+        }
+        (low, high) => Ok(Some([low, high])),
+    }
+}
+
+fn read_level(level: &MapLevel, units: Units, quantity: MapQuantity) -> Result<f64, UnitError> {
+    match (level, quantity) {
+        (MapLevel::Bare(value), _) => Ok(*value),
+        (MapLevel::WithUnit(text), MapQuantity::Velocity) => units.parse(text, Dimension::Speed),
+        (MapLevel::WithUnit(text), MapQuantity::Density) => {
+            let squared = text.rsplit_once('/').and_then(|(mass, area)| {
+                Some((mass, area.trim().strip_suffix(['2', '²'])?.trim_end_matches(['^', '*'])))
+            });
+            match squared {
+                Some((mass, length)) => {
+                    Ok(units.parse(mass, Dimension::Mass)? / units.parse(length, Dimension::Length)?.powi(2))
+                }
+                None => text.trim().parse().map_err(|_| UnitError::Unknown {
+                    name: text.clone(),
+                    known: "the surface densities, such as \"10 Msun/pc^2\"".into(),
+                }),
+            }
+        }
+    }
+}
+
+/// How a map's grid turns into physical values and colours.
+#[derive(Clone, Debug)]
+pub struct MapScale {
+    /// The ends of the colour bar, in the bodies' units.
+    pub range: [f64; 2],
+    /// The surface density that a 1 in the grid's first channel stands for.
+    pub(crate) density_unit: f64,
+    /// The velocity that a 1 in its second channel stands for.
+    pub(crate) speed_unit: f64,
+    /// The surface density below which a velocity means too little to be shown.
+    pub(crate) faintest: f64,
+    /// False when the shown bodies are all tracers, and are counted.
+    pub(crate) is_mass: bool,
+}
+
+impl MapScale {
+    /// The scale for one shot. A range that is not given comes from the start, so it holds through a film.
+    pub fn new(subject: &Subject, survey: &Survey, camera: &Camera, look: &LookSettings) -> Self {
+        let weighed = Weighed::of(subject, look);
+        let typical = weighed.total * subject.sample.surface_brightness;
+        let fitted = || match look.map.quantity {
+            MapQuantity::Density => DENSITY_RANGE.map(|factor| factor * typical),
+            MapQuantity::Velocity => {
+                let mut speeds: Vec<f64> =
+                    subject.start().velocities_of(&camera.follow).iter().map(|v| v.length()).collect();
+                let speed =
+                    Some(quantile(&mut speeds, 0.9)).filter(|speed| speed.is_normal()).unwrap_or(subject.high_speed());
+                [-speed, speed]
+            }
+        };
+        Self {
+            range: given_range(subject, look).ok().flatten().unwrap_or_else(fitted),
+            density_unit: weighed.total / camera.width.powi(2),
+            speed_unit: speed_limit(survey),
+            faintest: DENSITY_RANGE[0] * typical,
+            is_mass: weighed.is_mass,
+        }
+    }
+}

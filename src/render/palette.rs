@@ -1,0 +1,187 @@
+//! The numbers that `lens.wgsl` and `bodies.wgsl` draw bodies by, worked out for one shot.
+
+use std::sync::LazyLock;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec3};
+
+use super::color::{black_body, ramp};
+use super::subject::Glow;
+use super::{Shot, Subject, map};
+use crate::bodies::PopulationKind;
+use crate::gpu::{Shader, shader};
+use crate::settings::{ColorBy, Style};
+
+/// Sharp stars in a picture, whatever its number of bodies, and the share of the light that is theirs.
+const SHARP_STARS: f64 = 60_000.0;
+const SHARP_LIGHT: f64 = 0.03;
+/// Star-forming knots in a picture, and the share of the young stars' light that is theirs.
+const KNOTS: f64 = 2400.0;
+const KNOT_LIGHT: f64 = 0.2;
+/// A knot's size, as a share of its disc's half-light radius.
+const KNOT_SIZE: f64 = 0.006;
+/// A Gaussian's width over the spacing that `smoothing.wgsl` finds.
+const SMOOTHING: f64 = 0.62;
+/// While bodies are traced, the others keep this much of their light.
+const UNTRACED_LIGHT: f64 = 0.2;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Lens {
+    pub right: Vec3,
+    pub convergence: f32,
+    pub up: Vec3,
+    pub scale: f32,
+    pub toward: Vec3,
+    pub dot_size: f32,
+    pub center: Vec3,
+    padding: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Palette {
+    pub ramp: [[f32; 4]; 16],
+    pub color_by: u32,
+    pub shown: u32,
+    pub high_speed: f32,
+    pub traced_light: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Paint {
+    pub inner_color: Vec3,
+    pub light: f32,
+    pub outer_color: Vec3,
+    pub dust: f32,
+    pub mass: f32,
+    pub smoothing: f32,
+    pub star_chance: f32,
+    pub star_light: f32,
+    pub knot_chance: f32,
+    pub knot_light: f32,
+    pub knot_size: f32,
+    pub heft: f32,
+}
+
+/// Adds what any shader that draws bodies needs.
+pub(super) fn drawing_bodies(shader: Shader) -> Shader {
+    (shader.with(shader!("render/lens")).with(shader!("render/bodies")).with(shader!("render/random")))
+        .constant("BY_POPULATION", ColorBy::Population as u32)
+        .constant("BY_GALAXY", ColorBy::Galaxy as u32)
+        .constant("BY_SPEED", ColorBy::Speed as u32)
+        .constant("BY_STARTING_RADIUS", ColorBy::StartingRadius as u32)
+}
+
+/// A number that 32-bit arithmetic can multiply without overflow.
+fn tame(value: f64) -> f32 {
+    if value.is_nan() { 0.0 } else { value.clamp(-1e15, 1e15) as f32 }
+}
+
+impl Lens {
+    pub fn new(shot: &Shot, style: Style, picture: UVec2) -> Self {
+        let (camera, frame) = (shot.camera, shot.bodies.frame);
+        let axes = camera.axes().as_mat3();
+        Self {
+            right: axes.x_axis,
+            convergence: if style == Style::Map { 0.0 } else { camera.convergence() as f32 },
+            up: axes.y_axis,
+            scale: tame(frame.length / camera.width),
+            toward: axes.z_axis,
+            dot_size: (picture.y as f32 / picture.x as f32 / 1080.0).clamp(1.0 / 1920.0, 1.0 / 1080.0),
+            center: frame.position_to_gpu(camera.target()),
+            padding: 0.0,
+        }
+    }
+}
+
+impl Palette {
+    pub fn new(subject: &Subject, shot: &Shot, lens: &Lens, shown: u32, traced: usize) -> Self {
+        let is_map = subject.style(shot.look) == Style::Map;
+        let speed = if is_map { map::speed_limit(shot.survey) } else { subject.high_speed() };
+        // A handful of traced bodies must each stand out, and a million must not merge into a blot.
+        let traced_light = (3000.0 / (traced as f32).powf(0.7)).clamp(0.3, 60.0) * lens.dot_size.powi(2);
+        Self {
+            ramp: ramp(shot.look.color_by),
+            color_by: shot.look.color_by as u32,
+            shown,
+            high_speed: tame(speed / shot.bodies.frame.speed),
+            traced_light: if traced > 0 { traced_light } else { 0.0 },
+        }
+    }
+}
+
+/// The colours of a population's bodies that started at their galaxy's centre, and far from it.
+fn colors(kind: PopulationKind, glow: &Glow) -> [Vec3; 2] {
+    static STARLIGHT: LazyLock<[[Vec3; 2]; 5]> = LazyLock::new(|| {
+        [[4200.0, 4500.0], [4600.0, 6300.0], [11_000.0, 20_000.0], [4300.0, 9500.0], [4700.0, 6400.0]]
+            .map(|temperatures| temperatures.map(black_body))
+    });
+    let [bulge, disc, young, whole_disc, stars] = *STARLIGHT;
+    match kind {
+        _ if glow.is_whole_disc => whole_disc,
+        PopulationKind::Bulge => bulge,
+        PopulationKind::Disc => disc,
+        PopulationKind::YoungStars => young,
+        PopulationKind::Gas => [Vec3::new(1.4, 0.65, 0.95), Vec3::new(0.7, 0.9, 1.4)],
+        PopulationKind::Halo => [Vec3::new(0.95, 0.6, 1.45), Vec3::new(0.6, 0.6, 1.8)],
+        PopulationKind::Stars | PopulationKind::Dust | PopulationKind::BlackHole | PopulationKind::Rigid => stars,
+    }
+}
+
+/// Each population's paint.
+pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Paint> {
+    let look = shot.look;
+    let style = subject.style(look);
+    let area = shot.camera.width.powi(2);
+    let adaptation = shot.survey.growth_since(&subject.start()).powf(2.0 * look.adaptation);
+    let dimming = if is_tracing { UNTRACED_LIGHT } else { 1.0 };
+    let gain = look.exposure.exp2() * adaptation * dimming / (subject.sample.surface_brightness * area);
+    // Dust and knots would falsify colours that stand for a quantity.
+    let is_natural = style == Style::Photo && look.color_by == ColorBy::Population;
+    let weighed = map::Weighed::of(subject, look);
+    let heaviest = subject.sample.bodies.iter().map(|body| body.mass).fold(0.0, f64::max);
+    let young_light = |kind, glow: &Glow| match kind {
+        PopulationKind::YoungStars => glow.light,
+        _ if glow.is_whole_disc => 0.2 * glow.light,
+        _ => 0.0,
+    };
+    let populations = || subject.populations.iter().map(|population| population.kind).zip(&subject.glows);
+    let all_young_light: f64 = populations().map(|(kind, glow)| young_light(kind, glow)).sum();
+
+    let paint = |(kind, glow): (PopulationKind, &Glow)| {
+        let count = glow.count.max(1) as f64;
+        let is_young = kind == PopulationKind::YoungStars;
+        let light = gain * glow.light * if is_young { look.young_stars } else { 1.0 };
+        let is_starlight = style == Style::Photo && glow.is_luminous && kind != PopulationKind::Halo;
+        // Young stars are fewer and brighter, so more of their light is in ones that stand out.
+        let sharp_share = SHARP_LIGHT * look.sharp_stars * if is_young { 4.0 } else { 1.0 };
+        let sharp_share = if is_starlight { sharp_share.min(0.9) } else { 0.0 };
+        let stars = if sharp_share > 0.0 { (SHARP_STARS * glow.light).min(count) } else { 0.0 };
+        let young = if is_natural { young_light(kind, glow) } else { 0.0 };
+        let knots = if young > 0.0 { (KNOTS * young / all_young_light).min(0.25 * count) } else { 0.0 };
+        let [inner_color, outer_color] = colors(kind, glow);
+        let fineness = match kind {
+            _ if style == Style::Map => 0.7,
+            PopulationKind::YoungStars => 0.55,
+            PopulationKind::Dust => 0.5,
+            _ => 1.0,
+        };
+        Paint {
+            inner_color,
+            light: tame(light * (1.0 - sharp_share) / count),
+            outer_color,
+            dust: if is_natural { tame(glow.dust * look.dust / (area * count)) } else { 0.0 },
+            mass: tame(weighed.share_of(glow) / count),
+            smoothing: tame(SMOOTHING * fineness * look.smoothing),
+            star_chance: tame(stars / count),
+            star_light: tame(light * sharp_share / stars),
+            knot_chance: tame(knots / count),
+            knot_light: tame(gain * young * KNOT_LIGHT * look.young_stars / knots),
+            knot_size: tame(KNOT_SIZE * glow.radius / shot.bodies.frame.length),
+            heft: if heaviest > 0.0 { tame(glow.mass / count / heaviest) } else { 1.0 },
+        }
+    };
+    populations().map(paint).collect()
+}

@@ -1,0 +1,87 @@
+//! The scene and moment that a PNG was made from, kept in the PNG's own text.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+const KEYWORD: &str = "Holmberg";
+const VERSION: u32 = 1;
+const PNG_SIGNATURE: &[u8; 8] = b"\x89PNG\r\n\x1a\n";
+/// The most text that is unpacked from a picture.
+const LONGEST_TEXT: usize = 64 << 20;
+
+/// How to get back to the moment that a picture shows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    /// The simulated time.
+    pub time: f64,
+    /// The whole scene as TOML, with its seed, camera and look.
+    pub scene: String,
+    /// Why running the scene would not give this picture, if it would not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub obstacle: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    contents: T,
+}
+
+/// A picture that cannot be run back to its moment.
+#[derive(Debug, thiserror::Error)]
+#[error("{} {problem}", path.display())]
+pub struct ProvenanceError {
+    path: PathBuf,
+    problem: String,
+}
+
+impl Provenance {
+    /// What a PNG says of itself; `None` if the file is not a PNG.
+    pub fn read(path: &Path) -> Result<Option<Self>, ProvenanceError> {
+        let mut signature = [0; 8];
+        if File::open(path).and_then(|mut file| file.read_exact(&mut signature)).is_err() || signature != *PNG_SIGNATURE
+        {
+            return Ok(None);
+        }
+        let text = read_text(path).map_err(|error| format!("is a damaged PNG: {error}"));
+        let provenance = text.and_then(|text| Self::from_text(text.as_deref()));
+        provenance.map(Some).map_err(|problem| ProvenanceError { path: path.to_owned(), problem })
+    }
+
+    pub(super) fn from_text(text: Option<&str>) -> Result<Self, String> {
+        let text = text.ok_or(
+            "is a picture with no scene in it: Holmberg did not make it, or another program has saved it since and dropped the scene",
+        )?;
+        let damaged = |error: serde_json::Error| format!("holds a damaged scene: {error}");
+        let version = serde_json::from_str::<Versioned<serde_json::Value>>(text).map_err(damaged)?.version;
+        if version > VERSION {
+            return Err(format!("was made by a newer Holmberg (picture format {version}); update to open it"));
+        }
+        match serde_json::from_str::<Versioned<Self>>(text).map_err(damaged)?.contents {
+            Self { obstacle: Some(obstacle), .. } => Err(format!("cannot be run back to its moment: {obstacle}")),
+            provenance => Ok(provenance),
+        }
+    }
+
+    /// Adds this to a PNG that is about to be written.
+    pub(crate) fn attach(&self, encoder: &mut png::Encoder<impl std::io::Write>) -> std::io::Result<()> {
+        let text = serde_json::to_string(&Versioned { version: VERSION, contents: self })?;
+        encoder.add_text_chunk("Software".into(), concat!("Holmberg ", env!("CARGO_PKG_VERSION")).into())?;
+        Ok(encoder.add_itxt_chunk(KEYWORD.into(), text)?)
+    }
+}
+
+fn read_text(path: &Path) -> Result<Option<String>, png::DecodingError> {
+    let mut decoder = png::Decoder::new(BufReader::new(File::open(path)?));
+    decoder.set_limits(png::Limits { bytes: 2 * LONGEST_TEXT });
+    let reader = decoder.read_info()?;
+    let Some(mut chunk) = reader.info().utf8_text.iter().find(|chunk| chunk.keyword == KEYWORD).cloned() else {
+        return Ok(None);
+    };
+    chunk.decompress_text_with_limit(LONGEST_TEXT)?;
+    chunk.get_text().map(Some)
+}

@@ -1,0 +1,222 @@
+//! Putting the passes of a look in order, tile by tile.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use glam::UVec2;
+use wgpu::Buffer;
+
+use super::develop::{Darkroom, Encoding};
+use super::palette::{Lens, Paint, Palette, paints};
+use super::pyramid::{Splats, clear};
+use super::smoothing::Members;
+use super::splatter::{Photo, Splatted, weigh};
+use super::sprites::{QuadList, Quads, add_to_light};
+use super::tiles::{Tile, cut, tile_budget};
+use super::{Camera, Subject, Survey, Trails};
+use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError, StageTime};
+use crate::settings::{LookSettings, Style};
+
+/// Everything that one picture shows.
+#[derive(Clone, Copy)]
+pub struct Shot<'a> {
+    /// The renderer's subject, at any moment.
+    pub bodies: &'a BodyBuffers,
+    /// A survey of that moment. A new one tells the renderer that the bodies have moved.
+    pub survey: &'a Survey,
+    /// Where they are seen from.
+    pub camera: &'a Camera,
+    /// How they are drawn.
+    pub look: &'a LookSettings,
+    /// Where they have been.
+    pub trails: &'a Trails,
+}
+
+/// The size and kind of a picture's pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    /// Width and height, each from 1 to [`LARGEST_SIDE`](super::LARGEST_SIDE).
+    pub size: [u32; 2],
+    /// Samples along each side of a pixel, from 1 to [`MOST_SUPERSAMPLING`](super::MOST_SUPERSAMPLING).
+    pub supersample: u32,
+    /// How the pixels are packed.
+    pub encoding: Encoding,
+}
+
+/// Draws one subject, in any look and at any size.
+pub struct Renderer {
+    queue: Queue,
+    subject: Arc<Subject>,
+    /// The lens, the palette, the paints and the traits.
+    buffers: [Buffer; 4],
+    traced: Vec<usize>,
+    members: Option<Members>,
+    quads: Option<Quads>,
+    canvas: Option<Canvas>,
+    pub(super) tile_budget: u64,
+}
+
+/// Runs passes, and times them if asked to.
+struct Queue {
+    gpu: Gpu,
+    times: Option<Vec<StageTime>>,
+}
+
+/// The buffers for one size of picture in one style.
+struct Canvas {
+    made_for: (Style, [u32; 2], u32),
+    darkroom: Darkroom,
+    splatter: Splatter,
+    quad_texture: Option<wgpu::TextureView>,
+}
+
+enum Splatter {
+    Photo(Box<Photo>),
+    Map(Box<Splats>),
+    None,
+}
+
+fn get_or_make<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T, GpuError>) -> Result<&mut T, GpuError> {
+    match slot {
+        Some(made) => Ok(made),
+        None => Ok(slot.insert(make()?)),
+    }
+}
+
+impl Queue {
+    fn run(&mut self, work: &[Dispatch]) -> Result<(), GpuError> {
+        match &mut self.times {
+            Some(times) => self.gpu.profile(work).map(|more| times.extend(more)),
+            None => self.gpu.run(work),
+        }
+    }
+}
+
+impl Canvas {
+    fn new(gpu: &Gpu, made_for: (Style, [u32; 2], u32), largest: &Tile) -> Result<Self, GpuError> {
+        let splatter = match made_for.0 {
+            Style::Photo => Splatter::Photo(Box::new(Photo::new(gpu, largest)?)),
+            Style::Map => Splatter::Map(Box::new(Splats::new(gpu, largest.samples(), 1)?)),
+            _ => Splatter::None,
+        };
+        Ok(Self { made_for, darkroom: Darkroom::new(gpu, largest)?, splatter, quad_texture: None })
+    }
+}
+
+impl Renderer {
+    /// A renderer for these bodies. The buffers for a look and a size are made when they are first drawn.
+    pub fn new(gpu: &Gpu, subject: Arc<Subject>) -> Result<Self, GpuError> {
+        let buffers = [
+            gpu.uniform("lens", &Lens::zeroed())?,
+            gpu.uniform("palette", &Palette::zeroed())?,
+            gpu.buffer::<Paint>("paints", subject.populations.len())?,
+            gpu.upload("bodies' traits", &subject.traits)?,
+        ];
+        let (queue, tile_budget) = (Queue { gpu: gpu.clone(), times: None }, tile_budget(gpu));
+        Ok(Self { queue, subject, buffers, traced: Vec::new(), members: None, quads: None, canvas: None, tile_budget })
+    }
+
+    /// The bodies that it draws.
+    pub fn subject(&self) -> &Arc<Subject> {
+        &self.subject
+    }
+
+    /// Picks out the bodies in these rows and dims the rest; an empty list ends that.
+    pub fn highlight(&mut self, rows: &[usize]) {
+        if self.traced != rows {
+            (self.traced, self.members) = (rows.to_vec(), None);
+        }
+    }
+
+    /// Draws into an `Rgba8Unorm` texture that can be copied to. It does not wait for the picture.
+    pub fn draw(&mut self, shot: &Shot, target: &wgpu::Texture) -> Result<(), GpuError> {
+        let gpu = self.queue.gpu.clone();
+        let format = Format { size: [target.width(), target.height()], supersample: 1, encoding: Encoding::EightBits };
+        self.draw_tiles(shot, format, |tile, buffer| {
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * tile.stride), ..Default::default() };
+            let origin = wgpu::Origin3d { x: tile.origin.x, y: tile.origin.y, z: 0 };
+            let mut encoder = gpu.encoder();
+            encoder.copy_buffer_to_texture(
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                wgpu::TexelCopyTextureInfo { origin, ..target.as_image_copy() },
+                wgpu::Extent3d { width: tile.size.x, height: tile.size.y, depth_or_array_layers: 1 },
+            );
+            gpu.submit(encoder);
+            gpu.check()
+        })
+    }
+
+    /// Draws once, and returns how long each stage of the compute passes took.
+    pub(crate) fn profile(&mut self, shot: &Shot, format: Format) -> Result<Vec<StageTime>, GpuError> {
+        self.queue.times = Some(Vec::new());
+        let outcome = self.draw_tiles(shot, format, |_, _| Ok(()));
+        let times = self.queue.times.take();
+        outcome.map(|()| times.unwrap_or_default())
+    }
+
+    /// Draws a picture tile by tile. `take` must queue its copy of each before the next overwrites it.
+    pub(crate) fn draw_tiles<E: From<GpuError>>(
+        &mut self,
+        shot: &Shot,
+        format: Format,
+        mut take: impl FnMut(&Tile, &Buffer) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (gpu, subject) = (&self.queue.gpu.clone(), &*self.subject);
+        let style = subject.style(shot.look);
+        let tiles = cut(UVec2::from(format.size), format.supersample, self.tile_budget);
+        let shown: Vec<bool> = (0..subject.populations.len()).map(|index| subject.is_shown(shot.look, index)).collect();
+        self.members.take_if(|members| members.populations != shown);
+        let members = get_or_make(&mut self.members, || Members::new(gpu, subject, shown, &self.traced))?;
+        let made_for = (style, format.size, format.supersample);
+        self.canvas.take_if(|canvas| canvas.made_for != made_for);
+        let canvas = get_or_make(&mut self.canvas, || Canvas::new(gpu, made_for, &tiles[0]))?;
+        let Canvas { darkroom, splatter, quad_texture, .. } = canvas;
+
+        let [lens_buffer, palette, paint_buffer, traits] = &self.buffers;
+        let lens = Lens::new(shot, style, tiles[0].picture);
+        gpu.write(lens_buffer, &[lens])?;
+        gpu.write(palette, &[Palette::new(subject, shot, &lens, members.count(), members.traced_count)])?;
+        gpu.write(paint_buffer, &paints(subject, shot, members.traced_count > 0))?;
+        darkroom.prepare(gpu, subject, shot, format.encoding)?;
+
+        let is_splatted = !matches!(splatter, Splatter::None);
+        let (spacings, mut work) = match is_splatted {
+            true => members.spacings(gpu, shot.bodies, shot.survey)?,
+            false => (members.buffer.clone(), Vec::new()),
+        };
+        let BodyBuffers { positions, velocities, .. } = shot.bodies;
+        let buffers = [lens_buffer, palette, paint_buffer, &members.buffer, positions, velocities, traits];
+        let bodies = Splatted { buffers, spacings: &spacings, count: members.count() };
+        if let Splatter::Photo(photo) = splatter {
+            work.extend(photo.find_dust(gpu, &bodies)?);
+        }
+        let strokes = if style == Style::Map { Vec::new() } else { shot.trails.strokes(shot, members) };
+        let list = QuadList { buffers, sprites: if is_splatted { 0 } else { members.count() }, strokes: &strokes };
+
+        // The bloom needs the whole picture, so a tiled one is first drawn small.
+        let has_bloom = style != Style::Map;
+        let overview = (has_bloom && tiles.len() > 1).then(|| tiles[0].overview());
+        let passes = overview.iter().map(|tile| (tile, false)).chain(tiles.iter().map(|tile| (tile, true)));
+        for (index, (tile, is_kept)) in passes.enumerate() {
+            gpu.write(&darkroom.tile, &[*tile])?;
+            work.extend(match splatter {
+                Splatter::Photo(photo) => photo.expose(gpu, shot, &bodies, tile, &darkroom.light)?,
+                Splatter::Map(splats) => weigh(gpu, splats, &bodies, tile, &darkroom.light)?,
+                Splatter::None => vec![clear(gpu, &darkroom.light)?],
+            });
+            if list.sprites > 0 || !strokes.is_empty() {
+                let quads = get_or_make(&mut self.quads, || Quads::new(gpu))?;
+                let texture = get_or_make(quad_texture, || quads.texture(gpu, tiles[0].samples()))?;
+                quads.draw(gpu, (subject, shot), &list, tile, texture)?;
+                work.push(add_to_light(gpu, &darkroom.tile, texture, &darkroom.light)?);
+            }
+            work.extend(darkroom.bloom.iter().filter(|_| has_bloom && index == 0).cloned());
+            work.extend(is_kept.then(|| darkroom.develop.clone()));
+            self.queue.run(&std::mem::take(&mut work))?;
+            if is_kept {
+                take(tile, &darkroom.pixels)?;
+            }
+        }
+        Ok(())
+    }
+}

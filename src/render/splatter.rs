@@ -1,0 +1,122 @@
+//! The compute passes of the `photo` and `map` looks, which splat bodies into a pyramid.
+
+use bytemuck::{Pod, Zeroable};
+use glam::UVec2;
+use wgpu::Buffer;
+
+use super::Shot;
+use super::palette::drawing_bodies;
+use super::pyramid::{Quantum, Splats, depositing};
+use super::tiles::Tile;
+use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, shader};
+
+/// Light fills its sums at 32,768 times the typical surface brightness, far past white.
+const LIGHT_QUANTUM: Quantum = Quantum::SurfaceBrightness(1.0 / 131_072.0);
+/// The spread of the dust's depth is a small difference of large sums, and needs finer steps.
+const DUST_QUANTUM: Quantum = Quantum::SurfaceBrightness(1.0 / 4_194_304.0);
+/// A map's fluxes add up to 1, so with room for rounding no sum can fill up.
+const MASS_QUANTUM: Quantum = Quantum::Flux(1.0 / 4.2e9);
+/// The longer side of the whole picture in which the dust's depth is found.
+const DUST_SIDE: u32 = 1024;
+/// Foreground stars over the whole sky.
+const SKY_STARS: u32 = 256 * 256;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Sky {
+    pub brightness: f32,
+    pub convergence: f32,
+}
+
+/// Dust, light, mass and sky.
+pub(super) fn shaders() -> [Shader; 4] {
+    let of_bodies = |shader: Shader, planes| depositing(drawing_bodies(shader.with(shader!("render/splat"))), planes);
+    [
+        of_bodies(shader!("render/splat_dust"), 1),
+        of_bodies(shader!("render/splat_light"), 2),
+        of_bodies(shader!("render/splat_mass"), 1),
+        depositing(shader!("render/splat_sky").with(shader!("render/lens")).with(shader!("render/random")), 2),
+    ]
+}
+
+/// The buffers that `lens.wgsl`, `bodies.wgsl` and `splat.wgsl` bind first, for so many shown bodies.
+pub(super) struct Splatted<'a> {
+    pub buffers: [&'a Buffer; 7],
+    pub spacings: &'a Buffer,
+    pub count: u32,
+}
+
+impl Splatted<'_> {
+    fn pass(&self, gpu: &Gpu, shader: &Shader, into: &Splats, more: &[&Buffer]) -> Result<Dispatch, GpuError> {
+        let buffers = [&self.buffers[..], &[self.spacings, &into.layout, &into.sums], more].concat();
+        let dispatch = gpu.kernel(shader)?.dispatch(gpu, &buffers, Groups::covering(self.count, 256))?;
+        Ok(dispatch.costing(300.0 * f64::from(self.count)))
+    }
+}
+
+/// The pyramids of the `photo` look.
+pub(super) struct Photo {
+    light: Splats,
+    dust: Splats,
+    dust_picture: Tile,
+    sky: Buffer,
+}
+
+impl Photo {
+    /// Room for tiles like this one.
+    pub fn new(gpu: &Gpu, tile: &Tile) -> Result<Self, GpuError> {
+        let longer = tile.picture.max_element();
+        let dust_size = (tile.picture * DUST_SIDE.min(2 * longer) / longer).max(UVec2::ONE);
+        Ok(Self {
+            light: Splats::new(gpu, tile.samples(), 2)?,
+            dust: Splats::new(gpu, dust_size, 1)?,
+            dust_picture: Tile::whole(dust_size),
+            sky: gpu.uniform("sky", &Sky::zeroed())?,
+        })
+    }
+
+    /// The passes that find the dust's depth, once for all the tiles of a picture.
+    pub fn find_dust(&self, gpu: &Gpu, bodies: &Splatted) -> Result<Vec<Dispatch>, GpuError> {
+        let mut work = vec![self.dust.clear.clone(), bodies.pass(gpu, &shaders()[0], &self.dust, &[])?];
+        work.extend(self.dust.cover(gpu, &self.dust_picture, DUST_QUANTUM)?);
+        Ok(work.into_iter().map(|pass| pass.in_stage("dust")).collect())
+    }
+
+    /// The passes that fill `light` for one tile.
+    pub fn expose(
+        &self,
+        gpu: &Gpu,
+        shot: &Shot,
+        bodies: &Splatted,
+        tile: &Tile,
+        light: &Buffer,
+    ) -> Result<Vec<Dispatch>, GpuError> {
+        let [_, light_shader, _, sky_shader] = shaders();
+        let splat = bodies.pass(gpu, &light_shader, &self.light, &[&self.dust.layout, &self.dust.resolved])?;
+        let mut work = vec![self.light.clear.clone(), splat.in_stage("splat")];
+        if shot.look.field_stars > 0.0 {
+            let convergence = 2.0 * (0.5 * shot.camera.field_of_view.to_radians()).tan() as f32;
+            gpu.write(&self.sky, &[Sky { brightness: shot.look.field_stars as f32, convergence }])?;
+            let buffers = [bodies.buffers[0], &self.sky, &self.light.layout, &self.light.sums];
+            let groups = Groups::covering(SKY_STARS, 256);
+            work.push(gpu.kernel(&sky_shader)?.dispatch(gpu, &buffers, groups)?.in_stage("sky"));
+        }
+        work.extend(self.light.cover(gpu, tile, LIGHT_QUANTUM)?);
+        work.push(self.light.compose(gpu, light)?);
+        Ok(work)
+    }
+}
+
+/// The passes that fill `grid` with a map's sums for one tile.
+pub(super) fn weigh(
+    gpu: &Gpu,
+    splats: &Splats,
+    bodies: &Splatted,
+    tile: &Tile,
+    grid: &Buffer,
+) -> Result<Vec<Dispatch>, GpuError> {
+    let mut work = vec![splats.clear.clone(), bodies.pass(gpu, &shaders()[2], splats, &[])?.in_stage("splat")];
+    work.extend(splats.cover(gpu, tile, MASS_QUANTUM)?);
+    work.push(splats.compose(gpu, grid)?);
+    Ok(work)
+}

@@ -1,0 +1,163 @@
+//! What the renderer knows of a set of bodies, worked out once from their starting state.
+//!
+//! A file says little more than where its bodies are. From a sample of them this module finds the
+//! galaxies, shares out the light and dust, and meters the exposure, so that no file needs tuning
+//! and nothing depends on the number of bodies.
+
+mod groups;
+mod light;
+mod sample;
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+
+use super::Survey;
+use crate::bodies::{Bodies, Population, PopulationKind};
+use crate::choice::closest;
+use crate::settings::{CameraSettings, FilmSettings, Follow, LookSettings, SettingError, Style};
+use crate::units::Units;
+pub(super) use groups::{Group, robust_center};
+pub(super) use light::Glow;
+pub(super) use sample::{Sample, Sampled};
+
+/// Up to this many bodies are drawn as individuals, each bright enough to see, and have trails.
+pub(super) const FEW_BODIES: usize = 256;
+/// Fewer bodies than this have no smooth light to speak of.
+const ENOUGH_FOR_PHOTO: usize = 3000;
+
+/// What the shaders know of one body beside its position; see `bodies.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(super) struct Traits {
+    /// Its mass over its population's mean; 1 in a population of tracers.
+    pub weight: f32,
+    /// Population in the low 16 bits, then 10 bits of starting radius and 6 of group.
+    pub tags: u32,
+}
+
+/// The bodies as a subject for pictures.
+pub struct Subject {
+    pub(super) units: Units,
+    pub(super) populations: Vec<Population>,
+    pub(super) glows: Vec<Glow>,
+    pub(super) traits: Vec<Traits>,
+    pub(super) sample: Arc<Sample>,
+    start: Survey,
+}
+
+impl Subject {
+    /// Studies the bodies. The camera and film say which single bodies must be kept in sight.
+    pub fn new(bodies: &Bodies, camera: &CameraSettings, film: &FilmSettings) -> Self {
+        let followed = film.keyframes.iter().filter_map(|keyframe| keyframe.follow.as_ref()).chain(&camera.follow);
+        let mut glows = light::share_out(bodies);
+        let sample = Arc::new(Sample::draw(bodies, &glows, followed));
+        light::scale_to_galaxies(&mut glows, bodies, &sample);
+        let traits = (0..bodies.len()).into_par_iter().map(|row| traits_of(row, bodies, &glows, &sample)).collect();
+        let start = Survey::of_bodies(sample.clone(), bodies);
+        Self { units: bodies.units, populations: bodies.populations.clone(), glows, traits, sample, start }
+    }
+
+    /// The survey of the starting moment.
+    pub fn start(&self) -> Survey {
+        self.start.clone()
+    }
+
+    /// Whether the population with this index is drawn.
+    pub fn is_shown(&self, look: &LookSettings, population: usize) -> bool {
+        let chosen = self.populations.get(population).and_then(|population| look.shows(population));
+        chosen.unwrap_or_else(|| self.glows.get(population).is_some_and(|glow| glow.is_luminous))
+    }
+
+    /// The populations that are drawn.
+    pub(super) fn shown(&self, look: &LookSettings) -> impl Iterator<Item = (&Population, &Glow)> {
+        let all = self.populations.iter().zip(&self.glows).enumerate();
+        all.filter(|(index, _)| self.is_shown(look, *index)).map(|(_, shown)| shown)
+    }
+
+    /// The style in use: never `Auto`, and never `Photo` for a handful of bodies.
+    pub fn style(&self, look: &LookSettings) -> Style {
+        match (look.style, self.traits.len()) {
+            (Style::Auto, ENOUGH_FOR_PHOTO..) => Style::Photo,
+            (Style::Auto, _) | (Style::Photo, ..=FEW_BODIES) => Style::Sprites,
+            (style, _) => style,
+        }
+    }
+
+    /// The speed at the top of the colours of speed.
+    pub(super) fn high_speed(&self) -> f64 {
+        1.4 * self.sample.high_speed
+    }
+
+    /// What a menu can offer to follow: the centre, nothing, the galaxies and the named bodies.
+    pub fn followable(&self) -> Vec<Follow> {
+        let galaxies = self.sample.groups.iter().filter_map(|group| group.name.clone());
+        let names = galaxies.chain(self.sample.names.iter().map(|(_, name)| name.clone()));
+        [Follow::Center, Follow::None].into_iter().chain(names.map(Follow::Named)).collect()
+    }
+
+    /// Refuses settings that name something that these bodies do not have.
+    pub fn check(&self, look: &LookSettings, camera: &CameraSettings) -> Result<(), SettingError> {
+        for (key, names) in [("look.show", &look.show), ("look.hide", &look.hide)] {
+            let is_known = |name: &str| {
+                self.populations.iter().any(|population| LookSettings::closeness(name, population).is_some())
+                    || LookSettings::is_kind(name)
+            };
+            if let Some(name) = names.iter().find(|name| !is_known(name)) {
+                return Err(unknown(key, name, self.populations.iter().map(|p| p.name.as_str()).collect()));
+            }
+        }
+        super::map::given_range(self, look)?;
+        self.check_follow("camera.follow", &camera.followed())
+    }
+
+    /// Refuses to follow something that is not there.
+    pub fn check_follow(&self, key: &str, follow: &Follow) -> Result<(), SettingError> {
+        match follow {
+            Follow::Body(row) if *row >= self.traits.len() => {
+                let count = self.traits.len();
+                Err(SettingError::new(key, format!("is {row}, but there are {count} bodies, counted from 0")))
+            }
+            Follow::Named(name) if self.sample.members(follow).is_empty() => {
+                let galaxies = self.sample.groups.iter().filter_map(|group| group.name.as_deref());
+                let bodies = self.sample.names.iter().map(|(_, name)| name.as_str());
+                let populations = self.populations.iter().map(|population| population.name.as_str());
+                let known = ["center", "none"].into_iter().chain(galaxies).chain(bodies).chain(populations);
+                Err(unknown(key, name, known.collect()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn unknown(key: &str, name: &str, known: Vec<&str>) -> SettingError {
+    let advice = match closest(name, known.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("there are {}", known[..known.len().min(12)].join(", ")),
+    };
+    SettingError::new(key, format!("names `{name}`, which these bodies do not have; {advice}"))
+}
+
+fn traits_of(row: usize, bodies: &Bodies, glows: &[Glow], sample: &Sample) -> Traits {
+    let population = bodies.population_of[row];
+    let glow = &glows[usize::from(population)];
+    let position = bodies.positions[row];
+    let group = sample.group_of(usize::from(population), position);
+    // The half-light radius maps to the middle of the range, and infinity to its end.
+    let radius = sample.groups.get(group).map_or(0.0, |group| {
+        let distance = position.distance(group.center);
+        distance / (distance + group.radius)
+    });
+    let weight = if glow.mass > 0.0 { bodies.masses[row] / glow.mass * glow.count as f64 } else { 1.0 };
+    Traits {
+        weight: weight as f32,
+        tags: u32::from(population) | ((radius * 1023.0) as u32) << 16 | (group as u32 % 64) << 26,
+    }
+}
+
+/// Whether a kind gives light of its own, in proportion to its mass.
+fn is_stellar(kind: PopulationKind) -> bool {
+    use PopulationKind::{Bulge, Disc, Gas, Stars};
+    matches!(kind, Disc | Bulge | Stars | Gas)
+}
