@@ -1,7 +1,8 @@
-//! The `schema` command.
+//! The `schema` command: the JSON Schema of scene files, for an editor.
 
-use super::Failure;
+use super::{Failure, console};
+use crate::scene::Scene;
 
 pub fn run() -> Result<(), Failure> {
-    Err(Failure::run("`schema` is not built yet"))
+    console::print(format_args!("{:#}", Scene::schema()))
 }

@@ -1,1 +1,235 @@
-//! TOML to bodies and settings, and back.
+//! Scenes: what is simulated and how it is shown, as versioned TOML.
+//!
+//! [`open`] turns whatever the user names into a [`Scene`], and [`Scene::build`] makes its bodies.
+//! Flags are applied to the parsed TOML before it is read, so a value is checked in one place
+//! whether it came from a file, a flag or a lesson.
+
+mod assignment;
+mod build;
+pub mod built_in;
+mod design;
+mod document;
+mod error;
+mod estimate;
+mod listed;
+mod open;
+mod particles;
+mod populations;
+mod save;
+mod subsample;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+
+pub use assignment::Assignment;
+pub use build::Setup;
+pub use error::SceneError;
+pub use listed::ListedBody;
+pub use open::{Overrides, from_toml, open};
+pub use particles::FileSource;
+pub use populations::{FilePopulation, ParticleType};
+
+use crate::models::{Cloud, Encounter, Galaxy, Sphere};
+use crate::settings::{
+    CameraSettings, CompareSettings, FilmSettings, Lesson, LookSettings, SettingError, SimulationSettings, within,
+};
+use crate::units::quantity::{self, Quantity};
+use crate::units::{Units, grouped};
+
+/// The built-in scene that opens when none is named.
+pub const DEFAULT: &str = "antennae";
+/// The version of the scene format that this program writes, and the newest that it reads.
+const VERSION: u32 = 1;
+/// The most bodies that a scene may ask for, whatever the machine.
+const MOST_BODIES: usize = 1_000_000_000;
+/// The most galaxies, spheres and clouds in one scene.
+const MOST_MODELS: usize = 1000;
+
+/// What is simulated, and how it is shown.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scene {
+    /// The version of the scene format.
+    pub version: u32,
+    /// Its name in the window and the gallery.
+    pub title: String,
+    /// What it shows. The first sentence stands in the list of scenes.
+    pub description: String,
+    /// Where its numbers come from.
+    pub source: String,
+    /// The units of every bare number, and of all output.
+    pub units: Units,
+    /// The same seed gives the same bodies.
+    pub seed: u64,
+    /// How many bodies there are in all. A particle file with more is thinned, keeping its mass.
+    #[serde(deserialize_with = "count")]
+    pub bodies: Option<usize>,
+    /// Makes each galaxy a rigid moving potential, and its stars tracers.
+    pub restricted: bool,
+    /// Gives every population the simulation's softening, in place of its own.
+    pub uniform_softening: bool,
+    /// The simulated time that passes in a second in the window.
+    #[serde(deserialize_with = "quantity::time")]
+    #[schemars(with = "Option<Quantity>")]
+    pub time_per_second: Option<f64>,
+    /// How gravity is summed and time is stepped. A softening or step that is left out is estimated.
+    pub simulation: SimulationSettings,
+    /// The orbit of the first two galaxies or spheres.
+    pub encounter: Option<Encounter>,
+    /// Galaxies.
+    #[serde(rename = "galaxy")]
+    pub galaxies: Vec<Galaxy>,
+    /// Star clusters and other spheres.
+    #[serde(rename = "sphere")]
+    pub spheres: Vec<Sphere>,
+    /// Clouds out of equilibrium.
+    #[serde(rename = "cloud")]
+    pub clouds: Vec<Cloud>,
+    /// Bodies given one by one.
+    #[serde(rename = "body")]
+    pub listed: Vec<ListedBody>,
+    /// A particle file, or a series of snapshots.
+    pub file: Option<FileSource>,
+    /// How bodies are drawn.
+    pub look: LookSettings,
+    /// Where the picture is seen from.
+    pub camera: CameraSettings,
+    /// How a film is directed.
+    pub film: FilmSettings,
+    /// A second run beside the first.
+    pub compare: Option<CompareSettings>,
+    /// Pages of text and a question, which make the scene a lesson.
+    pub lesson: Option<Lesson>,
+    /// Where the scene came from, which is no part of its value.
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+/// Where a scene came from, and what was read and guessed on the way.
+#[derive(Clone, Default)]
+pub struct Origin {
+    /// For showing a later error at its line.
+    document: Option<Arc<document::Document>>,
+    path: Option<PathBuf>,
+    particles: Option<Arc<particles::Particles>>,
+    /// The scene that `--scene` named.
+    lender: Option<String>,
+    moment: Option<f64>,
+    notices: Vec<String>,
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Origin").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            title: String::new(),
+            description: String::new(),
+            source: String::new(),
+            units: Units::NBODY,
+            seed: 1,
+            bodies: None,
+            restricted: false,
+            uniform_softening: false,
+            time_per_second: None,
+            simulation: SimulationSettings::default(),
+            encounter: None,
+            galaxies: Vec::new(),
+            spheres: Vec::new(),
+            clouds: Vec::new(),
+            listed: Vec::new(),
+            file: None,
+            look: LookSettings::default(),
+            camera: CameraSettings::default(),
+            film: FilmSettings::default(),
+            compare: None,
+            lesson: None,
+            origin: Origin::default(),
+        }
+    }
+}
+
+/// Reads a body count, which may be written as `1e6`.
+fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
+    match f64::deserialize(deserializer) {
+        Ok(count) if count.fract() == 0.0 && (1.0..=MOST_BODIES as f64).contains(&count) => Ok(Some(count as usize)),
+        _ => Err(serde::de::Error::custom(format!("must be a whole number from 1 to {}", grouped(MOST_BODIES as u64)))),
+    }
+}
+
+impl Scene {
+    /// Refuses a scene that could not be built or shown. It makes no bodies, so it is quick.
+    pub fn validate(&self) -> Result<(), SceneError> {
+        let check = || {
+            if i64::try_from(self.seed).is_err() {
+                return Err(SettingError::new("seed", format!("must be a whole number from 0 to {}", i64::MAX)));
+            }
+            self.time_per_second.map_or(Ok(()), |pace| within("time_per_second", pace, 1e-60..=1e60))?;
+            self.simulation.validate()?;
+            self.look.validate()?;
+            self.camera.validate()?;
+            self.film.validate()?;
+            self.compare.iter().try_for_each(CompareSettings::validate)?;
+            self.lesson.iter().try_for_each(Lesson::validate)?;
+            self.listed.iter().zip(1..).try_for_each(|(body, number)| body.validate(number))?;
+            self.check_count(&self.models()?.0)
+        };
+        check().map_err(|error| self.locate(error))
+    }
+
+    /// The file that was opened, unless the scene is built in.
+    pub fn path(&self) -> Option<&Path> {
+        self.origin.path.as_deref()
+    }
+
+    /// Every file that the scene was read from, which an output must not overwrite.
+    pub fn input_files(&self) -> Vec<&Path> {
+        let parts = self.origin.particles.iter().flat_map(|particles| &particles.parts).map(PathBuf::as_path);
+        let params = self.file.iter().filter_map(|file| file.params.as_deref());
+        self.path().into_iter().chain(parts).chain(params).collect()
+    }
+
+    /// The time of the picture that the scene was opened from, to run to.
+    pub fn moment(&self) -> Option<f64> {
+        self.origin.moment
+    }
+
+    /// The end time that the particle file or its parameter file gives.
+    pub fn end_time(&self) -> Option<f64> {
+        self.origin.particles.as_ref()?.end_time
+    }
+
+    /// What was guessed while the scene was opened.
+    pub fn notices(&self) -> &[String] {
+        &self.origin.notices
+    }
+
+    /// The JSON Schema of scene files.
+    pub fn schema() -> serde_json::Value {
+        save::without_nulls(schemars::schema_for!(Scene).to_value())
+    }
+
+    /// Shows an error at its line, if the scene has one for that key.
+    fn locate(&self, error: SettingError) -> SceneError {
+        match &self.origin.document {
+            Some(document) => document.locate(error),
+            None => error.into(),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Isotropic velocities that hold a spherical density still in a given potential.
+//!
+//! Eddington's formula gives the distribution function from the density alone:
+//! f(E) ∝ ∫ (d²ρ/dΦ²) dΦ/√(Φ − E), from E outward. With dρ/dΦ taken as piecewise linear, each
+//! piece integrates exactly, singular end included. A density can be held still only if f ≥ 0, so
+//! negative values are dropped and the density that is left is compared with the one asked for.
+
+use std::f64::consts::{PI, SQRT_2};
+
+use rayon::prelude::*;
+
+use super::field::{Pull, invert, running_sum};
+use super::random::Random;
+
+/// The fraction of the mass that may be out of place. The grid itself misplaces about 0.3%.
+const TOLERANCE: f64 = 0.02;
+
+/// The distribution of speeds at each radius of a grid.
+pub(super) struct Speeds {
+    /// The potential at each node, as a fraction of `depth`.
+    potentials: Vec<f64>,
+    depth: f64,
+    /// For each node, the density of the bodies there that can climb no higher than each later node.
+    cumulative: Vec<Vec<f64>>,
+}
+
+impl Speeds {
+    /// `None` if no isotropic velocities hold this density still.
+    pub fn new(pull: &Pull, density: impl Fn(f64) -> f64, enclosed: &[f64]) -> Option<Self> {
+        let mut potentials = pull.potentials();
+        let depth = *potentials.last()?;
+        potentials.iter_mut().for_each(|potential| *potential /= depth);
+        let densities: Vec<f64> = pull.grid.radii.iter().map(|&radius| density(radius)).collect();
+        let f = distribution_function(&potentials, &densities);
+
+        let row = |node: usize| {
+            let volume = |upper: usize| (2.0 * (potentials[upper] - potentials[node])).sqrt().powi(3) * 4.0 * PI / 3.0;
+            let shells = (node..f.len()).map(|bin| f[bin] * (volume(bin + 1) - volume(bin)));
+            std::iter::once(0.0).chain(running_sum(shells)).collect::<Vec<f64>>()
+        };
+        let cumulative: Vec<Vec<f64>> = (0..f.len()).into_par_iter().map(row).collect();
+
+        let misplaced = |node: usize| {
+            let held = cumulative[node].last().copied().unwrap_or(0.0);
+            let mass = enclosed[node + 1] - enclosed[node];
+            if densities[node] > 0.0 { mass * (held / densities[node] - 1.0).abs().min(10.0) } else { 0.0 }
+        };
+        let is_held = depth.is_normal() && (0..f.len()).map(misplaced).sum::<f64>() < TOLERANCE;
+        is_held.then_some(Self { potentials, depth, cumulative })
+    }
+
+    /// A speed for a body at a fractional index of the grid.
+    pub fn draw(&self, place: f64, random: &mut Random) -> f64 {
+        let node = ((place + random.uniform()) as usize).min(self.cumulative.len() - 1);
+        let row = &self.cumulative[node];
+        let reach = invert(row, random.uniform() * row[row.len() - 1]);
+        let bin = (reach as usize).min(row.len() - 2);
+        // f is constant within a bin, so the bodies fill its shell of velocities evenly.
+        let cubed = |upper: usize| (2.0 * (self.potentials[node + upper] - self.potentials[node])).sqrt().powi(3);
+        (cubed(bin) + (cubed(bin + 1) - cubed(bin)) * (reach - bin as f64)).cbrt() * self.depth.sqrt()
+    }
+}
+
+/// f at the energy midway between each two nodes, and zero where it would be negative.
+fn distribution_function(potentials: &[f64], densities: &[f64]) -> Vec<f64> {
+    let bins = potentials.len() - 1;
+    let energies: Vec<f64> = potentials.windows(2).map(|pair| 0.5 * (pair[0] + pair[1])).collect();
+    let falls: Vec<f64> =
+        (0..bins).map(|k| (densities[k] - densities[k + 1]) / (potentials[k + 1] - potentials[k])).collect();
+    let at = |bin: usize| {
+        let root = |k: usize| (energies[k] - energies[bin]).sqrt();
+        let inside: f64 = (bin..bins - 1).map(|k| 2.0 * (falls[k] - falls[k + 1]) / (root(k) + root(k + 1))).sum();
+        let edge = falls[bins - 1] / (potentials[bins] - energies[bin]).sqrt();
+        ((inside + edge) / (2.0 * SQRT_2 * PI * PI)).max(0.0)
+    };
+    (0..bins).into_par_iter().map(at).collect()
+}

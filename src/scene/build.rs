@@ -1,0 +1,168 @@
+//! From a scene to its bodies.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::particles::Particles;
+use super::subsample::subsample;
+use super::{MOST_BODIES, MOST_MODELS, Scene, SceneError, listed, populations};
+use crate::bodies::Bodies;
+use crate::models::{Context, EncounterPlan, Model, Share, apportion};
+use crate::settings::{SettingError, within};
+use crate::units::grouped;
+
+/// The body count of a scene of models that gives none.
+const USUAL_BODIES: usize = 65_536;
+
+/// A scene with its bodies made, ready to run.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    /// The scene, with every guess filled in.
+    pub scene: Scene,
+    /// The bodies at the start.
+    pub bodies: Arc<Bodies>,
+    /// What was guessed or changed, for the user to see.
+    pub notices: Vec<String>,
+    /// The state to carry on from, if the scene was opened from a checkpoint.
+    pub restart: Option<Vec<u8>>,
+}
+
+impl Scene {
+    /// The checked models, placed on their orbit if there is an encounter.
+    pub(super) fn models(&self) -> Result<(Vec<Model>, Option<EncounterPlan>), SettingError> {
+        if self.galaxies.len() + self.spheres.len() + self.clouds.len() > MOST_MODELS {
+            let problem = format!("brings the scene past its limit of {MOST_MODELS} galaxies, spheres and clouds");
+            return Err(SettingError::new(if self.galaxies.is_empty() { "sphere" } else { "galaxy" }, problem));
+        }
+        let galaxy =
+            |index: usize, factor| self.galaxies[index].resolve(index + 1, self.units, self.restricted, factor);
+        let galaxies = (0..self.galaxies.len()).map(|index| galaxy(index, 1.0));
+        let spheres = self.spheres.iter().zip(1..).map(|(sphere, number)| sphere.resolve(number, self.restricted));
+        let clouds = self.clouds.iter().zip(1..).map(|(cloud, number)| cloud.resolve(number));
+        let mut models = galaxies.chain(spheres).chain(clouds).collect::<Result<Vec<Model>, _>>()?;
+        Model::check_together(&models)?;
+
+        let Some(encounter) = &self.encounter else { return Ok((models, None)) };
+        let pair = models.first_chunk_mut::<2>();
+        let pair =
+            pair.ok_or_else(|| SettingError::new("encounter", "needs two galaxies; add a [[galaxy]] for each"))?;
+        if let Some(ratio) = encounter.mass_ratio {
+            within("encounter.mass_ratio", ratio, 1e-4..=1e4)?;
+            if self.galaxies.get(1).is_none_or(|second| second.mass.is_some()) {
+                let problem = "sets the mass of a second [[galaxy]] that gives no `mass`; remove one or the other";
+                return Err(SettingError::new("encounter.mass_ratio", problem));
+            }
+            pair[1] = galaxy(1, pair[0].mass() / (ratio * pair[1].mass()))?;
+        }
+        let plan = encounter.place(pair, &self.galaxies, self.units.gravity())?;
+        Ok((models, Some(plan)))
+    }
+
+    /// The particles, if the scene has no other bodies. Only then are they thinned to a body count.
+    fn only_particles(&self) -> Option<&Particles> {
+        let has_recipes = self.galaxies.len() + self.spheres.len() + self.clouds.len() + self.listed.len() > 0;
+        self.origin.particles.as_deref().filter(|particles| particles.is_snapshot || !has_recipes)
+    }
+
+    /// Each model's claim on the body count, and last that of the listed and the file's bodies.
+    fn shares(&self, models: &[Model]) -> Vec<Share> {
+        let from_file = self.origin.particles.as_ref().map_or(0, |particles| particles.bodies.len());
+        models.iter().map(Model::share).chain([Share::fixed(self.listed.len() + from_file)]).collect()
+    }
+
+    /// The fewest and the most bodies that the scene can have, and how many it has if it does not say.
+    fn counts(&self, models: &[Model]) -> (RangeInclusive<usize>, usize) {
+        if let Some(particles) = self.only_particles() {
+            return (1..=particles.bodies.len().max(1), particles.bodies.len());
+        }
+        let shares = self.shares(models);
+        let least = shares.iter().map(|share| share.least).sum();
+        match shares.iter().any(Share::is_flexible) {
+            true => (least..=MOST_BODIES.max(least), least.max(USUAL_BODIES)),
+            false => (least..=least, least),
+        }
+    }
+
+    pub(super) fn check_count(&self, models: &[Model]) -> Result<(), SettingError> {
+        let (range, _) = self.counts(models);
+        match self.bodies {
+            Some(count) if count < *range.start() && range.start() < range.end() => Err(SettingError::new(
+                "bodies",
+                format!("is {count}, but this scene's parts need at least {}", range.start()),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The body counts that the scene can be built with, or `None` if its bodies are a fixed list.
+    pub fn body_range(&self) -> Option<RangeInclusive<usize>> {
+        Some(self.counts(&self.models().ok()?.0).0).filter(|range| range.start() < range.end())
+    }
+
+    /// How many bodies [`Scene::build`] makes.
+    pub fn body_count(&self) -> usize {
+        let (range, usual) = self.counts(&self.models().map_or(Vec::new(), |(models, _)| models));
+        self.bodies.unwrap_or(usual).clamp(*range.start(), *range.end())
+    }
+
+    /// Makes the bodies. This takes about a second for each million, so keep it off a UI thread.
+    pub fn build(&self) -> Result<Setup, SceneError> {
+        self.validate()?;
+        let count = self.body_count();
+        let mut notices = self.origin.notices.clone();
+        if let Some(asked) = self.bodies.filter(|&asked| asked != count) {
+            let [count, asked] = [count, asked].map(|number| grouped(number as u64));
+            notices.push(format!("the input has {count} bodies of its own, so it runs with those and not {asked}"));
+        }
+        let (mut bodies, restart) = match self.only_particles() {
+            _ if count == 0 => return Err(SceneError::Empty),
+            Some(particles) if count < particles.bodies.len() => {
+                let [kept, all] = [count, particles.bodies.len()].map(|number| grouped(number as u64));
+                notices.push(format!("using {kept} of the file's {all} bodies, made heavier to keep the mass"));
+                (Arc::new(subsample(&particles.bodies, count, self.seed)), None)
+            }
+            Some(particles) => (particles.bodies.clone(), particles.restart.clone().filter(|_| particles.is_snapshot)),
+            None => (Arc::new(self.draw(count)?), None),
+        };
+        if self.uniform_softening && populations::have_own_softening(&bodies) {
+            populations::clear_softening(Arc::make_mut(&mut bodies));
+        }
+        Ok(Setup { scene: self.clone(), bodies, notices, restart })
+    }
+
+    /// The file's bodies, then the models', then the listed ones.
+    fn draw(&self, count: usize) -> Result<Bodies, SceneError> {
+        let (models, _) = self.models()?;
+        let mut made = Bodies::new(self.units);
+        reserve(&mut made, count)?;
+        for (index, (model, count)) in models.iter().zip(apportion(count, &self.shares(&models))).enumerate() {
+            let context = Context {
+                seed: self.seed,
+                index,
+                settings: &self.simulation,
+                uniform_softening: self.uniform_softening,
+            };
+            let first = made.len();
+            model.draw(count, context, &mut made).map_err(|error| self.locate(error))?;
+            if !made.positions[first..].iter().chain(&made.velocities[first..]).all(|vector| vector.is_finite()) {
+                let problem = "has sizes and masses too far apart to compute with; check their units";
+                return Err(self.locate(SettingError::new(&model.key, problem)));
+            }
+        }
+        listed::add(&self.listed, self.uniform_softening, &mut made);
+        let Some(particles) = &self.origin.particles else { return Ok(made) };
+        let mut all = Bodies::clone(&particles.bodies);
+        all.append(made);
+        Ok(all)
+    }
+}
+
+fn reserve(bodies: &mut Bodies, count: usize) -> Result<(), SceneError> {
+    let reserved = (bodies.positions.try_reserve_exact(count))
+        .and(bodies.velocities.try_reserve_exact(count))
+        .and(bodies.masses.try_reserve_exact(count))
+        .and(bodies.population_of.try_reserve_exact(count));
+    reserved.map_err(|_| {
+        SceneError::TooLarge(format!("{} bodies do not fit in memory; lower --bodies", grouped(count as u64)))
+    })
+}

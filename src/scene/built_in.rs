@@ -1,0 +1,67 @@
+//! The scenes and lessons that are embedded in the program.
+//!
+//! To add one, write its file in scenes/ or scenes/lessons/ and name it below.
+
+use super::document::Document;
+use super::{Overrides, Scene, SceneError, open};
+
+/// An embedded scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BuiltIn {
+    /// What the command line calls it.
+    pub name: &'static str,
+    /// Its file, comments and all.
+    pub text: &'static str,
+}
+
+macro_rules! embed {
+    ($folder:literal: $($name:literal),* $(,)?) => {
+        &[$(BuiltIn { name: $name, text: include_str!(concat!("../../", $folder, "/", $name, ".toml")) }),*]
+    };
+}
+
+/// The scenes, in the order of the gallery.
+pub const SCENES: &[BuiltIn] = embed!("scenes":
+    "antennae",
+    "mice",
+    "cartwheel",
+    "whirlpool",
+    "milky-way-andromeda",
+    "minor-merger",
+    "two-discs",
+    "toomre-prograde",
+    "toomre-retrograde",
+    "holmberg-1941",
+    "isolated-disc",
+    "bar",
+    "king-cluster",
+    "plummer",
+    "cold-collapse",
+    "shell",
+    "random-cloud",
+    "expanding-cloud",
+    "figure-eight",
+    "kepler",
+    "solar-system",
+);
+
+/// The lessons, in the order of a course.
+pub const LESSONS: &[BuiltIn] = embed!("scenes/lessons":
+);
+
+impl BuiltIn {
+    /// Reads it.
+    pub fn scene(&self) -> Result<Scene, SceneError> {
+        open::read(Document::new(self.name, self.text), &Overrides::default(), None)
+    }
+}
+
+/// The scenes, then the lessons.
+pub fn all() -> impl Iterator<Item = &'static BuiltIn> {
+    SCENES.iter().chain(LESSONS)
+}
+
+/// The scene or lesson of that name, in any letter case.
+pub fn find(name: &str) -> Option<&'static BuiltIn> {
+    all().find(|scene| scene.name.eq_ignore_ascii_case(name))
+}

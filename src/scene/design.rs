@@ -1,0 +1,67 @@
+//! What the encounter designer needs: a scene to start from, its predicted orbit, and things to throw.
+
+use glam::DVec3;
+
+use super::{Scene, SceneError};
+use crate::bodies::Bodies;
+use crate::models::{BlackHole, Encounter, EncounterPlan, Galaxy, Preset};
+use crate::units::{Dimension, Units};
+
+impl Scene {
+    /// Two equal spirals about to pass, for a designer to start from.
+    pub fn designer() -> Scene {
+        let galaxy = |name: &str, inclination| Galaxy {
+            name: Some(name.into()),
+            preset: Some(Preset::Spiral),
+            inclination: Some(inclination),
+            argument: Some(0.0),
+            ..Galaxy::default()
+        };
+        let mut scene = Scene {
+            title: "My encounter".into(),
+            units: Units::GALACTIC,
+            bodies: Some(200_000),
+            time_per_second: Some(60.0),
+            encounter: Some(Encounter { mass_ratio: Some(1.0), pericenter: 12.0, eccentricity: 1.0, separation: None }),
+            galaxies: vec![galaxy("A", 0.0), galaxy("B", 60.0)],
+            ..Scene::default()
+        };
+        (scene.simulation.softening, scene.simulation.dt) = (0.25, 0.5);
+        scene
+    }
+
+    /// The encounter as it would go between point masses, if the scene has one. It makes no bodies.
+    pub fn encounter_plan(&self) -> Result<Option<EncounterPlan>, SceneError> {
+        Ok(self.models()?.1)
+    }
+
+    /// A galaxy of `count` bodies, or without a preset a point mass, to add to a run of this scene.
+    pub fn projectile(
+        &self,
+        preset: Option<Preset>,
+        mass: f64,
+        count: usize,
+        position: DVec3,
+        velocity: DVec3,
+    ) -> Result<Bodies, SceneError> {
+        // A preset needs a physical scale, so a scene without one is lent that of a large spiral.
+        let units = match self.units.unit(Dimension::Mass) {
+            Some(_) => self.units,
+            None => "3.5e11 Msun,25 kpc,km/s".parse().unwrap_or(self.units).with_gravity(self.units.gravity()),
+        };
+        let galaxy = Galaxy {
+            name: Some(preset.map_or("Thrown mass".into(), |preset| format!("Thrown {preset}"))),
+            preset,
+            mass: Some(mass),
+            black_hole: preset.is_none().then_some(BlackHole { mass: Some(mass), softening: None }),
+            position: Some(position),
+            velocity: Some(velocity),
+            ..Galaxy::default()
+        };
+        let mut alone =
+            Scene { units, seed: self.seed ^ position.x.to_bits() >> 1, galaxies: vec![galaxy], ..Scene::default() };
+        (alone.restricted, alone.simulation) = (self.restricted, self.simulation.clone());
+        alone.bodies = alone.body_range().map(|range| count.max(*range.start()));
+        Ok(Bodies { units: self.units, ..Bodies::clone(&alone.build()?.bodies) })
+    }
+}

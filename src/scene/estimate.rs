@@ -1,0 +1,134 @@
+//! A softening length and a time step for a scene that gives none.
+//!
+//! Many bodies stand for a smooth mass, so the softening is about their spacing where they are
+//! dense. A few bodies, or a star and its planets, are meant as points, and get almost none. The
+//! step is a fraction of the shortest orbital times among a sample of the bodies.
+
+use rayon::prelude::*;
+
+use super::{Scene, SceneError};
+use crate::bodies::{Bodies, quantile};
+use crate::settings::SimulationSettings;
+use crate::units::{Dimension, significant};
+
+/// Up to this many massive bodies are taken to be real stars or planets.
+const FEW: usize = 64;
+/// How many bodies are looked at, and how many others each is held against.
+const PROBES: usize = 256;
+const NEIGHBORS: usize = 65_536;
+/// How many bodies of a model are drawn to estimate from.
+const MODEL_SAMPLE: usize = 8192;
+
+impl Scene {
+    /// Fills in what the scene left out, and notes each guess.
+    pub(super) fn estimate_settings(&mut self, has_softening: bool, has_step: bool) -> Result<(), SceneError> {
+        if (has_softening && has_step) || self.body_count() == 0 {
+            return Ok(());
+        }
+        let mut trial = self.clone();
+        if !has_softening {
+            trial.simulation.softening = 0.0;
+        }
+        trial.bodies = match (&self.origin.particles, self.body_range()) {
+            (None, Some(range)) => Some(self.body_count().min(MODEL_SAMPLE + range.start())),
+            _ => None,
+        };
+        let bodies = trial.build()?.bodies;
+        let sample = Sample::of(&bodies, self.body_count());
+
+        let units = self.units;
+        let say = |value: f64, dimension| match units.format(value, dimension) {
+            readable if readable == significant(value, 3) => readable,
+            readable => format!("{} ({readable})", significant(value, 3)),
+        };
+        if !has_softening {
+            let own = self.origin.particles.as_ref().and_then(|particles| particles.softening);
+            self.simulation.softening = own.unwrap_or_else(|| sample.softening());
+            let how = if own.is_some() { "taken from the file" } else { "estimated from the bodies' spacing" };
+            let softening = say(self.simulation.softening, Dimension::Length);
+            self.origin.notices.push(format!("the softening is {softening}, {how}; --softening sets it"));
+        }
+        if !has_step {
+            let own = self.origin.particles.as_ref().and_then(|particles| particles.dt);
+            self.simulation.dt = own.unwrap_or_else(|| sample.step(&self.simulation));
+            let how = if own.is_some() { "taken from the file" } else { "estimated from the fastest orbits" };
+            let step = say(self.simulation.dt, Dimension::Time);
+            self.origin.notices.push(format!("the time step is {step}, {how}; --dt sets it"));
+        }
+        Ok(())
+    }
+}
+
+struct Sample<'a> {
+    bodies: &'a Bodies,
+    /// An even pick of the massive bodies, and the heaviest.
+    sources: Vec<usize>,
+    heaviest: usize,
+    /// How many massive bodies each source stands for, here and in the run.
+    stride: usize,
+    thinning: f64,
+    are_points: bool,
+}
+
+impl<'a> Sample<'a> {
+    fn of(bodies: &'a Bodies, run_count: usize) -> Self {
+        let massive = || (0..bodies.len()).filter(|&row| bodies.masses[row] > 0.0);
+        let count = massive().count();
+        let stride = count.div_ceil(NEIGHBORS).max(1);
+        let heaviest = massive().max_by(|a, b| bodies.masses[*a].total_cmp(&bodies.masses[*b])).unwrap_or(0);
+        let sources = massive().step_by(stride).filter(|&row| row != heaviest).chain([heaviest]).collect();
+        let are_points = count <= FEW || bodies.masses[heaviest] > 0.9 * bodies.total_mass();
+        let thinning = stride as f64 * run_count as f64 / bodies.len() as f64;
+        Self { bodies, sources, heaviest, stride, thinning, are_points }
+    }
+
+    /// A measure of each probe's surroundings, without those that came to nothing.
+    fn probe(&self, rows: &[usize], measure: impl Fn(usize) -> f64 + Sync) -> Vec<f64> {
+        let probes = rows.par_iter().step_by(rows.len().div_ceil(PROBES).max(1));
+        probes.map(|&row| measure(row)).filter(|value| value.is_normal()).collect()
+    }
+
+    fn softening(&self) -> f64 {
+        let positions = &self.bodies.positions;
+        let mut spacings = self.probe(&self.sources, |row| {
+            let distances = self.sources.iter().map(|&other| positions[row].distance_squared(positions[other]));
+            distances.filter(|&distance| distance > 0.0).fold(f64::INFINITY, f64::min).sqrt()
+        });
+        rounded_down(match self.are_points {
+            true => 1e-4 * quantile(&mut spacings, 0.0),
+            false => quantile(&mut spacings, 0.25) / self.thinning.cbrt(),
+        })
+    }
+
+    fn step(&self, settings: &SimulationSettings) -> f64 {
+        let Bodies { masses, positions, velocities, .. } = self.bodies;
+        // Chance neighbours in a smooth mass should not set the step, however small the softening.
+        let least = if self.are_points { 0.0 } else { self.softening() };
+        let squared = |row: usize| settings.softening_of(self.bodies.population(row)).max(least).powi(2);
+        let rows: Vec<usize> = (0..self.bodies.len()).step_by(self.bodies.len().div_ceil(PROBES)).collect();
+        let mut times = self.probe(&rows, |row| {
+            let (mut tides, mut passage) = (0.0, 0.0_f64);
+            for &other in self.sources.iter().filter(|&&other| other != row) {
+                let distance =
+                    (positions[row].distance_squared(positions[other]) + 0.5 * (squared(row) + squared(other))).sqrt();
+                if distance > 0.0 {
+                    let weight = if other == self.heaviest { 1.0 } else { self.stride as f64 };
+                    tides += self.bodies.units.gravity() * weight * masses[other] / distance.powi(3);
+                    passage = passage.max(velocities[row].distance(velocities[other]) / distance);
+                }
+            }
+            // Fast bodies must not leap past each other, however weak their gravity.
+            1.0 / tides.sqrt().max(if self.are_points { passage } else { 0.05 * passage })
+        });
+        let step = if self.are_points { 0.01 * quantile(&mut times, 0.0) } else { 0.1 * quantile(&mut times, 0.05) };
+        if step > 0.0 { rounded_down(step.clamp(1e-59, 1e59)) } else { settings.dt }
+    }
+}
+
+/// The nearest of 1, 2 or 5 times a power of ten that is no larger.
+fn rounded_down(value: f64) -> f64 {
+    let text = format!("{value:e}");
+    let (digits, power) = text.split_once('e').unwrap_or(("0", "0"));
+    let digit = ["5", "2", "1"].into_iter().find(|digit| digits >= *digit).unwrap_or("0");
+    format!("{digit}e{power}").parse().unwrap_or(value)
+}

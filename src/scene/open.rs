@@ -1,0 +1,224 @@
+//! From what the user names to a scene.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use toml::de::DeValue;
+
+use super::document::{Document, decode, find, head};
+use super::particles::{FileSource, Particles};
+use super::{Assignment, Origin, Scene, SceneError, built_in};
+use crate::choice::closest;
+use crate::render::Provenance;
+use crate::settings::{Changes, SettingError};
+use crate::units::{Units, quantity};
+
+/// What the command line or the window changes about an input.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides {
+    /// The units of the input's bare numbers.
+    pub units: Option<Units>,
+    /// The order of a table's columns.
+    pub columns: Option<String>,
+    /// The rows to take from a table of many epochs.
+    pub epoch: Option<String>,
+    /// A GADGET parameter file.
+    pub params: Option<PathBuf>,
+    /// A scene that lends its look, camera, film and population names.
+    pub scene: Option<String>,
+    /// Changes to the scene's keys, in order.
+    pub assignments: Vec<Assignment>,
+}
+
+/// The tables that say how a scene is shown, and nothing of what moves.
+const PRESENTATION: [&str; 3] = ["look", "camera", "film"];
+
+/// Opens a built-in scene, a scene file, a particle file, a series of snapshots, a checkpoint or a picture.
+pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
+    let path = Path::new(input);
+    let mut scene = match scene_text(input)? {
+        Some(document) => read(document, overrides, None)?,
+        None => match Provenance::read(path)? {
+            Some(picture) => open_picture(path, picture, overrides)?,
+            None => open_particles(path, overrides)?,
+        },
+    };
+    if built_in::find(input).is_none() {
+        scene.origin.path = Some(absolute(path));
+        if scene.title.is_empty() {
+            scene.title = path.file_name().map_or(input.into(), |name| name.to_string_lossy().into_owned());
+        }
+    } else if path.is_file() {
+        scene
+            .origin
+            .notices
+            .push(format!("`{input}` is the built-in scene; write ./{input} for the file of that name"));
+    }
+    if let Some(lender) = &overrides.scene {
+        scene.present_as(lender, overrides)?;
+    }
+    Ok(scene)
+}
+
+/// Reads a scene from its text. Relative paths start from the working folder.
+pub fn from_toml(text: &str) -> Result<Scene, SceneError> {
+    read(Document::new("the scene", text), &Overrides::default(), None)
+}
+
+pub(super) fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+/// The text that `input` names, or `None` if it names particles.
+fn scene_text(input: &str) -> Result<Option<Document>, SceneError> {
+    let path = Path::new(input);
+    if let Some(scene) = built_in::find(input) {
+        return Ok(Some(Document::new(scene.name, scene.text)));
+    }
+    if !path.exists() && !Particles::may_be_at(path) {
+        let advice = match closest(input, built_in::all().map(|scene| scene.name)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`holmberg scenes` lists those".into(),
+        };
+        return Err(SceneError::NotFound { input: input.into(), advice });
+    }
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let starts_like_toml =
+        |line: &str| ["version=", "[[", "[simulation]", "[file]"].iter().any(|sign| line.starts_with(sign));
+    let looks_like_toml =
+        |start: Vec<u8>| !start.starts_with(b"\x89") && decode(&start).replace(' ', "").lines().any(starts_like_toml);
+    let is_scene = path.is_file() && (is_toml || head(path, 1024).is_ok_and(looks_like_toml));
+    is_scene.then(|| Document::read(path)).transpose()
+}
+
+fn open_picture(path: &Path, picture: Provenance, overrides: &Overrides) -> Result<Scene, SceneError> {
+    let document = Document::new(format!("the scene in {}", path.display()), &picture.scene);
+    let mut scene = read(document, overrides, None).map_err(|error| match error {
+        SceneError::File(cause) => SceneError::within(
+            path.display().to_string(),
+            format!("it was made from a particle file that it needs again: {cause}"),
+        ),
+        other => other,
+    })?;
+    scene.origin.moment = Some(picture.time);
+    Ok(scene)
+}
+
+fn open_particles(path: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
+    let source = FileSource { path: path.into(), ..FileSource::default() }.overridden(overrides);
+    let mut particles = Particles::read(&source, overrides.units)?;
+    let mut document = Document::new(path.display().to_string(), "");
+    if let Some(text) = particles.scene.take() {
+        let saved = Document::new(format!("the scene in {}", path.display()), &text);
+        // Its bare numbers would be misread in any other units.
+        if saved.key::<Units>(&saved.table()?, "units")? == Some(particles.bodies.units) {
+            (document, particles.is_snapshot) = (saved, true);
+        }
+    }
+    read(document, overrides, Some(Arc::new(particles)))
+}
+
+/// Reads a document. `particles` are those of its `[file]`, or a snapshot, if they are read already.
+pub(super) fn read(
+    mut document: Document,
+    overrides: &Overrides,
+    particles: Option<Arc<Particles>>,
+) -> Result<Scene, SceneError> {
+    document.assignments.extend_from_slice(&overrides.assignments);
+    let table = document.table()?;
+    let written_units: Option<Units> = document.key(&table, "units")?;
+    let given_units = overrides.units.or(written_units);
+    let mut notices = Vec::new();
+    if let Some((flag, written)) = overrides.units.zip(written_units).filter(|(flag, written)| flag != written) {
+        notices.push(format!("the scene is in `{written}` units, but its bare numbers are now read as `{flag}`"));
+    }
+
+    // A file may bring its own units, and the rest of the scene cannot be read without them.
+    let particles = match (particles, find(&table, "file")) {
+        (None, Some(_)) => {
+            let missing = || document.locate(SettingError::new("file.path", "is missing; name the particle file"));
+            let beside = |path: PathBuf| document.folder.join(path);
+            let source = FileSource {
+                path: beside(document.key(&table, "file.path")?.ok_or_else(missing)?),
+                columns: document.key(&table, "file.columns")?,
+                epoch: document.key(&table, "file.epoch")?,
+                params: document.key(&table, "file.params")?.map(beside),
+                populations: Vec::new(),
+            };
+            Some(Arc::new(Particles::read(&source.overridden(overrides), given_units)?))
+        }
+        (None, None) if overrides.columns.is_some() || overrides.epoch.is_some() || overrides.params.is_some() => {
+            return Err(SceneError::within(
+                &document.name,
+                "--columns, --epoch and --params are for particle files, and this has none",
+            ));
+        }
+        (particles, _) => particles,
+    };
+    let units = particles.as_ref().map(|particles| particles.bodies.units).or(given_units).unwrap_or_default();
+    let mut scene: Scene = quantity::with_units(units, || document.key(&table, ""))?.unwrap_or_default();
+    let [has_softening, has_step] = ["simulation.softening", "simulation.dt"].map(|key| find(&table, key).is_some());
+
+    scene.units = units;
+    scene.origin = Origin { document: Some(Arc::new(document.clone())), notices, ..Origin::default() };
+    if let Some(particles) = particles {
+        scene.adopt(particles)?;
+    }
+    scene.validate()?;
+    scene.estimate_settings(has_softening, has_step)?;
+    Ok(scene)
+}
+
+impl Scene {
+    /// The same scene with some keys changed. Its particle file is read again only if it must be.
+    pub fn with(&self, assignments: &[Assignment]) -> Result<Scene, SceneError> {
+        let rereads = assignments.iter().any(|assignment| matches!(assignment.root(), "file" | "units"));
+        let particles = self.origin.particles.clone().filter(|particles| particles.is_snapshot || !rereads);
+        let overrides = Overrides { assignments: assignments.to_vec(), ..Overrides::default() };
+        let mut changed = read(Document::new("the changed scene", &self.to_toml()?), &overrides, particles)?;
+        changed.origin.path.clone_from(&self.origin.path);
+        Ok(changed)
+    }
+
+    /// The same scene with a comparison's or an experiment's changes.
+    pub fn with_changes(&self, changes: &Changes) -> Result<Scene, SceneError> {
+        self.with(&changes.entries().into_iter().map(|(key, value)| Assignment::new(&key, value)).collect::<Vec<_>>())
+    }
+
+    /// The second run of the scene's comparison, if it has one.
+    pub fn compared(&self) -> Result<Option<Scene>, SceneError> {
+        let Some(compare) = &self.compare else { return Ok(None) };
+        let second = Scene { compare: None, lesson: None, ..self.clone() }.with_changes(&compare.set);
+        second.map(Some).map_err(|error| self.locate(SettingError::new("compare.set", format!("is refused: {error}"))))
+    }
+
+    /// Takes the look, camera, film and population names of another scene, in this one's units.
+    fn present_as(&mut self, lender: &str, overrides: &Overrides) -> Result<(), SceneError> {
+        let refusal = || SceneError::within(format!("--scene {lender}"), "name a built-in scene or a scene file");
+        let mut document = scene_text(lender)?.ok_or_else(refusal)?;
+        let shown = overrides.assignments.iter().filter(|assignment| PRESENTATION.contains(&assignment.root()));
+        document.assignments = shown.cloned().collect();
+        let mut table = document.table()?;
+        if let Some(units) = document.key::<Units>(&table, "units")?.filter(|units| *units != self.units) {
+            let own = self.units;
+            self.origin
+                .notices
+                .push(format!("{lender} is in `{units}` units, but its bare numbers are read as the input's `{own}`"));
+        }
+        if let DeValue::Table(keys) = table.get_mut() {
+            for contents in ["galaxy", "sphere", "cloud", "body", "encounter", "simulation"] {
+                keys.remove(contents);
+            }
+        }
+        let lent: Scene = quantity::with_units(self.units, || document.key(&table, ""))?.unwrap_or_default();
+        (self.look, self.camera, self.film) = (lent.look, lent.camera, lent.film);
+        (self.origin.document, self.origin.lender) = (Some(Arc::new(document)), Some(lender.into()));
+        if let Some((file, lent)) = self.file.as_mut().zip(lent.file)
+            && let Some(particles) = self.origin.particles.take()
+        {
+            file.populations = lent.populations;
+            self.adopt(particles)?;
+        }
+        self.validate()
+    }
+}

@@ -1,0 +1,151 @@
+//! A scene's particle file, read once and kept.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::open::absolute;
+use super::{Assignment, FilePopulation, Overrides, Scene, SceneError, populations};
+use crate::bodies::Bodies;
+use crate::formats::{self, ParticleFile, ReadOptions};
+use crate::playback::Playback;
+use crate::units::Units;
+
+/// A particle file, or a series of snapshots.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct FileSource {
+    /// The file, folder or pattern, from the scene's own folder.
+    pub path: PathBuf,
+    /// The order of a table's columns, as `--columns` takes it.
+    pub columns: Option<String>,
+    /// The rows to take from a table of many epochs, as `--epoch` takes it.
+    pub epoch: Option<String>,
+    /// A GADGET parameter file that gives units, softenings and the end time.
+    pub params: Option<PathBuf>,
+    /// Names for the file's galaxies and populations. Later ones refine earlier ones.
+    #[serde(rename = "population", skip_serializing_if = "Vec::is_empty")]
+    pub populations: Vec<FilePopulation>,
+}
+
+impl FileSource {
+    pub(super) fn overridden(self, overrides: &Overrides) -> Self {
+        Self {
+            epoch: overrides.epoch.clone().or(self.epoch),
+            columns: overrides.columns.clone().or(self.columns),
+            params: overrides.params.clone().or(self.params),
+            ..self
+        }
+    }
+}
+
+/// What a particle file holds.
+#[derive(Clone)]
+pub(super) struct Particles {
+    /// Where they are from, with absolute paths, and the names that they have been given.
+    source: FileSource,
+    pub bodies: Arc<Bodies>,
+    pub softening: Option<f64>,
+    pub dt: Option<f64>,
+    pub end_time: Option<f64>,
+    columns: Option<String>,
+    pub parts: Vec<PathBuf>,
+    playback: Option<Playback>,
+    pub scene: Option<String>,
+    pub restart: Option<Vec<u8>>,
+    /// Whether these are all of the scene's bodies at a later moment, in place of its recipes.
+    pub is_snapshot: bool,
+    notices: Vec<String>,
+}
+
+impl Particles {
+    /// Whether a path that does not exist may yet name particles: a pattern, or the stem of a set.
+    pub fn may_be_at(path: &Path) -> bool {
+        let text = path.to_string_lossy();
+        Playback::is_series(&text) || [".0", ".0.hdf5"].iter().any(|end| Path::new(&format!("{text}{end}")).exists())
+    }
+
+    pub fn read(source: &FileSource, units: Option<Units>) -> Result<Self, SceneError> {
+        let options = ReadOptions {
+            units,
+            columns: source.columns.clone(),
+            epoch: source.epoch.clone(),
+            params: source.params.clone(),
+        };
+        let input = source.path.to_string_lossy();
+        let playback = Playback::is_series(&input).then(|| Playback::open(&input, &options)).transpose()?;
+        let file = match &playback {
+            Some(playback) => ParticleFile { notices: playback.notices().to_vec(), ..playback.first().clone() },
+            None => formats::read(&source.path, &options)?,
+        };
+        Ok(Self {
+            source: FileSource {
+                path: absolute(&source.path),
+                params: source.params.as_deref().map(absolute),
+                ..source.clone()
+            },
+            bodies: Arc::new(file.bodies),
+            softening: file.softening,
+            dt: file.dt,
+            end_time: file.end_time,
+            columns: file.columns,
+            parts: playback.as_ref().map_or(file.parts, |playback| playback.paths().to_vec()),
+            playback,
+            scene: file.scene,
+            restart: file.restart,
+            is_snapshot: false,
+            notices: file.notices,
+        })
+    }
+}
+
+impl Scene {
+    /// How a table's columns were read, as `--columns` would spell it.
+    pub fn columns(&self) -> Option<&str> {
+        self.origin.particles.as_ref()?.columns.as_deref()
+    }
+
+    /// The timeline of snapshots, under the scene's names, if its input is a folder or a pattern.
+    pub fn playback(&self) -> Result<Option<Playback>, SceneError> {
+        let Some(particles) = &self.origin.particles else { return Ok(None) };
+        let Some(mut playback) = particles.playback.clone() else { return Ok(None) };
+        playback.label_like(self.exported_bodies(&particles.bodies).as_ref().unwrap_or(&particles.bodies));
+        Ok(Some(playback))
+    }
+
+    /// The bodies of the scene that lent this one its look, if `snapshot` is a later state of them.
+    ///
+    /// Another code keeps the ids of exported bodies, but not their populations.
+    fn exported_bodies(&self, snapshot: &Bodies) -> Option<Bodies> {
+        let assignments = vec![Assignment::new("bodies", snapshot.len() as f64)];
+        let lender =
+            super::open(self.origin.lender.as_ref()?, &Overrides { assignments, ..Overrides::default() }).ok()?;
+        let bodies = lender.file.is_none().then(|| lender.build().ok())??.bodies;
+        let bodies = Arc::unwrap_or_clone(bodies).converted_to(snapshot.units)?;
+        ((bodies.total_mass() / snapshot.total_mass() - 1.0).abs() < 1e-3).then_some(bodies)
+    }
+
+    /// Makes `particles` the scene's own, under the names that it gives them.
+    pub(super) fn adopt(&mut self, mut particles: Arc<Particles>) -> Result<(), SceneError> {
+        if !particles.is_snapshot {
+            let names = self.file.take().map(|file| file.populations).unwrap_or_default();
+            // Nothing else holds particles that were just read, so a large file is not copied.
+            if names != particles.source.populations {
+                let particles = Arc::make_mut(&mut particles);
+                populations::rename(Arc::make_mut(&mut particles.bodies), &names)
+                    .map_err(|error| self.locate(error))?;
+                particles.source.populations = names;
+            }
+            self.file = Some(particles.source.clone());
+        }
+        if self.uniform_softening && populations::have_own_softening(&particles.bodies) {
+            populations::clear_softening(Arc::make_mut(&mut Arc::make_mut(&mut particles).bodies));
+        }
+        let new = particles.notices.iter().filter(|notice| !self.origin.notices.contains(notice));
+        self.origin.notices.extend(new.cloned().collect::<Vec<_>>());
+        self.origin.particles = Some(particles);
+        Ok(())
+    }
+}
