@@ -20,4 +20,5 @@ pub mod settings;
 pub mod simulation;
 #[cfg(test)]
 mod testing;
+mod tuning;
 pub mod units;

@@ -50,7 +50,12 @@ impl From<crate::units::UnitError> for Failure {
 
 impl From<crate::gpu::GpuError> for Failure {
     fn from(error: crate::gpu::GpuError) -> Self {
-        use crate::gpu::GpuError::{TooLarge, UnknownAdapter};
-        if matches!(error, UnknownAdapter { .. } | TooLarge { .. }) { Self::input(error) } else { Self::run(error) }
+        if error.is_bad_input() { Self::input(error) } else { Self::run(error) }
+    }
+}
+
+impl From<crate::simulation::SimulationError> for Failure {
+    fn from(error: crate::simulation::SimulationError) -> Self {
+        if error.is_bad_input() { Self::input(error) } else { Self::run(error) }
     }
 }

@@ -29,6 +29,13 @@ pub enum GpuError {
     Rejected(String),
 }
 
+impl GpuError {
+    /// Whether the request was at fault, and not the machine.
+    pub fn is_bad_input(&self) -> bool {
+        matches!(self, Self::UnknownAdapter { .. } | Self::TooLarge { .. })
+    }
+}
+
 impl From<wgpu::Error> for GpuError {
     fn from(error: wgpu::Error) -> Self {
         match error {

@@ -52,6 +52,17 @@ impl Frame {
         self.length / self.speed
     }
 
+    /// The user's acceleration that one GPU unit stands for.
+    pub fn acceleration(&self) -> f64 {
+        self.speed / self.time()
+    }
+
+    /// Whether every scale is a positive number that can be divided by.
+    pub fn is_sound(&self) -> bool {
+        let scales = [self.length, self.speed, self.mass, self.time(), self.acceleration()];
+        self.center.is_finite() && scales.iter().all(|scale| scale.is_normal() && *scale > 0.0)
+    }
+
     pub fn position_to_gpu(&self, position: DVec3) -> Vec3 {
         ((position - self.center) / self.length).as_vec3()
     }
@@ -68,7 +79,9 @@ impl Frame {
         velocity.as_dvec3() * self.speed
     }
 
+    /// A mass too small to matter becomes zero here, so that the GPU and the host agree on who is a tracer.
     pub fn mass_to_gpu(&self, mass: f64) -> f32 {
-        (mass / self.mass) as f32
+        let scaled = (mass / self.mass) as f32;
+        if scaled < 1e-30 { 0.0 } else { scaled }
     }
 }

@@ -1,0 +1,93 @@
+//! Plans `shaders/gravity/portable.wgsl`, the tiled kernel that runs within wgpu's default limits.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::roster::Form;
+use super::{Field, Roster, Summed};
+use crate::gpu::{AdapterClass, Gpu, GpuError, Groups, Shader, shader};
+
+pub(super) const USUAL_TILE: u32 = 128;
+/// Mesa's software driver ends a thread's loops after 65,535 rounds in all. Short sums round less, too.
+const LONGEST_SLICE: u32 = 8192;
+/// Four of these, with pair-once's share, stay within 512 MiB.
+const SCRATCH_BYTES: u64 = 64 << 20;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Sweep {
+    first_target: u32,
+    targets: u32,
+    first_source: u32,
+    sources: u32,
+    slice_length: u32,
+    softening2: f32,
+}
+
+fn portable_shader(form: Form, tile: u32, per_thread: u32, summed: Summed) -> Shader {
+    let shader = shader!("gravity/portable").with(shader!("gravity/bodies"));
+    form.specialize(shader, summed).constant("TILE", tile).constant("PER_THREAD", per_thread)
+}
+
+/// The workgroup memory that a tile takes.
+pub(super) fn workgroup_bytes(tile: u32, form: Form) -> u32 {
+    tile * 16 + if form.mixed_softening { tile * 4 } else { 16 }
+}
+
+/// Enough threads to keep a GPU of this class busy to the end of a dispatch.
+fn threads_wanted(class: AdapterClass) -> u32 {
+    match class {
+        AdapterClass::Software => 1 << 11,
+        AdapterClass::Integrated => 1 << 16,
+        AdapterClass::Discrete => crate::tuning::get("threads", 1 << 20) as u32,
+    }
+}
+
+/// The pull of all the sources on the bodies with ranks in `targets`.
+pub(super) fn field(
+    gpu: &Gpu,
+    roster: &Roster,
+    targets: Range<u32>,
+    tile: u32,
+    summed: Summed,
+) -> Result<Field, GpuError> {
+    let (count, sources) = (targets.end - targets.start, roster.sources);
+    let per_thread = crate::tuning::get("per", if count < 8192 || tile > 256 { 2 } else { 4 }) as u32;
+    let tiles = sources.div_ceil(tile);
+    let tiles_a_dispatch = (gpu.class().submission_budget() / (f64::from(count) * f64::from(tile))).max(1.0) as u32;
+    let slices = (threads_wanted(gpu.class()) / count.div_ceil(per_thread))
+        .min(tiles.min(tiles_a_dispatch))
+        .min(Field::slots_within(gpu, count, SCRATCH_BYTES))
+        .clamp(1, crate::tuning::get("slices", 64) as u32);
+    let slice_length = (tile * tiles.div_ceil(slices).min(tiles_a_dispatch / slices)).min(LONGEST_SLICE);
+    let slices = slices.min(sources.div_ceil(slice_length));
+
+    let pipeline = gpu.kernel(&portable_shader(roster.form, tile, per_thread, summed))?;
+    let mut field = Field::empty(gpu, count, slices)?;
+    for first_source in (0..sources).step_by((slices * slice_length) as usize) {
+        let (first_target, softening2) = (targets.start, roster.softening2);
+        let sweep = Sweep { first_target, targets: count, first_source, sources, slice_length, softening2 };
+        let sweep = gpu.uniform("sweep", &sweep)?;
+        let buffers = [&sweep, roster.positions(), &roster.order, &roster.half_softenings, &field.partial_sums];
+        let swept = (sources - first_source).min(slices * slice_length);
+        let groups = Groups::covering(count, tile * per_thread).layered(swept.div_ceil(slice_length));
+        let dispatch = pipeline.dispatch(gpu, &buffers, groups)?;
+        field.work.push(dispatch.in_stage("all pairs").costing(f64::from(count) * f64::from(swept)));
+    }
+    Ok(field)
+}
+
+#[cfg(test)]
+pub(super) fn shader_variants(form: Form) -> [Shader; 2] {
+    [Summed::Acceleration, Summed::Potential].map(|summed| portable_shader(form, USUAL_TILE, 4, summed))
+}
+
+#[test]
+fn a_sweep_matches_its_wgsl_layout() {
+    let [shader, _] = shader_variants(Form { tracers: true, mixed_softening: true });
+    crate::gpu::layout::assert_layout!(
+        shader,
+        Sweep { first_target, targets, first_source, sources, slice_length, softening2 }
+    );
+}

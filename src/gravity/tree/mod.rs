@@ -1,0 +1,160 @@
+//! The tree solver, which runs wholly on the GPU and is rebuilt for every force sum.
+//!
+//! Bodies are sorted along a Hilbert curve, the sources are cut into leaves, every node of their
+//! binary radix tree is made at once, and groups of neighbouring bodies walk it together.
+
+mod build;
+mod cells;
+mod sources;
+mod walk;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+use wgpu::Buffer;
+
+pub use cells::Cell;
+
+use super::roster::Form;
+use super::{Field, Roster, Summed};
+use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, SpatialSort, shader};
+use sources::Sources;
+
+/// A cell with more sources than this is cut in two.
+fn leaf() -> u32 {
+    crate::tuning::get("leaf", 32) as u32
+}
+/// At most one leaf starts in each run of this many sources, which bounds the tree's memory.
+fn slot() -> u32 {
+    crate::tuning::get("slot", 8) as u32
+}
+const ROOT: u32 = 1;
+const NONE: u32 = u32::MAX;
+
+/// The structs of `shaders/gravity/tree/types.wgsl`.
+mod wgsl {
+    use super::{Pod, Vec3, Zeroable};
+
+    #[repr(C)]
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    pub struct Tree {
+        pub bodies: u32,
+        pub sources: u32,
+        pub slots: u32,
+        pub theta: f32,
+    }
+
+    #[repr(C)]
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    pub struct Node {
+        pub center: Vec3,
+        pub opening_radius2: f32,
+        pub mass: f32,
+        pub next: u32,
+        pub first: u32,
+        pub end: u32,
+        pub squares: Vec3,
+        pub half_softening: f32,
+        pub products: Vec3,
+        pub child: u32,
+    }
+
+    #[repr(C)]
+    #[derive(Clone, Copy, Pod, Zeroable)]
+    pub struct Extent {
+        pub low: Vec3,
+        pub softening_spread: f32,
+        pub high: Vec3,
+        pub pull: f32,
+    }
+}
+
+/// The buffers of a tree, and the work that builds it from the current positions.
+pub(super) struct Tree {
+    theta: f64,
+    sort: SpatialSort,
+    sources: Sources,
+    built: build::Built,
+    work: Vec<Dispatch>,
+}
+
+/// Collects the passes of the build, which all read the same `wgsl::Tree`.
+struct Planner<'a> {
+    gpu: &'a Gpu,
+    form: Form,
+    sizes: wgsl::Tree,
+    uniform: Buffer,
+    work: Vec<Dispatch>,
+}
+
+fn tree_shader(shader: Shader, form: Form, summed: Summed) -> Shader {
+    form.specialize(shader.with(shader!("gravity/tree/types")), summed)
+        .constant("LEAF", leaf())
+        .constant("SLOT", slot())
+}
+
+impl Planner<'_> {
+    fn pass(
+        &mut self,
+        stage: &'static str,
+        shader: Shader,
+        buffers: &[&Buffer],
+        groups: Groups,
+    ) -> Result<(), GpuError> {
+        let pipeline = self.gpu.kernel(&tree_shader(shader, self.form, Summed::Acceleration))?;
+        let dispatch = pipeline.dispatch(self.gpu, &[&[&self.uniform], buffers].concat(), groups)?;
+        self.work.push(dispatch.in_stage(stage).costing(10.0 * f64::from(self.sizes.bodies)));
+        Ok(())
+    }
+
+    fn scan(&mut self, stage: &'static str, values: &Buffer, total: &Buffer, count: u32) -> Result<(), GpuError> {
+        let passes = crate::gpu::scan(self.gpu, values, total, count)?;
+        self.work.extend(passes.into_iter().map(|pass| pass.in_stage(stage)));
+        Ok(())
+    }
+}
+
+impl Tree {
+    pub fn new(gpu: &Gpu, roster: &Roster, theta: f64) -> Result<Self, GpuError> {
+        let sort = SpatialSort::new(gpu, roster.positions(), None, roster.count)?;
+        let slots = roster.sources.div_ceil(slot());
+        let sizes = wgsl::Tree { bodies: roster.count, sources: roster.sources, slots, theta: theta as f32 };
+        let uniform = gpu.uniform("tree sizes", &sizes)?;
+        let mut planner = Planner { gpu, form: roster.form, sizes, uniform, work: sort.work.clone() };
+        let sources = Sources::plan(&mut planner, &sort, roster)?;
+        let built = build::plan(&mut planner, &sources)?;
+        Ok(Self { theta, sort, sources, built, work: planner.work })
+    }
+
+    /// Accelerations build the tree and walk it. Potentials walk the tree that they left.
+    pub fn field(&self, gpu: &Gpu, roster: &Roster, summed: Summed) -> Result<Field, GpuError> {
+        let mut field = Field::empty(gpu, roster.count, 1)?;
+        if summed == Summed::Acceleration {
+            field.work.clone_from(&self.work);
+        }
+        let walks = walk::plan(gpu, self, roster, summed, &field.partial_sums)?;
+        field.work.extend(walks);
+        Ok(field)
+    }
+}
+
+#[cfg(test)]
+pub(super) fn shader_variants(form: Form) -> Vec<Shader> {
+    let passes = sources::shaders().into_iter().chain(build::shaders());
+    let mut shaders: Vec<Shader> = passes.map(|shader| tree_shader(shader, form, Summed::Acceleration)).collect();
+    shaders.extend(walk::shader_variants(form));
+    shaders
+}
+
+#[test]
+fn host_structs_match_their_wgsl_layout() {
+    use wgsl::{Extent, Node, Tree};
+
+    use crate::gpu::layout::assert_layout;
+    let shader = shader_variants(Form { tracers: true, mixed_softening: true }).remove(0);
+    assert_layout!(shader, Tree { bodies, sources, slots, theta });
+    assert_layout!(
+        shader,
+        Node { center, opening_radius2, mass, next, first, end, squares, half_softening, products, child }
+    );
+    assert_layout!(shader, Extent { low, softening_spread, high, pull });
+}

@@ -1,0 +1,75 @@
+//! Plans `shaders/gravity/tree/walk.wgsl`, in stretches short enough for one submission.
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::Buffer;
+
+use super::{Form, Roster, Summed, Tree, tree_shader};
+use crate::gpu::{AdapterClass, Dispatch, Gpu, GpuError, Groups, Shader, shader};
+
+/// A body's walk at θ = 0.75, in pair interactions. It grows about as 1/θ³.
+const USUAL_COST: f64 = 3000.0;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Stretch {
+    first: u32,
+    end: u32,
+    softening2: f32,
+}
+
+fn threads() -> u32 {
+    crate::tuning::get("wg", 64) as u32
+}
+
+fn walk_shader(form: Form, summed: Summed, subgroups: bool, per_thread: u32) -> Shader {
+    let vote = if subgroups { shader!("gravity/tree/vote_subgroup") } else { shader!("gravity/tree/vote_alone") };
+    tree_shader(shader!("gravity/tree/walk").with(vote), form, summed)
+        .constant("THREADS", threads())
+        .constant("PER_THREAD", per_thread)
+}
+
+pub(super) fn plan(
+    gpu: &Gpu,
+    tree: &Tree,
+    roster: &Roster,
+    summed: Summed,
+    totals: &Buffer,
+) -> Result<Vec<Dispatch>, GpuError> {
+    // More bodies a thread share each node's load, but make larger groups that open more nodes.
+    let per_thread = crate::tuning::get("per", if gpu.class() == AdapterClass::Software { 4 } else { 2 }) as u32;
+    let pipeline = gpu.kernel(&walk_shader(roster.form, summed, gpu.subgroups().is_some(), per_thread))?;
+
+    let per_group = threads() * per_thread;
+    let body_cost = (USUAL_COST * (0.75 / tree.theta).powi(3)).min(f64::from(roster.sources));
+    let stretches = (body_cost * f64::from(roster.count) / gpu.class().submission_budget()).ceil().max(1.0);
+    let length = roster.count.div_ceil(stretches as u32).next_multiple_of(per_group);
+    let stretch_from = |first: u32| {
+        let end = roster.count.min(first + length);
+        let buffers = [
+            &gpu.uniform("walk stretch", &Stretch { first, end, softening2: roster.softening2 })?,
+            &tree.built.nodes,
+            &tree.sources.positions,
+            &tree.sort.sorted_positions,
+            &tree.sort.order,
+            &tree.sources.ranks,
+            &roster.half_softenings,
+            &tree.sources.half_softenings,
+            totals,
+        ];
+        let dispatch = pipeline.dispatch(gpu, &buffers, Groups::covering(end - first, per_group))?;
+        Ok(dispatch.in_stage("walk").costing(body_cost * f64::from(end - first)))
+    };
+    (0..roster.count).step_by(length as usize).map(stretch_from).collect()
+}
+
+#[cfg(test)]
+pub(super) fn shader_variants(form: Form) -> Vec<Shader> {
+    let both = |summed| [true, false].map(|subgroups| walk_shader(form, summed, subgroups, 2));
+    [both(Summed::Acceleration), both(Summed::Potential)].concat()
+}
+
+#[test]
+fn a_stretch_matches_its_wgsl_layout() {
+    let shader = shader_variants(Form { tracers: true, mixed_softening: true }).remove(0);
+    crate::gpu::layout::assert_layout!(shader, Stretch { first, end, softening2 });
+}

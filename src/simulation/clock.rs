@@ -1,0 +1,93 @@
+//! The grid of times t₀ + k·dt. Time is counted and never summed, so it does not drift.
+
+use serde::{Deserialize, Serialize};
+
+/// Beyond this a count of steps is no longer exact in a double.
+const MOST_STEPS: f64 = 1e15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Clock {
+    /// Where the present grid starts: at the input's time, or where the step was last changed.
+    origin_time: f64,
+    origin_step: u64,
+    dt: f64,
+    steps: u64,
+}
+
+impl Clock {
+    pub fn starting_at(time: f64, dt: f64) -> Self {
+        Self { origin_time: time, origin_step: 0, dt, steps: 0 }
+    }
+
+    /// Whether a clock read from a file can drive steps of `dt`.
+    pub fn is_sound(&self, dt: f64) -> bool {
+        self.dt == dt && self.origin_step <= self.steps && self.steps as f64 <= MOST_STEPS && self.time().is_finite()
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    fn steps_on_grid(&self) -> f64 {
+        (self.steps - self.origin_step) as f64
+    }
+
+    pub fn time(&self) -> f64 {
+        self.origin_time + self.steps_on_grid() * self.dt
+    }
+
+    pub fn tick(&mut self, count: u64) {
+        self.steps += count;
+    }
+
+    pub fn set_step(&mut self, dt: f64) {
+        if dt != self.dt {
+            *self = Self { origin_time: self.time(), origin_step: self.steps, dt, steps: self.steps };
+        }
+    }
+
+    /// Where `time` lies on the grid, in steps. Within rounding of a whole step, it is that step.
+    fn place_of(&self, time: f64) -> f64 {
+        let place = (time - self.origin_time) / self.dt;
+        let rounding = 1e-9 + 8.0 * f64::EPSILON * time.abs().max(self.origin_time.abs()) / self.dt;
+        if (place - place.round()).abs() <= rounding { place.round() } else { place }
+    }
+
+    pub fn can_reach(&self, time: f64) -> bool {
+        (self.steps_on_grid()..=MOST_STEPS).contains(&self.place_of(time))
+    }
+
+    /// The whole steps from now to `time`, and the time left after them.
+    pub fn split(&self, time: f64) -> (u64, f64) {
+        let ahead = (self.place_of(time) - self.steps_on_grid()).max(0.0);
+        // From the origin, so that the remainder has the same bits wherever the run stands.
+        (ahead as u64, self.place_of(time).max(0.0).fract() * self.dt)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn decimal_times_land_on_the_grid() {
+        assert_eq!(Clock::starting_at(0.0, 0.1).split(0.3), (3, 0.0));
+        assert_eq!(Clock::starting_at(1.0, 0.5).split(2.25), (2, 0.25));
+        assert!(!Clock::starting_at(1.0, 0.5).can_reach(0.9));
+        assert!(!Clock::starting_at(1.0, 0.5).can_reach(f64::NAN));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn a_time_that_the_clock_showed_is_found_again(start in -1e6..1e6, dt in 1e-4..10.0, steps in 0..10_000_000u64) {
+            let first = Clock::starting_at(start, dt);
+            let mut later = first;
+            later.tick(steps);
+            prop_assert_eq!(first.split(later.time()), (steps, 0.0));
+        }
+    }
+}

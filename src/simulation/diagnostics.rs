@@ -1,0 +1,144 @@
+//! Measurements of a whole run.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::bodies::{Bodies, PopulationKind, quantile};
+use crate::gravity::ExactGravity;
+use crate::settings::SimulationSettings;
+
+/// Sums over all the bodies, in the user's units.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Totals {
+    pub kinetic_energy: f64,
+    pub potential_energy: f64,
+    pub momentum: DVec3,
+    pub angular_momentum: DVec3,
+    /// Σ xᵢFᵢ as xx, yy, zz.
+    pub virial_squares: DVec3,
+    /// Σ xᵢFⱼ as xy, xz, yz.
+    pub virial_products: DVec3,
+}
+
+impl Totals {
+    pub fn energy(&self) -> f64 {
+        self.kinetic_energy + self.potential_energy
+    }
+}
+
+/// What the energy error is measured from and against.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Baseline {
+    energy: f64,
+    scale: f64,
+}
+
+impl Baseline {
+    pub fn of(start: &Totals) -> Self {
+        // On a parabolic orbit the energy is nearly zero, and an error relative to it would mean nothing.
+        let (energy, gross) = (start.energy(), start.kinetic_energy + start.potential_energy.abs());
+        Self { energy, scale: if energy.abs() < 0.01 * gross { gross } else { energy.abs() } }
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.energy.is_finite() && self.scale.is_finite()
+    }
+
+    pub fn shifted(self, change: f64) -> Self {
+        Self { energy: self.energy + change, ..self }
+    }
+}
+
+fn ratio_or_zero(numerator: f64, denominator: f64) -> f64 {
+    if denominator == 0.0 { 0.0 } else { numerator / denominator }
+}
+
+/// The state of a run in a few numbers, in the bodies' units. `holmberg run --json` prints it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Diagnostics {
+    /// The number of bodies, tracers included.
+    pub bodies: usize,
+    /// The whole steps taken.
+    pub steps: u64,
+    /// The simulated time.
+    pub time: f64,
+    /// K.
+    pub kinetic_energy: f64,
+    /// W, under the softened law.
+    pub potential_energy: f64,
+    /// (E − E₀)/|E₀|; relative to K₀ + |W₀| instead when |E₀| is under 1% of that.
+    pub energy_error: f64,
+    /// Σ m v.
+    pub momentum: DVec3,
+    /// Σ m x × v, about the origin.
+    pub angular_momentum: DVec3,
+    /// Σ xᵢFⱼ as xx, yy, zz, xy, xz, yz.
+    pub virial_tensor: [f64; 6],
+    /// 2K/|Σ x·F|, which is one in equilibrium whatever the softening; zero if there are no forces.
+    pub virial_ratio: f64,
+}
+
+impl Diagnostics {
+    pub(super) fn new(bodies: usize, steps: u64, time: f64, totals: &Totals, baseline: Baseline) -> Self {
+        let (squares, products) = (totals.virial_squares, totals.virial_products);
+        Self {
+            bodies,
+            steps,
+            time,
+            kinetic_energy: totals.kinetic_energy,
+            potential_energy: totals.potential_energy,
+            energy_error: ratio_or_zero(totals.energy() - baseline.energy, baseline.scale),
+            momentum: totals.momentum,
+            angular_momentum: totals.angular_momentum,
+            virial_tensor: [squares.x, squares.y, squares.z, products.x, products.y, products.z],
+            virial_ratio: ratio_or_zero(2.0 * totals.kinetic_energy, squares.element_sum().abs()),
+        }
+    }
+}
+
+/// Each body's acceleration and potential per unit mass, in input order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Forces {
+    /// Accelerations.
+    pub accelerations: Vec<DVec3>,
+    /// Potentials, leaving out the body's own.
+    pub potentials: Vec<f64>,
+}
+
+/// The relative error of a sample of accelerations, against the exact sum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ForceError {
+    /// Half of the bodies are better than this.
+    pub median: f64,
+    /// 99% of the bodies are better than this.
+    pub p99: f64,
+}
+
+/// Up to `most` bodies from all through the list. Rigid ones are left out, as they share their forces.
+pub(super) fn sample_of(bodies: &Bodies, most: usize) -> Vec<usize> {
+    let count = most.clamp(1, bodies.len());
+    let spread = (0..count).map(|index| (2 * index + 1) * bodies.len() / (2 * count));
+    spread.filter(|&body| bodies.population(body).kind != PopulationKind::Rigid).collect()
+}
+
+impl ForceError {
+    pub(super) fn measure(
+        bodies: &Bodies,
+        settings: &SimulationSettings,
+        positions: &[DVec3],
+        accelerations: &[DVec3],
+        samples: usize,
+    ) -> Self {
+        let sample = sample_of(bodies, samples);
+        let exact = ExactGravity::new(bodies, settings).felt_by(&sample, positions);
+        let error = |(&body, exact): (&usize, &crate::gravity::Felt)| {
+            // Where the pulls cancel by symmetry, their sum is no measure.
+            let scale = exact.acceleration.length().max(1e-6 * exact.gross_pull);
+            ratio_or_zero(accelerations[body].distance(exact.acceleration), scale)
+        };
+        let mut errors: Vec<f64> = sample.iter().zip(&exact).map(error).collect();
+        Self { median: quantile(&mut errors, 0.5), p99: quantile(&mut errors, 0.99) }
+    }
+}

@@ -1,0 +1,41 @@
+//! Why a run cannot start or go on.
+
+use crate::gpu::GpuError;
+use crate::settings::SettingError;
+use crate::units::{grouped, significant};
+
+/// Why a run cannot start or go on.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it all")]
+pub enum SimulationError {
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+    #[error("these bodies cannot be simulated: {0}")]
+    BadBodies(String),
+    #[error("{} bodies are too many: {holder} holds at most {}; use fewer, with --bodies", grouped(*count), grouped(*limit))]
+    TooManyBodies { count: u64, limit: u64, holder: String },
+    #[error("the checkpoint cannot be used: {0}")]
+    BadCheckpoint(String),
+    #[error("time {} cannot be reached from {}: a run goes forwards only, for at most 1e15 steps", significant(*time, 6), significant(*now, 6))]
+    OutOfReach { time: f64, now: f64 },
+    #[error("this needs a GPU, and the run was started without one")]
+    NoGpu,
+    #[error("positions or velocities became infinite or NaN in step {step}, after time {}. {likely_cause}", significant(*time, 6))]
+    NotFinite { step: u64, time: f64, likely_cause: &'static str },
+    #[error("this driver cut the tree walk short in step {step}; use a larger --theta, or --solver direct")]
+    UnfinishedWalk { step: u64 },
+}
+
+impl SimulationError {
+    /// Whether the request was at fault, and not the run or the machine.
+    pub fn is_bad_input(&self) -> bool {
+        match self {
+            Self::Gpu(error) => error.is_bad_input(),
+            Self::NotFinite { .. } | Self::UnfinishedWalk { .. } | Self::NoGpu => false,
+            _ => true,
+        }
+    }
+}
