@@ -30,6 +30,7 @@ struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     faults: Arc<Faults>,
+    submitting: Mutex<()>,
     pipelines: Mutex<HashMap<(String, bool), Pipeline>>,
 }
 
@@ -93,7 +94,17 @@ impl Gpu {
         });
 
         let subgroups = Subgroups::of(&adapter);
-        let shared = Shared { instance, adapter, info, limits, device, queue, faults, pipelines: Mutex::default() };
+        let shared = Shared {
+            instance,
+            adapter,
+            info,
+            limits,
+            device,
+            queue,
+            faults,
+            submitting: Mutex::default(),
+            pipelines: Mutex::default(),
+        };
         Ok(Self { shared: Arc::new(shared), subgroups, checks_every_shader: false })
     }
 
@@ -187,15 +198,29 @@ impl Gpu {
 
     /// `Device::poll`, which panics on a lost device, turned into an error.
     pub(crate) fn poll(&self, how: wgpu::PollType) -> Result<(), GpuError> {
+        let status = self.surviving(|| self.device().poll(how))?;
+        self.check()?;
+        status.map(drop).map_err(|error| GpuError::Rejected(error.to_string()))
+    }
+
+    /// Runs `work`, which may panic if the device is lost, and reports that as an error.
+    pub(crate) fn surviving<T>(&self, work: impl FnOnce() -> T) -> Result<T, GpuError> {
         self.check_not_lost()?;
-        match catch_quietly(|| self.device().poll(how)) {
-            Some(Ok(_)) => self.check(),
-            Some(Err(error)) => self.check().and(Err(GpuError::Rejected(error.to_string()))),
-            None => {
-                self.shared.faults.lost.get_or_init(|| "it stopped answering".to_owned());
-                self.check()
-            }
-        }
+        let lost = || self.shared.faults.lost.get_or_init(|| "it stopped answering".to_owned()).clone();
+        catch_quietly(work).ok_or_else(|| GpuError::Lost(lost()))
+    }
+
+    /// Submits without waiting. Errors show at the next wait or check.
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        let commands = encoder.finish();
+        let _turn = lock(&self.shared.submitting);
+        self.queue().submit([commands])
+    }
+
+    /// Runs `work` while no other thread submits, as configuring a surface requires.
+    pub(crate) fn alone<T>(&self, work: impl FnOnce(&wgpu::Device) -> T) -> Result<T, GpuError> {
+        let _turn = lock(&self.shared.submitting);
+        self.surviving(|| self.guarded(work))?
     }
 }
 
@@ -211,8 +236,8 @@ fn catch_quietly<T>(work: impl FnOnce() -> T) -> Option<T> {
             }
         }));
     });
-    QUIET.set(true);
+    let outer = QUIET.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-    QUIET.set(false);
+    QUIET.set(outer);
     outcome.ok()
 }

@@ -121,11 +121,6 @@ impl Gpu {
         self.device().create_command_encoder(&Default::default())
     }
 
-    /// Submits without waiting. Errors show at the next wait or check.
-    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
-        self.queue().submit([encoder.finish()])
-    }
-
     /// Runs `work` in order, in submissions of bounded cost. The last few may still be running on return.
     pub(crate) fn run<'a>(&self, work: impl IntoIterator<Item = &'a Dispatch>) -> Result<(), GpuError> {
         let budget = self.class().submission_budget();

@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn each_cell_of_a_grid_is_followed_by_one_that_shares_a_face() {
         for (corner, spacing) in [(-2.0, 0.25), (1.0, 1.0 / 1024.0), (0.5, 1.0 / 262_144.0), (4096.0, 64.0)] {
-            let cell = |i| UVec3::new(i % 16, i / 16 % 16, i / 256).as_vec3();
+            let cell = |i: u32| UVec3::new(i % 16, i / 16 % 16, i / 256).as_vec3();
             let grid: Vec<Vec3> = (0..4096).map(|i| corner + spacing * (cell(i) + 0.5)).collect();
             let (order, placed) = sorted(&grid, None);
             assert!(order.iter().zip(&placed).all(|(&body, &position)| grid[body as usize] == position));

@@ -16,7 +16,9 @@ const GPU_BYTES_A_BODY: u64 = 250;
 fn host_memory() -> u64 {
     static BYTES: OnceLock<u64> = OnceLock::new();
     *BYTES.get_or_init(|| {
-        let mut system = sysinfo::System::new();
+        let Ok(mut system) = sysinfo::System::new() else {
+            return u64::MAX;
+        };
         system.refresh_memory();
         let known = [Some(system.total_memory()), system.cgroup_limits().map(|limits| limits.total_memory)];
         known.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(u64::MAX)
