@@ -15,13 +15,13 @@ pub struct BuiltIn {
 }
 
 macro_rules! embed {
-    ($folder:literal: $($name:literal),* $(,)?) => {
-        &[$(BuiltIn { name: $name, text: include_str!(concat!("../../", $folder, "/", $name, ".toml")) }),*]
+    ($folder:literal, $prefix:literal: $($name:literal),* $(,)?) => {
+        &[$(BuiltIn { name: concat!($prefix, $name), text: include_str!(concat!("../../", $folder, "/", $name, ".toml")) }),*]
     };
 }
 
 /// The scenes, in the order of the gallery.
-pub const SCENES: &[BuiltIn] = embed!("scenes":
+pub const SCENES: &[BuiltIn] = embed!("scenes", "":
     "antennae",
     "mice",
     "cartwheel",
@@ -46,7 +46,17 @@ pub const SCENES: &[BuiltIn] = embed!("scenes":
 );
 
 /// The lessons, in the order of a course.
-pub const LESSONS: &[BuiltIn] = embed!("scenes/lessons":
+pub const LESSONS: &[BuiltIn] = embed!("scenes/lessons", "lesson-":
+    "tails",
+    "mass-ratio",
+    "friction",
+    "dark-halo",
+    "elliptical",
+    "ring",
+    "integrators",
+    "softening",
+    "virial",
+    "gpu",
 );
 
 impl BuiltIn {
