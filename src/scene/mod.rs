@@ -16,6 +16,7 @@ mod open;
 mod particles;
 mod populations;
 mod save;
+mod start;
 mod subsample;
 #[cfg(test)]
 mod tests;
@@ -208,6 +209,11 @@ impl Scene {
     /// The time of the picture that the scene was opened from, to run to.
     pub fn moment(&self) -> Option<f64> {
         self.origin.moment
+    }
+
+    /// The time of the particle file or checkpoint, and otherwise zero.
+    pub fn start_time(&self) -> f64 {
+        self.origin.particles.as_ref().map_or(0.0, |particles| particles.bodies.time)
     }
 
     /// The end time that the particle file or its parameter file gives.
