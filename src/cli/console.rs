@@ -18,6 +18,11 @@ pub fn print(result: impl Display) -> Result<(), Failure> {
     })
 }
 
+/// Prints a result as JSON.
+pub fn print_json(result: &impl serde::Serialize) -> Result<(), Failure> {
+    print(serde_json::to_string_pretty(result).map_err(Failure::run)?)
+}
+
 /// Prints a line on standard error. If that is closed, there is nobody to tell.
 pub fn remark(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");

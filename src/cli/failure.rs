@@ -6,13 +6,16 @@ use std::process::ExitCode;
 use super::console;
 
 /// A command's last word.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// Bad usage or input: exit 2.
+    #[error("{0}")]
     Input(String),
     /// A run that failed: exit 1.
+    #[error("{0}")]
     Run(String),
     /// Whoever read the output has had enough, as `head` does: exit 0.
+    #[error("standard output was closed")]
     PipeClosed,
 }
 

@@ -40,6 +40,8 @@ pub struct Gpu {
     shared: Arc<Shared>,
     subgroups: Option<Subgroups>,
     pub(super) checks_every_shader: bool,
+    /// Text to find in every shader, and what to put in its place.
+    pub(super) sabotage: Option<(&'static str, &'static str)>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -105,7 +107,7 @@ impl Gpu {
             submitting: Mutex::default(),
             pipelines: Mutex::default(),
         };
-        Ok(Self { shared: Arc::new(shared), subgroups, checks_every_shader: false })
+        Ok(Self { shared: Arc::new(shared), subgroups, checks_every_shader: false, sabotage: None })
     }
 
     /// The adapter's name and back end.
@@ -155,6 +157,17 @@ impl Gpu {
     /// The same device, with bounds checks kept even in trusted shaders.
     pub(crate) fn with_runtime_checks(&self) -> Self {
         Self { checks_every_shader: true, ..self.clone() }
+    }
+
+    /// The same device with `right` replaced by `wrong` in its shaders, to show that checks can fail.
+    #[cfg(test)]
+    pub(crate) fn sabotaged(&self, right: &'static str, wrong: &'static str) -> Self {
+        Self { sabotage: Some((right, wrong)), ..self.clone() }
+    }
+
+    /// The bytes in buffers and textures now, if the back end keeps count.
+    pub(crate) fn allocated_bytes(&self) -> Option<u64> {
+        self.device().generate_allocator_report().map(|report| report.total_allocated_bytes)
     }
 
     pub(super) fn pipelines(&self) -> MutexGuard<'_, HashMap<(String, bool), Pipeline>> {

@@ -95,7 +95,7 @@ impl Dispatch {
 impl Gpu {
     /// Compiles a compute shader, or finds it already compiled. Workgroup memory is not zeroed.
     pub(crate) fn kernel(&self, shader: &Shader) -> Result<Pipeline, GpuError> {
-        let key = (shader.source(), shader.is_checked_on(self));
+        let key = (shader.source_on(self), shader.is_checked_on(self));
         if let Some(known) = self.pipelines().get(&key) {
             return Ok(known.clone());
         }

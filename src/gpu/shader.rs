@@ -78,6 +78,10 @@ impl Shader {
         self.files.join("\n") + &self.constants
     }
 
+    pub(super) fn source_on(&self, gpu: &Gpu) -> String {
+        gpu.sabotage.map_or_else(|| self.source(), |(right, wrong)| self.source().replace(right, wrong))
+    }
+
     pub(super) fn is_checked_on(&self, gpu: &Gpu) -> bool {
         !self.trusted || gpu.checks_every_shader
     }
@@ -86,7 +90,7 @@ impl Shader {
 impl Gpu {
     /// Compiles a shader, for a render pipeline. Compute shaders go through [`Gpu::kernel`].
     pub(crate) fn module(&self, shader: &Shader) -> Result<wgpu::ShaderModule, GpuError> {
-        let source = wgpu::ShaderSource::Wgsl(shader.source().into());
+        let source = wgpu::ShaderSource::Wgsl(shader.source_on(self).into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(shader.name), source };
         self.guarded(|device| {
             if shader.is_checked_on(self) {

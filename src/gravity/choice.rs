@@ -26,6 +26,12 @@ pub fn tile_sizes(gpu: &Gpu) -> Vec<u32> {
     tile_sizes_for(gpu, Form { tracers: false, mixed_softening: false })
 }
 
+/// Those of them that the pair-once kernel can run.
+pub fn pair_once_tile_sizes(gpu: &Gpu, mixed_softening: bool) -> Vec<u32> {
+    let form = Form { tracers: false, mixed_softening };
+    tile_sizes_for(gpu, form).into_iter().filter(|&tile| pair_once::obstacle(gpu, tile, form).is_none()).collect()
+}
+
 fn tile_sizes_for(gpu: &Gpu, form: Form) -> Vec<u32> {
     let limits = gpu.limits();
     let fits = |&tile: &u32| {

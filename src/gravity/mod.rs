@@ -14,7 +14,7 @@ mod roster;
 mod tests;
 mod tree;
 
-pub use choice::{SolverChoice, tile_sizes};
+pub use choice::{SolverChoice, pair_once_tile_sizes, tile_sizes};
 pub use field::Field;
 pub use reference::{ExactGravity, Felt};
 pub use tree::Cell;

@@ -1,0 +1,84 @@
+//! Times whole steps on the yardsticks' Plummer sphere, with the force error beside each.
+
+mod cases;
+pub mod sweep;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use serde::Serialize;
+
+pub use cases::{Case, Input, hard_cases, standard_cases};
+
+use crate::bodies::quantile;
+use crate::gpu::Gpu;
+use crate::settings::Solver;
+use crate::simulation::{Simulation, SimulationError, check_capacity};
+
+/// A timed run lasts about this long, and the median of several counts.
+const RUN_SECONDS: f64 = 0.1;
+const RUNS: usize = 5;
+/// The CPU sums about this many pairs for each error, in a second or two.
+const REFERENCE_PAIRS: usize = 1 << 33;
+
+/// One line of the benchmark.
+#[derive(Clone, Debug, Serialize)]
+pub struct StepTiming {
+    pub input: &'static str,
+    pub bodies: usize,
+    pub solver: Solver,
+    /// The kernel and tile size, or the opening angle.
+    pub method: String,
+    pub ms_per_step: f64,
+    /// N² a step, whichever solver ran.
+    pub interactions_per_second: f64,
+    pub median_error: f64,
+    pub p99_error: f64,
+    pub gpu_bytes_per_body: Option<f64>,
+    /// Each stage's milliseconds, timed apart.
+    pub stages: serde_json::Map<String, serde_json::Value>,
+}
+
+/// The median time of `work`, which is told how many times to repeat itself, in milliseconds a repeat.
+fn median_milliseconds<E>(mut work: impl FnMut(u64) -> Result<(), E>) -> Result<f64, E> {
+    let mut seconds = |repeats: u64| {
+        let start = Instant::now();
+        work(repeats).map(|()| start.elapsed().as_secs_f64() / repeats as f64)
+    };
+    // The first go compiles and allocates.
+    seconds(1)?;
+    let repeats_for = |seconds: f64| (RUN_SECONDS / seconds).clamp(1.0, 2000.0) as u64;
+    let rough = seconds(1)?;
+    let repeats = repeats_for(seconds(repeats_for(rough))?);
+    let mut times = (0..RUNS).map(|_| seconds(repeats)).collect::<Result<Vec<f64>, E>>()?;
+    Ok(1e3 * quantile(&mut times, 0.5))
+}
+
+/// Times one case: whole steps, with everything that a step needs.
+pub fn time_steps(gpu: &Gpu, case: &Case) -> Result<StepTiming, SimulationError> {
+    case.settings.validate()?;
+    check_capacity(gpu, case.bodies)?;
+    gpu.wait()?;
+    let bytes_before = gpu.allocated_bytes();
+    let mut simulation = Simulation::new(gpu, Arc::new(case.input.bodies(case.bodies)), &case.settings)?;
+    let error = simulation.force_error((REFERENCE_PAIRS / case.bodies).clamp(256, 2048))?;
+    let ms_per_step = median_milliseconds(|steps| simulation.step(steps))?;
+    let bytes = gpu.allocated_bytes().zip(bytes_before).map(|(now, before)| now.saturating_sub(before));
+    let stages = simulation.profile_step()?;
+    let choice = simulation.solver();
+    Ok(StepTiming {
+        input: case.input.name(),
+        bodies: case.bodies,
+        solver: choice.solver,
+        method: match choice.solver {
+            Solver::Tree => format!("tree, θ {}", case.settings.theta),
+            _ => format!("{}, tile {}", choice.kernel, choice.tile_size),
+        },
+        ms_per_step,
+        interactions_per_second: (case.bodies as f64).powi(2) / ms_per_step * 1e3,
+        median_error: error.median,
+        p99_error: error.p99,
+        gpu_bytes_per_body: bytes.map(|bytes| bytes as f64 / case.bodies as f64),
+        stages: stages.into_iter().map(|time| (time.stage.to_owned(), time.milliseconds.into())).collect(),
+    })
+}

@@ -1,0 +1,62 @@
+//! The GPU's answers beside the CPU's, for `verify` and for the tests.
+
+use std::sync::Arc;
+
+use crate::bodies::{Bodies, quantile};
+use crate::gpu::Gpu;
+use crate::gravity::{ExactGravity, SolverChoice};
+use crate::settings::SimulationSettings;
+use crate::simulation::{Simulation, SimulationError};
+
+/// Relative errors over every body.
+#[derive(Clone, Debug)]
+pub struct Agreement {
+    /// What really ran.
+    pub solver: SolverChoice,
+    pub median: f64,
+    pub p99: f64,
+    /// As a fraction of the body's gross pull, so that forces which cancel do not count.
+    pub worst: f64,
+    pub worst_potential: f64,
+}
+
+fn relative(error: f64, scale: f64) -> f64 {
+    if error == 0.0 { 0.0 } else { error / scale }
+}
+
+/// Compares every acceleration and potential with the exact sum at the positions that the GPU holds.
+pub fn forces(gpu: &Gpu, bodies: &Arc<Bodies>, settings: &SimulationSettings) -> Result<Agreement, SimulationError> {
+    let simulation = Simulation::new(gpu, bodies.clone(), settings)?;
+    let found = simulation.forces()?;
+    let exact = ExactGravity::new(bodies, settings).felt_by_all(&simulation.buffers()?.read_positions(gpu)?);
+    let (mut errors, mut of_gross, mut of_potential) = (Vec::new(), Vec::new(), Vec::new());
+    for (body, exact) in exact.iter().enumerate() {
+        let error = found.accelerations[body].distance(exact.acceleration);
+        errors.push(relative(error, exact.acceleration.length().max(1e-6 * exact.gross_pull)));
+        of_gross.push(relative(error, exact.gross_pull));
+        of_potential.push(relative((found.potentials[body] - exact.potential).abs(), exact.potential.abs()));
+    }
+    // Unlike `f64::max`, this order lets a NaN win.
+    let largest = |values: Vec<f64>| values.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(0.0);
+    Ok(Agreement {
+        solver: simulation.solver().clone(),
+        median: quantile(&mut errors, 0.5),
+        p99: quantile(&mut errors, 0.99),
+        worst: largest(of_gross),
+        worst_potential: largest(of_potential),
+    })
+}
+
+/// The largest difference of a position or velocity from the double-precision run's, after `steps`.
+pub fn trajectory(
+    gpu: &Gpu,
+    bodies: &Arc<Bodies>,
+    settings: &SimulationSettings,
+    steps: u64,
+) -> Result<f64, SimulationError> {
+    let end = |mut simulation: Simulation| simulation.step(steps).and_then(|()| simulation.bodies());
+    let found = end(Simulation::new(gpu, bodies.clone(), settings)?)?;
+    let exact = end(Simulation::without_gpu(bodies.clone(), settings)?)?;
+    let pairs = found.positions.iter().zip(&exact.positions).chain(found.velocities.iter().zip(&exact.velocities));
+    Ok(pairs.map(|(found, exact)| found.distance(*exact)).fold(0.0, f64::max))
+}

@@ -1,0 +1,23 @@
+//! A check that cannot fail would be worth nothing.
+
+use super::*;
+use crate::testing::gpu;
+
+fn outcome(gpu: &Gpu, name: &str) -> Check {
+    trials(gpu).iter().find(|trial| trial.name == name).unwrap().run()
+}
+
+#[test]
+fn a_broken_shader_fails_its_check() {
+    for (name, right, wrong) in [
+        ("portable kernel, tile 64, unequal masses", "stretch < filled", "stretch + UNROLL < filled"),
+        ("pair-once kernel, tile 64, equal masses", "(lane + 1u) % LANES", "(lane + 2u) % LANES"),
+        ("sort", "countOneBits(alike & (own_bit - 1u))", "countOneBits(alike >> (thread % 32u)) - 1u"),
+        ("tree, unequal masses", "fma(-2.5, along", "fma(2.5, along"),
+        ("rk4 integrator", "stage.trial * acceleration", "stage.weight * acceleration"),
+        ("scan", "carried + scanned.before", "this does not compile"),
+    ] {
+        assert!(outcome(&gpu(), name).passed, "{name}");
+        assert!(!outcome(&gpu().sabotaged(right, wrong).with_runtime_checks(), name).passed, "{name}");
+    }
+}
