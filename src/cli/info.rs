@@ -1,10 +1,146 @@
-//! The `info` command.
+//! `holmberg info`: what a particle file holds.
 
-use super::Failure;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::options::FileOptions;
+use super::{Failure, console};
+use crate::formats::{self, FileError, ParticleFile};
+use crate::playback::{Playback, PlaybackError};
+use crate::units::{Units, grouped, significant};
 
 #[derive(clap::Args)]
-pub struct InfoArgs {}
+pub struct InfoArgs {
+    /// A particle file, or a folder or pattern of snapshots
+    #[arg(value_name = "FILE")]
+    input: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    file: FileOptions,
+}
 
-pub fn run(_: InfoArgs) -> Result<(), Failure> {
-    Err(Failure::run("`info` is not built yet"))
+/// The file's raw numbers. Its fields are the keys of `--json`.
+#[derive(Serialize)]
+struct Report<'a> {
+    format: &'a str,
+    bodies: usize,
+    total_mass: f64,
+    center_of_mass: [f64; 3],
+    kinetic_energy: f64,
+    time: f64,
+    /// `None` if they are ambiguous.
+    units: Option<Units>,
+    populations: Vec<PopulationReport<'a>>,
+    end_time: Option<f64>,
+    is_checkpoint: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    snapshot_times: Option<&'a [f64]>,
+}
+
+#[derive(Serialize)]
+struct PopulationReport<'a> {
+    name: &'a str,
+    bodies: u64,
+    mass: f64,
+    softening: Option<f64>,
+}
+
+pub fn run(args: InfoArgs) -> Result<(), Failure> {
+    let show = |report: Report| match args.json {
+        true => console::print(serde_json::to_string_pretty(&report).map_err(Failure::run)?),
+        false => console::print(report.table()),
+    };
+    let (input, options) = (args.input.to_string_lossy(), args.file.read_options());
+    if Playback::is_series(&input) {
+        let playback = Playback::open(&input, &options)?;
+        console::notices(playback.notices());
+        return show(Report { snapshot_times: Some(playback.times()), ..Report::of(playback.first()) });
+    }
+    let (file, doubt) = formats::inspect(&args.input, &options)?;
+    console::notices(&file.notices);
+    console::notices(&doubt);
+    show(Report { units: doubt.is_none().then_some(file.bodies.units), ..Report::of(&file) })
+}
+
+impl<'a> Report<'a> {
+    fn of(file: &'a ParticleFile) -> Self {
+        let bodies = &file.bodies;
+        let census = || {
+            let listed = bodies.populations.iter().map(|population| PopulationReport {
+                name: &population.name,
+                bodies: 0,
+                mass: 0.0,
+                softening: population.softening.or(file.softening),
+            });
+            let mut reports: Vec<_> = listed.collect();
+            let mut start = 0;
+            for run in bodies.population_of.chunk_by(|a, b| a == b) {
+                let report = &mut reports[usize::from(run[0])];
+                report.bodies += run.len() as u64;
+                report.mass += bodies.masses[start..][..run.len()].iter().sum::<f64>();
+                start += run.len();
+            }
+            reports
+        };
+        let ((total_mass, center), (kinetic_energy, populations)) =
+            rayon::join(|| (bodies.total_mass(), bodies.center_of_mass()), || (bodies.kinetic_energy(), census()));
+        Self {
+            format: &file.format,
+            bodies: bodies.len(),
+            total_mass,
+            center_of_mass: center.to_array(),
+            kinetic_energy,
+            time: bodies.time,
+            units: Some(bodies.units),
+            populations,
+            end_time: file.end_time,
+            is_checkpoint: file.restart.is_some(),
+            snapshot_times: None,
+        }
+    }
+
+    fn table(&self) -> String {
+        let number = |value: f64| significant(value, 8);
+        let units = self.units.map(|units| format!("{units}, with G = {}", significant(units.gravity(), 6)));
+        let mut rows = vec![
+            ("format", self.format.to_owned()),
+            ("bodies", grouped(self.bodies as u64)),
+            ("time", number(self.time)),
+            ("units", units.unwrap_or_else(|| "ambiguous".into())),
+            ("total mass", number(self.total_mass)),
+            ("centre of mass", self.center_of_mass.map(number).join(", ")),
+            ("kinetic energy", number(self.kinetic_energy)),
+        ];
+        rows.extend(self.end_time.map(|time| ("end time", number(time))));
+        rows.extend(self.is_checkpoint.then(|| ("checkpoint", "yes; opening it carries on the run".into())));
+        if let Some(times @ [.., last]) = self.snapshot_times {
+            rows.push(("snapshots", format!("{}, up to time {}; the first is shown", times.len(), number(*last))));
+        }
+        for population in &self.populations {
+            let softening = population.softening.map(|length| format!(", softening {}", significant(length, 4)));
+            let (count, mass) = (grouped(population.bodies), significant(population.mass, 6));
+            rows.push(("population", format!("{}: {count}, mass {mass}{}", population.name, softening.unwrap_or_default())));
+        }
+        labelled(rows)
+    }
+}
+
+/// A line for each label and its value.
+pub fn labelled(rows: impl IntoIterator<Item = (&'static str, String)>) -> String {
+    rows.into_iter().map(|(label, value)| format!("{label:<18}{value}")).collect::<Vec<_>>().join("\n")
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        if error.is_failed_write() { Self::run(error) } else { Self::input(error) }
+    }
+}
+
+impl From<PlaybackError> for Failure {
+    fn from(error: PlaybackError) -> Self {
+        Self::input(error)
+    }
 }

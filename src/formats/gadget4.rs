@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::gadget_types::softenings;
 use super::guess_units::to_cgs;
-use super::{FileError, Problem, WriteOptions, output_format};
+use super::{FileError, Problem, WriteOptions, output_extension};
 use crate::bodies::{Bodies, PopulationKind};
 use crate::settings::SimulationSettings;
 
@@ -27,7 +27,7 @@ pub struct ClusterRun<'a> {
 
 /// Writes GADGET-4's parameter file for `run`, and returns a notice of anything that will not carry over.
 pub fn write_gadget4_parameters(path: &Path, run: &ClusterRun) -> Result<Vec<String>, FileError> {
-    let format = match output_format(run.initial_conditions)?.extensions[0] {
+    let format = match output_extension(run.initial_conditions)? {
         "gadget" => 1,
         "hdf5" => 3,
         _ => {

@@ -182,11 +182,9 @@ pub fn output_extensions() -> Vec<&'static str> {
     FORMATS.iter().filter_map(|format| format.extensions.first().copied()).collect()
 }
 
-/// Fails now if `path` could not be written later, and otherwise gives its format's usual extension.
-pub(crate) fn check_output(path: &Path) -> Result<&'static str, FileError> {
-    let format = output_format(path)?;
-    crate::files::check_writable(path).map_err(|error| Problem::Write(error).in_file(path))?;
-    Ok(format.extensions[0])
+/// The usual extension of the format that `path` would be written in.
+pub(crate) fn output_extension(path: &Path) -> Result<&'static str, FileError> {
+    output_format(path).map(|format| format.extensions[0])
 }
 
 fn output_format(path: &Path) -> Result<&'static Format, FileError> {

@@ -164,7 +164,7 @@ impl SeriesIndex {
         serde_json::from_slice(&std::fs::read(Self::path_for(snapshot)?).ok()?).ok()
     }
 
-    fn time_of(&self, snapshot: &Path) -> Option<f64> {
+    pub fn time_of(&self, snapshot: &Path) -> Option<f64> {
         let name = name_of(snapshot);
         self.files.iter().rfind(|entry| entry.name == name).map(|entry| entry.time)
     }

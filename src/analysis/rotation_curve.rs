@@ -1,0 +1,123 @@
+//! A galaxy's rotation curve, and each component's part in it.
+//!
+//! The circular speed is √(R × inward pull), with the pull summed over the bodies at points round
+//! rings in the disc's plane. √(GM(<R)/R) would be simpler, but is 15% low for a disc.
+
+use std::f64::consts::TAU;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::structure::{FEW, center, core, is_in, members};
+use super::{Chart, Curve};
+use crate::bodies::{Bodies, Population, PopulationKind, quantile};
+use crate::settings::SimulationSettings;
+
+const RINGS: usize = 40;
+const POINTS_ON_RING: usize = 12;
+/// A larger population is thinned to about this many sources.
+const MOST_SOURCES: usize = 20_000;
+/// Softening as a share of the ring's radius. It lowers the speed by 0.1%, and stills the graininess.
+const SMOOTHING: f64 = 0.04;
+
+/// A disc's centre and axis.
+struct Disc {
+    center: DVec3,
+    axis: DVec3,
+    /// Each star's radius in the plane, and its speed round the axis.
+    stars: Vec<(f64, f64)>,
+}
+
+impl Disc {
+    fn of(bodies: &Bodies, galaxy: Option<&str>) -> Self {
+        let core = core(bodies, galaxy);
+        let (center, velocity) = (center(bodies, &bodies.positions, &core), center(bodies, &bodies.velocities, &core));
+        let mut stars = members(bodies, |p| is_in(p, galaxy) && p.kind == PopulationKind::Disc);
+        if stars.is_empty() {
+            stars = members(bodies, |p| is_in(p, galaxy) && p.kind != PopulationKind::Rigid);
+        }
+        let relative = || stars.iter().map(|&index| (bodies.positions[index] - center, bodies.velocities[index] - velocity));
+        // Each star has one vote, so that a long tail does not tilt the plane.
+        let axis = relative().map(|(x, v)| x.cross(v).normalize_or_zero()).sum::<DVec3>().normalize_or(DVec3::Z);
+        let orbit = |(x, v): (DVec3, DVec3)| {
+            let along = axis.cross(x);
+            (along.length(), along.normalize_or_zero().dot(v))
+        };
+        Self { center, axis, stars: relative().map(orbit).collect() }
+    }
+
+    /// The square of the circular speed that `sources` give at a radius, for G = 1.
+    fn speed_squared(&self, radius: f64, sources: &[(DVec3, f64)], softening: f64) -> f64 {
+        let (first, second) = self.axis.any_orthonormal_pair();
+        let smoothing = if sources.len() > FEW { SMOOTHING * radius } else { 0.0 };
+        let softening_squared = softening.max(smoothing).powi(2);
+        let pull = |point: usize| {
+            let (sine, cosine) = (TAU * (point as f64 + 0.5) / POINTS_ON_RING as f64).sin_cos();
+            let outward = cosine * first + sine * second;
+            let inward = |&(position, mass): &(DVec3, f64)| {
+                let offset = self.center + radius * outward - position;
+                let squared = offset.length_squared() + softening_squared;
+                mass * offset.dot(outward) / (squared * squared.sqrt())
+            };
+            sources.iter().map(inward).sum::<f64>()
+        };
+        radius * (0..POINTS_ON_RING).map(pull).sum::<f64>() / POINTS_ON_RING as f64
+    }
+
+    /// The stars' own mean speed, in each ring that has enough of them.
+    fn measured(&self, spacing: f64) -> Vec<[f64; 2]> {
+        let mut rings = [(0.0, 0.0); RINGS + 1];
+        for &(radius, speed) in &self.stars {
+            if let Some((sum, count)) = rings.get_mut((radius / spacing).round() as usize) {
+                (*sum, *count) = (*sum + speed, *count + 1.0);
+            }
+        }
+        let filled = rings.iter().enumerate().skip(1).filter(|(_, (_, count))| *count >= 10.0);
+        filled.map(|(ring, (sum, count))| [ring as f64 * spacing, sum / count]).collect()
+    }
+}
+
+/// An even sample of a population's massive bodies that keeps its whole mass.
+fn sources(bodies: &Bodies, population: &Population) -> Vec<(DVec3, f64)> {
+    let mut all = members(bodies, |other| other.name == population.name);
+    all.retain(|&index| bodies.masses[index] > 0.0);
+    // An odd stride does not fall into step with bodies that were made in mirrored pairs.
+    let sample = || all.iter().step_by(all.len().div_ceil(MOST_SOURCES) | 1);
+    let factor = all.iter().map(|&index| bodies.masses[index]).sum::<f64>() / sample().map(|&index| bodies.masses[index]).sum::<f64>();
+    sample().map(|&index| (bodies.positions[index], factor * bodies.masses[index])).collect()
+}
+
+impl Chart {
+    /// The rotation curve of the first galaxy, or of all the bodies if no galaxy is named.
+    pub fn rotation_curve(bodies: &Bodies, settings: &SimulationSettings) -> Self {
+        let galaxy = bodies.galaxies().first().copied();
+        let disc = Disc::of(bodies, galaxy);
+        let reach = 2.0 * quantile(&mut disc.stars.iter().map(|star| star.0).collect::<Vec<_>>(), 0.9);
+        if !reach.is_normal() {
+            return Self::of_rotation(Vec::new());
+        }
+        let spacing = reach / RINGS as f64;
+        let radii: Vec<f64> = (1..=RINGS).map(|ring| ring as f64 * spacing).collect();
+        let mut components: Vec<(&str, Vec<f64>)> = Vec::new();
+        for population in bodies.populations.iter().filter(|population| is_in(population, galaxy)) {
+            let sources = sources(bodies, population);
+            // As a tracer without softening of its own would feel it.
+            let rigid = if population.kind == PopulationKind::Rigid { 0.5_f64.sqrt() } else { 1.0 };
+            let softening = rigid * settings.softening_of(population);
+            let squares = radii.par_iter().map(|&r| bodies.units.gravity() * disc.speed_squared(r, &sources, softening));
+            if !sources.is_empty() {
+                let name = galaxy.and_then(|galaxy| population.name.strip_prefix(galaxy)).map(str::trim);
+                components.push((name.filter(|name| !name.is_empty()).unwrap_or(&population.name), squares.collect()));
+            }
+        }
+        let total = (0..RINGS).map(|ring| components.iter().map(|(_, squares)| squares[ring]).sum()).collect();
+        if components.len() == 1 {
+            components.clear();
+        }
+        let curve = |name: &str, points| Curve { name: name.to_owned(), column: name.replace(' ', "_"), points };
+        let speeds = |squares: Vec<f64>| radii.iter().zip(squares).map(|(&r, square)| [r, square.max(0.0).sqrt()]).collect();
+        let mut curves: Vec<Curve> = [("total", total)].into_iter().chain(components).map(|(name, squares)| curve(name, speeds(squares))).collect();
+        curves.extend(Some(curve("measured", disc.measured(spacing))).filter(|curve| !curve.points.is_empty()));
+        Self::of_rotation(curves)
+    }
+}

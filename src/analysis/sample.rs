@@ -1,0 +1,93 @@
+//! Everything that is plotted against time, at one moment.
+
+use glam::DVec3;
+
+use super::Structure;
+use crate::bodies::Bodies;
+use crate::simulation::Diagnostics;
+
+/// The measurements at one moment, in the bodies' units.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sample {
+    /// The simulated time.
+    pub time: f64,
+    /// Whole steps taken.
+    pub steps: u64,
+    /// Σ m v² / 2.
+    pub kinetic_energy: f64,
+    /// The softened potential energy.
+    pub potential_energy: f64,
+    /// The relative change in the total energy.
+    pub energy_error: f64,
+    /// 2K / |Σ x·F|.
+    pub virial_ratio: f64,
+    /// Σ m v.
+    pub momentum: DVec3,
+    /// Σ m x × v.
+    pub angular_momentum: DVec3,
+    /// Known only if the bodies were read back.
+    pub structure: Option<Structure>,
+}
+
+/// A measurement's name in CSV, and how to get it.
+pub(super) type Column = (&'static str, fn(&Sample) -> Option<f64>);
+
+pub(super) const ENERGIES: [Column; 3] = [
+    ("kinetic_energy", |s| Some(s.kinetic_energy)),
+    ("potential_energy", |s| Some(s.potential_energy)),
+    ("total_energy", |s| Some(s.kinetic_energy + s.potential_energy)),
+];
+pub(super) const ENERGY_ERROR: [Column; 1] = [("energy_error", |s| Some(s.energy_error))];
+pub(super) const VIRIAL_RATIO: [Column; 1] = [("virial_ratio", |s| Some(s.virial_ratio))];
+const MOMENTUM: [Column; 3] =
+    [("momentum_x", |s| Some(s.momentum.x)), ("momentum_y", |s| Some(s.momentum.y)), ("momentum_z", |s| Some(s.momentum.z))];
+pub(super) const ANGULAR_MOMENTUM: [Column; 4] = [
+    ("angular_momentum", |s| Some(s.angular_momentum.length())),
+    ("angular_momentum_x", |s| Some(s.angular_momentum.x)),
+    ("angular_momentum_y", |s| Some(s.angular_momentum.y)),
+    ("angular_momentum_z", |s| Some(s.angular_momentum.z)),
+];
+pub(super) const SEPARATION: [Column; 1] = [("separation", |s| s.structure?.separation)];
+pub(super) const LAGRANGIAN_RADII: [Column; 3] = [
+    ("radius_10", |s| Some(s.structure?.lagrangian_radii[0])),
+    ("radius_50", |s| Some(s.structure?.lagrangian_radii[1])),
+    ("radius_90", |s| Some(s.structure?.lagrangian_radii[2])),
+];
+
+fn log_columns() -> impl Iterator<Item = &'static Column> {
+    let groups: [&[Column]; 7] =
+        [&ENERGIES, &ENERGY_ERROR, &VIRIAL_RATIO, &MOMENTUM, &ANGULAR_MOMENTUM, &SEPARATION, &LAGRANGIAN_RADII];
+    groups.into_iter().flatten()
+}
+
+/// A number with every digit, or an empty cell.
+pub(super) fn cell(value: Option<f64>) -> String {
+    value.filter(|value| value.is_finite()).map(|value| format!("{value:?}")).unwrap_or_default()
+}
+
+impl Sample {
+    /// With `bodies`, the separation and the Lagrangian radii are measured too.
+    pub fn new(diagnostics: &Diagnostics, bodies: Option<&Bodies>) -> Self {
+        Self {
+            time: diagnostics.time,
+            steps: diagnostics.steps,
+            kinetic_energy: diagnostics.kinetic_energy,
+            potential_energy: diagnostics.potential_energy,
+            energy_error: diagnostics.energy_error,
+            virial_ratio: diagnostics.virial_ratio,
+            momentum: diagnostics.momentum,
+            angular_momentum: diagnostics.angular_momentum,
+            structure: bodies.map(Structure::of),
+        }
+    }
+
+    /// The header of a log that has a row for each sample.
+    pub(crate) fn log_header() -> String {
+        log_columns().fold("time,steps".to_owned(), |header, (name, _)| format!("{header},{name}"))
+    }
+
+    pub(crate) fn log_row(&self) -> String {
+        let start = format!("{:?},{}", self.time, self.steps);
+        log_columns().fold(start, |row, (_, value)| format!("{row},{}", cell(value(self))))
+    }
+}

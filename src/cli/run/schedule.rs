@@ -1,0 +1,129 @@
+//! When a run ends, and the moments at which it is looked at.
+
+use super::RunArgs;
+use crate::cli::Failure;
+use crate::scene::{Scene, Setup};
+use crate::simulation::Simulation;
+use crate::units::{Dimension, Units, grouped, significant};
+
+/// More steps than this are a slip of the units or of the keyboard.
+const MOST_STEPS: u64 = 1_000_000_000;
+
+/// Reads `--steps`, which may be written as `1e6` or `10_000`.
+pub fn step_count(text: &str) -> Result<u64, String> {
+    let count = text.replace('_', "").parse::<f64>().ok();
+    let count = count.filter(|count| count.fract() == 0.0 && (0.0..=MOST_STEPS as f64).contains(count));
+    count.map(|count| count as u64).ok_or_else(|| format!("it must be a whole number from 0 to the limit of {}", grouped(MOST_STEPS)))
+}
+
+/// Reads a flag's time, such as `3` or `1.5Gyr`.
+pub fn time_flag(flag: &str, text: Option<&str>, units: Units) -> Result<Option<f64>, Failure> {
+    let time = text.map(|text| units.parse(text, Dimension::Time)).transpose();
+    time.map_err(|error| Failure::input(format!("{flag}: {error}")))
+}
+
+enum End {
+    After(u64),
+    At(f64),
+}
+
+/// The flags about time, read before any bodies are made.
+pub struct Request {
+    end: End,
+    pub every: Option<f64>,
+    pub log_every: Option<f64>,
+}
+
+impl Request {
+    pub fn new(args: &RunArgs, scene: &Scene) -> Result<Self, Failure> {
+        let interval = |flag, text: &Option<String>| match time_flag(flag, text.as_deref(), scene.units)? {
+            Some(time) if time <= 0.0 => Err(Failure::input(format!("{flag} is {time}, but must be above zero"))),
+            time => Ok(time),
+        };
+        let (every, log_every) = (interval("--every", &args.every)?, interval("--log-every", &args.log_every)?);
+        let is_measured = args.log.is_some() || !args.plot.is_empty();
+        if (every.is_some() && args.out.is_none() || log_every.is_some()) && !is_measured {
+            return Err(Failure::input("--every needs --out or --log, and --log-every needs --log or --plot, to say where to write"));
+        }
+        let until = time_flag("--until", args.until.as_deref(), scene.units)?.or(scene.moment()).or(scene.end_time());
+        let end = args.steps.map(End::After).or(until.map(End::At));
+        let end = end.ok_or_else(|| Failure::input("say how long to run, with --until T or --steps K"))?;
+        if let End::At(time) = end {
+            check_reach(scene.start_time(), time, scene.simulation.dt)?;
+        }
+        Ok(Self { end, every, log_every })
+    }
+
+    pub fn span(&self, setup: &Setup, simulation: &Simulation) -> Result<Span, Failure> {
+        // A snapshot that was made between two steps carries on from the step before it.
+        let start = setup.bodies.time.max(simulation.time());
+        let dt = simulation.settings().dt;
+        let end = match self.end {
+            End::After(steps) => (simulation.time() + steps as f64 * dt).max(start),
+            End::At(time) => time.max(start),
+        };
+        if dt < 1e3 * f64::EPSILON * start.abs().max(end.abs()) {
+            return Err(Failure::input(format!("a step of {dt:e} is lost in the rounding of a time of {start}; use a larger --dt")));
+        }
+        Ok(Span { start, end, dt, is_resumed: simulation.steps() > 0 })
+    }
+}
+
+fn check_reach(start: f64, end: f64, dt: f64) -> Result<(), Failure> {
+    let steps = (end - start) / dt;
+    let [start, until, step, count] = [start, end, dt, steps].map(|number| significant(number, 6));
+    if steps < -1e-6 {
+        return Err(Failure::input(format!("the end time, {until}, is before the input's time, {start}; --until is absolute")));
+    }
+    if steps > MOST_STEPS as f64 {
+        let limit = grouped(MOST_STEPS);
+        return Err(Failure::input(format!(
+            "reaching time {until} in steps of {step} takes {count} steps, and the limit is {limit}; check --until, --dt and --units"
+        )));
+    }
+    Ok(())
+}
+
+pub struct Span {
+    pub start: f64,
+    pub end: f64,
+    pub dt: f64,
+    pub is_resumed: bool,
+}
+
+/// The moments `origin + k × interval` that lie in a span, numbered by k.
+pub struct Cadence {
+    origin: f64,
+    interval: f64,
+    end: f64,
+    pub numbers: std::ops::Range<u64>,
+}
+
+impl Cadence {
+    /// Times within this share of an interval differ only by rounding.
+    const SLACK: f64 = 1e-9;
+
+    pub fn new(flag: &str, origin: f64, interval: f64, span: &Span, most: u64) -> Result<Self, Failure> {
+        let first = ((span.start - origin) / interval - Self::SLACK).ceil();
+        let last = ((span.end - origin) / interval + Self::SLACK).floor();
+        if last >= most as f64 {
+            let (count, limit) = (significant(last + 1.0, 6), grouped(most));
+            return Err(Failure::input(format!("{flag} asks for {count} outputs, and the limit is {limit}; give a longer time")));
+        }
+        Ok(Self { origin, interval, end: span.end, numbers: first as u64..last as u64 + 1 })
+    }
+
+    pub fn time_of(&self, number: u64) -> f64 {
+        let time = self.origin + number as f64 * self.interval;
+        if number > 0 && self.end - time < Self::SLACK * self.interval { self.end } else { time }
+    }
+
+    pub fn next_time(&self) -> Option<f64> {
+        (!self.numbers.is_empty()).then(|| self.time_of(self.numbers.start))
+    }
+
+    /// The number of the moment that `time` is, if it is the next one.
+    pub fn take(&mut self, time: f64) -> Option<u64> {
+        self.next_time().filter(|&next| next <= time).and_then(|_| self.numbers.next())
+    }
+}
