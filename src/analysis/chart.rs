@@ -53,13 +53,18 @@ impl Chart {
                 ("Angular momentum", "angular momentum", None, &sample::ANGULAR_MOMENTUM, &["total", "x", "y", "z"])
             }
             Plot::Separation => ("Separation", "distance", length, &sample::SEPARATION, &["separation"]),
-            Plot::LagrangianRadii => ("Lagrangian radii", "radius", length, &sample::LAGRANGIAN_RADII, &["10%", "50%", "90%"]),
+            Plot::LagrangianRadii => {
+                ("Lagrangian radii", "radius", length, &sample::LAGRANGIAN_RADII, &["10%", "50%", "90%"])
+            }
             Plot::RotationCurve => return Self::of_rotation(Vec::new()),
         };
         let curve = |((column, value), name): (&Column, &&str)| Curve {
             name: (*name).to_owned(),
             column: (*column).to_owned(),
-            points: samples.iter().filter_map(|s| Some([s.time, value(s).filter(|value| value.is_finite())?])).collect(),
+            points: samples
+                .iter()
+                .filter_map(|s| Some([s.time, value(s).filter(|value| value.is_finite())?]))
+                .collect(),
         };
         let x = Axis { name: "time", dimension: Some(Dimension::Time) };
         Self { title, x, y: Axis { name, dimension }, curves: columns.iter().zip(legend).map(curve).collect() }
@@ -67,7 +72,12 @@ impl Chart {
 
     pub(super) fn of_rotation(curves: Vec<Curve>) -> Self {
         let x = Axis { name: "radius", dimension: Some(Dimension::Length) };
-        Self { title: "Rotation curve", x, y: Axis { name: "circular speed", dimension: Some(Dimension::Speed) }, curves }
+        Self {
+            title: "Rotation curve",
+            x,
+            y: Axis { name: "circular speed", dimension: Some(Dimension::Speed) },
+            curves,
+        }
     }
 
     /// Whether there is nothing to draw.
@@ -82,7 +92,9 @@ impl Chart {
             writeln!(out, "{},{}", self.x.name, names.join(","))?;
             let mut remaining: Vec<_> = self.curves.iter().map(|curve| curve.points.iter().peekable()).collect();
             for &[x, _] in self.curves.iter().take(1).flat_map(|first| &first.points) {
-                let values = remaining.iter_mut().map(|points| cell(points.next_if(|point| point[0] == x).map(|point| point[1])));
+                let values = remaining
+                    .iter_mut()
+                    .map(|points| cell(points.next_if(|point| point[0] == x).map(|point| point[1])));
                 writeln!(out, "{x:?},{}", values.collect::<Vec<_>>().join(","))?;
             }
             Ok(())

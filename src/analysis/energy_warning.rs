@@ -33,10 +33,7 @@ pub struct EnergyFix {
 impl EnergyWarning {
     /// `None` while the error is within 1%. The run's starting `bodies` give the best advice.
     pub fn new(diagnostics: &Diagnostics, bodies: &Bodies, settings: &SimulationSettings) -> Option<Self> {
-        Self::of_error(diagnostics.energy_error, bodies, settings)
-    }
-
-    pub(super) fn of_error(error: f64, bodies: &Bodies, settings: &SimulationSettings) -> Option<Self> {
+        let error = diagnostics.energy_error;
         if error.abs() <= TOLERATED {
             return None;
         }
@@ -45,12 +42,17 @@ impl EnergyWarning {
         let mut fixed = settings.clone();
         if settings.damping > 0.0 && error < 0.0 {
             fixed.damping = 0.0;
-            let explanation = format!("{change}, because damping is on: it slows every body, and so takes energy out on purpose.");
-            return Some(Self { explanation, fix: Some(EnergyFix { label: "Turn damping off".into(), settings: fixed }) });
+            let explanation =
+                format!("{change}, because damping is on: it slows every body, and so takes energy out on purpose.");
+            return Some(Self {
+                explanation,
+                fix: Some(EnergyFix { label: "Turn damping off".into(), settings: fixed }),
+            });
         }
 
         let mut changes = Vec::new();
-        let mut step = settings.dt * (AIMED_FOR / error.abs()).powf(1.0 / f64::from(settings.integrator.order())).min(0.5);
+        let mut step =
+            settings.dt * (AIMED_FOR / error.abs()).powf(1.0 / f64::from(settings.integrator.order())).min(0.5);
         let mut cause = "The time step is too long: where bodies pass close, their paths bend more within one step than it can follow.".to_owned();
         if settings.integrator.order() == 1 {
             fixed.integrator = Integrator::default();
@@ -77,7 +79,10 @@ impl EnergyWarning {
             fixed.dt = rounded_down(step);
             changes.push(format!("a step of {}", bodies.units.format(fixed.dt, Dimension::Time)));
         }
-        let fix = fixed.validate().is_ok().then(|| EnergyFix { label: format!("Use {}", changes.join(" and ")), settings: fixed });
+        let fix = fixed
+            .validate()
+            .is_ok()
+            .then(|| EnergyFix { label: format!("Use {}", changes.join(" and ")), settings: fixed });
         Some(Self { explanation: format!("{change}, though gravity conserves it. {cause}"), fix })
     }
 }

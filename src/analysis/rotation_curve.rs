@@ -36,7 +36,8 @@ impl Disc {
         if stars.is_empty() {
             stars = members(bodies, |p| is_in(p, galaxy) && p.kind != PopulationKind::Rigid);
         }
-        let relative = || stars.iter().map(|&index| (bodies.positions[index] - center, bodies.velocities[index] - velocity));
+        let relative =
+            || stars.iter().map(|&index| (bodies.positions[index] - center, bodies.velocities[index] - velocity));
         // Each star has one vote, so that a long tail does not tilt the plane.
         let axis = relative().map(|(x, v)| x.cross(v).normalize_or_zero()).sum::<DVec3>().normalize_or(DVec3::Z);
         let orbit = |(x, v): (DVec3, DVec3)| {
@@ -83,7 +84,8 @@ fn sources(bodies: &Bodies, population: &Population) -> Vec<(DVec3, f64)> {
     all.retain(|&index| bodies.masses[index] > 0.0);
     // An odd stride does not fall into step with bodies that were made in mirrored pairs.
     let sample = || all.iter().step_by(all.len().div_ceil(MOST_SOURCES) | 1);
-    let factor = all.iter().map(|&index| bodies.masses[index]).sum::<f64>() / sample().map(|&index| bodies.masses[index]).sum::<f64>();
+    let factor = all.iter().map(|&index| bodies.masses[index]).sum::<f64>()
+        / sample().map(|&index| bodies.masses[index]).sum::<f64>();
     sample().map(|&index| (bodies.positions[index], factor * bodies.masses[index])).collect()
 }
 
@@ -104,7 +106,8 @@ impl Chart {
             // As a tracer without softening of its own would feel it.
             let rigid = if population.kind == PopulationKind::Rigid { 0.5_f64.sqrt() } else { 1.0 };
             let softening = rigid * settings.softening_of(population);
-            let squares = radii.par_iter().map(|&r| bodies.units.gravity() * disc.speed_squared(r, &sources, softening));
+            let squares =
+                radii.par_iter().map(|&r| bodies.units.gravity() * disc.speed_squared(r, &sources, softening));
             if !sources.is_empty() {
                 let name = galaxy.and_then(|galaxy| population.name.strip_prefix(galaxy)).map(str::trim);
                 components.push((name.filter(|name| !name.is_empty()).unwrap_or(&population.name), squares.collect()));
@@ -115,8 +118,13 @@ impl Chart {
             components.clear();
         }
         let curve = |name: &str, points| Curve { name: name.to_owned(), column: name.replace(' ', "_"), points };
-        let speeds = |squares: Vec<f64>| radii.iter().zip(squares).map(|(&r, square)| [r, square.max(0.0).sqrt()]).collect();
-        let mut curves: Vec<Curve> = [("total", total)].into_iter().chain(components).map(|(name, squares)| curve(name, speeds(squares))).collect();
+        let speeds =
+            |squares: Vec<f64>| radii.iter().zip(squares).map(|(&r, square)| [r, square.max(0.0).sqrt()]).collect();
+        let mut curves: Vec<Curve> = [("total", total)]
+            .into_iter()
+            .chain(components)
+            .map(|(name, squares)| curve(name, speeds(squares)))
+            .collect();
         curves.extend(Some(curve("measured", disc.measured(spacing))).filter(|curve| !curve.points.is_empty()));
         Self::of_rotation(curves)
     }

@@ -39,8 +39,11 @@ pub(super) const ENERGIES: [Column; 3] = [
 ];
 pub(super) const ENERGY_ERROR: [Column; 1] = [("energy_error", |s| Some(s.energy_error))];
 pub(super) const VIRIAL_RATIO: [Column; 1] = [("virial_ratio", |s| Some(s.virial_ratio))];
-const MOMENTUM: [Column; 3] =
-    [("momentum_x", |s| Some(s.momentum.x)), ("momentum_y", |s| Some(s.momentum.y)), ("momentum_z", |s| Some(s.momentum.z))];
+const MOMENTUM: [Column; 3] = [
+    ("momentum_x", |s| Some(s.momentum.x)),
+    ("momentum_y", |s| Some(s.momentum.y)),
+    ("momentum_z", |s| Some(s.momentum.z)),
+];
 pub(super) const ANGULAR_MOMENTUM: [Column; 4] = [
     ("angular_momentum", |s| Some(s.angular_momentum.length())),
     ("angular_momentum_x", |s| Some(s.angular_momentum.x)),

@@ -32,12 +32,16 @@ pub(super) fn members(bodies: &Bodies, test: impl Fn(&Population) -> bool) -> Ve
     (0..bodies.len()).filter(|&index| passes[usize::from(bodies.population_of[index])]).collect()
 }
 
-/// The bodies that mark a galaxy's centre: its rigid potential, or else its old stars, or else all.
+/// The bodies that mark a galaxy's centre: its few point masses, or else its old stars, or else all.
 pub(super) fn core(bodies: &Bodies, galaxy: Option<&str>) -> Vec<usize> {
-    use PopulationKind::{Bulge, Disc, Rigid, Stars};
-    let tiers: [fn(PopulationKind) -> bool; 3] = [|kind| kind == Rigid, |kind| matches!(kind, Disc | Bulge | Stars), |_| true];
-    let mut found = tiers.iter().map(|is_of| members(bodies, |p| is_in(p, galaxy) && is_of(p.kind)));
-    found.find(|members| !members.is_empty()).unwrap_or_default()
+    use PopulationKind::{Bulge, Disc, Stars};
+    let mut massive = members(bodies, |population| is_in(population, galaxy));
+    massive.retain(|&index| bodies.masses[index] > 0.0);
+    if (1..=FEW).contains(&massive.len()) {
+        return massive;
+    }
+    let stars = members(bodies, |p| is_in(p, galaxy) && matches!(p.kind, Disc | Bulge | Stars));
+    if stars.is_empty() { members(bodies, |population| is_in(population, galaxy)) } else { stars }
 }
 
 /// With no galaxy named, every population is in.
@@ -66,12 +70,16 @@ fn separation(bodies: &Bodies) -> Option<f64> {
 }
 
 fn lagrangian_radii(bodies: &Bodies) -> [f64; 3] {
-    let mut counted = members(bodies, |population| population.kind != PopulationKind::Rigid);
-    // Around rigid galaxies every star is a tracer, and they then count alike.
+    let mut counted = members(bodies, |p| !matches!(p.kind, PopulationKind::Rigid | PopulationKind::BlackHole));
+    if counted.is_empty() {
+        counted.extend(0..bodies.len());
+    }
+    // Around point masses and rigid galaxies every star is a tracer, and they then count alike.
     let has_mass = counted.iter().any(|&index| bodies.masses[index] > 0.0);
     counted.retain(|&index| !has_mass || bodies.masses[index] > 0.0);
     let middle = center(bodies, &bodies.positions, &counted);
-    let shell = |&index: &usize| (bodies.positions[index].distance(middle), if has_mass { bodies.masses[index] } else { 1.0 });
+    let shell =
+        |&index: &usize| (bodies.positions[index].distance(middle), if has_mass { bodies.masses[index] } else { 1.0 });
     let mut shells: Vec<(f64, f64)> = counted.par_iter().map(shell).collect();
     shells.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let mut enclosed = 0.0;
@@ -79,5 +87,7 @@ fn lagrangian_radii(bodies: &Bodies) -> [f64; 3] {
         enclosed += *mass;
         *mass = enclosed;
     }
-    [0.1, 0.5, 0.9].map(|share| shells.get(shells.partition_point(|shell| shell.1 < share * enclosed)).map_or(0.0, |shell| shell.0))
+    [0.1, 0.5, 0.9].map(|share| {
+        shells.get(shells.partition_point(|shell| shell.1 < share * enclosed)).map_or(0.0, |shell| shell.0)
+    })
 }

@@ -1,0 +1,119 @@
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::*;
+use crate::bodies::{Bodies, Population, PopulationKind};
+use crate::models::plummer;
+use crate::settings::{Plot, SimulationSettings};
+use crate::simulation::Simulation;
+
+fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found / expected - 1.0).abs() < tolerance, "{found} is not {expected}");
+}
+
+#[test]
+fn a_plummer_sphere_has_its_exact_radii_and_rotation_curve() {
+    let mut bodies = plummer(40_000, 1);
+    bodies.positions.iter_mut().for_each(|position| *position += DVec3::splat(50.0));
+    for (found, exact) in Structure::of(&bodies).lagrangian_radii.into_iter().zip([0.3087, 0.7686, 2.1837]) {
+        assert_near(found, exact, 0.03);
+    }
+    let chart = Chart::rotation_curve(&bodies, &SimulationSettings::default());
+    let scale = 3.0 * std::f64::consts::PI / 16.0;
+    for &[radius, speed] in &chart.curves[0].points[3..] {
+        assert_near(speed, radius / radius.hypot(scale).powf(1.5), 0.03);
+    }
+}
+
+#[test]
+fn components_add_in_quadrature_and_a_disc_shows_its_own_speed() {
+    let mut bodies = Bodies::default();
+    for (name, kind, mass) in [
+        ("A bulge", PopulationKind::Bulge, 9.0),
+        ("A halo", PopulationKind::Halo, 16.0),
+        ("A disc", PopulationKind::Disc, 0.0),
+    ] {
+        let index = bodies.add_population(Population { galaxy: Some("A".into()), ..Population::new(name, kind) });
+        bodies.push(mass, DVec3::ZERO, DVec3::ZERO, index);
+    }
+    for step in 0..400 {
+        let (sine, cosine) = (f64::from(step) * std::f64::consts::TAU / 400.0).sin_cos();
+        bodies.push(0.0, DVec3::new(0.0, cosine, sine), 5.0 * DVec3::new(0.0, sine, -cosine), 2);
+    }
+    let chart = Chart::rotation_curve(&bodies, &SimulationSettings { softening: 0.0, ..SimulationSettings::default() });
+    let names: Vec<&str> = chart.curves.iter().map(|curve| curve.name.as_str()).collect();
+    assert_eq!(names, ["total", "bulge", "halo", "measured"]);
+    for (curve, speed) in chart.curves.iter().zip([5.0, 3.0, 4.0, 5.0]) {
+        assert_near(curve.points.iter().find(|point| (point[0] - 1.0).abs() < 1e-6).unwrap()[1], speed, 1e-6);
+    }
+}
+
+#[test]
+fn a_tail_does_not_drag_the_separation() {
+    let mut bodies = Bodies::default();
+    for (name, shift) in [("A", 0.0), ("B", 30.0)] {
+        let mut galaxy = plummer(2000, 2);
+        galaxy.populations[0].galaxy = Some(name.into());
+        galaxy.positions.iter_mut().for_each(|position| position.x += shift);
+        galaxy.positions[..50].iter_mut().for_each(|position| position.x += 100.0 * shift);
+        bodies.append(galaxy);
+    }
+    assert_near(Structure::of(&bodies).separation.unwrap(), 30.0, 0.002);
+}
+
+#[test]
+fn a_chart_exports_its_own_columns() {
+    let structure = Some(Structure { separation: Some(2.5), ..Structure::default() });
+    let samples = [
+        Sample::default(),
+        Sample { time: 0.5, kinetic_energy: 1.0, potential_energy: -3.0, structure, ..Sample::default() },
+    ];
+    let exported = |plot| {
+        let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        Chart::history(plot, &samples).write_csv(&file).unwrap();
+        std::fs::read_to_string(&file).unwrap()
+    };
+    assert_eq!(
+        exported(Plot::Energies),
+        "time,kinetic_energy,potential_energy,total_energy\n0.0,0.0,0.0,0.0\n0.5,1.0,-3.0,-2.0\n"
+    );
+    assert_eq!(exported(Plot::Separation), "time,separation\n0.5,2.5\n");
+}
+
+fn binary(eccentricity: f64) -> Bodies {
+    let mut bodies = Bodies::default();
+    let stars = bodies.add_population(Population::default());
+    let speed = ((1.0 - eccentricity) / (1.0 + eccentricity)).sqrt();
+    for side in [-0.5, 0.5] {
+        bodies.push(0.5, side * (1.0 + eccentricity) * DVec3::X, side * speed * DVec3::Y, stars);
+    }
+    bodies
+}
+
+#[test]
+fn the_offered_fix_keeps_the_energy() {
+    let rough = |dt, integrator: &str| SimulationSettings {
+        softening: 0.0,
+        dt,
+        integrator: integrator.parse().unwrap(),
+        ..SimulationSettings::default()
+    };
+    let mut cold = plummer(100, 3);
+    cold.velocities.fill(DVec3::ZERO);
+    for (bodies, settings, cause) in [
+        (binary(0.9), rough(0.05, "leapfrog"), "too long"),
+        (binary(0.9), rough(0.1, "rk4"), "too long"),
+        (binary(0.5), rough(0.01, "euler"), "first order"),
+        (binary(0.0), SimulationSettings { damping: 0.01, ..rough(0.01, "leapfrog") }, "damping"),
+        (cold, rough(0.02, "leapfrog"), "little softening"),
+    ] {
+        let warning_after_run = |settings: &SimulationSettings| {
+            let mut simulation = Simulation::without_gpu(Arc::new(bodies.clone()), settings).unwrap();
+            EnergyWarning::new(&simulation.at(5.0, Simulation::diagnostics).unwrap(), &bodies, settings)
+        };
+        let warning = warning_after_run(&settings).unwrap();
+        assert!(warning.explanation.contains(cause), "{}", warning.explanation);
+        assert_eq!(warning_after_run(&warning.fix.unwrap().settings), None, "{cause}");
+    }
+}

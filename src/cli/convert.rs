@@ -57,7 +57,13 @@ pub fn run(args: ConvertArgs) -> Result<(), Failure> {
     let Source { file, settings } = &source;
     if let (Some(path), Some(settings), Some([end_time, snapshot_interval])) = (&args.gadget_params, settings, span) {
         let [end_time, snapshot_interval] = [end_time, snapshot_interval].map(|time| time * time_factor);
-        let run = ClusterRun { initial_conditions: &args.output, bodies: &file.bodies, settings, end_time, snapshot_interval };
+        let run = ClusterRun {
+            initial_conditions: &args.output,
+            bodies: &file.bodies,
+            settings,
+            end_time,
+            snapshot_interval,
+        };
         console::notices(formats::write_gadget4_parameters(path, &run)?);
     }
     let (scene, restart) = (file.scene.as_deref(), file.restart.as_deref());
@@ -71,7 +77,8 @@ impl ConvertArgs {
     /// A plain particle file is converted as it is, with no softening or step estimated for it.
     fn needs_scene(&self) -> bool {
         let overrides = self.options.overrides();
-        let is_toml = Path::new(&self.input).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        let is_toml =
+            Path::new(&self.input).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
         let is_changed = !overrides.assignments.is_empty() || overrides.scene.is_some();
         is_toml || is_changed || self.gadget_params.is_some() || built_in::find(&self.input).is_some()
     }
@@ -100,7 +107,8 @@ impl ConvertArgs {
             None => {}
         }
         let usual = SimulationSettings::default();
-        let settings = file.softening.map(|softening| SimulationSettings { softening, dt: file.dt.unwrap_or(usual.dt), ..usual });
+        let settings =
+            file.softening.map(|softening| SimulationSettings { softening, dt: file.dt.unwrap_or(usual.dt), ..usual });
         Ok(Source { file, settings })
     }
 
@@ -112,10 +120,15 @@ impl ConvertArgs {
         let end = until.or(source.file.end_time.filter(|&end| end > start)).unwrap_or(start + 1000.0 * settings.dt);
         let interval = time_flag("--every", self.every.as_deref(), units)?.unwrap_or((end - start) / 100.0);
         if end <= start || interval <= 0.0 {
-            return Err(Failure::input(format!("--until must be after the input's time, {start}, and --every above zero")));
+            return Err(Failure::input(format!(
+                "--until must be after the input's time, {start}, and --every above zero"
+            )));
         }
         if until.is_none() {
-            console::notices([format!("GADGET-4 is told to run to time {}; change that with --until", significant(end, 6))]);
+            console::notices([format!(
+                "GADGET-4 is told to run to time {}; change that with --until",
+                significant(end, 6)
+            )]);
         }
         Ok(Some([end, interval]))
     }
@@ -125,7 +138,11 @@ impl Source {
     /// Returns the factor on times.
     fn convert_to(&mut self, units: Units) -> Result<f64, Failure> {
         let from = self.file.bodies.units;
-        let refusal = || Failure::input(format!("{from} cannot be converted to {units}, as nbody units have no physical scale; say what the input's units are with --units"));
+        let refusal = || {
+            Failure::input(format!(
+                "{from} cannot be converted to {units}, as nbody units have no physical scale; say what the input's units are with --units"
+            ))
+        };
         let [length, time] = [Dimension::Length, Dimension::Time].map(|dimension| from.factor_to(units, dimension));
         let (length, time) = length.zip(time).ok_or_else(refusal)?;
         self.file.bodies = std::mem::take(&mut self.file.bodies).converted_to(units).ok_or_else(refusal)?;

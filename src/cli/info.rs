@@ -122,7 +122,10 @@ impl<'a> Report<'a> {
         for population in &self.populations {
             let softening = population.softening.map(|length| format!(", softening {}", significant(length, 4)));
             let (count, mass) = (grouped(population.bodies), significant(population.mass, 6));
-            rows.push(("population", format!("{}: {count}, mass {mass}{}", population.name, softening.unwrap_or_default())));
+            rows.push((
+                "population",
+                format!("{}: {count}, mass {mass}{}", population.name, softening.unwrap_or_default()),
+            ));
         }
         labelled(rows)
     }

@@ -4,6 +4,7 @@ mod bench;
 mod completions;
 mod console;
 mod convert;
+mod destinations;
 mod failure;
 mod info;
 mod options;

@@ -1,5 +1,6 @@
 //! The checkpoint that a long run keeps, so that a kill or a crash loses only the last few minutes.
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,9 @@ use crate::units::significant;
 /// Reads `--checkpoint-every`.
 pub fn interval(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim_end_matches('s').parse().ok().filter(|&seconds: &f64| seconds > 0.0);
-    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("it must be a number of seconds from just above 0 to 1e19")
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("it must be a number of seconds from just above 0 to 1e19")
 }
 
 pub struct Checkpoints {
@@ -30,13 +33,23 @@ impl Checkpoints {
     pub fn claim(args: &RunArgs, destinations: &mut Destinations) -> Result<Self, Failure> {
         let path = match &args.checkpoint {
             Some(path) if destinations.claim_snapshot(path)? == "hdf5" => path.clone(),
-            Some(path) => return Err(Failure::input(format!("{}: a checkpoint must be an .hdf5 file", path.display()))),
-            None => unused_name(args.out.as_deref().unwrap_or(Path::new(Path::new(&args.input).file_name().unwrap_or_default()))),
+            Some(path) => {
+                return Err(Failure::input(format!("{}: a checkpoint must be an .hdf5 file", path.display())));
+            }
+            None => unused_name(
+                args.out.as_deref().unwrap_or(Path::new(Path::new(&args.input).file_name().unwrap_or_default())),
+            ),
         };
-        Ok(Self { path, is_named: args.checkpoint.is_some(), interval: args.checkpoint_every, last_try: Instant::now(), saved: None })
+        Ok(Self {
+            path,
+            is_named: args.checkpoint.is_some(),
+            interval: args.checkpoint_every,
+            last_try: Instant::now(),
+            saved: None,
+        })
     }
 
-    pub fn save(&mut self, writer: &SnapshotWriter, simulation: &Simulation) -> Result<(), Failure> {
+    pub fn save(&mut self, writer: &SnapshotWriter, simulation: &Simulation) -> Result<(), Box<dyn Error>> {
         if !self.is_named && self.saved.is_none() {
             // Another run in the same folder may have taken the name since this one started.
             self.path = unused_name(&self.path);
@@ -46,13 +59,13 @@ impl Checkpoints {
         written.map(|_| self.saved = Some(simulation.time()))
     }
 
-    pub fn save_if_due(&mut self, writer: &SnapshotWriter, simulation: &Simulation) -> Result<(), Failure> {
+    pub fn save_if_due(&mut self, writer: &SnapshotWriter, simulation: &Simulation) -> Result<(), Box<dyn Error>> {
         if self.last_try.elapsed() >= self.interval { self.save(writer, simulation) } else { Ok(()) }
     }
 
     pub fn finish(&mut self, writer: &SnapshotWriter, simulation: &Simulation) -> Result<(), Failure> {
         if self.is_named {
-            return self.save(writer, simulation);
+            return self.save(writer, simulation).map_err(Failure::run);
         }
         if self.saved.is_some() {
             // If it cannot be removed, it is only a spare file.
@@ -64,7 +77,12 @@ impl Checkpoints {
     /// A line to add to a failure, if there is a checkpoint to carry on from.
     pub fn last_saved(&self) -> String {
         let path = self.path.display();
-        let line = |time| format!("\nThe state at time {} is in {path}; give that to `holmberg run` to carry on.", significant(time, 8));
+        let line = |time| {
+            format!(
+                "\nThe state at time {} is in {path}; give that to `holmberg run` to carry on.",
+                significant(time, 8)
+            )
+        };
         self.saved.map(line).unwrap_or_default()
     }
 }

@@ -28,7 +28,8 @@ impl FromStr for PlotFile {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (name, path) = text.split_once('=').ok_or("write a plot's name and a file, as in separation=separation.csv")?;
+        let (name, path) =
+            text.split_once('=').ok_or("write a plot's name and a file, as in separation=separation.csv")?;
         Ok(Self { plot: name.parse::<Plot>().map_err(|error| error.to_string())?, path: path.into() })
     }
 }
@@ -93,7 +94,9 @@ impl Measurements {
         self.histories().try_for_each(|PlotFile { plot, path }| {
             let chart = Chart::history(*plot, &self.samples);
             if *plot == Plot::Separation && chart.is_empty() {
-                console::notices(["there is no separation without two galaxies; a scene can name those of a particle file"]);
+                console::notices([
+                    "there is no separation without two galaxies; a scene can name those of a particle file",
+                ]);
             }
             chart.write_csv(path).map_err(failed_write(path))
         })
@@ -104,8 +107,12 @@ impl Measurements {
 fn start_log(path: &Path, span: &Span) -> io::Result<File> {
     let header = Sample::log_header();
     let old = span.is_resumed.then(|| std::fs::read_to_string(path).ok()).flatten().unwrap_or_default();
-    let is_earlier = |row: &&str| row.split(',').next().and_then(|time| time.parse().ok()).is_some_and(|time: f64| time < span.start);
+    let is_earlier = |row: &&str| {
+        row.split(',').next().and_then(|time| time.parse().ok()).is_some_and(|time: f64| time < span.start)
+    };
     let earlier = old.strip_prefix(&header).unwrap_or_default().lines().filter(is_earlier);
-    crate::files::write_atomically(path, |out| [header.as_str()].into_iter().chain(earlier).try_for_each(|row| writeln!(out, "{row}")))?;
+    crate::files::write_atomically(path, |out| {
+        [header.as_str()].into_iter().chain(earlier).try_for_each(|row| writeln!(out, "{row}"))
+    })?;
     File::options().append(true).open(path)
 }

@@ -135,7 +135,8 @@ struct Run {
 impl Run {
     fn until(&mut self, end: f64) -> Result<Diagnostics, Failure> {
         loop {
-            let time = [self.snapshots.next_time(), self.measurements.next_time()].into_iter().flatten().fold(end, f64::min);
+            let time =
+                [self.snapshots.next_time(), self.measurements.next_time()].into_iter().flatten().fold(end, f64::min);
             self.step_towards(time)?;
             let Self { simulation, writer, snapshots, measurements, progress, .. } = self;
             let last = simulation.at(time, |simulation| -> Result<_, Failure> {
@@ -165,14 +166,17 @@ impl Run {
             }
             let began = Instant::now();
             match self.simulation.step(count) {
-                Err(error @ SimulationError::NotFinite { .. }) if self.simulation.steps() > 0 => return Err(self.stop(error.to_string())),
+                Err(error @ SimulationError::NotFinite { .. }) if self.simulation.steps() > 0 => {
+                    return Err(self.stop(error.to_string()));
+                }
                 Err(error) => return Err(Failure::run(format!("{error}{}", self.checkpoints.last_saved()))),
                 Ok(()) => self.progress.inc(count),
             }
             let fitting = count as f64 * STRETCH.div_duration_f64(began.elapsed());
             self.stride = (fitting as u64).clamp(1, 4 * self.stride.min(1 << 20));
             if let Err(error) = self.checkpoints.save_if_due(&self.writer, &self.simulation) {
-                self.progress.suspend(|| console::notices([format!("no checkpoint was saved, and the run goes on: {error}")]));
+                self.progress
+                    .suspend(|| console::notices([format!("no checkpoint was saved, and the run goes on: {error}")]));
             }
         }
     }

@@ -13,7 +13,9 @@ const MOST_STEPS: u64 = 1_000_000_000;
 pub fn step_count(text: &str) -> Result<u64, String> {
     let count = text.replace('_', "").parse::<f64>().ok();
     let count = count.filter(|count| count.fract() == 0.0 && (0.0..=MOST_STEPS as f64).contains(count));
-    count.map(|count| count as u64).ok_or_else(|| format!("it must be a whole number from 0 to the limit of {}", grouped(MOST_STEPS)))
+    count
+        .map(|count| count as u64)
+        .ok_or_else(|| format!("it must be a whole number from 0 to the limit of {}", grouped(MOST_STEPS)))
 }
 
 /// Reads a flag's time, such as `3` or `1.5Gyr`.
@@ -43,7 +45,9 @@ impl Request {
         let (every, log_every) = (interval("--every", &args.every)?, interval("--log-every", &args.log_every)?);
         let is_measured = args.log.is_some() || !args.plot.is_empty();
         if (every.is_some() && args.out.is_none() || log_every.is_some()) && !is_measured {
-            return Err(Failure::input("--every needs --out or --log, and --log-every needs --log or --plot, to say where to write"));
+            return Err(Failure::input(
+                "--every needs --out or --log, and --log-every needs --log or --plot, to say where to write",
+            ));
         }
         let until = time_flag("--until", args.until.as_deref(), scene.units)?.or(scene.moment()).or(scene.end_time());
         let end = args.steps.map(End::After).or(until.map(End::At));
@@ -63,7 +67,9 @@ impl Request {
             End::At(time) => time.max(start),
         };
         if dt < 1e3 * f64::EPSILON * start.abs().max(end.abs()) {
-            return Err(Failure::input(format!("a step of {dt:e} is lost in the rounding of a time of {start}; use a larger --dt")));
+            return Err(Failure::input(format!(
+                "a step of {dt:e} is lost in the rounding of a time of {start}; use a larger --dt"
+            )));
         }
         Ok(Span { start, end, dt, is_resumed: simulation.steps() > 0 })
     }
@@ -73,7 +79,9 @@ fn check_reach(start: f64, end: f64, dt: f64) -> Result<(), Failure> {
     let steps = (end - start) / dt;
     let [start, until, step, count] = [start, end, dt, steps].map(|number| significant(number, 6));
     if steps < -1e-6 {
-        return Err(Failure::input(format!("the end time, {until}, is before the input's time, {start}; --until is absolute")));
+        return Err(Failure::input(format!(
+            "the end time, {until}, is before the input's time, {start}; --until is absolute"
+        )));
     }
     if steps > MOST_STEPS as f64 {
         let limit = grouped(MOST_STEPS);
@@ -108,7 +116,9 @@ impl Cadence {
         let last = ((span.end - origin) / interval + Self::SLACK).floor();
         if last >= most as f64 {
             let (count, limit) = (significant(last + 1.0, 6), grouped(most));
-            return Err(Failure::input(format!("{flag} asks for {count} outputs, and the limit is {limit}; give a longer time")));
+            return Err(Failure::input(format!(
+                "{flag} asks for {count} outputs, and the limit is {limit}; give a longer time"
+            )));
         }
         Ok(Self { origin, interval, end: span.end, numbers: first as u64..last as u64 + 1 })
     }

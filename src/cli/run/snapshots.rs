@@ -1,5 +1,6 @@
 //! The snapshots of `--out` and `--every`.
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use super::RunArgs;
@@ -24,17 +25,23 @@ impl SnapshotWriter {
     }
 
     /// Returns notices of what the format could not hold.
-    pub fn write(&self, path: &Path, simulation: &Simulation, with_forces: bool) -> Result<Vec<String>, Failure> {
+    pub fn write(
+        &self,
+        path: &Path,
+        simulation: &Simulation,
+        with_forces: bool,
+    ) -> Result<Vec<String>, Box<dyn Error>> {
         let forces = with_forces.then(|| simulation.forces()).transpose()?;
         let is_restartable = formats::output_extension(path)? == "hdf5";
-        let restart = is_restartable.then(|| simulation.checkpoint()).transpose()?.map(|checkpoint| checkpoint.to_bytes());
+        let restart =
+            is_restartable.then(|| simulation.checkpoint()).transpose()?.map(|checkpoint| checkpoint.to_bytes());
         let options = WriteOptions {
             forces: forces.as_ref().map(|forces| (&forces.accelerations[..], &forces.potentials[..])),
             settings: Some(simulation.settings()),
             scene: Some(&self.scene),
             restart: restart.as_deref(),
         };
-        formats::write(path, &simulation.bodies()?, &options).map_err(Failure::run)
+        Ok(formats::write(path, &simulation.bodies()?, &options)?)
     }
 }
 
@@ -61,7 +68,13 @@ impl Snapshots {
         Ok(Self { out: args.out.clone(), with_forces: args.forces, ..Self::default() })
     }
 
-    pub fn schedule(&mut self, request: &Request, span: &Span, setup: &Setup, destinations: &mut Destinations) -> Result<(), Failure> {
+    pub fn schedule(
+        &mut self,
+        request: &Request,
+        span: &Span,
+        setup: &Setup,
+        destinations: &mut Destinations,
+    ) -> Result<(), Failure> {
         let (Some(out), Some(interval)) = (&self.out, request.every) else { return Ok(()) };
         // A resumed run adds to the series that it began, and does not write over its start.
         let first = numbered(out, 0);
@@ -75,14 +88,19 @@ impl Snapshots {
         }
         cadence.numbers.clone().try_for_each(|number| destinations.reserve(&numbered(out, number)))?;
         if origin.is_some() {
-            console::notices([format!("the series carries on with {}", numbered(out, cadence.numbers.start).display())]);
+            console::notices([format!(
+                "the series carries on with {}",
+                numbered(out, cadence.numbers.start).display()
+            )]);
         }
         let beyond = numbered(out, cadence.numbers.end);
         if beyond.exists() {
             console::notices([format!("{} and any after it are from an earlier run, and stay", beyond.display())]);
         }
         if formats::output_extension(out)? == "csv" {
-            self.index = Some(earlier_index.filter(|_| origin.is_some()).unwrap_or_else(|| SeriesIndex::new(setup.bodies.units)));
+            self.index = Some(
+                earlier_index.filter(|_| origin.is_some()).unwrap_or_else(|| SeriesIndex::new(setup.bodies.units)),
+            );
         }
         self.cadence = Some(cadence);
         Ok(())
@@ -93,16 +111,27 @@ impl Snapshots {
     }
 
     /// Writes what is due at `time`. An end that is not one of the series goes to `--out` itself.
-    pub fn record(&mut self, writer: &SnapshotWriter, simulation: &Simulation, time: f64, is_end: bool) -> Result<Vec<String>, Failure> {
+    pub fn record(
+        &mut self,
+        writer: &SnapshotWriter,
+        simulation: &Simulation,
+        time: f64,
+        is_end: bool,
+    ) -> Result<Vec<String>, Failure> {
         let number = self.cadence.as_mut().and_then(|cadence| cadence.take(time));
         let Some(out) = self.out.as_ref().filter(|_| number.is_some() || is_end) else { return Ok(Vec::new()) };
         let path = number.map_or_else(|| out.clone(), |number| numbered(out, number));
-        let notices = writer.write(&path, simulation, self.with_forces)?;
+        let notices = writer.write(&path, simulation, self.with_forces).map_err(Failure::run)?;
         if let (Some(index), Some(number)) = (&mut self.index, number) {
             index.add(&path, simulation.time());
             // Rewriting a long index for every snapshot would take quadratic time.
-            if number < 2000 || number % 100 == 0 || self.cadence.as_ref().is_some_and(|cadence| cadence.numbers.is_empty()) {
-                index.write_beside(&path).map_err(|error| Failure::run(format!("cannot list {} in its series: {error}", path.display())))?;
+            if number < 2000
+                || number % 100 == 0
+                || self.cadence.as_ref().is_some_and(|cadence| cadence.numbers.is_empty())
+            {
+                index
+                    .write_beside(&path)
+                    .map_err(|error| Failure::run(format!("cannot list {} in its series: {error}", path.display())))?;
             }
         }
         Ok(if std::mem::replace(&mut self.has_written, true) { Vec::new() } else { notices })

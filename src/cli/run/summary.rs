@@ -13,7 +13,10 @@ use crate::units::{Dimension, Units, grouped, significant};
 /// Energies can overflow while positions and velocities are still finite.
 pub fn finite_diagnostics(simulation: &Simulation) -> Result<Diagnostics, Failure> {
     let diagnostics = simulation.diagnostics()?;
-    if [diagnostics.kinetic_energy, diagnostics.potential_energy, diagnostics.energy_error].iter().all(|sum| sum.is_finite()) {
+    if [diagnostics.kinetic_energy, diagnostics.potential_energy, diagnostics.energy_error]
+        .iter()
+        .all(|sum| sum.is_finite())
+    {
         return Ok(diagnostics);
     }
     Err(Failure::run(format!(
@@ -34,7 +37,10 @@ fn flags_for(new: &SimulationSettings, old: &SimulationSettings) -> String {
     let flags = [
         (new.integrator != old.integrator, format!("--integrator {}", new.integrator)),
         (new.softening != old.softening, format!("--softening {:?}", new.softening)),
-        (new.softening_scale != old.softening_scale, format!("--set simulation.softening_scale={}", new.softening_scale)),
+        (
+            new.softening_scale != old.softening_scale,
+            format!("--set simulation.softening_scale={}", new.softening_scale),
+        ),
         (new.damping != old.damping, format!("--set simulation.damping={}", new.damping)),
         (new.theta != old.theta, format!("--theta {}", new.theta)),
         (new.dt != old.dt, format!("--dt {:?}", new.dt)),

@@ -6,6 +6,8 @@
 
 mod blocks;
 mod header;
+#[cfg(test)]
+pub(super) mod tests;
 mod write;
 
 use super::contents::zeroed;

@@ -5,6 +5,8 @@
 
 mod own;
 mod store;
+#[cfg(test)]
+pub(super) mod tests;
 mod write;
 
 use glam::DVec3;

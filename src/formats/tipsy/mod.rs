@@ -4,6 +4,8 @@
 //! sense, and the header's length and the precision are those that account for the file's size.
 
 mod layout;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use glam::DVec3;
