@@ -26,7 +26,7 @@ use crate::units::significant;
 use checkpoints::Checkpoints;
 use measurements::{Measurements, PlotFile};
 pub use schedule::time_flag;
-use schedule::{Request, Span};
+use schedule::Request;
 use snapshots::{SnapshotWriter, Snapshots};
 
 /// How long the run goes between looks at the progress bar and at Ctrl-C.
