@@ -8,7 +8,8 @@ use super::subsample::subsample;
 use super::{MOST_BODIES, MOST_MODELS, Scene, SceneError, listed, populations};
 use crate::bodies::Bodies;
 use crate::models::{Context, EncounterPlan, Model, Share, apportion};
-use crate::settings::{SettingError, within};
+use crate::settings::{Precision, SettingError, within};
+use crate::simulation::MOST_IN_DOUBLE_PRECISION;
 use crate::units::grouped;
 
 /// The body count of a scene of models that gives none.
@@ -84,7 +85,13 @@ impl Scene {
     }
 
     pub(super) fn check_count(&self, models: &[Model]) -> Result<(), SettingError> {
-        let (range, _) = self.counts(models);
+        let (range, usual) = self.counts(models);
+        let count = self.bodies.unwrap_or(usual).clamp(*range.start(), *range.end());
+        if self.simulation.precision == Precision::Double && count > MOST_IN_DOUBLE_PRECISION {
+            let [count, most] = [count, MOST_IN_DOUBLE_PRECISION].map(|number| grouped(number as u64));
+            let problem = format!("is `double`, which takes up to {most} bodies, and there are {count}; lower --bodies");
+            return Err(SettingError::new("simulation.precision", problem));
+        }
         match self.bodies {
             Some(count) if count < *range.start() && range.start() < range.end() => Err(SettingError::new(
                 "bodies",

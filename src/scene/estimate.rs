@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Scene, SceneError};
 use crate::bodies::{Bodies, quantile};
-use crate::settings::SimulationSettings;
+use crate::settings::{Precision, SimulationSettings};
 use crate::units::{Dimension, significant};
 
 /// Up to this many massive bodies are taken to be real stars or planets.
@@ -26,6 +26,7 @@ impl Scene {
             return Ok(());
         }
         let mut trial = self.clone();
+        trial.simulation.precision = Precision::Single;
         if !has_softening {
             trial.simulation.softening = 0.0;
         }
