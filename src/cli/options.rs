@@ -23,6 +23,8 @@ macro_rules! one_of {
     };
 }
 
+pub(super) use one_of;
+
 /// How to read a particle file.
 #[derive(clap::Args, Clone, Default)]
 pub struct FileOptions {

@@ -89,7 +89,8 @@ impl Scene {
         let count = self.bodies.unwrap_or(usual).clamp(*range.start(), *range.end());
         if self.simulation.precision == Precision::Double && count > MOST_IN_DOUBLE_PRECISION {
             let [count, most] = [count, MOST_IN_DOUBLE_PRECISION].map(|number| grouped(number as u64));
-            let problem = format!("is `double`, which takes up to {most} bodies, and there are {count}; lower --bodies");
+            let problem =
+                format!("is `double`, which takes up to {most} bodies, and there are {count}; lower --bodies");
             return Err(SettingError::new("simulation.precision", problem));
         }
         match self.bodies {

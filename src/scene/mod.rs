@@ -7,6 +7,7 @@
 mod assignment;
 mod build;
 pub mod built_in;
+mod changes;
 mod design;
 mod document;
 mod error;

@@ -10,7 +10,7 @@ use super::particles::{FileSource, Particles};
 use super::{Assignment, Origin, Scene, SceneError, built_in};
 use crate::choice::closest;
 use crate::render::Provenance;
-use crate::settings::{Changes, SettingError};
+use crate::settings::SettingError;
 use crate::units::{Units, quantity};
 
 /// What the command line or the window changes about an input.
@@ -170,28 +170,6 @@ pub(super) fn read(
 }
 
 impl Scene {
-    /// The same scene with some keys changed. Its particle file is read again only if it must be.
-    pub fn with(&self, assignments: &[Assignment]) -> Result<Scene, SceneError> {
-        let rereads = assignments.iter().any(|assignment| matches!(assignment.root(), "file" | "units"));
-        let particles = self.origin.particles.clone().filter(|particles| particles.is_snapshot || !rereads);
-        let overrides = Overrides { assignments: assignments.to_vec(), ..Overrides::default() };
-        let mut changed = read(Document::new("the changed scene", &self.to_toml()?), &overrides, particles)?;
-        changed.origin.path.clone_from(&self.origin.path);
-        Ok(changed)
-    }
-
-    /// The same scene with a comparison's or an experiment's changes.
-    pub fn with_changes(&self, changes: &Changes) -> Result<Scene, SceneError> {
-        self.with(&changes.entries().into_iter().map(|(key, value)| Assignment::new(&key, value)).collect::<Vec<_>>())
-    }
-
-    /// The second run of the scene's comparison, if it has one.
-    pub fn compared(&self) -> Result<Option<Scene>, SceneError> {
-        let Some(compare) = &self.compare else { return Ok(None) };
-        let second = Scene { compare: None, lesson: None, ..self.clone() }.with_changes(&compare.set);
-        second.map(Some).map_err(|error| self.locate(SettingError::new("compare.set", format!("is refused: {error}"))))
-    }
-
     /// Takes the look, camera, film and population names of another scene, in this one's units.
     fn present_as(&mut self, lender: &str, overrides: &Overrides) -> Result<(), SceneError> {
         let refusal = || SceneError::within(format!("--scene {lender}"), "name a built-in scene or a scene file");

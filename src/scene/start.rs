@@ -34,4 +34,3 @@ impl Setup {
         Ok(simulation)
     }
 }
-

@@ -21,7 +21,8 @@ fn bodies_of(scene: &Scene) -> Bodies {
 
 /// A folder with `pair.gadget`: 400 halo bodies and then two discs of 300, as GADGET's own example has them.
 fn folder_with_pair() -> TempDir {
-    let parts = ["disc.share=0.6", "halo.share=0.4", "bulge.mass=0", "young_stars.share=0", "dust.share=0"].map(|part| format!("galaxy.{part}"));
+    let parts = ["disc.share=0.6", "halo.share=0.4", "bulge.mass=0", "young_stars.share=0", "dust.share=0"]
+        .map(|part| format!("galaxy.{part}"));
     let changes: Vec<&str> = parts.iter().map(String::as_str).chain(["bodies=1000"]).collect();
     let mut bodies = bodies_of(&open("two-discs", &changes)).converted_to(crate::units::Units::GADGET).unwrap();
     let mut rows: Vec<usize> = (0..1000).collect();
@@ -63,7 +64,10 @@ fn a_scene_names_a_file_s_galaxies_by_type_row_or_id() {
     assert_eq!((bodies_of(&lent), lent.camera.width), (bodies, Some(200.0)));
 
     let message = try_open(text(&path), &["file.population.2.ids=[5000, 6000]"]).unwrap_err().to_string();
-    assert!(message.contains("line 7: `file.population.2` picks no bodies; the file has rows 0 to 999, ids 1 to 1000"), "{message}");
+    assert!(
+        message.contains("line 7: `file.population.2` picks no bodies; the file has rows 0 to 999, ids 1 to 1000"),
+        "{message}"
+    );
 }
 
 #[test]
@@ -97,7 +101,10 @@ fn a_checkpoint_opens_as_its_scene_and_carries_on() {
     let mut resumed = reopened.build().unwrap().start_without_gpu().unwrap();
     [&mut whole, &mut resumed].into_iter().for_each(|simulation| simulation.step(5).unwrap());
     assert_eq!((resumed.steps(), resumed.bodies().unwrap().positions), (10, whole.bodies().unwrap().positions));
-    assert_eq!(open(text(&path), &["simulation.dt=0.25"]).build().unwrap().start_without_gpu().unwrap().settings().dt, 0.25);
+    assert_eq!(
+        open(text(&path), &["simulation.dt=0.25"]).build().unwrap().start_without_gpu().unwrap().settings().dt,
+        0.25
+    );
 }
 
 #[test]
@@ -106,7 +113,12 @@ fn snapshots_from_another_code_play_back_as_the_scene_that_they_came_from() {
     let folder = tempfile::tempdir().unwrap();
     for number in 0..2 {
         bodies.time = number.into();
-        formats::write(&folder.path().join(format!("snap_{number:03}")).with_extension("gadget"), &bodies, &WriteOptions::default()).unwrap();
+        formats::write(
+            &folder.path().join(format!("snap_{number:03}")).with_extension("gadget"),
+            &bodies,
+            &WriteOptions::default(),
+        )
+        .unwrap();
     }
     let overrides = Overrides { scene: Some("mice".into()), units: Some(bodies.units), ..Overrides::default() };
     let scene = crate::scene::open(text(folder.path()), &overrides).unwrap();

@@ -51,7 +51,8 @@ fn every_lesson_and_experiment_ends_within_a_minute_on_an_integrated_gpu() {
             let interactions = |side: Scene| {
                 let bodies = side.build().unwrap().bodies;
                 let sources = bodies.masses.iter().filter(|&&mass| mass > 0.0).count();
-                let evaluations = until(&variant) / side.simulation.dt * side.simulation.integrator.force_evaluations() as f64;
+                let evaluations =
+                    until(&variant) / side.simulation.dt * side.simulation.integrator.force_evaluations() as f64;
                 evaluations * (sources * bodies.len()) as f64
             };
             let cost: f64 = variant.compared().unwrap().into_iter().chain([variant.clone()]).map(interactions).sum();
@@ -64,7 +65,8 @@ fn every_lesson_and_experiment_ends_within_a_minute_on_an_integrated_gpu() {
 
 #[test]
 fn only_a_prograde_disc_makes_tails() {
-    let [prograde, retrograde] = both(&open("lesson-tails", &["bodies=1000"]), |run, until| unbound_fraction(&run_to(run, until)));
+    let [prograde, retrograde] =
+        both(&open("lesson-tails", &["bodies=1000"]), |run, until| unbound_fraction(&run_to(run, until)));
     assert!(prograde > 0.15 && retrograde < 0.02, "{prograde} {retrograde}");
 }
 
@@ -102,14 +104,23 @@ fn only_a_dark_halo_keeps_the_rotation_curve_flat() {
 
 /// The least width of some points over their greatest, among many directions.
 fn roundness(offsets: &[DVec3]) -> f64 {
-    let width = |direction: DVec3| quantile(&mut offsets.iter().map(|offset| offset.dot(direction).abs()).collect::<Vec<_>>(), 0.5);
-    let widths: Vec<f64> = crate::models::plummer(2000, 1).positions.iter().map(|toward| width(toward.normalize())).collect();
+    let width = |direction: DVec3| {
+        quantile(&mut offsets.iter().map(|offset| offset.dot(direction).abs()).collect::<Vec<_>>(), 0.5)
+    };
+    let widths: Vec<f64> =
+        crate::models::plummer(2000, 1).positions.iter().map(|toward| width(toward.normalize())).collect();
     widths.iter().copied().fold(f64::INFINITY, f64::min) / widths.iter().copied().fold(0.0, f64::max)
 }
 
 #[test]
 fn two_spirals_make_one_round_galaxy() {
-    let lean = ["bodies=700", "simulation.dt=3", "simulation.softening=1", "galaxy.young_stars.share=0", "galaxy.dust.share=0"];
+    let lean = [
+        "bodies=700",
+        "simulation.dt=3",
+        "simulation.softening=1",
+        "galaxy.young_stars.share=0",
+        "galaxy.dust.share=0",
+    ];
     let scene = open("lesson-elliptical", &lean);
     let mut simulation = start(&scene);
     let first = simulation.bodies().unwrap();
@@ -162,7 +173,8 @@ fn less_softening_needs_a_shorter_step() {
 #[test]
 fn a_collapse_ends_near_virial_balance() {
     let scene = open("lesson-virial", &["bodies=500", "simulation.dt=0.01"]);
-    let [cold, warm] = both(&scene, |run, until| [0.0, until].map(|time| run.at(time, Simulation::diagnostics).unwrap().virial_ratio));
+    let [cold, warm] =
+        both(&scene, |run, until| [0.0, until].map(|time| run.at(time, Simulation::diagnostics).unwrap().virial_ratio));
     assert!(cold[0] == 0.0 && (warm[0] - 0.5).abs() < 0.05, "{cold:?} {warm:?}");
     assert!((1.0..1.35).contains(&cold[1]) && (warm[1] - 1.0).abs() < 0.12, "{cold:?} {warm:?}");
 }

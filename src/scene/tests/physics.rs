@@ -33,7 +33,8 @@ pub(super) fn unbound_fraction(bodies: &Bodies) -> f64 {
     let center = bodies.masses.iter().position(|&mass| mass > 0.0).unwrap();
     let gm = bodies.units.gravity() * bodies.masses[center];
     let is_free = |row: &&usize| {
-        bodies.velocities[**row].distance_squared(bodies.velocities[center]) > 2.0 * gm / bodies.positions[**row].distance(bodies.positions[center])
+        bodies.velocities[**row].distance_squared(bodies.velocities[center])
+            > 2.0 * gm / bodies.positions[**row].distance(bodies.positions[center])
     };
     let tracers: Vec<usize> = (0..bodies.len()).filter(|&row| bodies.masses[row] == 0.0).collect();
     tracers.iter().filter(is_free).count() as f64 / tracers.len() as f64
@@ -50,9 +51,12 @@ fn drifts<const N: usize>(simulation: &mut Simulation, until: f64, kinds: [Popul
 
 #[test]
 fn spheres_hold_still() {
-    for (recipe, step) in [("model = 'plummer'", 0.1), ("model = 'hernquist'", 0.1), ("model = 'king'", 0.2), ("model = 'nfw'", 0.3)] {
+    for (recipe, step) in
+        [("model = 'plummer'", 0.1), ("model = 'hernquist'", 0.1), ("model = 'king'", 0.2), ("model = 'nfw'", 0.3)]
+    {
         let sphere = format!("[[sphere]]\nkind = 'stars'\nmass = 1\nscale_radius = 1\n{recipe}");
-        let scene = from_toml(&format!("bodies = 1500\nsimulation = {{ softening = 0.3, dt = {step} }}\n{sphere}")).unwrap();
+        let scene =
+            from_toml(&format!("bodies = 1500\nsimulation = {{ softening = 0.3, dt = {step} }}\n{sphere}")).unwrap();
         let [drift] = drifts(&mut start(&scene), 100.0 * step, [PopulationKind::Stars]);
         assert!(drift < 0.07, "{recipe}: {drift}");
     }
@@ -60,8 +64,15 @@ fn spheres_hold_still() {
 
 #[test]
 fn an_isolated_disc_holds_still() {
-    let changes = ["bodies=2500", "simulation.dt=2", "simulation.softening=1", "galaxy.halo.softening=3", "galaxy.halo.share=0.5"];
-    let mut simulation = start(&open("isolated-disc", &[&changes[..], &["galaxy.young_stars.share=0", "galaxy.dust.share=0"]].concat()));
+    let changes = [
+        "bodies=2500",
+        "simulation.dt=2",
+        "simulation.softening=1",
+        "galaxy.halo.softening=3",
+        "galaxy.halo.share=0.5",
+    ];
+    let mut simulation =
+        start(&open("isolated-disc", &[&changes[..], &["galaxy.young_stars.share=0", "galaxy.dust.share=0"]].concat()));
     let drifts = drifts(&mut simulation, 100.0, [PopulationKind::Disc, PopulationKind::Halo]);
     let end = simulation.diagnostics().unwrap();
     assert!(drifts.iter().all(|&drift| drift < 0.1), "{drifts:?}");
@@ -71,7 +82,8 @@ fn an_isolated_disc_holds_still() {
 #[test]
 fn a_restricted_disc_holds_still() {
     let mut simulation = start(&open("isolated-disc", &["bodies=20000", "restricted=true", "simulation.dt=1"]));
-    let height = |bodies: &Bodies| offsets(bodies, PopulationKind::Disc).iter().map(|offset| offset.z.abs()).sum::<f64>();
+    let height =
+        |bodies: &Bodies| offsets(bodies, PopulationKind::Disc).iter().map(|offset| offset.z.abs()).sum::<f64>();
     let first = height(&simulation.bodies().unwrap());
     let drifts = drifts(&mut simulation, 300.0, [PopulationKind::Disc, PopulationKind::Bulge]);
     assert!(drifts.iter().all(|&drift| drift < 0.04), "{drifts:?}");
@@ -80,15 +92,17 @@ fn a_restricted_disc_holds_still() {
 
 #[test]
 fn a_cold_sphere_halves_on_time() {
-    let mut simulation = start(&open("cold-collapse", &["bodies=2000", "simulation.dt=0.02", "simulation.softening=0.05"]));
-    let [first, before, after] = [0.0, 0.98 * 0.909, 1.02 * 0.909].map(|time| radii(&run_to(&mut simulation, time), PopulationKind::Stars).y);
+    let mut simulation =
+        start(&open("cold-collapse", &["bodies=2000", "simulation.dt=0.02", "simulation.softening=0.05"]));
+    let [first, before, after] =
+        [0.0, 0.98 * 0.909, 1.02 * 0.909].map(|time| radii(&run_to(&mut simulation, time), PopulationKind::Stars).y);
     assert!(before > 0.5 * first && after < 0.5 * first, "{first} {before} {after}");
 }
 
 #[test]
 fn toomre_s_prograde_passage_strips_the_disc_and_the_retrograde_does_not() {
-    let [prograde, retrograde] =
-        ["toomre-prograde", "toomre-retrograde"].map(|name| unbound_fraction(&run_to(&mut start(&open(name, &["bodies=1000"])), 1100.0)));
+    let [prograde, retrograde] = ["toomre-prograde", "toomre-retrograde"]
+        .map(|name| unbound_fraction(&run_to(&mut start(&open(name, &["bodies=1000"])), 1100.0)));
     assert!(prograde > 0.15 && retrograde < 0.02, "{prograde} {retrograde}");
 }
 
@@ -97,8 +111,12 @@ fn andromeda_arrives_in_about_four_billion_years() {
     let mut simulation = start(&open("milky-way-andromeda", &["bodies=60", "restricted=true", "simulation.dt=5"]));
     let first = simulation.bodies().unwrap();
     let sun = *first.names.keys().next().unwrap();
-    assert!((first.positions[sun] - first.positions[0]).abs_diff_eq(-8.29 * DVec3::X, 1e-9) && first.velocities[sun].y > 0.2);
-    let [early, closest, late] = [3600.0, 3900.0, 4300.0].map(|time| crate::analysis::Structure::of(&run_to(&mut simulation, time)).separation.unwrap());
+    assert!(
+        (first.positions[sun] - first.positions[0]).abs_diff_eq(-8.29 * DVec3::X, 1e-9)
+            && first.velocities[sun].y > 0.2
+    );
+    let [early, closest, late] = [3600.0, 3900.0, 4300.0]
+        .map(|time| crate::analysis::Structure::of(&run_to(&mut simulation, time)).separation.unwrap());
     assert!(closest < 0.7 * early.min(late), "{early} {closest} {late}");
 }
 
@@ -114,6 +132,7 @@ fn the_figure_eight_returns_after_one_period() {
 #[test]
 fn the_earth_takes_a_year() {
     let mut simulation = start(&open("solar-system", &[]));
-    let [first, last] = [0.0, 365.256].map(|day| run_to(&mut simulation, day)).map(|bodies| bodies.positions[3] - bodies.positions[0]);
+    let [first, last] =
+        [0.0, 365.256].map(|day| run_to(&mut simulation, day)).map(|bodies| bodies.positions[3] - bodies.positions[0]);
     assert!(last.distance(first) < 2e-3, "{first} {last}");
 }

@@ -17,7 +17,11 @@ fn refusal(text: &str) -> String {
 fn every_built_in_scene_is_described_and_survives_saving() {
     for built_in in built_in::all() {
         let scene = built_in.scene().unwrap_or_else(|error| panic!("{error}"));
-        assert!(![&scene.title, &scene.description, &scene.source].iter().any(|text| text.is_empty()), "{}", built_in.name);
+        assert!(
+            ![&scene.title, &scene.description, &scene.source].iter().any(|text| text.is_empty()),
+            "{}",
+            built_in.name
+        );
         assert_eq!(scene.notices(), [""; 0], "{} leaves something to be guessed", built_in.name);
         assert_eq!(from_toml(&scene.to_toml().unwrap()).unwrap(), scene);
         let small = Scene { bodies: scene.body_range().map(|_| 501), ..scene };
@@ -88,7 +92,8 @@ fn limits_are_stated() {
 
 #[test]
 fn a_list_s_item_is_set_by_place_by_name_or_all_at_once() {
-    let inclinations = |change| open("mice", &[change]).galaxies.iter().map(|galaxy| galaxy.inclination.unwrap()).collect::<Vec<_>>();
+    let inclinations =
+        |change| open("mice", &[change]).galaxies.iter().map(|galaxy| galaxy.inclination.unwrap()).collect::<Vec<_>>();
     assert_eq!(inclinations("galaxy.2.inclination=180"), [25.0, 180.0]);
     assert_eq!(inclinations("galaxy[1].inclination = .5"), [0.5, 40.0]);
     assert_eq!(inclinations("galaxy.NGC 4676B.inclination=7"), [25.0, 7.0]);
@@ -98,7 +103,10 @@ fn a_list_s_item_is_set_by_place_by_name_or_all_at_once() {
     assert_eq!(scene.get("galaxy.inclination"), Some(25.0.into()));
 
     let message = |change| try_open("mice", &[change]).unwrap_err().to_string();
-    assert_eq!(message("galaxy.0.mass=1"), "--set galaxy.0.mass=1: `galaxy` has no item 0; its items count from 1 to 2");
+    assert_eq!(
+        message("galaxy.0.mass=1"),
+        "--set galaxy.0.mass=1: `galaxy` has no item 0; its items count from 1 to 2"
+    );
     assert_eq!(message("camera.widht=1"), "--set camera.widht=1: unknown key `widht`; did you mean `width`?");
     assert!(message("simulation.dt=-1").starts_with("--set simulation.dt=-1: `simulation.dt` is -1"));
 }
@@ -121,7 +129,10 @@ fn a_galaxy_or_a_point_mass_can_be_thrown_into_any_scene() {
             let scene = open(name, &[]);
             let thrown = scene.projectile(preset, mass, 500, DVec3::X, DVec3::Y).unwrap();
             assert_eq!((thrown.len(), thrown.units), (count, scene.units));
-            assert!((thrown.momentum() / mass).abs_diff_eq(DVec3::Y, 1e-9) && thrown.center_of_mass().abs_diff_eq(DVec3::X, 1e-9));
+            assert!(
+                (thrown.momentum() / mass).abs_diff_eq(DVec3::Y, 1e-9)
+                    && thrown.center_of_mass().abs_diff_eq(DVec3::X, 1e-9)
+            );
         }
     }
 }
@@ -145,8 +156,12 @@ fn the_schema_describes_every_key_of_a_scene() {
 /// The dotted keys of the numbers in a table.
 fn number_keys(prefix: &str, value: &toml::Value) -> Vec<String> {
     match value {
-        toml::Value::Table(table) => table.iter().flat_map(|(key, inner)| number_keys(&format!("{prefix}{key}."), inner)).collect(),
-        toml::Value::Array(items) => (1..).zip(items).flat_map(|(key, inner)| number_keys(&format!("{prefix}{key}."), inner)).collect(),
+        toml::Value::Table(table) => {
+            table.iter().flat_map(|(key, inner)| number_keys(&format!("{prefix}{key}."), inner)).collect()
+        }
+        toml::Value::Array(items) => {
+            (1..).zip(items).flat_map(|(key, inner)| number_keys(&format!("{prefix}{key}."), inner)).collect()
+        }
         toml::Value::Float(_) => vec![prefix.trim_end_matches('.').to_owned()],
         _ => Vec::new(),
     }
@@ -162,7 +177,7 @@ proptest! {
     ) {
         let scene = Scene { bodies: Some(200), ..from_toml(FROZEN).unwrap() };
         let keys = number_keys("", &toml::Value::try_from(&scene).unwrap());
-        if let Ok(setup) = scene.with(&[Assignment::new(key.get(&keys), number)]).and_then(|scene| scene.build()) {
+        if let Ok(setup) = scene.with(&[Assignment::new(&keys[key.index(keys.len())], number)]).and_then(|scene| scene.build()) {
             prop_assert!(setup.bodies.kinetic_energy().is_finite() && setup.bodies.center_of_mass().is_finite());
         }
     }

@@ -1,0 +1,64 @@
+//! Variants of a scene, for comparisons and a lesson's experiments.
+
+use super::document::Document;
+use super::open::read;
+use super::{Assignment, Overrides, Scene, SceneError};
+use crate::settings::{Changes, SettingError};
+use crate::units::{Unit, significant};
+
+impl Scene {
+    /// The same scene with some keys changed. Its particle file is read again only if it must be.
+    pub fn with(&self, assignments: &[Assignment]) -> Result<Scene, SceneError> {
+        let rereads = assignments.iter().any(|assignment| matches!(assignment.root(), "file" | "units"));
+        let particles = self.origin.particles.clone().filter(|particles| particles.is_snapshot || !rereads);
+        let overrides = Overrides { assignments: assignments.to_vec(), ..Overrides::default() };
+        let mut changed = read(Document::new("the changed scene", &self.to_toml()?), &overrides, particles)?;
+        changed.origin.path.clone_from(&self.origin.path);
+        Ok(changed)
+    }
+
+    /// The same scene with a comparison's or an experiment's changes.
+    pub fn with_changes(&self, changes: &Changes) -> Result<Scene, SceneError> {
+        self.with(&changes.entries().into_iter().map(|(key, value)| Assignment::new(&key, value)).collect::<Vec<_>>())
+    }
+
+    /// The second run of the scene's comparison, if it has one.
+    pub fn compared(&self) -> Result<Option<Scene>, SceneError> {
+        let Some(compare) = &self.compare else { return Ok(None) };
+        let second = Scene { compare: None, lesson: None, ..self.clone() }.with_changes(&compare.set);
+        second.map(Some).map_err(|error| self.locate(SettingError::new("compare.set", format!("is refused: {error}"))))
+    }
+
+    /// The names above the two runs of a comparison: its labels, or else the values that differ.
+    pub fn compare_labels(&self) -> Option<[String; 2]> {
+        let compare = self.compare.as_ref()?;
+        if compare.labels.is_some() {
+            return compare.labels.clone();
+        }
+        let second = self.compared().ok()??;
+        Some([self, &second].map(|side| {
+            let describe = |(key, typed): (String, toml::Value)| {
+                let value = side.get(&key).map_or("default".into(), |value| in_the_unit_of(&typed, &value, self));
+                format!("{} {value}", key.strip_prefix("simulation.").unwrap_or(&key).replace(['.', '_'], " "))
+            };
+            compare.set.entries().into_iter().map(describe).collect::<Vec<_>>().join(", ")
+        }))
+    }
+}
+
+/// A value for a label. If its counterpart was typed with a unit, it is shown with one too.
+fn in_the_unit_of(typed: &toml::Value, value: &toml::Value, scene: &Scene) -> String {
+    match (value, typed) {
+        (toml::Value::Float(number), _) => match typed.as_str().and_then(|text| text.parse::<Unit>().ok()) {
+            Some(unit) => scene.units.format(*number, unit.dimension()),
+            None => significant(*number, 4),
+        },
+        (toml::Value::Array(items), toml::Value::Array(typed)) if items.len() == typed.len() => {
+            let items: Vec<String> =
+                typed.iter().zip(items).map(|(typed, item)| in_the_unit_of(typed, item, scene)).collect();
+            format!("({})", items.join(", "))
+        }
+        (toml::Value::String(text), _) => text.clone(),
+        (other, _) => other.to_string(),
+    }
+}
