@@ -1,8 +1,9 @@
 //! The scale of a map: what its numbers mean, and where its colour bar ends.
 
 use super::subject::Glow;
-use super::{Camera, Subject, Survey};
+use super::{Camera, Encoding, Format, Renderer, Shot, Subject, Survey};
 use crate::bodies::quantile;
+use crate::gpu::GpuError;
 use crate::settings::{LookSettings, MapLevel, MapQuantity, SettingError};
 use crate::units::{Dimension, UnitError, Units};
 
@@ -111,5 +112,44 @@ impl MapScale {
             faintest: DENSITY_RANGE[0] * typical,
             is_mass: weighed.is_mass,
         }
+    }
+}
+
+impl Subject {
+    /// What a reader of a map should know of the bodies in it.
+    pub(crate) fn map_notices(&self, look: &LookSettings) -> Vec<String> {
+        let is_left_out = |index: &usize| self.glows[*index].mass > 0.0 && !self.is_shown(look, *index);
+        let names: Vec<&str> =
+            (0..self.glows.len()).filter(is_left_out).map(|index| &*self.populations[index].name).collect();
+        let left_out = format!(
+            "the map leaves out {}; `--show all` takes in every population",
+            names[..names.len().min(8)].join(", ")
+        );
+        let counted = "the shown bodies are all massless, so the map counts them".to_owned();
+        let notices = [(!names.is_empty()).then_some(left_out), (!Weighed::of(self, look).is_mass).then_some(counted)];
+        notices.into_iter().flatten().collect()
+    }
+}
+
+impl Renderer {
+    /// A colour bar that suits what is in this one map; `None` if nothing is.
+    pub(crate) fn fitted_range(&mut self, shot: &Shot, size: [u32; 2]) -> Result<Option<[MapLevel; 2]>, GpuError> {
+        let shrink = size[0].max(size[1]).div_ceil(1024);
+        let size = size.map(|side| side.div_ceil(shrink));
+        let grid: Vec<[f32; 2]> = self.read(shot, Format { size, supersample: 1, encoding: Encoding::Grid })?;
+        let scale = MapScale::new(self.subject(), shot.survey, shot.camera, shot.look);
+        let densities = || grid.iter().map(|[density, _]| f64::from(*density) * scale.density_unit);
+        let range = match shot.look.map.quantity {
+            MapQuantity::Density => {
+                let peak = densities().fold(0.0, f64::max);
+                [(1e-4 * peak).min(10.0 * scale.faintest).max(densities().fold(peak, f64::min).min(0.1 * peak)), peak]
+            }
+            MapQuantity::Velocity => {
+                let dense = grid.iter().zip(densities()).filter(|(_, density)| *density > 10.0 * scale.faintest);
+                let mut speeds: Vec<f64> = dense.map(|([_, velocity], _)| f64::from(velocity.abs())).collect();
+                [-1.05, 1.05].map(|end| end * quantile(&mut speeds, 0.995) * scale.speed_unit)
+            }
+        };
+        Ok((range[1] > 0.0).then(|| range.map(MapLevel::Bare)))
     }
 }

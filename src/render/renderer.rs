@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use wgpu::Buffer;
 
@@ -144,6 +144,21 @@ impl Renderer {
             gpu.submit(encoder);
             gpu.check()
         })
+    }
+
+    /// Draws a small picture and waits for its pixels, in rows from the top. `P` is as large as one.
+    pub(super) fn read<P: Pod>(&mut self, shot: &Shot, format: Format) -> Result<Vec<P>, GpuError> {
+        let (gpu, [width, height]) = (self.queue.gpu.clone(), format.size);
+        let mut picture = vec![P::zeroed(); (width * height) as usize];
+        self.draw_tiles(shot, format, |tile, buffer| {
+            let pixels = gpu.read::<P>(buffer, (tile.stride * tile.size.y) as usize)?;
+            for (y, row) in (tile.origin.y..).zip(pixels.chunks(tile.stride as usize)) {
+                let length = tile.size.x as usize;
+                picture[(y * width + tile.origin.x) as usize..][..length].copy_from_slice(&row[..length]);
+            }
+            Ok::<_, GpuError>(())
+        })?;
+        Ok(picture)
     }
 
     /// Draws once, and returns how long each stage of the compute passes took.

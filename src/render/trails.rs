@@ -10,8 +10,6 @@ use super::smoothing::Members;
 use super::subject::Sample;
 use super::{Shot, Survey};
 
-/// Moments kept along a trail. Velocities bend the lines between them.
-const MOMENTS: f64 = 400.0;
 /// Straight strokes from one moment to the next.
 const STROKES: u32 = 4;
 
@@ -61,9 +59,12 @@ impl Moment {
 }
 
 impl Trails {
+    /// Moments kept along a trail. Velocities bend the lines between them.
+    pub(crate) const MOMENTS: u32 = 400;
+
     /// The time between the moments that a trail of this length needs.
     pub fn interval(length: f64) -> f64 {
-        length / MOMENTS
+        length / f64::from(Self::MOMENTS)
     }
 
     /// Adds a moment, and forgets what is older than `length`, or later after a rewind.

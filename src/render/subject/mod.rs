@@ -90,6 +90,11 @@ impl Subject {
         1.4 * self.sample.high_speed
     }
 
+    /// Whether any body would leave a trail.
+    pub fn has_trails(&self) -> bool {
+        self.sample.is_few || !self.sample.names.is_empty()
+    }
+
     /// What a menu can offer to follow: the centre, nothing, the galaxies and the named bodies.
     pub fn followable(&self) -> Vec<Follow> {
         let galaxies = self.sample.groups.iter().filter_map(|group| group.name.clone());

@@ -1,0 +1,87 @@
+//! A file for each frame: PNG, OpenEXR or NumPy.
+
+use std::io::{self, Seek, Write};
+
+use exr::prelude::{SpecificChannels, Vec2, WritableImage};
+use half::f16;
+
+use super::{Encoder, FrameNotes};
+use crate::capture::image::Image;
+use crate::capture::{CaptureError, Output};
+use crate::files::write_atomically;
+use crate::render::Encoding;
+
+/// Past this many pixels, the better compression would take longer than the picture.
+const LARGE: u32 = 40_000_000;
+
+pub(super) struct Files(pub Output);
+
+impl Encoder for Files {
+    fn write(&mut self, image: &Image, notes: &FrameNotes) -> Result<(), CaptureError> {
+        let path = notes.number.map_or(self.0.path.clone(), |number| self.0.frame_path(number));
+        let written = write_atomically(&path, |file| match image.encoding {
+            Encoding::EightBits | Encoding::SixteenBits => write_png(file, image, notes),
+            Encoding::Linear => write_exr(file, image),
+            Encoding::Grid => write_npy(file, image, notes.grid),
+        });
+        written.map_err(CaptureError::writing(&path))
+    }
+
+    fn finish(self: Box<Self>) -> Result<(), CaptureError> {
+        Ok(())
+    }
+}
+
+fn write_png(file: impl Write, image: &Image, notes: &FrameNotes) -> io::Result<()> {
+    let is_deep = image.encoding == Encoding::SixteenBits;
+    let is_hurried = notes.number.is_some() || image.size.element_product() > LARGE;
+    let mut encoder = png::Encoder::new(file, image.size.x, image.size.y);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_depth(if is_deep { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder.set_compression(if is_hurried { png::Compression::Fast } else { png::Compression::Balanced });
+    if let Some(provenance) = &notes.provenance {
+        provenance.attach(&mut encoder)?;
+    }
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer_with_size(1 << 20)?;
+    let mut packed = Vec::new();
+    for row in image.bytes.chunks(image.row_bytes()) {
+        packed.clear();
+        match is_deep {
+            true => packed.extend(row.as_chunks::<8>().0.iter().flat_map(|p| [p[1], p[0], p[3], p[2], p[5], p[4]])),
+            false => packed.extend(row.as_chunks::<4>().0.iter().flat_map(|p| [p[0], p[1], p[2]])),
+        }
+        stream.write_all(&packed)?;
+    }
+    stream.finish()?;
+    Ok(writer.finish()?)
+}
+
+fn write_exr(file: impl Write + Seek, image: &Image) -> io::Result<()> {
+    let (pixels, width) = (image.bytes.as_chunks::<8>().0, image.size.x as usize);
+    let channels = SpecificChannels::rgb(|Vec2(x, y): Vec2<usize>| {
+        let channel = |index: usize| f16::from_le_bytes(pixels[y * width + x].as_chunks::<2>().0[index]);
+        (channel(0), channel(1), channel(2))
+    });
+    let size = (width, image.size.y as usize);
+    let picture = exr::image::Image::from_encoded_channels(size, exr::image::Encoding::SMALL_LOSSLESS, channels);
+    picture.write().to_buffered(file).map_err(|error| match error {
+        exr::error::Error::Io(error) => error,
+        other => io::Error::other(other),
+    })
+}
+
+/// Version 1.0 of NumPy's format. The bottom row comes first, so that y rises with the first index.
+fn write_npy(mut file: impl Write, image: &Image, (channel, factor): (usize, f64)) -> io::Result<()> {
+    let header = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': ({}, {}), }}", image.size.y, image.size.x);
+    file.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
+    writeln!(file, "{header:117}")?;
+    for pixel in image.bytes.chunks(image.row_bytes()).rev().flat_map(|row| row.as_chunks::<8>().0) {
+        let values = [0, 1].map(|index| f32::from_le_bytes(pixel.as_chunks::<4>().0[index]));
+        // Where there is nothing, it has no velocity.
+        let value = if channel == 1 && values[0] == 0.0 { f64::NAN } else { f64::from(values[channel]) * factor };
+        file.write_all(&value.to_le_bytes())?;
+    }
+    Ok(())
+}

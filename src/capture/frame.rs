@@ -1,0 +1,176 @@
+//! Composing one frame: each run's picture in its place, and the words over them.
+
+use glam::UVec2;
+
+use super::encoders::FrameNotes;
+use super::figure::Figure;
+use super::overlay::{Area, Overlay, clock_text};
+use super::pipeline::Intake;
+use super::run::Run;
+use super::{CaptureError, Output, OutputKind};
+use crate::render::{Camera, Encoding, Format, Legend, MapScale, Provenance, labels};
+use crate::scene::Scene;
+use crate::settings::{LookSettings, MapQuantity, Style};
+use crate::units::{Dimension, significant};
+
+/// What the direction asks of one frame.
+pub(super) struct Cue {
+    /// Its number in the film; `None` for a still.
+    pub frame: Option<u64>,
+    /// One for each run.
+    pub cameras: Vec<Camera>,
+    pub exposure: f64,
+    /// The simulated time at which the film ends.
+    pub last_time: f64,
+}
+
+/// One run's part of the frame.
+struct Pane {
+    /// Where its picture goes.
+    picture: Area,
+    figure: Option<Figure>,
+}
+
+/// The layout that all the frames of one output share.
+pub(super) struct Composer {
+    scene: Scene,
+    output: Output,
+    encoding: Encoding,
+    panes: Vec<Pane>,
+    obstacle: Option<String>,
+    /// What the user should know of the first frame.
+    pub notices: Vec<String>,
+}
+
+impl Composer {
+    pub fn new(scene: &Scene, runs: &[Run], output: &Output, obstacle: Option<String>) -> Result<Self, CaptureError> {
+        let (encoding, [width, height], count) = (output.encoding()?, output.size, runs.len() as u32);
+        if width < count {
+            return Err(CaptureError::Refused("a comparison needs a picture at least 2 pixels wide".into()));
+        }
+        let pane = |(run, index): (&Run, u32)| {
+            let (left, right) = (index * width / count, (index + 1) * width / count);
+            let area = Area { corner: UVec2::new(left, 0), size: UVec2::new(right - left, height) };
+            let is_figure = run.look.style == Style::Map && encoding != Encoding::Grid;
+            let figure = Figure::new(area).filter(|_| is_figure);
+            Pane { picture: figure.as_ref().map_or(area, |figure| figure.map), figure }
+        };
+        let panes = runs.iter().zip(0..).map(pane).collect();
+        Ok(Self { scene: scene.clone(), output: output.clone(), encoding, panes, obstacle, notices: Vec::new() })
+    }
+
+    /// The width over the height of a run's picture.
+    pub fn aspect(&self) -> f64 {
+        self.panes[0].picture.aspect()
+    }
+
+    /// Draws the runs as they are now, and sends the frame on. `between_tiles` may stop it.
+    pub fn compose(
+        &mut self,
+        runs: &mut [Run],
+        cue: &Cue,
+        intake: &mut Intake,
+        between_tiles: &dyn Fn() -> Result<(), CaptureError>,
+    ) -> Result<(), CaptureError> {
+        let (units, time, exposure_change) =
+            (self.scene.units, runs[0].survey.time(), cue.exposure - runs[0].look.exposure);
+        let mut overlay = Overlay::new(self.output.size.into());
+        let mut notes = FrameNotes { number: cue.frame, provenance: None, grid: (0, 1.0) };
+        for ((run, camera), pane) in runs.iter_mut().zip(&cue.cameras).zip(&self.panes) {
+            let mut look = run.look.clone();
+            look.exposure += exposure_change;
+            if pane.figure.is_some() && cue.frame.is_none() && look.map.range.is_none() && self.panes.len() == 1 {
+                let (shot, renderer) = run.shot(camera, &look);
+                look.map.range = renderer.fitted_range(&shot, pane.picture.size.into())?;
+            }
+            let label = run.label.clone();
+            let (shot, renderer) = run.shot(camera, &look);
+            let (size, subject) = (pane.picture.size.into(), renderer.subject().clone());
+            let format = Format { size, supersample: self.output.supersample, encoding: self.encoding };
+            renderer.draw_tiles(&shot, format, |tile, pixels| {
+                between_tiles().and_then(|()| intake.send_tile(pane.picture.corner, tile, pixels))
+            })?;
+
+            overlay.names(pane.picture, labels(&shot, size));
+            match (&pane.figure, Legend::new(&subject, &shot)) {
+                (Some(figure), Some(legend)) => {
+                    let title =
+                        self.scene.film.title.as_ref().filter(|_| self.output.is_annotated || cue.frame.is_some());
+                    let title = label.as_deref().or(title.and_then(|title| title.lines().next())).unwrap_or_default();
+                    figure.frame(
+                        &mut overlay,
+                        camera,
+                        units,
+                        &legend,
+                        [title, &clock_text(time, cue.last_time, units)],
+                    );
+                }
+                (_, legend) => {
+                    legend
+                        .iter()
+                        .filter(|_| look.style != Style::Map)
+                        .for_each(|legend| overlay.legend(pane.picture, legend));
+                    label.iter().for_each(|label| overlay.heading(pane.picture, label));
+                }
+            }
+            if look.style == Style::Map {
+                let scale = MapScale::new(&subject, shot.survey, camera, &look);
+                notes.grid = match look.map.quantity {
+                    MapQuantity::Density => (0, scale.density_unit),
+                    MapQuantity::Velocity => (1, scale.speed_unit),
+                };
+                if self.notices.is_empty() {
+                    self.notices = subject.map_notices(&look);
+                    self.notices.extend((self.encoding == Encoding::Grid).then(|| self.describe_grid(camera, &look)));
+                }
+            }
+        }
+        self.annotate(&mut overlay, cue, time);
+        if self.output.kind()? == OutputKind::Png {
+            notes.provenance = Some(self.provenance(cue, time)?);
+        }
+        // Linear light and grids are data, and nothing is written on them.
+        let is_data = matches!(self.encoding, Encoding::Linear | Encoding::Grid);
+        intake.finish_frame(if is_data { Vec::new() } else { overlay.marks }, notes)
+    }
+
+    /// Adds the title, captions, clock and scale bar. A figure has its own of all but the captions.
+    fn annotate(&self, overlay: &mut Overlay, cue: &Cue, time: f64) {
+        let (film, units) = (&self.scene.film, self.scene.units);
+        let whole = Area { corner: UVec2::ZERO, size: self.output.size.into() };
+        let second = cue.frame.map(|frame| frame as f64 / film.fps);
+        let is_figure = self.panes[0].figure.is_some();
+        overlay.captions(if is_figure { self.panes[0].picture } else { whole }, film, second);
+        if is_figure || !(self.output.is_annotated || second.is_some()) {
+            return;
+        }
+        overlay.title(whole, film, second, self.panes.len() > 1);
+        if film.clock {
+            overlay.clock(whole, clock_text(time, cue.last_time, units));
+        }
+        if let Some((pane, camera)) = self.panes.iter().zip(&cue.cameras).next_back().filter(|_| film.scale_bar) {
+            overlay.scale_bar(pane.picture, camera, units);
+        }
+    }
+
+    /// The scene that gives this frame again as its still.
+    fn provenance(&self, cue: &Cue, time: f64) -> Result<Provenance, CaptureError> {
+        let mut scene = self.scene.clone();
+        (scene.camera, scene.look.exposure, scene.film.still_at) =
+            (cue.cameras[0].settings(), cue.exposure, Some(time));
+        Ok(Provenance { time, scene: scene.to_toml()?, obstacle: self.obstacle.clone() })
+    }
+
+    fn describe_grid(&self, camera: &Camera, look: &LookSettings) -> String {
+        let unit = |dimension| self.scene.units.unit(dimension).map_or("1".into(), |unit| unit.to_string());
+        let values = match look.map.quantity {
+            MapQuantity::Density => format!("{} per ({})²", unit(Dimension::Mass), unit(Dimension::Length)),
+            MapQuantity::Velocity => unit(Dimension::Speed),
+        };
+        let [width, x, y, z] =
+            [camera.width, camera.target().x, camera.target().y, camera.target().z].map(|n| significant(n, 9));
+        format!(
+            "the grid is {width} wide about ({x}, {y}, {z}), with its bottom row first and its values in units of {values}"
+        )
+    }
+}

@@ -1,0 +1,185 @@
+//! The words on a picture: names, title, captions, clock, scale bar and colour bar.
+
+use glam::{UVec2, Vec2, Vec3};
+
+use super::lettering::{Mark, Shape, Text, typeset, width_of, wrap};
+use crate::render::{Camera, Label, Legend, scale_bar};
+use crate::settings::FilmSettings;
+use crate::units::{Dimension, Units, significant};
+
+const INK: Vec3 = Vec3::new(0.94, 0.95, 0.97);
+/// Seconds that words take to fade in or out.
+const FADE: f64 = 0.5;
+/// The title stays this many seconds, or half of a short film.
+const TITLE_SECONDS: f64 = 5.0;
+
+/// A rectangle of a picture, in pixels.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Area {
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+impl Area {
+    /// The point at these fractions of the width and height.
+    pub fn at(self, across: f32, down: f32) -> Vec2 {
+        self.corner.as_vec2() + self.size.as_vec2() * Vec2::new(across, down)
+    }
+
+    pub fn aspect(self) -> f64 {
+        f64::from(self.size.x) / f64::from(self.size.y)
+    }
+}
+
+/// The marks of one frame, in the order that they are painted.
+pub(super) struct Overlay {
+    pub marks: Vec<Mark>,
+    /// A hundredth of the picture's height, or less in a narrow one. All sizes are given in it.
+    pub unit: f32,
+}
+
+/// How much of something that is shown from `from` to `to` is seen at `second`.
+fn opacity(second: f64, from: f64, to: f64) -> f32 {
+    ((second - from).min(to - second) / FADE.min((to - from) / 4.0)).clamp(0.0, 1.0) as f32
+}
+
+impl Overlay {
+    pub fn new(size: UVec2) -> Self {
+        // Small pictures get larger letters, or they could not be read.
+        let unit = (size.y as f32).min(0.85 * size.x as f32) / 100.0;
+        Self { marks: Vec::new(), unit: unit.max((unit * 5.0).sqrt()) }
+    }
+
+    pub fn add(&mut self, shape: Shape, color: Vec3, opacity: f32) {
+        self.marks.push(Mark { shape, color, opacity });
+    }
+
+    /// Light text with a dark edge, which can be read over anything.
+    fn write(&mut self, text: Text, opacity: f32) {
+        if opacity > 0.0 {
+            let edge = (0.04 * text.size).max(1.0);
+            for offset in [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y] {
+                let shadow = Text { anchor: text.anchor + edge * offset, ..text.clone() };
+                self.add(Shape::Text(shadow), Vec3::ZERO, 0.45 * opacity);
+            }
+            self.add(Shape::Text(text), INK, opacity);
+        }
+    }
+
+    pub fn names(&mut self, area: Area, labels: Vec<Label>) {
+        let (unit, size) = (self.unit, 2.3 * self.unit);
+        for label in labels {
+            let center = area.at(0.0, 0.0) + label.position.as_vec2();
+            if label.needs_ring {
+                self.add(Shape::Ring { center, radius: 0.7 * unit, thickness: 0.16 * unit }, INK, 0.9);
+            }
+            let fits = center.x + 1.4 * unit + width_of(&label.text, size) < area.at(1.0, 0.0).x;
+            let anchor = center + unit * Vec2::new(if fits { 1.4 } else { -1.4 }, -1.0);
+            self.write(Text::new(label.text, anchor, if fits { 0.0 } else { 1.0 }, size), 0.9);
+        }
+    }
+
+    /// Names one run of a comparison, and rules it off from the one before.
+    pub fn heading(&mut self, area: Area, words: &str) {
+        let size = 3.4 * self.unit;
+        for (line, words) in (0..).zip(wrap(words, size, 0.9 * area.size.x as f32)) {
+            let anchor = area.at(0.5, 0.0) + Vec2::Y * size * (1.8 + 1.2 * line as f32);
+            self.write(Text::new(words, anchor, 0.5, size), 1.0);
+        }
+        if area.corner.x > 0 {
+            self.add(
+                Shape::Box { from: area.at(0.0, 0.0), to: area.at(0.0, 1.0) + Vec2::X * 0.15 * self.unit },
+                INK,
+                0.35,
+            );
+        }
+    }
+
+    /// The title at one second of a film, or on a still.
+    pub fn title(&mut self, area: Area, film: &FilmSettings, second: Option<f64>, below_headings: bool) {
+        let (unit, width) = (self.unit, area.size.x as f32);
+        let shown = second.map_or(1.0, |second| opacity(second, -FADE, TITLE_SECONDS.min(0.5 * film.length())));
+        let mut anchor = area.at(0.0, 0.0) + unit * Vec2::new(5.0, if below_headings { 9.0 } else { 3.0 });
+        for (index, paragraph) in film.title.iter().flat_map(|title| title.lines()).enumerate() {
+            let size = unit * if index == 0 { 6.0 } else { 3.2 };
+            for line in wrap(paragraph, size, width - 10.0 * unit) {
+                anchor.y += 1.2 * size + if index == 0 { 0.0 } else { 0.8 * unit };
+                self.write(Text::new(line, anchor, 0.0, size), shown);
+            }
+        }
+    }
+
+    /// The captions at one second of a film. A still has none.
+    pub fn captions(&mut self, area: Area, film: &FilmSettings, second: Option<f64>) {
+        let (unit, width) = (self.unit, area.size.x as f32);
+        let size = 3.6 * unit;
+        let mut anchor = area.at(0.5, 1.0) - Vec2::Y * 10.0 * unit;
+        for (caption, second) in film.captions.iter().rev().filter_map(|caption| Some((caption, second?))) {
+            let shown = opacity(second, caption.from, caption.to);
+            for line in wrap(&caption.text, size, 0.8 * width).into_iter().rev().filter(|_| shown > 0.0) {
+                self.write(Text::new(line, anchor, 0.5, size), shown);
+                anchor.y -= 1.25 * size;
+            }
+        }
+    }
+
+    pub fn clock(&mut self, area: Area, words: String) {
+        let anchor = area.at(0.0, 1.0) + self.unit * Vec2::new(5.0, -4.0);
+        self.write(Text::new(typeset(&words), anchor, 0.0, 3.0 * self.unit), 0.85);
+    }
+
+    /// A scale bar in the corner of `area`, which is as wide as the camera's picture.
+    pub fn scale_bar(&mut self, area: Area, camera: &Camera, units: Units) {
+        let (share, words) = scale_bar(camera, units);
+        let end = area.at(1.0, 1.0) - self.unit * Vec2::new(5.0, 4.0);
+        let start = end - Vec2::new(share as f32 * area.size.x as f32, 0.2 * self.unit);
+        self.add(Shape::Box { from: start, to: end }, INK, 0.85);
+        self.write(Text::new(typeset(&words), end - Vec2::Y * 1.3 * self.unit, 1.0, 2.6 * self.unit), 0.85);
+    }
+
+    /// A small colour bar in the top right corner.
+    pub fn legend(&mut self, area: Area, legend: &Legend) {
+        let unit = self.unit;
+        let (start, length) = (area.at(1.0, 0.0) + unit * Vec2::new(-35.0, 12.0), 30.0 * unit);
+        self.gradient(legend, start, Vec2::X * length, Vec2::Y * 1.2 * unit);
+        self.write(Text::new(typeset(&legend.title), start - Vec2::Y * unit, 0.0, 2.3 * unit), 0.9);
+        let ticks = legend.ticks();
+        for (place, words) in ticks.iter().step_by(ticks.len() / 6 + 1) {
+            let anchor = start + Vec2::new(*place as f32 * length, 3.6 * unit);
+            self.write(Text::new(typeset(words), anchor, 0.5, 2.1 * unit), 0.9);
+        }
+    }
+
+    /// A legend's colours from `start`, rising `along` one direction and spread `across` the other.
+    pub fn gradient(&mut self, legend: &Legend, start: Vec2, along: Vec2, across: Vec2) {
+        for step in 0..=255u8 {
+            let color = Vec3::from(legend.color(f64::from(step) / 255.0).map(f32::from)) / 255.0;
+            let [from, to] = [0.0, 1.0].map(|end| start + along * (f32::from(step) + end) / 256.0);
+            self.add(Shape::Box { from, to: to + across }, color, 1.0);
+        }
+    }
+}
+
+/// The time in one unit and to one decimal place for a whole film, which ends at `last`, so that it does not jump about.
+pub(super) fn clock_text(time: f64, last: f64, units: Units) -> String {
+    let unit = units.readable_unit(last, Dimension::Time);
+    let factor = unit.map_or(1.0, |(_, factor)| factor);
+    let number = match (last * factor).abs().log10().floor() {
+        power @ -3.0..6.0 => format!("{:.*}", (2.0 - power).max(0.0) as usize, time * factor),
+        _ => significant(time * factor, 3),
+    };
+    unit.map_or(format!("t = {number}"), |(unit, _)| format!("{number} {unit}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_clock_keeps_one_unit_through_a_film() {
+        assert_eq!(clock_text(20.0, 8000.0, Units::GALACTIC), "0.02 Gyr");
+        assert_eq!(clock_text(20.4, 700.0, Units::GALACTIC), "20 Myr");
+        assert_eq!(clock_text(1.5, 20.0, Units::NBODY), "t = 1.5");
+        assert_eq!(clock_text(0.0, 0.0, Units::GADGET), "0 Myr");
+    }
+}

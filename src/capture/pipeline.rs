@@ -1,0 +1,149 @@
+//! The three threads that a frame passes through: drawing, reading back and encoding.
+//!
+//! The queues between them are short, so a film runs at the pace of its slowest stage and its
+//! memory does not grow.
+
+use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
+use std::time::Instant;
+
+use glam::UVec2;
+use wgpu::{Buffer, BufferUsages};
+
+use super::CaptureError;
+use super::encoders::{Encoder, FrameNotes};
+use super::image::Image;
+use super::lettering::Mark;
+use crate::gpu::{Gpu, GpuError};
+use crate::render::{Encoding, Tile};
+
+/// How long each stage was at work, not counting its waits for the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub struct StageSeconds {
+    /// Simulating and drawing, which share the GPU.
+    pub simulate_and_draw: f64,
+    /// Copying pixels from the GPU and writing on them.
+    pub read_back: f64,
+    /// Encoding and writing.
+    pub encode: f64,
+    /// From the first frame's start to the finished file.
+    pub total: f64,
+}
+
+enum Piece {
+    /// A tile on its way from the GPU, of the picture whose top left pixel goes at `corner`.
+    Tile { corner: UVec2, tile: Tile, staging: Buffer, submission: wgpu::SubmissionIndex },
+    /// The end of a frame.
+    Finish(Vec<Mark>, FrameNotes),
+}
+
+/// The drawing thread's end of the pipeline.
+pub(super) struct Intake<'a> {
+    gpu: &'a Gpu,
+    encoding: Encoding,
+    pieces: SyncSender<Piece>,
+    spare: Receiver<Buffer>,
+    waited: f64,
+}
+
+impl Intake<'_> {
+    /// Starts a tile's pixels on their way.
+    pub fn send_tile(&mut self, corner: UVec2, tile: &Tile, pixels: &Buffer) -> Result<(), CaptureError> {
+        let bytes = u64::from(tile.stride) * u64::from(tile.size.y) * self.encoding.bytes() as u64;
+        let staging = match self.spare.try_iter().find(|spare| spare.size() >= bytes) {
+            Some(spare) => spare,
+            None => self.gpu.allocate("read-back buffer", bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?,
+        };
+        let mut encoder = self.gpu.encoder();
+        encoder.copy_buffer_to_buffer(pixels, 0, &staging, 0, bytes);
+        self.send(Piece::Tile { corner, tile: *tile, submission: self.gpu.submit(encoder), staging })
+    }
+
+    /// Ends the frame whose tiles have been sent.
+    pub fn finish_frame(&mut self, marks: Vec<Mark>, notes: FrameNotes) -> Result<(), CaptureError> {
+        self.send(Piece::Finish(marks, notes))
+    }
+
+    fn send(&mut self, piece: Piece) -> Result<(), CaptureError> {
+        // A later stage that has failed reports why itself.
+        timed(&mut self.waited, || self.pieces.send(piece)).map_err(|_| CaptureError::Cancelled)
+    }
+}
+
+fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = work();
+    *seconds += start.elapsed().as_secs_f64();
+    result
+}
+
+/// What came of running the pipeline.
+pub(super) struct Outcome {
+    /// The frames that are in the output.
+    pub frames: u64,
+    pub seconds: StageSeconds,
+    /// The first thing that went wrong.
+    pub error: Option<CaptureError>,
+}
+
+/// Runs `draw` on this thread, and encodes the frames that it finishes, even if it then fails.
+pub(super) fn run(
+    gpu: &Gpu,
+    (size, encoding): (UVec2, Encoding),
+    mut encoder: Box<dyn Encoder>,
+    draw: impl FnOnce(&mut Intake) -> Result<(), CaptureError>,
+) -> Outcome {
+    let (pieces, arriving) = sync_channel(4);
+    let (returned, spare) = channel();
+    let (finished, to_encode) = sync_channel::<(Image, FrameNotes)>(1);
+    let StageSeconds { mut simulate_and_draw, mut read_back, mut encode, mut total } = StageSeconds::default();
+    let (mut frames, mut read, mut encoded) = (0, Ok(()), Ok(()));
+    let drawn = timed(&mut total, || {
+        std::thread::scope(|scope| {
+            scope.spawn(|| read = assemble(gpu, (size, encoding), arriving, returned, finished, &mut read_back));
+            scope.spawn(|| {
+                let written = to_encode.into_iter().try_for_each(|(image, notes)| {
+                    timed(&mut encode, || encoder.write(&image, &notes)).map(|()| frames += 1)
+                });
+                let closed = timed(&mut encode, || encoder.finish());
+                if closed.as_ref().is_err_and(|error| !matches!(error, CaptureError::CutShort { .. })) {
+                    frames = 0;
+                }
+                encoded = closed.and(written);
+            });
+            let mut intake = Intake { gpu, encoding, pieces, spare, waited: 0.0 };
+            let drawn = timed(&mut simulate_and_draw, || draw(&mut intake));
+            simulate_and_draw -= intake.waited;
+            drawn
+        })
+    });
+    let error = encoded.and(read.map_err(CaptureError::from)).and(drawn).err();
+    Outcome { frames, seconds: StageSeconds { simulate_and_draw, read_back, encode, total }, error }
+}
+
+/// The middle stage: puts each frame together from its tiles, and writes on it.
+fn assemble(
+    gpu: &Gpu,
+    (size, encoding): (UVec2, Encoding),
+    arriving: Receiver<Piece>,
+    returned: Sender<Buffer>,
+    finished: SyncSender<(Image, FrameNotes)>,
+    busy: &mut f64,
+) -> Result<(), GpuError> {
+    let mut image = Image::black(size, encoding);
+    for piece in arriving {
+        match piece {
+            Piece::Tile { corner, tile, staging, submission } => {
+                gpu.read_mapped(&staging, submission, |bytes| timed(busy, || image.paste(corner, &tile, bytes)))?;
+                // After the last frame, nobody needs it.
+                let _ = returned.send(staging);
+            }
+            Piece::Finish(marks, notes) => {
+                timed(busy, || marks.iter().for_each(|mark| mark.paint(&mut image)));
+                if finished.send((std::mem::replace(&mut image, Image::black(size, encoding)), notes)).is_err() {
+                    break;
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,247 @@
+//! Making a still or a film of a scene.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::direction::Direction;
+use super::frame::{Composer, Cue};
+use super::lettering::missing_letter;
+use super::pipeline::{self, Intake, StageSeconds};
+use super::run::{Frozen, Run};
+use super::{CaptureError, Output, OutputKind, encoders};
+use crate::gpu::Gpu;
+use crate::render::Camera;
+use crate::scene::Scene;
+use crate::settings::Style;
+
+/// The pace of a film whose scene gives it none.
+const STEPS_A_SECOND: f64 = 120.0;
+
+/// How a capture reports its progress, and is stopped.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    /// Hears the fraction that is done.
+    pub progress: &'a dyn Fn(f64),
+    /// Once this is set, the capture ends and keeps its finished frames.
+    pub cancel: &'a AtomicBool,
+}
+
+/// What a capture made.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The frames that were written.
+    pub frames: u64,
+    /// Whether it was stopped before its end.
+    pub was_cancelled: bool,
+    /// What the user should know of it.
+    pub notices: Vec<String>,
+    /// Where the time went.
+    pub seconds: StageSeconds,
+}
+
+/// A scene's runs, ready to be pictured: one, or the two of a comparison. They only go forward in time.
+pub struct Shoot {
+    gpu: Gpu,
+    scene: Scene,
+    runs: Vec<Run>,
+    notices: Vec<String>,
+    /// Why the scene alone would not lead to these pictures.
+    obstacle: Option<String>,
+}
+
+impl Watch<'_> {
+    fn check(&self, done: f64) -> Result<(), CaptureError> {
+        (self.progress)(if done.is_finite() { done.clamp(0.0, 1.0) } else { 0.0 });
+        if self.cancel.load(Ordering::Relaxed) { Err(CaptureError::Cancelled) } else { Ok(()) }
+    }
+}
+
+impl Shoot {
+    /// Builds a scene's bodies, to simulate them or, from a series of snapshots, to play them back.
+    pub fn open(gpu: &Gpu, scene: &Scene) -> Result<Self, CaptureError> {
+        let mut notices = Vec::new();
+        let (first, scene) = Run::start(gpu, scene, &mut notices)?;
+        let mut runs = vec![first];
+        if let Some(second) = scene.compared()? {
+            runs.push(Run::start(gpu, &second, &mut notices)?.0);
+            runs.iter_mut()
+                .zip(scene.compare_labels().into_iter().flatten())
+                .for_each(|(run, label)| run.label = Some(label));
+        }
+        let mut seen = std::collections::HashSet::new();
+        notices.retain(|notice| seen.insert(notice.clone()));
+        Ok(Self { gpu: gpu.clone(), scene, runs, notices, obstacle: None })
+    }
+
+    /// For a still of moments that have been reached already. `obstacle` says why `scene` would not reach them.
+    pub fn frozen(
+        gpu: &Gpu,
+        scene: &Scene,
+        moments: Vec<Frozen>,
+        obstacle: Option<String>,
+    ) -> Result<Self, CaptureError> {
+        let runs = moments.into_iter().map(|moment| Run::frozen(gpu, moment)).collect::<Result<Vec<_>, _>>()?;
+        if runs.is_empty() {
+            return Err(CaptureError::Refused("there is nothing to make a picture of".into()));
+        }
+        Ok(Self { gpu: gpu.clone(), scene: scene.clone(), runs, notices: Vec::new(), obstacle })
+    }
+
+    /// What was guessed in building the scene.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// The simulated time that the runs have reached.
+    pub fn time(&self) -> f64 {
+        self.runs[0].survey.time()
+    }
+
+    /// The number of frames in the scene's whole film.
+    pub fn frame_count(scene: &Scene) -> u64 {
+        ((scene.film.length() * scene.film.fps).round() as u64).max(1)
+    }
+
+    /// The time of a still for which none is asked.
+    fn best_moment(&self) -> f64 {
+        self.scene
+            .moment()
+            .or(self.scene.film.still_at)
+            .filter(|time| self.runs[0].span.contains(time))
+            .unwrap_or(self.time())
+    }
+
+    /// The time at which a film ends if its keyframes set none but its first.
+    fn last_moment(&self) -> f64 {
+        let (scene, span) = (&self.scene, &self.runs[0].span);
+        let pace = scene.time_per_second.unwrap_or(STEPS_A_SECOND * scene.simulation.dt);
+        let lesson = scene.lesson.as_ref().and_then(|lesson| lesson.until);
+        let ends = [scene.film.until, lesson, scene.end_time(), Some(*span.end()).filter(|end| *end < f64::MAX)];
+        let first = scene
+            .film
+            .keyframes
+            .first()
+            .and_then(|keyframe| keyframe.time)
+            .map_or(self.time(), |time| time.max(self.time()));
+        let end = ends.into_iter().flatten().find(|end| *end >= first);
+        end.unwrap_or(first + pace * scene.film.length()).min(*span.end())
+    }
+
+    /// Refuses a time that the runs cannot show.
+    pub fn check_time(&self, time: f64) -> Result<(), CaptureError> {
+        self.runs.iter().try_for_each(|run| run.check_time(time))
+    }
+
+    /// Each run's camera. They share the width that frames them all.
+    fn cameras(&self, composer: &Composer) -> Vec<Camera> {
+        let cameras = self.runs.iter().map(|run| Camera::new(&self.scene.camera, &run.survey, composer.aspect()));
+        let mut cameras: Vec<Camera> = cameras.collect();
+        let width = cameras.iter().map(|camera| camera.width).fold(0.0, f64::max);
+        cameras.iter_mut().for_each(|camera| camera.width = width);
+        cameras
+    }
+
+    /// Moves every run on to `time`, reporting progress as a share of the way through `done`.
+    fn advance(&mut self, time: f64, watch: &Watch, done: Range<f64>) -> Result<(), CaptureError> {
+        let (from, count) = (self.time(), self.runs.len() as f64);
+        for (run, index) in self.runs.iter_mut().zip(0..) {
+            let share = |now: f64| (f64::from(index) + ((now - from) / (time - from)).max(0.0)) / count;
+            run.advance(time, &|now| watch.check(done.start + (done.end - done.start) * share(now)))?;
+        }
+        Ok(())
+    }
+
+    /// Makes a still at `time`, or at the scene's best moment.
+    pub fn still(&mut self, time: Option<f64>, output: &Output, watch: &Watch) -> Result<Report, CaptureError> {
+        if output.kind()?.is_video() {
+            return Err(CaptureError::Refused(format!(
+                "{} is a film's name; end a still's with .png",
+                output.path.display()
+            )));
+        }
+        let time = time.unwrap_or(self.best_moment());
+        self.check_time(time)?;
+        self.record(output, |shoot, composer, intake| {
+            shoot.advance(time, watch, 0.0..0.95)?;
+            let cue = Cue {
+                frame: None,
+                cameras: shoot.cameras(composer),
+                exposure: shoot.runs[0].look.exposure,
+                last_time: time,
+            };
+            composer.compose(&mut shoot.runs, &cue, intake, &|| watch.check(0.95))
+        })
+    }
+
+    /// Makes the scene's film, or only some `frames` of it.
+    pub fn film(&mut self, output: &Output, frames: Option<Range<u64>>, watch: &Watch) -> Result<Report, CaptureError> {
+        let (film, count) = (self.scene.film.clone(), Self::frame_count(&self.scene));
+        let frames = frames.map_or(0..count, |frames| frames.start..frames.end.min(count));
+        if frames.is_empty() {
+            return Err(CaptureError::Refused(format!(
+                "none of those frames is in the film, which has frames 0..{count}"
+            )));
+        }
+        let (times, span, exposure) =
+            ([self.time(), self.last_moment()], self.runs[0].span.clone(), self.scene.look.exposure);
+        let direct = |camera| Direction::new(&film, camera, exposure, times, span.clone());
+        let composer = Composer::new(&self.scene, &self.runs, output, None)?;
+        let directions: Vec<Direction> = self.cameras(&composer).into_iter().map(direct).collect();
+        let time_of = |frame: u64| directions[0].time(frame as f64 / film.fps);
+        let last_time = time_of(count);
+        self.check_time(last_time)?;
+        // Running up to the first frame is counted as if its frames were drawn at half the cost.
+        let run_up = 0.5 * frames.start as f64;
+        let done =
+            |frame: u64| (run_up + (frame - frames.start) as f64) / (run_up + (frames.end - frames.start) as f64);
+        self.record(output, |shoot, composer, intake| {
+            shoot.advance(time_of(frames.start), watch, 0.0..done(frames.start))?;
+            frames.clone().try_for_each(|frame| {
+                shoot.advance(time_of(frame), watch, done(frame)..done(frame + 1))?;
+                let second = frame as f64 / film.fps;
+                let cameras =
+                    shoot.runs.iter().zip(&directions).map(|(run, direction)| direction.camera(second, &run.survey));
+                let cue = Cue {
+                    frame: Some(frame),
+                    cameras: cameras.collect(),
+                    exposure: directions[0].exposure(second),
+                    last_time,
+                };
+                composer.compose(&mut shoot.runs, &cue, intake, &|| watch.check(done(frame + 1)))
+            })
+        })
+    }
+
+    /// Opens the output, and runs `draw` with the pipeline behind it.
+    fn record(
+        &mut self,
+        output: &Output,
+        draw: impl FnOnce(&mut Self, &mut Composer, &mut Intake) -> Result<(), CaptureError>,
+    ) -> Result<Report, CaptureError> {
+        output.check()?;
+        if output.kind()? == OutputKind::Npy && (self.runs.len() > 1 || self.runs[0].look.style != Style::Map) {
+            return Err(CaptureError::Refused(
+                "a .npy file holds the grid of one map, and so no other look or comparison".into(),
+            ));
+        }
+        let film = &self.scene.film;
+        let words = film.captions.iter().map(|caption| &caption.text).chain(&film.title);
+        let unwritable = words.filter_map(|words| missing_letter(words)).next();
+        let mut notices =
+            Vec::from_iter(unwritable.map(|letter| format!("the font has no `{letter}`; it is drawn as a box")));
+        let encoder = encoders::open(output, film.fps, &mut notices)?;
+        let mut composer = Composer::new(&self.scene, &self.runs, output, self.obstacle.clone())?;
+        let picture = (output.size.into(), output.encoding()?);
+        let outcome = pipeline::run(&self.gpu.clone(), picture, encoder, |intake| draw(self, &mut composer, intake));
+        notices.extend(composer.notices);
+        let report =
+            |was_cancelled| Report { frames: outcome.frames, was_cancelled, notices, seconds: outcome.seconds };
+        match outcome.error {
+            None => Ok(report(false)),
+            Some(error) if outcome.frames == 0 || matches!(error, CaptureError::CutShort { .. }) => Err(error),
+            Some(CaptureError::Cancelled) => Ok(report(true)),
+            Some(cause) => Err(CaptureError::CutShort { cause: Box::new(cause), path: output.path.clone() }),
+        }
+    }
+}
