@@ -2,8 +2,7 @@
 //!
 //! Eddington's formula gives the distribution function from the density alone:
 //! f(E) ∝ ∫ (d²ρ/dΦ²) dΦ/√(Φ − E), from E outward. With dρ/dΦ taken as piecewise linear, each
-//! piece integrates exactly, singular end included. A density can be held still only if f ≥ 0, so
-//! negative values are dropped and the density that is left is compared with the one asked for.
+//! piece integrates exactly, singular end included. A density can be held still only if f ≥ 0.
 
 use std::f64::consts::{PI, SQRT_2};
 
@@ -12,8 +11,8 @@ use rayon::prelude::*;
 use super::field::{Pull, invert, running_sum};
 use super::random::Random;
 
-/// The fraction of the mass that may be out of place. The grid itself misplaces about 0.3%.
-const TOLERANCE: f64 = 0.02;
+/// The fraction of the mass that may have a negative f, which is then taken as zero.
+const TOLERANCE: f64 = 5e-4;
 
 /// The distribution of speeds at each radius of a grid.
 pub(super) struct Speeds {
@@ -33,19 +32,24 @@ impl Speeds {
         let densities: Vec<f64> = pull.grid.radii.iter().map(|&radius| density(radius)).collect();
         let f = distribution_function(&potentials, &densities);
 
+        // The density at a node of the bodies in each bin of energy from there upward.
+        let shells = |node: usize| {
+            let (f, potentials) = (&f, &potentials);
+            let volume =
+                move |upper: usize| (2.0 * (potentials[upper] - potentials[node])).sqrt().powi(3) * 4.0 * PI / 3.0;
+            (node..f.len()).map(move |bin| f[bin] * (volume(bin + 1) - volume(bin)))
+        };
         let row = |node: usize| {
-            let volume = |upper: usize| (2.0 * (potentials[upper] - potentials[node])).sqrt().powi(3) * 4.0 * PI / 3.0;
-            let shells = (node..f.len()).map(|bin| f[bin] * (volume(bin + 1) - volume(bin)));
-            std::iter::once(0.0).chain(running_sum(shells)).collect::<Vec<f64>>()
-        };
-        let cumulative: Vec<Vec<f64>> = (0..f.len()).into_par_iter().map(row).collect();
-
-        let misplaced = |node: usize| {
-            let held = cumulative[node].last().copied().unwrap_or(0.0);
+            let cumulative = std::iter::once(0.0).chain(running_sum(shells(node).map(|density| density.max(0.0))));
+            let negative: f64 = shells(node).map(|density| (-density).max(0.0)).sum();
             let mass = enclosed[node + 1] - enclosed[node];
-            if densities[node] > 0.0 { mass * (held / densities[node] - 1.0).abs().min(10.0) } else { 0.0 }
+            (
+                cumulative.collect::<Vec<f64>>(),
+                if densities[node] > 0.0 { mass * negative / densities[node] } else { 0.0 },
+            )
         };
-        let is_held = depth.is_normal() && (0..f.len()).map(misplaced).sum::<f64>() < TOLERANCE;
+        let (cumulative, negative): (Vec<_>, Vec<f64>) = (0..f.len()).into_par_iter().map(row).unzip();
+        let is_held = f.iter().all(|f| f.is_finite()) && negative.iter().sum::<f64>() < TOLERANCE;
         is_held.then_some(Self { potentials, depth, cumulative })
     }
 
@@ -61,7 +65,7 @@ impl Speeds {
     }
 }
 
-/// f at the energy midway between each two nodes, and zero where it would be negative.
+/// f at the energy midway between each two nodes.
 fn distribution_function(potentials: &[f64], densities: &[f64]) -> Vec<f64> {
     let bins = potentials.len() - 1;
     let energies: Vec<f64> = potentials.windows(2).map(|pair| 0.5 * (pair[0] + pair[1])).collect();
@@ -71,7 +75,7 @@ fn distribution_function(potentials: &[f64], densities: &[f64]) -> Vec<f64> {
         let root = |k: usize| (energies[k] - energies[bin]).sqrt();
         let inside: f64 = (bin..bins - 1).map(|k| 2.0 * (falls[k] - falls[k + 1]) / (root(k) + root(k + 1))).sum();
         let edge = falls[bins - 1] / (potentials[bins] - energies[bin]).sqrt();
-        ((inside + edge) / (2.0 * SQRT_2 * PI * PI)).max(0.0)
+        (inside + edge) / (2.0 * SQRT_2 * PI * PI)
     };
     (0..bins).into_par_iter().map(at).collect()
 }

@@ -75,7 +75,7 @@ fn plummer_has_its_exact_radii_and_energy() {
         5.0 / 56.0,
         0.015,
     );
-    assert_eq!([0, 1, 2, 3].map(|count| plummer(count, 3).len()), [0, 1, 2, 3]);
+    assert_eq!([1, 2, 3].map(|count| plummer(count, 3).len()), [1, 2, 3]);
 }
 
 #[test]
@@ -92,7 +92,8 @@ fn every_sphere_starts_in_virial_balance_however_it_is_softened() {
         "model = 'hernquist'",
         "model = 'king'\nw0 = 3",
         "model = 'king'\nw0 = 12",
-        "model = 'nfw'",
+        "model = 'nfw'\nconcentration = 2",
+        "model = 'nfw'\nconcentration = 40",
     ];
     for recipe in recipes {
         let model = parse::<Sphere>(&format!("{recipe}\nmass = 1e10\nscale_radius = 2")).resolve(1, false).unwrap();

@@ -11,6 +11,7 @@ use super::assignment::item_named;
 use super::{Assignment, Scene, SceneError, VERSION};
 use crate::choice::closest;
 use crate::settings::SettingError;
+use crate::units::{Units, quantity};
 
 /// The largest scene, in bytes. Many bodies belong in a particle file.
 pub(super) const LARGEST: usize = 4 << 20;
@@ -85,6 +86,18 @@ impl Document {
         })
     }
 
+    /// Reads a whole scene. Serde drops a vector's surplus numbers unseen, so those are looked for here.
+    pub fn scene(&self, table: &Spanned<DeValue>, units: Units) -> Result<Scene, SceneError> {
+        let scene: Scene = quantity::with_units(units, || self.key(table, ""))?.unwrap_or_default();
+        match toml::Value::try_from(&scene).ok().and_then(|read| overlong(table, &read)) {
+            Some((span, most)) => {
+                let key = key_at(table, &span).unwrap_or_default();
+                Err(self.error_at(Some(span), format!("`{key}` takes {most} values, and has more")))
+            }
+            None => Ok(Scene { units, ..scene }),
+        }
+    }
+
     /// Shows an error at its key's line, or at the nearest table that is written.
     pub fn locate(&self, error: SettingError) -> SceneError {
         match self.table() {
@@ -144,6 +157,15 @@ fn children<'t, 'a>(value: &'t Spanned<DeValue<'a>>) -> Vec<(String, &'t Spanned
 fn nested_past(value: &Spanned<DeValue>, depth: usize) -> Option<Range<usize>> {
     let Some(deeper) = depth.checked_sub(1) else { return Some(value.span()) };
     children(value).into_iter().find_map(|(_, child)| nested_past(child, deeper))
+}
+
+/// The first list that is written longer than it was read, and how long it should be.
+fn overlong(written: &Spanned<DeValue>, read: &toml::Value) -> Option<(Range<usize>, usize)> {
+    match (written.get_ref(), read.as_array()) {
+        (DeValue::Array(items), Some(kept)) if items.len() > kept.len() => Some((written.span(), kept.len())),
+        (DeValue::Array(items), Some(kept)) => items.iter().zip(kept).find_map(|(item, kept)| overlong(item, kept)),
+        _ => children(written).into_iter().find_map(|(name, child)| overlong(child, read.get(name)?)),
+    }
 }
 
 fn child<'t, 'a>(value: &'t Spanned<DeValue<'a>>, name: &str) -> Option<&'t Spanned<DeValue<'a>>> {

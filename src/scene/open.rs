@@ -11,7 +11,7 @@ use super::{Assignment, Origin, Scene, SceneError, built_in};
 use crate::choice::closest;
 use crate::render::Provenance;
 use crate::settings::SettingError;
-use crate::units::{Units, quantity};
+use crate::units::Units;
 
 /// What the command line or the window changes about an input.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -156,10 +156,9 @@ pub(super) fn read(
         (particles, _) => particles,
     };
     let units = particles.as_ref().map(|particles| particles.bodies.units).or(given_units).unwrap_or_default();
-    let mut scene: Scene = quantity::with_units(units, || document.key(&table, ""))?.unwrap_or_default();
+    let mut scene = document.scene(&table, units)?;
     let [has_softening, has_step] = ["simulation.softening", "simulation.dt"].map(|key| find(&table, key).is_some());
 
-    scene.units = units;
     scene.origin = Origin { document: Some(Arc::new(document.clone())), notices, ..Origin::default() };
     if let Some(particles) = particles {
         scene.adopt(particles)?;
@@ -188,7 +187,7 @@ impl Scene {
                 keys.remove(contents);
             }
         }
-        let lent: Scene = quantity::with_units(self.units, || document.key(&table, ""))?.unwrap_or_default();
+        let lent = document.scene(&table, self.units)?;
         (self.look, self.camera, self.film) = (lent.look, lent.camera, lent.film);
         (self.origin.document, self.origin.lender) = (Some(Arc::new(document)), Some(lender.into()));
         if let Some((file, lent)) = self.file.as_mut().zip(lent.file)

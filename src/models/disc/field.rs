@@ -98,6 +98,10 @@ impl DiscField {
         self.radial.at(radius, z).max(f64::MIN_POSITIVE)
     }
 
+    pub(super) fn vertical_pull(&self, radius: f64, z: f64) -> f64 {
+        self.vertical.at(radius, z)
+    }
+
     /// The circular and the epicyclic frequency, Ω and κ, in the plane.
     pub(super) fn frequencies(&self, radius: f64) -> (f64, f64) {
         let omega = (self.radial_pull(radius, 0.0) / radius).sqrt();
@@ -105,12 +109,18 @@ impl DiscField {
     }
 
     /// σ_z for a sech² layer, from the vertical Jeans equation: ρσ_z² = ∫ ρ ∂Φ/∂z dz, from z upward.
-    pub(super) fn vertical_dispersions(&self, scale_height: f64) -> Table {
+    ///
+    /// `radial_support` gives, for a radius and a height, the part of the pull that radial motions bear.
+    pub(super) fn vertical_dispersions(&self, scale_height: f64, radial_support: impl Fn(f64, f64) -> f64) -> Table {
         const SUBSTEPS: usize = 8;
         let (width, top) = (self.vertical.width, TOP * scale_height);
         let density = |z: f64| (z / scale_height).cosh().powi(-2);
         let row = |row: usize| {
-            let weight = |z: f64| density(z) * self.vertical.at(node_radius(width, row), z).max(0.0);
+            let radius = node_radius(width, row);
+            let weight = |z: f64| {
+                let pull = self.vertical.at(radius, z).max(0.0);
+                density(z) * (pull - radial_support(radius, z)).max(0.25 * pull)
+            };
             // Above the table, the density falls by e in half a scale height.
             let mut pressure = 0.5 * scale_height * weight(top);
             let mut dispersions = [(pressure / density(top)).sqrt(); HEIGHTS];

@@ -110,7 +110,7 @@ impl LayerShape {
     }
 
     pub fn draw(&self, field: &DiscField, batch: &mut Batch) {
-        let vertical = field.vertical_dispersions(self.scale_height);
+        let vertical = field.vertical_dispersions(self.scale_height, |_, _| 0.0);
         let mut shared = batch.stream.shared();
         let clumps: Vec<Orbit> = (0..CLUMPS).map(|_| self.orbit(&mut shared)).collect();
         batch.fill(|_, _, random| {

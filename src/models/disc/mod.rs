@@ -8,7 +8,7 @@ mod layer;
 
 use std::f64::consts::TAU;
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -162,7 +162,12 @@ impl DiscShape {
             return Err(SettingError::new(format!("{key}.toomre_q"), problem));
         }
 
-        let vertical = field.vertical_dispersions(self.scale_height);
+        // Orbits swing toward the centre and not toward the axis, so some radial pressure is vertical.
+        let vertical = field.vertical_dispersions(self.scale_height, |radius, z| {
+            let rough_vertical_variance = 0.6 * self.scale_height * field.vertical_pull(radius, self.scale_height);
+            let tilt = radius * z / (radius * radius + z * z);
+            2.0 * tilt * (radial_variance(radius) - rough_vertical_variance).max(0.0) / self.scale_radius
+        });
         batch.fill(|_, _, random| {
             let radius = self.scale_radius * random.gamma(2, EDGE);
             let z = self.scale_height * random.sech_squared();
@@ -174,7 +179,7 @@ impl DiscShape {
                 (mean_square - variance).sqrt() + variance.sqrt() * random.normal(),
                 vertical.at(radius, z) * random.normal(),
             );
-            from_cylindrical(radius, random.angle(), z, velocity)
+            from_cylindrical(radius, random.angle(), z, DQuat::from_rotation_y(-z.atan2(radius)) * velocity)
         });
         batch.recenter();
 

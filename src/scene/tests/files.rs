@@ -75,7 +75,7 @@ fn an_estimated_softening_and_step_keep_the_energy() {
     let folder = folder_with_pair();
     let planets = folder.path().join("planets.hdf5");
     formats::write(&planets, &bodies_of(&open("solar-system", &[])), &WriteOptions::default()).unwrap();
-    for (path, bound) in [(folder.path().join("pair.gadget"), 1e-3), (planets, 1e-5)] {
+    for (path, bound) in [(folder.path().join("pair.gadget"), 1e-3), (planets, 1e-7)] {
         let setup = open(text(&path), &[]).build().unwrap();
         assert_eq!(setup.notices.iter().filter(|notice| notice.contains("estimated")).count(), 2);
         let mut simulation = setup.start_without_gpu().unwrap();
