@@ -2,6 +2,8 @@
 
 pub mod bench;
 pub mod comparison;
+#[cfg(test)]
+mod portability;
 pub mod samples;
 pub mod verify;
 pub mod yardsticks;

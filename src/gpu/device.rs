@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError};
+use std::time::Duration;
 
 use super::adapter::{self, AdapterClass, Subgroups};
 use super::{GpuError, Pipeline};
@@ -199,28 +200,39 @@ impl Gpu {
         errors.into_iter().next().map_or(Ok(created), |error| Err(error.into()))
     }
 
+    /// Submissions are short, so a GPU that is silent for this long has hung. A busy CPU may just be slow.
+    fn patience(&self) -> Option<Duration> {
+        (self.class() != AdapterClass::Software).then_some(Duration::from_secs(60))
+    }
+
+    fn give_up(&self) -> GpuError {
+        GpuError::Lost(self.shared.faults.lost.get_or_init(|| "it stopped answering".to_owned()).clone())
+    }
+
     /// Blocks until everything submitted so far has finished.
     pub(crate) fn wait(&self) -> Result<(), GpuError> {
-        self.poll(wgpu::PollType::wait_indefinitely())
+        self.poll(wgpu::PollType::Wait { submission_index: None, timeout: self.patience() })
     }
 
     /// Blocks until one submission has finished.
     pub(crate) fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<(), GpuError> {
-        self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
+        self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: self.patience() })
     }
 
     /// `Device::poll`, which panics on a lost device, turned into an error.
     pub(crate) fn poll(&self, how: wgpu::PollType) -> Result<(), GpuError> {
         let status = self.surviving(|| self.device().poll(how))?;
         self.check()?;
-        status.map(drop).map_err(|error| GpuError::Rejected(error.to_string()))
+        status.map(drop).map_err(|error| match error {
+            wgpu::PollError::Timeout => self.give_up(),
+            other => GpuError::Rejected(other.to_string()),
+        })
     }
 
     /// Runs `work`, which may panic if the device is lost, and reports that as an error.
     pub(crate) fn surviving<T>(&self, work: impl FnOnce() -> T) -> Result<T, GpuError> {
         self.check_not_lost()?;
-        let lost = || self.shared.faults.lost.get_or_init(|| "it stopped answering".to_owned()).clone();
-        catch_quietly(work).ok_or_else(|| GpuError::Lost(lost()))
+        catch_quietly(work).ok_or_else(|| self.give_up())
     }
 
     /// Submits without waiting. Errors show at the next wait or check.

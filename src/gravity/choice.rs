@@ -57,7 +57,7 @@ fn prefers_pair_once(class: AdapterClass, sources: u32) -> bool {
         >= match class {
             AdapterClass::Software => 512,
             AdapterClass::Integrated => 4096,
-            AdapterClass::Discrete => 12_000,
+            AdapterClass::Discrete => 6144,
         }
 }
 
@@ -82,7 +82,11 @@ impl SolverChoice {
         };
 
         let mut notes = Vec::new();
-        let usual = if wants_pair_once && roster.sources < 49_152 { 64 } else { portable::USUAL_TILE };
+        let usual = if wants_pair_once && gpu.subgroups().is_some() {
+            pair_once::usual_tile(roster.sources)
+        } else {
+            portable::USUAL_TILE
+        };
         let wanted = settings.tile_size.unwrap_or(usual.max(gpu.subgroups().map_or(0, |subgroups| subgroups.largest)));
         let tile_size = tile_sizes_for(gpu, roster.form).into_iter().rfind(|&size| size <= wanted).unwrap_or(32);
         if settings.tile_size.is_some_and(|size| size != tile_size) {

@@ -7,6 +7,9 @@ use super::roster::Form;
 use super::{Field, Roster, Summed};
 use crate::gpu::{AdapterClass, Gpu, GpuError, Groups, Shader, shader};
 
+/// Turns of a ring in one round of the loop. On an H100, 2, 8 and 32 are each about 5% slower.
+const UNROLL: u32 = 4;
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Batch {
@@ -35,7 +38,8 @@ impl Shape {
     fn new(gpu: &Gpu, tile: u32, sources: u32) -> Self {
         // Larger blocks reuse each source more, but a large GPU needs many of them to be busy.
         let block = match (gpu.class(), sources) {
-            (AdapterClass::Discrete, ..12_000) => 256,
+            (AdapterClass::Discrete, ..6144) => 128,
+            (AdapterClass::Discrete, ..14_336) => 256,
             (AdapterClass::Discrete, ..49_152) | (_, ..4096) => 512,
             _ => 1024,
         };
@@ -44,19 +48,24 @@ impl Shape {
     }
 }
 
+pub(super) fn usual_tile(sources: u32) -> u32 {
+    if sources < 49_152 { 64 } else { 128 }
+}
+
 fn pair_once_shader(form: Form, shape: Shape, any_alike: bool, any_unalike: bool) -> Shader {
     form.specialize(shader!("gravity/pair_once").with(shader!("gravity/bodies")), Summed::Acceleration)
         .constant("TILE", shape.tile)
         .constant("PER_THREAD", shape.per_thread)
         .constant("LANES", shape.lanes)
-        .constant("UNROLL", shape.lanes.min(crate::tuning::get("unroll", 4) as u32))
+        .constant("UNROLL", shape.lanes.min(UNROLL))
         .constant("ANY_ALIKE", any_alike)
         .constant("ANY_UNALIKE", any_unalike)
 }
 
 /// Why this kernel cannot run with `tile`, if it cannot.
 pub(super) fn obstacle(gpu: &Gpu, tile: u32, form: Form) -> Option<String> {
-    let bytes = tile * 48 + if form.mixed_softening { tile * 8 } else { 0 };
+    // wgpu does not check this, and a few bytes too many hang an NVIDIA card.
+    let bytes = tile * 48 + if form.mixed_softening { tile * 8 } else { 16 };
     match gpu.subgroups() {
         None => Some("this adapter has no subgroups".to_owned()),
         Some(subgroups) if tile < subgroups.largest => Some(format!("a tile of {tile} is smaller than a subgroup")),
@@ -98,7 +107,6 @@ pub(super) fn field(gpu: &Gpu, roster: &Roster, tile: u32) -> Result<Field, GpuE
     let diagonal_cost = 2.0 * f64::from(sources) * f64::from(block);
     let most = (Field::slots_within(gpu, sources, SCRATCH_BYTES) / 2)
         .min((gpu.class().submission_budget() / diagonal_cost) as u32)
-        .min(crate::tuning::get("diagonals", 1000) as u32)
         .max(1);
     let per_batch = diagonals.div_ceil(diagonals.div_ceil(most));
 

@@ -8,9 +8,11 @@ use super::roster::Form;
 use super::{Field, Roster, Summed};
 use crate::gpu::{AdapterClass, Gpu, GpuError, Groups, Shader, shader};
 
-pub(super) const USUAL_TILE: u32 = 128;
+pub(super) const USUAL_TILE: u32 = 256;
 /// Mesa's software driver ends a thread's loops after 65,535 rounds in all. Short sums round less, too.
 const LONGEST_SLICE: u32 = 8192;
+/// Past this, adding up the slices costs more than they gain.
+const MOST_SLICES: u32 = 32;
 /// Four of these, with pair-once's share, stay within 512 MiB.
 const SCRATCH_BYTES: u64 = 64 << 20;
 
@@ -40,7 +42,7 @@ fn threads_wanted(class: AdapterClass) -> u32 {
     match class {
         AdapterClass::Software => 1 << 11,
         AdapterClass::Integrated => 1 << 16,
-        AdapterClass::Discrete => crate::tuning::get("threads", 1 << 20) as u32,
+        AdapterClass::Discrete => 1 << 20,
     }
 }
 
@@ -59,7 +61,7 @@ pub(super) fn field(
     let slices = (threads_wanted(gpu.class()) / count.div_ceil(per_thread))
         .min(tiles.min(tiles_a_dispatch))
         .min(Field::slots_within(gpu, count, SCRATCH_BYTES))
-        .clamp(1, crate::tuning::get("slices", 64) as u32);
+        .clamp(1, MOST_SLICES);
     let slice_length = (tile * tiles.div_ceil(slices).min(tiles_a_dispatch / slices)).min(LONGEST_SLICE);
     let slices = slices.min(sources.div_ceil(slice_length));
 

@@ -64,14 +64,14 @@ fn store_node(index: u32, first: i32, last: i32, child: u32) {
     nodes[index] = Node(
         summary.center,
         0.0,
-        summary.mass,
+        child,
         node_after(last),
         leaves[first].z,
         leaves[last].w,
         -3.0 * summary.squares,
         summary.half_softening,
         -3.0 * summary.products,
-        child,
+        summary.mass,
     );
     let size = longest(summary.high - summary.low);
     let spread = sqrt(summary.softening_scatter / summary.mass);

@@ -29,13 +29,13 @@ fn opening(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
         ambient_pull = max(ambient_pull, extents[ancestor].pull);
     }
     let weakness = clamp(ambient_pull / max(extent.pull, 1e-30), 1.0, 1e6);
-    let theta = tree.theta * clamp(NARROWEST * pow(weakness, WIDENING), NARROWEST, WIDEST);
+    let theta = tree.theta * NARROWEST * min(pow(weakness, WIDENING), WIDEST);
 
     let sides = extent.high - extent.low;
     let lopsidedness = abs(nodes[index].center - 0.5 * (extent.low + extent.high));
     // The expansion does not converge nearer than the farthest source.
     let size = mix(longest(sides), length(sides) * 0.57735, ROUNDNESS);
-    let radius = max(size / theta + length(lopsidedness), FLOOR * length(0.5 * sides + lopsidedness));
+    let radius = max(size / theta + LOPSIDED * length(lopsidedness), FLOOR * length(0.5 * sides + lopsidedness));
     // Nor does one mean softening stand for several, nearer than they differ.
     let radius2 = radius * radius + 4.0 * extent.softening_spread / (tree.theta * tree.theta);
     nodes[index].opening_radius2 = select(radius2, 1e38, nodes[index].end - nodes[index].first <= FEW);

@@ -16,7 +16,7 @@ struct Node {
     center: vec3f,
     // A body nearer than the root of this to the centre of mass must look inside.
     opening_radius2: f32,
-    mass: f32,
+    child: u32,
     // The node that follows this one's whole subtree.
     next: u32,
     first: u32,
@@ -25,7 +25,7 @@ struct Node {
     squares: vec3f,
     half_softening: f32,
     products: vec3f,
-    child: u32,
+    mass: f32,
 }
 
 // The tight box round a node's sources.

@@ -48,8 +48,14 @@ fn rank_at(place: u32) -> u32 {
 
 @compute @workgroup_size(THREADS)
 fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let groups = (stretch.end - stretch.first + THREADS * PER_THREAD - 1u) / (THREADS * PER_THREAD);
+    if group_index(group) >= groups {
+        return;
+    }
+    // The sparse outskirts are last in order and have the longest walks, so they start first.
+    let own_group = select(group_index(group), groups - 1u - group_index(group), REVERSE);
     // Threads past the end repeat the last body, because they still have to vote.
-    let first = stretch.first + (group_index(group) * THREADS + thread) * PER_THREAD;
+    let first = stretch.first + (own_group * THREADS + thread) * PER_THREAD;
     var own: array<vec3f, PER_THREAD>;
     var own_rank: array<u32, PER_THREAD>;
     var own_half_softening: array<f32, PER_THREAD>;
@@ -66,8 +72,17 @@ fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     let highest_rank = rank_at(min(first + PER_THREAD - 1u, stretch.end - 1u));
 
     var index = ROOT;
+    var upcoming = nodes[ROOT];
     while index != NONE {
-        let node = nodes[index];
+        var node = upcoming;
+        if PREFETCH == 0u {
+            node = nodes[index];
+        }
+        if PREFETCH == 2u {
+            node.squares = nodes[index].squares;
+            node.products = nodes[index].products;
+            node.mass = nodes[index].mass;
+        }
         var offset: array<vec3f, PER_THREAD>;
         var square: array<f32, PER_THREAD>;
         var nearest = 1e38;
@@ -80,14 +95,17 @@ fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         // However soft the law, a body must not feel its own mass through a multipole.
         let holds_own = (node.first <= highest_rank) & (lowest_rank < node.end);
 
-        if !must_open(holds_own | (nearest < node.opening_radius2)) {
+        let is_open = must_open(holds_own | (nearest < node.opening_radius2));
+        index = select(node.next, node.child, is_open & (node.child != NONE));
+        if PREFETCH != 0u {
+            upcoming = nodes[select(index, ROOT, index == NONE)];
+        }
+
+        if !is_open {
             for (var b = 0u; b < PER_THREAD; b++) {
                 sum[b] = add_multipole(sum[b], node, offset[b], square[b]);
             }
-        } else if node.child != NONE {
-            index = node.child;
-            continue;
-        } else {
+        } else if node.child == NONE {
             for (var rank = node.first; rank < node.end; rank++) {
                 let source = sources[rank];
                 for (var b = 0u; b < PER_THREAD; b++) {
@@ -99,7 +117,6 @@ fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
                 }
             }
         }
-        index = node.next;
     }
 
     // Mesa's software driver silently ends a thread's loops after 65,535 rounds.

@@ -25,8 +25,8 @@ use crate::simulation::{Diagnostics, Simulation, SimulationError};
 use crate::units::significant;
 use checkpoints::Checkpoints;
 use measurements::{Measurements, PlotFile};
-pub use schedule::time_flag;
 use schedule::Request;
+pub use schedule::time_flag;
 use snapshots::{SnapshotWriter, Snapshots};
 
 /// How long the run goes between looks at the progress bar and at Ctrl-C.

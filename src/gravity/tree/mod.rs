@@ -48,14 +48,14 @@ mod wgsl {
     pub struct Node {
         pub center: Vec3,
         pub opening_radius2: f32,
-        pub mass: f32,
+        pub child: u32,
         pub next: u32,
         pub first: u32,
         pub end: u32,
         pub squares: Vec3,
         pub half_softening: f32,
         pub products: Vec3,
-        pub child: u32,
+        pub mass: f32,
     }
 
     #[repr(C)]
@@ -154,7 +154,7 @@ fn host_structs_match_their_wgsl_layout() {
     assert_layout!(shader, Tree { bodies, sources, slots, theta });
     assert_layout!(
         shader,
-        Node { center, opening_radius2, mass, next, first, end, squares, half_softening, products, child }
+        Node { center, opening_radius2, child, next, first, end, squares, half_softening, products, mass }
     );
     assert_layout!(shader, Extent { low, softening_spread, high, pull });
 }

@@ -7,7 +7,7 @@ use super::{Form, Roster, Summed, Tree, tree_shader};
 use crate::gpu::{AdapterClass, Dispatch, Gpu, GpuError, Groups, Shader, shader};
 
 /// A body's walk at θ = 0.75, in pair interactions. It grows about as 1/θ³.
-const USUAL_COST: f64 = 3000.0;
+const USUAL_COST: f64 = 2000.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -26,6 +26,8 @@ fn walk_shader(form: Form, summed: Summed, subgroups: bool, per_thread: u32) -> 
     tree_shader(shader!("gravity/tree/walk").with(vote), form, summed)
         .constant("THREADS", threads())
         .constant("PER_THREAD", per_thread)
+        .constant("REVERSE", crate::tuning::get("reverse", 1) > 0.0)
+        .constant("PREFETCH", crate::tuning::get("prefetch", 0) as u32)
 }
 
 pub(super) fn plan(
@@ -36,7 +38,9 @@ pub(super) fn plan(
     totals: &Buffer,
 ) -> Result<Vec<Dispatch>, GpuError> {
     // More bodies a thread share each node's load, but make larger groups that open more nodes.
-    let per_thread = crate::tuning::get("per", if gpu.class() == AdapterClass::Software { 4 } else { 2 }) as u32;
+    let per_thread =
+        crate::tuning::get("per", if gpu.class() == AdapterClass::Software || roster.count > 500_000 { 4 } else { 2 })
+            as u32;
     let pipeline = gpu.kernel(&walk_shader(roster.form, summed, gpu.subgroups().is_some(), per_thread))?;
 
     let per_group = threads() * per_thread;
