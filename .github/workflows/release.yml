@@ -1,0 +1,62 @@
+# Pushing a tag such as v0.1.0 builds the three archives and drafts a release with them.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest C library on offer, so that the program starts on most systems.
+          - { system: ubuntu-22.04, program: target/release/holmberg }
+          - { system: macos-latest, program: target/release/holmberg }
+          - { system: windows-latest, program: target/release/holmberg.exe }
+    runs-on: ${{ matrix.system }}
+    env:
+      MACOSX_DEPLOYMENT_TARGET: "11.0"
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - run: cargo build --release --locked
+      - name: Add Intel Macs to the program
+        if: runner.os == 'macOS'
+        run: |
+          rustup target add x86_64-apple-darwin
+          cargo build --release --locked --target x86_64-apple-darwin
+          lipo -create target/release/holmberg target/x86_64-apple-darwin/release/holmberg -output universal
+          mv universal target/release/holmberg
+      - name: Check that the tag is the program's version
+        if: github.ref_type == 'tag'
+        run: test "$(${{ matrix.program }} --version)" = "holmberg ${GITHUB_REF_NAME#v}"
+      - name: Run it, with no GPU
+        run: ${{ matrix.program }} run figure-eight --precision double --steps 100 --out "$RUNNER_TEMP/end.hdf5"
+      - run: scripts/bundle ${{ matrix.program }} dist
+      - uses: actions/upload-artifact@v4
+        with: { name: "${{ matrix.system }}", path: dist/* }
+
+  draft:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with: { merge-multiple: true }
+      - run: sha256sum holmberg-* > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes holmberg-* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
