@@ -104,7 +104,7 @@ impl<'a> Report<'a> {
 
     fn table(&self) -> String {
         let number = |value: f64| significant(value, 8);
-        let units = self.units.map(|units| format!("{units}, with G = {}", significant(units.gravity(), 6)));
+        let units = self.units.map(formats::describe_units);
         let mut rows = vec![
             ("format", self.format.to_owned()),
             ("bodies", grouped(self.bodies as u64)),

@@ -126,17 +126,21 @@ pub fn settle(file: &mut ParticleFile, clue: &UnitClue) -> Result<(), Problem> {
         }
     };
     file.bodies.units = units;
-    file.notices.push(format!("the units are taken to be {}, {reason}; change them with --units", spelled_out(units)));
+    file.notices
+        .push(format!("the units are taken to be {}, {reason}; change them with --units", describe_units(units)));
     Ok(())
 }
 
-fn spelled_out(units: Units) -> String {
+/// Such as `gadget (1e10 Msun, kpc, km/s; G = 43007.1)`.
+pub fn describe_units(units: Units) -> String {
     let parts: Vec<String> = DIMENSIONS.iter().filter_map(|&d| units.unit(d)).map(|unit| unit.to_string()).collect();
-    let gravity = format!("G = {}", significant(units.gravity(), 6));
-    if parts.is_empty() || units.to_string().contains(',') {
-        return format!("{units} ({gravity})");
+    let (parts, gravity) = (parts.join(", "), significant(units.gravity(), 6));
+    let name = Units::NAMED.iter().find(|(_, named)| *named == units).map(|(name, _)| name);
+    match name {
+        _ if parts.is_empty() => format!("nbody (G = {gravity})"),
+        Some(name) => format!("{name} ({parts}; G = {gravity})"),
+        None => format!("{parts} (G = {gravity})"),
     }
-    format!("{units} ({}; {gravity})", parts.join(", "))
 }
 
 fn refusal(cause: &str, mut balanced: Vec<Units>, otherwise: Units) -> Problem {
@@ -162,10 +166,13 @@ fn unlabelled(bodies: &Bodies, usual: Units) -> Result<(Units, String), Problem>
                      speeds do not look like metres and m/s";
         return Err(refusal(cause, balanced, "kg,au,au/day".parse().unwrap_or(Units::SI)));
     }
-    let has_sun = bodies.names.iter().any(|(&i, name)| name.eq_ignore_ascii_case("sun") && bodies.masses[i] < 1.1);
+    let is_sun = |mass: &f64| (mass - 1.0).abs() < 0.01 && *mass > 0.99 * sizes.mass;
+    let has_sun = bodies.masses.iter().any(is_sun);
     let in_au = |units: &Units| units.unit(Dimension::Length) == Units::SOLAR.unit(Dimension::Length);
     let likely = match has_sun {
-        true => balanced.iter().copied().find(in_au),
+        true => {
+            balanced.iter().copied().find(|&units| in_au(&units) && (0.7..1.4).contains(&sizes.virial_ratio(units)))
+        }
         false => balanced.iter().copied().find(|units| !in_au(units) && sizes.is_stellar_system(*units)),
     };
     let ratio = sizes.virial_ratio(usual);

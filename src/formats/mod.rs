@@ -29,6 +29,7 @@ use error::Problem;
 pub use error::{FileError, Remedy};
 pub use gadget_types::type_name;
 pub use gadget4::{ClusterRun, write_gadget4_parameters};
+pub(crate) use guess_units::describe_units;
 use source::Source;
 pub(crate) use table::text_cell;
 

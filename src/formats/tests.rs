@@ -31,10 +31,9 @@ pub fn has_notice(file: &ParticleFile, words: &str) -> bool {
 }
 
 pub fn written(bodies: &Bodies, extension: &str, options: &WriteOptions) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("out").with_extension(extension);
-    write(&path, bodies, options).unwrap();
-    std::fs::read(path).unwrap()
+    let (format, mut bytes) = (output_format(&Path::new("out").with_extension(extension)).unwrap(), Vec::new());
+    (format.write)(&mut bytes, bodies, options).unwrap();
+    bytes
 }
 
 pub fn gzipped(bytes: &[u8]) -> Vec<u8> {

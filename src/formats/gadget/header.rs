@@ -86,7 +86,7 @@ impl Header {
 
     /// The number of files in the set. Classic initial conditions say zero.
     pub fn parts(&self) -> u64 {
-        if self.totals == self.counts { 1 } else { self.files.max(1).into() }
+        if self.totals == self.counts && self.count() > 0 { 1 } else { self.files.max(1).into() }
     }
 
     pub fn is_cosmological(&self) -> bool {

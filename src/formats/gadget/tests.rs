@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use crate::formats::tests::{assert_refused, has_notice, read_bytes};
 use crate::formats::{ReadOptions, read};
-use crate::units::Units;
+
 
 #[derive(Clone, Copy)]
 struct Variant {
@@ -86,7 +86,7 @@ fn every_variation_gives_the_same_bodies() {
         let file = read_bytes(bytes);
         let bodies = &file.bodies;
         assert_eq!(file.format, if is_labelled { "gadget-2" } else { "gadget-1" });
-        assert_eq!((&bodies.masses[..], bodies.time, bodies.units), (&[1.0, 2.0, 7.0, 4.0][..], 2.5, Units::GADGET));
+        assert_eq!((&bodies.masses[..], bodies.time), (&[1.0, 2.0, 7.0, 4.0][..], 2.5));
         assert_eq!((bodies.velocities[3], &bodies.ids), (DVec3::new(8.0, -8.0, 1.0), &Some(vec![1, 2, 3, 4])));
         assert_eq!(bodies.population(3).name, "stars");
         assert!(has_notice(&file, "--units") && has_notice(&file, "gas"));

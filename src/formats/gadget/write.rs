@@ -14,7 +14,9 @@ pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Re
     }
     let types: [Vec<usize>; 6] = grouped(bodies, type_of);
     let counts = types.each_ref().map(|members| members.len() as u64);
-    let masses = types.each_ref().map(|members| shared_mass(bodies, members).unwrap_or(0.0));
+    let mut masses = types.each_ref().map(|members| shared_mass(bodies, members).unwrap_or(0.0));
+// pynbody can fail on a file that has some masses in the table and some in the block.
+if (0..6).any(|number| counts[number] > 0 && masses[number] == 0.0) { masses = [0.0; 6]; }
     let (time, units) = (bodies.time, Some(bodies.units));
     let header = Header { counts, masses, time, totals: counts, files: 1, units, ..Header::default() };
     let all = || types.iter().flatten().copied();
@@ -31,8 +33,7 @@ pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Re
         record(out, ids().map(|id| Ok(id.to_le_bytes())))?;
     }
     if header.mass_count() > 0 {
-        let own = (0..6).filter(|&number| masses[number] == 0.0).flat_map(|number| &types[number]);
-        record(out, own.map(|&index| single_mass(bodies.masses[index], index).map(f32::to_le_bytes)))?;
+        record(out, all().map(|index| single_mass(bodies.masses[index], index).map(f32::to_le_bytes)))?;
     }
     if counts[0] > 0 {
         // GADGET expects the gas's internal energy, and takes zero to mean InitGasTemp.

@@ -24,7 +24,7 @@ pub(super) const FORMAT: Format =
     Format { recognizes, read, stamp, extensions: &["hdf5", "h5", "hdf"], write: write::write };
 
 /// More types than any code has.
-const MOST_TYPES: usize = 64;
+const MOST_TYPES: usize = 16;
 
 /// The signature is at the start, or after a user's block of 512, 1024, 2048... bytes.
 fn recognizes(source: &Source) -> bool {
@@ -105,10 +105,9 @@ fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
         })?;
     }
     file.bodies = bodies;
-    let groups = store.groups()?;
-    let has_group = |name: &str| groups.iter().any(|group| group == name);
-    file.format = if has_group("Policy") || has_group("Cells") { "swift-hdf5" } else { "gadget-hdf5" }.into();
-    if has_group(own::GROUP) && let Some(units) = own::restore(&store, &mut file)? {
+    
+    file.format = if store.has_group("Policy")? || store.has_group("Cells")? { "swift-hdf5" } else { "gadget-hdf5" }.into();
+    if store.has_group(own::GROUP)? && let Some(units) = own::restore(&store, &mut file)? {
         return Ok(Contents { file, units: UnitClue::Stated(units) });
     }
     parameters.apply(&mut file);
@@ -137,16 +136,18 @@ fn parameters(store: &Store) -> Result<Parameters, Problem> {
 }
 
 fn no_particles(store: &Store) -> Problem {
-    let groups = store.groups().unwrap_or_default();
-    let found = if groups.is_empty() { String::new() } else { format!("; its groups are {}", groups.join(", ")) };
+    let groups = store.listing("/");
+    let found = if groups.is_empty() { String::new() } else { format!("; it has {}", groups.join(", ")) };
     Problem::Unsupported(format!("this HDF5 file has no bodies in /PartType0/Coordinates, /PartType1/Coordinates and so on{found}"))
 }
 
 /// Only `PartTypeK` counts: SWIFT's `GasParticles` and the like are links to the same bodies.
 fn type_groups(store: &Store) -> Result<Vec<(usize, String)>, Problem> {
-    let numbered = |name: String| Some((name.strip_prefix("PartType")?.parse().ok().filter(|&n| n < MOST_TYPES)?, name));
-    let mut groups: Vec<_> = store.groups()?.into_iter().filter_map(numbered).collect();
-    groups.sort();
+    let mut groups = Vec::new();
+    for number in 0..MOST_TYPES {
+        let name = format!("PartType{number}");
+        groups.extend(store.has_group(&name)?.then_some((number, name)));
+    }
     Ok(groups)
 }
 
@@ -173,14 +174,13 @@ impl TypeGroup {
 
     /// `None` if the group is empty.
     fn open(store: &Store, header: &Header, number: usize, group: &str) -> Result<Option<Self>, Problem> {
-        let datasets = store.datasets(group)?;
         let find = |names: &[&str]| {
-            let name = names.iter().find_map(|name| datasets.iter().find(|found| found.eq_ignore_ascii_case(name)));
-            name.map(|name| store.array(group, name)).transpose()
+            let spellings = names.iter().flat_map(|name| [(*name).to_owned(), name.to_lowercase()]);
+            spellings.filter_map(|name| store.array(group, &name).transpose()).next().transpose()
         };
         let positions = match find(&["Coordinates", "Positions", "Position"])? {
             Some(positions) if positions.rows() > 0 => positions,
-            None if !datasets.is_empty() => return Err(Problem::at(format!("/{group}"), "it has no Coordinates")),
+            None if !store.listing(group).is_empty() => return Err(Problem::at(format!("/{group}"), "it has no Coordinates")),
             _ => return Ok(None),
         };
         let velocities = find(&["Velocities", "Velocity"])?;

@@ -71,13 +71,13 @@ pub fn restore(store: &Store, file: &mut ParticleFile) -> Result<Option<Units>, 
         let found = version.map_or("missing".to_owned(), |version| version.to_string());
         return Err(damaged("FormatVersion", format!("it is {found}, and this Holmberg reads version {VERSION}; use a newer one")));
     }
-    let datasets = store.datasets(GROUP)?;
-    let optional = |name: &str| datasets.iter().any(|found| found == name).then(|| store.array(GROUP, name)).transpose();
-    let description: Description = serde_json::from_slice(&store.array(GROUP, "Description")?.bytes()?)
+    let optional = |name| store.array(GROUP, name);
+    let needed = |name| optional(name)?.ok_or_else(|| damaged(name, "it is missing".into()));
+    let description: Description = serde_json::from_slice(&needed("Description")?.bytes()?)
         .map_err(|error| damaged("Description", error.to_string()))?;
     let bodies = &mut file.bodies;
     let count = bodies.len();
-    let population_of = store.array(GROUP, "PopulationOfBody")?;
+    let population_of = needed("PopulationOfBody")?;
     if population_of.rows() != count as u64 {
         file.notices.push("bodies were added or removed since Holmberg wrote this, so it is read as a plain snapshot".into());
         return Ok(None);

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::io::Write;
 
-use hdf5_pure::{AttrValue, Dataset, File, FileBuilder, FormatError, GroupBuilder, H5Element, Layout};
+use hdf5_pure::{AttrValue, Dataset, File, FileBuilder, FormatError, Group, GroupBuilder, H5Element, Layout};
 use rayon::prelude::*;
 
 use crate::formats::source::{BATCH, UNPACKING_LIMIT, unpacking_limit};
@@ -29,6 +29,7 @@ impl hdf5_pure::Source for Source {
 
 fn fault(place: &str, error: hdf5_pure::Error) -> Problem {
     let what = match error {
+hdf5_pure::Error::Format(FormatError::UnexpectedEof { expected: usize::MAX, .. }) => "it is damaged, or is a soft link, which is not followed".to_owned(),
         hdf5_pure::Error::Format(FormatError::UnexpectedEof { expected, available }) => {
             format!("it needs {expected} bytes and there are {available}, so the file is truncated or damaged")
         }
@@ -38,6 +39,14 @@ fn fault(place: &str, error: hdf5_pure::Error) -> Problem {
         other => format!("it is damaged or of a kind that is not supported ({other})"),
     };
     Problem::at(place, what)
+}
+
+fn if_present<T>(found: Result<T, hdf5_pure::Error>) -> Result<Option<T>, hdf5_pure::Error> {
+    use hdf5_pure::Error::{Format, NotADataset, NotAGroup};
+    match found {
+        Err(Format(FormatError::PathNotFound(_)) | NotAGroup(_) | NotADataset(_)) => Ok(None),
+        found => found.map(Some),
+    }
 }
 
 /// A group's numeric attributes, whatever their type, with scalars as lists of one.
@@ -60,18 +69,24 @@ impl Store {
         Ok(Self { file, size })
     }
 
-    /// The groups at the top of the file.
-    pub fn groups(&self) -> Result<Vec<String>, Problem> {
-        self.file.root().groups().map_err(|error| fault("HDF5 group /", error))
+    /// Objects are looked up by name, as the crate cannot list a group that has a soft link, and SWIFT's root has.
+    fn group(&self, name: &str) -> Result<Option<Group>, Problem> {
+        if_present(self.file.group(name)).map_err(|error| fault(&format!("/{name}"), error))
     }
 
-    pub fn datasets(&self, group: &str) -> Result<Vec<String>, Problem> {
-        self.file.group(group).and_then(|found| found.datasets()).map_err(|error| fault(&format!("/{group}"), error))
+    pub fn has_group(&self, name: &str) -> Result<bool, Problem> {
+        Ok(self.group(name)?.is_some())
+    }
+
+    /// The groups and datasets in a group, for a message; none if they cannot be listed.
+    pub fn listing(&self, group: &str) -> Vec<String> {
+        let found = self.file.group(group).into_iter();
+        found.flat_map(|group| [group.groups(), group.datasets()]).flatten().flatten().collect()
     }
 
     /// None if there is no such group.
     pub fn attributes(&self, group: &str) -> Result<Attributes, Problem> {
-        let Ok(found) = self.file.group(group) else { return Ok(Attributes::new()) };
+        let Some(found) = self.group(group)? else { return Ok(Attributes::new()) };
         let numbers = |value: AttrValue| {
             let integers = || Some(value.to_i64s()?.into_iter().map(|n| n as f64).collect());
             // SWIFT keeps its parameters as text.
@@ -82,10 +97,11 @@ impl Store {
         Ok(all.into_iter().filter_map(|(name, value)| Some((name, numbers(value)?))).collect())
     }
 
-    pub fn array(&self, group: &str, name: &str) -> Result<Array, Problem> {
+    /// `None` if there is no such dataset.
+pub fn array(&self, group: &str, name: &str) -> Result<Option<Array>, Problem> {
         let path = format!("/{group}/{name}");
         let failed = |error| fault(&path, error);
-        let dataset = self.file.dataset(&path).map_err(failed)?;
+        let Some(dataset) = if_present(self.file.dataset(&path)).map_err(failed)? else { return Ok(None) };
         let (shape, element) = (dataset.shape().map_err(failed)?, dataset.element_size().map_err(failed)?);
         let bytes_in = |shape: &[u64]| shape.iter().fold(element.max(1), |bytes, &side| bytes.saturating_mul(side));
         let mut batch = 4 * BATCH as u64;
@@ -109,7 +125,7 @@ impl Store {
         if !is_stored {
             return Err(Problem::at(path, format!("its shape is {shape:?}, but the file does not hold that much data")));
         }
-        Ok(Array { dataset, path, shape, batch: batch as usize })
+        Ok(Some(Array { dataset, path, shape, batch: batch as usize }))
     }
 }
 

@@ -117,8 +117,8 @@ const LAST_RESORT: usize = 100;
 /// Reads `x`, `X Position (km)`, `vx [AU/yr]`, `mass_kg` or `x/kpc`.
 fn column_of(label: &str, axes: [&str; 3]) -> (Column, usize) {
     let bracketed = || {
-        let (name, rest) = label.split_once(['(', '[', '{'])?;
-        let unit = rest.trim_end().strip_suffix([')', ']', '}']).unwrap_or(rest);
+        let (name, rest) = label.split_once(['(', '[', '{', '（'])?;
+        let unit = rest.trim_end().strip_suffix([')', ']', '}', '）']).unwrap_or(rest);
         Some((role_of(name, axes)?, Some(unit)))
     };
     let suffixed = || {

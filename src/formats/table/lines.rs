@@ -23,7 +23,8 @@ fn utf16(head: &[u8]) -> Option<&'static Encoding> {
 
 pub fn is_text(source: &Source) -> bool {
     let head = source.head();
-    !head.is_empty() && (utf16(head).is_some() || head.iter().all(|&byte| byte >= b'\t'))
+    let strays = head.iter().filter(|&&byte| byte < b'\t').count();
+!head.is_empty() && (utf16(head).is_some() || 50 * strays <= head.len())
 }
 
 /// The source itself, unless it is UTF-16.
@@ -105,11 +106,12 @@ pub fn comment(line: &str) -> Option<&str> {
     // A spreadsheet quotes a comment that has a comma in it.
     let line = line.trim_start();
     let unquoted = line.strip_prefix('"').filter(|rest| rest.starts_with("# ")).unwrap_or(line);
-    let is_comment = unquoted.starts_with(['#', '%', '!']) || unquoted.starts_with("//");
+    let is_failed_formula = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"].iter().any(|error| line.starts_with(error));
+let is_comment = (unquoted.starts_with(['#', '%', '!']) || unquoted.starts_with("//")) && !is_failed_formula;
     is_comment.then(|| unquoted.trim_start_matches(['#', '%', '!', '/']).trim())
 }
 
 /// Whether a line holds only spaces, delimiters or a rule such as `-----`.
 pub fn is_blank(line: &str) -> bool {
-    line.chars().all(|c| c.is_whitespace() || ",;|\"-=+*_:".contains(c))
+    line.chars().all(|c| c.is_whitespace() || ",;|\"-=+*_:`".contains(c))
 }

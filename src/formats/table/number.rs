@@ -7,7 +7,7 @@ pub enum Decimal {
     Point,
     /// `1234,5`; and `1.234,5` if the table was seen to group its thousands.
     Comma { is_grouped: bool },
-    /// Nothing so far has shown which, so `1,234` could be either.
+    /// The table shows neither or both, so `1,234` could be either.
     Unknown,
 }
 
@@ -16,7 +16,7 @@ impl Decimal {
     pub fn of<'a>(cells: impl Iterator<Item = &'a str>, has_semicolons: bool) -> Self {
         let (mut points, mut commas, mut is_grouped, mut undecided_commas) = (0, 0, false, false);
         for cell in cells.filter(|cell| cell.contains(['.', ','])) {
-            match (Self::Point.parse(cell), Self::Comma { is_grouped: true }.parse(cell)) {
+            match (with_point(cell), with_comma(cell)) {
                 (Some(_), None) => points += 1,
                 (None, Some(_)) => (commas, is_grouped) = (commas + 1, is_grouped || cell.contains('.')),
                 (Some(_), Some(_)) => undecided_commas |= cell.contains(','),
@@ -25,28 +25,39 @@ impl Decimal {
         }
         match (points, commas) {
             (0, 0) if !(has_semicolons && undecided_commas) => Self::Unknown,
-            _ if points > commas => Self::Point,
-            _ => Self::Comma { is_grouped },
+            (0, _) => Self::Comma { is_grouped },
+            (_, 0) => Self::Point,
+            _ => Self::Unknown,
         }
     }
 
     /// NaN and infinities are numbers here; the caller refuses them in its own words.
     pub fn parse(self, cell: &str) -> Option<f64> {
-        match self {
-            Self::Point => plain_number(cell).or_else(|| plain_number(&ungrouped(cell, ',', '.')?)),
-            Self::Comma { is_grouped } if cell.contains('.') => plain_number(&ungrouped(cell, '.', ',').filter(|_| is_grouped)?),
-            Self::Comma { .. } => plain_number(&cell.replacen(',', ".", 1)),
-            Self::Unknown if cell.contains(',') => {
-                Self::Point.parse(cell).xor(Self::Comma { is_grouped: true }.parse(cell))
-            }
-            Self::Unknown => plain_number(cell),
+        if !matches!(self, Self::Comma { .. }) && let Ok(value) = cell.parse() {
+            return Some(value);
+        }
+        match (with_point(cell), with_comma(cell)) {
+            (Some(point), Some(comma)) if cell.contains([',', '.']) => match self {
+                Self::Point => Some(point),
+                Self::Comma { is_grouped } => (is_grouped || !cell.contains('.')).then_some(comma),
+                Self::Unknown => (!cell.contains(',')).then_some(point),
+            },
+            (point, comma) => point.or(comma),
         }
     }
 }
 
+fn with_point(cell: &str) -> Option<f64> {
+    plain_number(cell).or_else(|| plain_number(&ungrouped(cell, ',', '.')?))
+}
+
+fn with_comma(cell: &str) -> Option<f64> {
+    plain_number(&if cell.contains('.') { ungrouped(cell, '.', ',')? } else { cell.replacen(',', ".", 1) })
+}
+
 /// Whether a cell is a number under any convention.
 pub fn is_number(cell: &str) -> bool {
-    Decimal::Point.parse(cell).or_else(|| Decimal::Comma { is_grouped: true }.parse(cell)).is_some()
+    with_point(cell).or_else(|| with_comma(cell)).is_some()
 }
 
 /// `cell` without its thousands marks and with a decimal point, if the marks stand where they should.
@@ -101,7 +112,7 @@ mod tests {
     fn what_could_be_two_numbers_is_none() {
         assert_eq!(Decimal::Unknown.parse("1,234"), None);
         assert_eq!(Decimal::Comma { is_grouped: false }.parse("1.234"), None);
-        assert_eq!(Decimal::Point.parse("1,5"), None);
+        assert_eq!(Decimal::Point.parse("1,5,0"), None);
         assert_eq!(Decimal::Point.parse("2024-101"), None);
     }
 }

@@ -109,7 +109,7 @@ fn unlabelled_units_are_guessed_only_where_the_orbits_show_them() {
     let system = |sun: f64, radius: f64, speed: f64| format!("name,m,x,y,vx,vy\nSun,{sun},0,0,0,0\nEarth,{},{radius},0,0,{speed}\n", 3e-6 * sun);
     assert_eq!(read_bytes(system(2e30, 1.5e11, 3e4)).bodies.units, Units::SI);
     assert_eq!(read_bytes(system(1.0, 1.0, 0.0172)).bodies.units, Units::SOLAR);
-    assert_eq!(read_bytes(system(1.0, 1.0, 0.0172).replace("Sun", "A")).bodies.units, Units::NBODY);
+    assert_eq!(read_bytes(system(1.0, 1.0, 0.1)).bodies.units, Units::NBODY);
     assert_refused(system(2e30, 1.0, 0.0172), &["kilograms", "--units kg,au,au/day"]);
     assert_refused(system(2e30, 1.5e8, 30.0), &["--units kg,km,km/s"]);
     assert_refused(system(2e30, 1.0, 0.0172).replace(",m,", ",m (kg),"), &["length or speed", "--units kg,au,au/day"]);
@@ -138,7 +138,8 @@ fn a_princeton_universe_stops_after_its_count() {
 fn faults_name_their_line() {
     assert_refused(PLAIN.replace("0.5,1500", "-0.5,1500"), &["line 3", "negative"]);
     assert_refused(PLAIN.replace("-6", "NaN"), &["line 2", "vz", "not a finite"]);
-    assert_refused(PLAIN.replace("-7", ""), &["line 3", "z is empty"]);
+    assert_refused(PLAIN.replace("2.5", "#DIV/0!"), &["line 2", "not a number"]);
+assert_refused(PLAIN.replace("-7", ""), &["line 3", "z is empty"]);
     assert_refused(PLAIN.replace("-7", "seven"), &["line 3", "`seven`"]);
     assert_refused(&PLAIN[..PLAIN.len() - 8], &["line 3", "truncated"]);
     assert_refused(PLAIN.replace("-6\n", "-6\noops\n"), &["line 3", "rows follow"]);

@@ -84,7 +84,10 @@ impl Layout {
         };
         let variants = [(12, 12), (24, 12), (24, 24)].into_iter().flat_map(|sizes| [32, 28].map(|header| variant(header, sizes)));
         let usual = variant(32, (12, 12));
-        match variants.into_iter().find(|layout| layout.file_size() == source.len()) {
+        // A file that has lost four bytes is the size of one without a pad, but its pad is no mass.
+let starts_with_mass = f32::from_bits(word(28) as u32).is_normal();
+let fits = |layout: &Self| layout.file_size() == source.len() && (layout.header_size == 32 || starts_with_mass);
+match variants.into_iter().find(fits) {
             Some(layout) => Ok(layout),
             // Tools that take the file for text add a line end.
             None if (1..=2).contains(&source.len().saturating_sub(usual.file_size())) => Ok(usual),
