@@ -1,1 +1,104 @@
-//! The window, its input and its panels.
+//! The window: the only module that knows winit and egui.
+//!
+//! Work flows one way. Panels and keys read the session and make typed actions; the session checks
+//! and applies them; a worker thread owns the simulations and reports back. So the panels run
+//! without a window, the session runs without panels, and a slow step holds up neither.
+
+mod action;
+mod display;
+mod engine;
+mod notices;
+mod panels;
+mod picture;
+mod session;
+mod shell;
+mod store;
+#[cfg(test)]
+mod tests;
+mod widgets;
+
+use std::sync::Arc;
+
+pub use engine::Input;
+pub use notices::{Notice, Tone};
+
+use crate::gpu::{Gpu, GpuError, GpuOptions};
+use crate::scene::Scene;
+use action::Actions;
+use panels::Panels;
+use session::Session;
+use store::Folders;
+
+/// Why there is no window.
+#[derive(Debug, thiserror::Error)]
+pub enum WindowError {
+    /// There is no desktop to open it on.
+    #[error(
+        "cannot open a window: {0}.\nOn a desktop, check DISPLAY or WAYLAND_DISPLAY, and that its libraries are installed \
+        (Debian and Ubuntu: sudo apt install libxcursor1 libxi6 libx11-xcb1 libxkbcommon-x11-0).\n\
+        Without a display, `holmberg render antennae --out antennae.png` makes a picture and `holmberg run` simulates"
+    )]
+    NoDisplay(String),
+    /// The desktop refused it, or went away.
+    #[error("the desktop has failed the window: {0}")]
+    Desktop(String),
+    /// No driver can draw in it.
+    #[error(
+        "cannot draw in the window: {0}.\nInstall your graphics card's driver or, on Linux, Mesa's \
+        (Debian and Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers), or choose another with --adapter"
+    )]
+    NoSurface(String),
+    /// The GPU is missing or has failed.
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+}
+
+/// What the window opens with.
+pub struct Start {
+    /// What the user named.
+    pub input: Input,
+    /// Its scene, if that has been read already.
+    pub scene: Option<Scene>,
+    /// Hears each notice that the window shows.
+    pub echo: fn(&Notice),
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn run(start: Start, gpu_options: GpuOptions) -> Result<(), WindowError> {
+    shell::run(start, gpu_options)
+}
+
+/// Everything inside the window.
+struct App {
+    session: Session,
+    panels: Panels,
+}
+
+impl App {
+    fn new(context: &egui::Context, gpu: &Gpu, folders: Folders, start: Start) -> Self {
+        widgets::theme::install(context);
+        let context = context.clone();
+        // Without a delay egui would draw two frames for each request.
+        let wake = Arc::new(move || context.request_repaint_after(std::time::Duration::from_nanos(1)));
+        Self { session: Session::new(gpu, folders, start, wake), panels: Panels::default() }
+    }
+
+    /// Lays out one frame. `pictures` name the textures in which the session draws the runs.
+    fn show(&mut self, ui: &mut egui::Ui, pictures: [egui::TextureId; 2]) {
+        self.session.listen();
+        let mut actions = Actions::new();
+        let area = self.panels.show(ui, &self.session, &mut actions);
+        if !actions.is_empty() {
+            ui.ctx().request_repaint();
+        }
+        actions.into_iter().for_each(|action| self.session.apply(action));
+        if self.session.go_on() {
+            ui.ctx().request_repaint_after(picture::SETTLING);
+        }
+        // This comes last so that names and outlines are placed by the camera that drew the picture.
+        self.panels.paint_picture(&ui.painter_at(area), &self.session, pictures);
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.session.store_preferences();
+        }
+    }
+}

@@ -1,10 +1,40 @@
-//! The `window` command.
+//! No command: open the window.
 
-use super::Failure;
+use super::options::InputOptions;
+use super::{Failure, console};
+use crate::app::{self, Input, Notice, Start, Tone, WindowError};
+use crate::scene;
 
 #[derive(clap::Args)]
-pub struct WindowArgs {}
+pub struct WindowArgs {
+    /// A built-in scene, a scene file, a particle file, a folder of snapshots or a Holmberg PNG
+    #[arg(default_value = scene::DEFAULT)]
+    input: String,
+    /// If INPUT cannot be read, say why in the window instead of exiting
+    #[arg(long)]
+    keep_open: bool,
+    #[command(flatten)]
+    options: InputOptions,
+}
 
-pub fn run(_: WindowArgs) -> Result<(), Failure> {
-    Err(Failure::run("`window` is not built yet"))
+pub fn run(args: WindowArgs) -> Result<(), Failure> {
+    let scene = (!args.keep_open).then(|| args.options.open(&args.input)).transpose()?;
+    let input = Input { name: args.input, overrides: args.options.overrides() };
+    Ok(app::run(Start { input, scene, echo }, args.options.gpu_options())?)
+}
+
+fn echo(notice: &Notice) {
+    match notice.tone {
+        Tone::Error => console::remark(format!("error: {}", notice.text)),
+        Tone::Note | Tone::Done => console::notices([&notice.text]),
+    }
+}
+
+impl From<WindowError> for Failure {
+    fn from(error: WindowError) -> Self {
+        match error {
+            WindowError::Gpu(error) => error.into(),
+            error => Self::run(error),
+        }
+    }
 }

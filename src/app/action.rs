@@ -1,0 +1,134 @@
+//! Everything that a user can ask for. Panels and keys only make these; the session carries them out.
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec2;
+
+use super::engine::{Lasso, Projectile, Watched};
+use super::notices::Notice;
+use super::store::Preferences;
+use crate::scene::{Assignment, Scene};
+use crate::settings::{
+    CompareSettings, Experiment, FilmSettings, Follow, LookSettings, Plot, Projection, SimulationSettings, View,
+};
+use crate::units::Units;
+
+pub type Actions = Vec<Action>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// Opens a built-in scene or a path.
+    Open(String),
+    /// Reads the particle file again, in another way.
+    Reread(Reading),
+    /// Starts a scene that was made in the window.
+    Launch(Box<Scene>),
+    /// Starts the scene again with some keys changed.
+    Vary(Vec<Assignment>),
+    SetBodies(usize),
+    Compare(Option<CompareSettings>),
+    /// Starts the lesson's scene again, as written but for the experiment's changes.
+    Experiment(Experiment),
+
+    Play(bool),
+    Step {
+        forward: bool,
+    },
+    Restart,
+    Seek(f64),
+    /// A factor on the scene's pace.
+    SetSpeed(f64),
+    Configure(SimulationSettings),
+    Throw(Projectile),
+    TimeSolvers,
+
+    Camera(CameraMove),
+    Look(Box<LookSettings>),
+    Select(Lasso),
+    ClearSelection,
+    /// The size in pixels of each run's picture.
+    Resize([u32; 2]),
+    Watch(Watched),
+
+    AddBookmark(String),
+    GoToBookmark(usize),
+    StepBookmark {
+        forward: bool,
+    },
+    MoveBookmarkUp(usize),
+    RemoveBookmark(usize),
+
+    Direct(Box<FilmSettings>),
+    /// Adds the present moment, camera and exposure to the film, at this second of it.
+    AddKeyframe(f64),
+    Save(Export),
+    CancelCapture(PathBuf),
+
+    Prefer(Preferences),
+    SetCaptureFolder(PathBuf),
+    Notify(Notice),
+    Dismiss(Notice),
+}
+
+impl Action {
+    pub fn open_path(path: &Path) -> Self {
+        Self::Open(path.to_string_lossy().into_owned())
+    }
+}
+
+/// A correction to what was guessed of a particle file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reading {
+    Units(Units),
+    Columns(String),
+    Epoch(String),
+    Parameters(PathBuf),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum CameraMove {
+    /// Degrees of azimuth and elevation.
+    Orbit(DVec2),
+    /// Right and down, as a fraction of the picture's width.
+    Pan(DVec2),
+    /// A factor on the width.
+    Zoom(f64),
+    Frame,
+    /// Back to the scene's own camera.
+    Reset,
+    Turn(View),
+    Follow(Follow),
+    Project(Projection),
+}
+
+/// Something to write to the capture folder.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Export {
+    /// The picture as it is on screen.
+    Screenshot,
+    Still(Shot),
+    Film(Shot),
+    /// The bodies, in the format of this extension.
+    Snapshot(&'static str),
+    Plot(Plot),
+    /// The scene on screen, or a design that has not been launched.
+    Scene(Option<Box<Scene>>),
+}
+
+/// The form of a still or a film.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    pub size: [u32; 2],
+    pub extension: &'static str,
+    /// 16 bits a channel, for a PNG.
+    pub is_deep: bool,
+    pub supersample: u32,
+    /// An MP4's quality, from 1 to 100, if not the usual.
+    pub quality: Option<u32>,
+}
+
+impl Shot {
+    pub fn new(size: [u32; 2], extension: &'static str) -> Self {
+        Self { size, extension, is_deep: false, supersample: 1, quality: None }
+    }
+}

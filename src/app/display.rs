@@ -1,0 +1,225 @@
+//! The window's surface and device, and the painting of egui's output on them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::epaint::ImageDelta;
+use egui::{TextureId, TexturesDelta};
+use wgpu::CurrentSurfaceTexture;
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+use super::WindowError;
+use crate::gpu::{Gpu, GpuOptions};
+
+/// egui sends each texture once, so copies are kept for a device that replaces a lost one.
+#[derive(Default)]
+pub struct TextureCopies(HashMap<TextureId, Vec<ImageDelta>>);
+
+impl TextureCopies {
+    pub fn follow(&mut self, changes: &TexturesDelta) {
+        for (id, deltas) in &changes.set {
+            let kept = self.0.entry(*id).or_default();
+            for delta in deltas {
+                if delta.is_whole() {
+                    kept.clear();
+                }
+                kept.push(delta.clone());
+            }
+        }
+        self.0.retain(|id, _| !changes.free.contains(id));
+    }
+}
+
+/// What to do with the surface's answer to a request for a frame.
+#[derive(Debug, PartialEq)]
+enum Upkeep {
+    None,
+    Reconfigure,
+    Recreate,
+}
+
+fn upkeep(answer: CurrentSurfaceTexture) -> (Option<wgpu::SurfaceTexture>, Upkeep) {
+    match answer {
+        CurrentSurfaceTexture::Success(frame) => (Some(frame), Upkeep::None),
+        CurrentSurfaceTexture::Suboptimal(frame) => (Some(frame), Upkeep::Reconfigure),
+        CurrentSurfaceTexture::Outdated => (None, Upkeep::Reconfigure),
+        CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => (None, Upkeep::Recreate),
+        CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, Upkeep::None),
+    }
+}
+
+/// The nearest size to `size`, in its proportions, that a texture can have.
+pub fn fitted(size: [u32; 2], largest_side: u32) -> [u32; 2] {
+    let shrink = (f64::from(largest_side) / f64::from(size[0].max(size[1]).max(1))).min(1.0);
+    size.map(|side| ((f64::from(side) * shrink) as u32).max(1))
+}
+
+pub struct Display {
+    /// `None` from its loss until it is made again.
+    surface: Option<wgpu::Surface<'static>>,
+    instance: wgpu::Instance,
+    window: Arc<Window>,
+    gpu: Gpu,
+    configuration: wgpu::SurfaceConfiguration,
+    configured: bool,
+    painter: egui_wgpu::Renderer,
+    picture_ids: [TextureId; 2],
+}
+
+impl Display {
+    pub fn new(desktop: OwnedDisplayHandle, window: Arc<Window>, options: &GpuOptions) -> Result<Self, WindowError> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(desktop));
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let surface =
+            instance.create_surface(window.clone()).map_err(|error| WindowError::NoSurface(error.to_string()))?;
+        let gpu = Gpu::for_surface(instance.clone(), &surface, options)?;
+        let mut configuration = surface
+            .get_default_config(gpu.adapter(), 1, 1)
+            .ok_or_else(|| WindowError::NoSurface("the adapter cannot draw on this display".into()))?;
+        // egui and the tone mapper apply the transfer curve themselves.
+        let formats = surface.get_capabilities(gpu.adapter()).formats;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        configuration.format =
+            plain.into_iter().find(|format| formats.contains(format)).unwrap_or(configuration.format);
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        let mut painter = egui_wgpu::Renderer::new(gpu.device(), configuration.format, Default::default());
+        let blank = super::picture::blank_texture(&gpu, [1, 1]).create_view(&Default::default());
+        let picture_ids =
+            [(); 2].map(|()| painter.register_native_texture(gpu.device(), &blank, wgpu::FilterMode::Linear));
+        Ok(Self {
+            surface: Some(surface),
+            instance,
+            window,
+            gpu,
+            configuration,
+            configured: false,
+            painter,
+            picture_ids,
+        })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    pub fn largest_side(&self) -> u32 {
+        self.gpu.device().limits().max_texture_dimension_2d
+    }
+
+    /// The names by which egui's shapes refer to the pictures of the two runs.
+    pub fn picture_ids(&self) -> [TextureId; 2] {
+        self.picture_ids
+    }
+
+    pub fn reload(&mut self, copies: &TextureCopies) {
+        for (id, deltas) in &copies.0 {
+            deltas
+                .iter()
+                .for_each(|delta| self.painter.update_texture(self.gpu.device(), self.gpu.queue(), *id, delta));
+        }
+    }
+
+    /// Returns false if the frame could not be shown, and should be tried again.
+    pub fn paint<'a>(
+        &mut self,
+        context: &egui::Context,
+        mut output: egui::FullOutput,
+        pictures: impl Iterator<Item = &'a wgpu::Texture>,
+    ) -> bool {
+        let gpu = self.gpu.clone();
+        let (changed, freed) =
+            (std::mem::take(&mut output.textures_delta.set), std::mem::take(&mut output.textures_delta.free));
+        let drawn = gpu.surviving(|| {
+            for (id, deltas) in &changed {
+                deltas.iter().for_each(|delta| self.painter.update_texture(gpu.device(), gpu.queue(), *id, delta));
+            }
+            for (id, picture) in self.picture_ids.into_iter().zip(pictures) {
+                let view = picture.create_view(&Default::default());
+                self.painter.update_egui_texture_from_wgpu_texture(gpu.device(), &view, wgpu::FilterMode::Linear, id);
+            }
+            let frame = self.next_frame()?;
+            let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+            self.draw(&frame.texture, &shapes, output.pixels_per_point);
+            self.window.pre_present_notify();
+            gpu.queue().present(frame);
+            Some(())
+        });
+        freed.iter().for_each(|id| self.painter.free_texture(id));
+        matches!(drawn, Ok(Some(())))
+    }
+
+    fn next_frame(&mut self) -> Option<wgpu::SurfaceTexture> {
+        if self.surface.is_none() {
+            (self.surface, self.configured) = (self.instance.create_surface(self.window.clone()).ok(), false);
+        }
+        let [width, height] = fitted(self.window.inner_size().into(), self.largest_side());
+        let surface = self.surface.as_ref()?;
+        if !self.configured || [width, height] != [self.configuration.width, self.configuration.height] {
+            (self.configuration.width, self.configuration.height) = (width, height);
+            self.configured = self.gpu.alone(|device| surface.configure(device, &self.configuration)).is_ok();
+        }
+        // Errors are caught here, or the worker would take them for its own.
+        let answer = self.configured.then(|| self.gpu.guarded(|_| surface.get_current_texture()).ok()).flatten();
+        let (frame, upkeep) = upkeep(answer.unwrap_or(CurrentSurfaceTexture::Lost));
+        match upkeep {
+            Upkeep::None => {}
+            Upkeep::Reconfigure => self.configured = false,
+            Upkeep::Recreate => self.surface = None,
+        }
+        frame
+    }
+
+    fn draw(&mut self, target: &wgpu::Texture, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) {
+        let (device, queue) = (self.gpu.device(), self.gpu.queue());
+        let shrink = target.width() as f32 / self.window.inner_size().width.max(1) as f32;
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [target.width(), target.height()],
+            pixels_per_point: pixels_per_point * shrink,
+        };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let uploads = self.painter.update_buffers(device, queue, &mut encoder, shapes, &screen);
+        let view = target.create_view(&Default::default());
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+        let attachment = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
+        let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+        self.painter.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), shapes, &screen);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_window_size_makes_an_impossible_texture() {
+        assert_eq!(fitted([0, 0], 8192), [1, 1]);
+        assert_eq!(fitted([1280, 720], 8192), [1280, 720]);
+        assert_eq!(fitted([32_768, 16_384], 8192), [8192, 4096]);
+        assert_eq!(fitted([u32::MAX, 1], 8192)[1], 1);
+    }
+
+    #[test]
+    fn a_lost_surface_is_made_again_and_a_hidden_one_is_left_alone() {
+        assert_eq!(upkeep(CurrentSurfaceTexture::Lost).1, Upkeep::Recreate);
+        assert_eq!(upkeep(CurrentSurfaceTexture::Outdated).1, Upkeep::Reconfigure);
+        assert_eq!(upkeep(CurrentSurfaceTexture::Occluded).1, Upkeep::None);
+    }
+
+    #[test]
+    fn the_copies_rebuild_each_live_texture_and_no_other() {
+        let image = || egui::ColorImage::filled([2, 2], egui::Color32::RED);
+        let (kept, freed) = (TextureId::Managed(0), TextureId::Managed(1));
+        let (mut copies, mut changes) = (TextureCopies::default(), TexturesDelta::default());
+        changes.push(kept, ImageDelta::full(image(), Default::default()));
+        changes.push(kept, ImageDelta::partial([0, 0], image(), Default::default()));
+        changes.push(freed, ImageDelta::full(image(), Default::default()));
+        changes.free(freed);
+        copies.follow(&changes);
+        copies.follow(&changes);
+        changes.clear();
+        assert_eq!((copies.0.len(), copies.0[&kept].len()), (1, 2));
+    }
+}

@@ -1,0 +1,187 @@
+//! The worker's loop: take every waiting command, do a slice of any long job, and report.
+
+use std::sync::mpsc::{Receiver, TryRecvError};
+use std::time::{Duration, Instant};
+
+use super::stage::Stage;
+use super::timing::Stopwatch;
+use super::{Command, EngineError, Opening, Report, Watched, export, open};
+use crate::app::notices::Notice;
+use crate::gpu::Gpu;
+use crate::scene::SceneError;
+
+/// How long a seek works before it shows its progress and listens again.
+const SEEK_SLICE: Duration = Duration::from_millis(120);
+
+pub struct Worker {
+    gpu: Gpu,
+    report: Box<dyn Fn(Report)>,
+    stage: Option<Stage>,
+    /// Where a seek is going.
+    goal: Option<f64>,
+    stopwatch: Stopwatch,
+    watched: Watched,
+    budget: usize,
+    devices_lost: u32,
+}
+
+/// Whether `later` makes `earlier` pointless. A dragged slider sends far more than a slow step can use.
+fn supersedes(later: &Command, earlier: &Command) -> bool {
+    use Command::{Configure, Open, Seek};
+    use Opening::Variant;
+    matches!((later, earlier), (Configure(_), Configure(_)) | (Seek(_), Seek(_)) | (Open(Variant(_)), Open(Variant(_))))
+}
+
+impl Worker {
+    pub fn new(gpu: Gpu, budget: usize, report: Box<dyn Fn(Report)>) -> Self {
+        Self {
+            gpu,
+            report,
+            stage: None,
+            goal: None,
+            stopwatch: Stopwatch::default(),
+            watched: Watched::default(),
+            budget,
+            devices_lost: 0,
+        }
+    }
+
+    /// Returns when the session has gone.
+    pub fn serve(mut self, orders: &Receiver<Command>) {
+        loop {
+            let has_job = self.goal.is_some() || self.stopwatch.is_running();
+            let first = match if has_job { orders.try_recv() } else { orders.recv().map_err(TryRecvError::from) } {
+                Ok(command) => Some(command),
+                Err(TryRecvError::Empty) => None,
+                Err(TryRecvError::Disconnected) => return,
+            };
+            let mut commands = first.into_iter().chain(orders.try_iter()).collect::<Vec<_>>().into_iter().peekable();
+            let (count, mut playing) = (commands.len(), false);
+            while let Some(command) = commands.next() {
+                playing = matches!(command, Command::Advance { .. });
+                if !commands.peek().is_some_and(|later| supersedes(later, &command)) {
+                    let outcome = self.carry_out(command);
+                    self.tell_of(outcome, |message| Report::Notice(Notice::error(message)));
+                }
+            }
+            let outcome = self.work_on_job().and_then(|()| self.publish(playing));
+            self.tell_of(outcome, Report::Halted);
+            (self.report)(Report::Done(count));
+        }
+    }
+
+    /// Reports a failure, unless it comes of a lost device: the window sees that for itself, and recovers.
+    fn tell_of(&mut self, outcome: Result<(), EngineError>, report: impl FnOnce(String) -> Report) {
+        if let Err(error) = outcome {
+            self.goal = None;
+            self.stopwatch.stop();
+            if !self.gpu.is_lost() {
+                (self.report)(report(error.to_string()));
+            }
+        }
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<(), EngineError> {
+        match command {
+            Command::Open(opening) => self.open(opening),
+            Command::Watch(watched) => self.watched = watched,
+            Command::SetBudget(budget) => {
+                self.budget = budget;
+                self.stage.iter_mut().for_each(|stage| stage.set_budget(budget));
+            }
+            Command::Recover(gpu) => {
+                (self.gpu, self.goal) = (gpu, None);
+                self.devices_lost += 1;
+                if let Some(stage) = &mut self.stage {
+                    stage.recover(&self.gpu)?;
+                }
+            }
+            Command::Advance { time, slice } => self.advance(time, slice),
+            command => return self.direct_stage(command),
+        }
+        Ok(())
+    }
+
+    fn direct_stage(&mut self, command: Command) -> Result<(), EngineError> {
+        let Some(stage) = &mut self.stage else { return Ok(()) };
+        match command {
+            Command::Seek(time) => self.goal = Some(stage.rewind_for(time)?),
+            Command::Step { forward } => self.goal = Some(stage.rewind_for(stage.neighbor(forward))?),
+            Command::Rest => self.goal = None,
+            Command::Restart => {
+                self.goal = None;
+                stage.restart()?;
+            }
+            Command::Configure(settings) => {
+                stage
+                    .configure(settings)?
+                    .into_iter()
+                    .for_each(|text| (self.report)(Report::Notice(Notice::note(text))));
+            }
+            Command::Throw(projectile) => stage.throw(&projectile)?,
+            Command::Select { lasso, camera, look } => {
+                (self.report)(Report::Selected(stage.select(&lasso, &camera, &look)?))
+            }
+            Command::TimeSolvers => self.stopwatch = Stopwatch::start(&self.gpu, stage)?,
+            Command::Bookmark { bookmark, scene } => {
+                export::bookmark(stage, *bookmark, *scene)?;
+                (self.report)(Report::Bookmarked);
+            }
+            Command::Snapshot { folder, extension, scene } => {
+                export::snapshot(stage, &folder, extension, &scene)?
+                    .into_iter()
+                    .map(Report::Notice)
+                    .for_each(&self.report);
+            }
+            Command::Open(_)
+            | Command::Watch(_)
+            | Command::SetBudget(_)
+            | Command::Recover(_)
+            | Command::Advance { .. } => {}
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, opening: Opening) {
+        match open::open(&self.gpu, &opening, self.budget, &mut self.stage) {
+            Ok(mut opened) => {
+                opened.status.devices_lost = self.devices_lost;
+                (self.goal, self.stopwatch) = (opened.status.goal, Stopwatch::default());
+                (self.report)(Report::Opened(opening, Box::new(opened)));
+            }
+            Err(error) => {
+                let remedy = match &error {
+                    EngineError::Scene(SceneError::File(error)) => error.remedy().cloned(),
+                    _ => None,
+                };
+                (self.report)(Report::Refused { opening, message: error.to_string(), remedy });
+            }
+        }
+    }
+
+    fn advance(&mut self, time: f64, slice: Duration) {
+        let Some(stage) = self.stage.as_mut().filter(|_| self.goal.is_none()) else { return };
+        // The slice starts once the last picture is drawn, or a slow picture would leave no time for steps.
+        let waited = self.gpu.wait().map_err(EngineError::from);
+        let outcome = waited.and_then(|()| stage.advance(time, Instant::now() + slice));
+        self.tell_of(outcome.map(drop), Report::Halted);
+    }
+
+    fn work_on_job(&mut self) -> Result<(), EngineError> {
+        let Some(stage) = &mut self.stage else { return Ok(()) };
+        let Some(goal) = self.goal else { return self.stopwatch.time_next(&self.gpu) };
+        let outcome = stage.advance(goal, Instant::now() + SEEK_SLICE);
+        self.goal = self.goal.filter(|_| matches!(outcome, Ok(false)));
+        self.tell_of(outcome.map(drop), Report::Halted);
+        Ok(())
+    }
+
+    fn publish(&mut self, playing: bool) -> Result<(), EngineError> {
+        let Some(stage) = &mut self.stage else { return Ok(()) };
+        let mut status = stage.status(self.watched, !playing && self.goal.is_none())?;
+        (status.goal, status.timings, status.devices_lost) =
+            (self.goal, self.stopwatch.timings().to_vec(), self.devices_lost);
+        (self.report)(Report::Status(Box::new(status)));
+        Ok(())
+    }
+}

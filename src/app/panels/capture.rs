@@ -1,0 +1,183 @@
+//! Saving a still, a film with its keyframes, the bodies or the scene.
+
+use egui::Ui;
+
+use super::Panels;
+use super::file_dialog::Purpose;
+use crate::app::action::{Action, Actions, Export, Shot};
+use crate::app::session::{Session, Shown};
+use crate::app::widgets::{
+    Number, Offer, button, heading, icon_button, main_button, note, pick, row, segments, switch, text_field, tick,
+};
+use crate::capture::Output;
+use crate::render::{LARGEST_SIDE, MOST_SUPERSAMPLING};
+use crate::settings::FilmSettings;
+use crate::units::{Dimension, significant};
+
+const SIZES: [(&str, [u32; 2]); 5] =
+    [("360p", [640, 360]), ("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160]), ("8K", [7680, 4320])];
+/// The film time between one keyframe and the next, unless the user gives another.
+const KEYFRAME_SPACING: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Still,
+    Film,
+    Data,
+}
+
+pub struct Form {
+    kind: Kind,
+    still: Shot,
+    film: Shot,
+    /// The second of the next keyframe, if the user has given one.
+    second: Option<f64>,
+}
+
+impl Default for Form {
+    fn default() -> Self {
+        Self {
+            kind: Kind::Still,
+            still: Shot::new([3840, 2160], "png"),
+            film: Shot::new([1920, 1080], "mp4"),
+            second: None,
+        }
+    }
+}
+
+impl Panels {
+    pub(super) fn capture(&mut self, ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
+        let form = &mut self.capture;
+        let kinds = [(Kind::Still, "Still"), (Kind::Film, "Film"), (Kind::Data, "Data")];
+        let kinds = kinds.map(|(kind, name)| Offer::new(kind, name, ""));
+        form.kind = switch(ui, "Save", "What to save.", &form.kind, kinds).unwrap_or(form.kind);
+        match form.kind {
+            Kind::Still => still(ui, &mut form.still, shown, actions),
+            Kind::Film => form.film(ui, shown, actions),
+            Kind::Data => data(ui, actions),
+        }
+        ui.separator();
+        note(ui, format!("Everything is saved in {}", session.capture_folder().display()));
+        if button(ui, "Another folder…", "Chooses where captures go, from now on.") {
+            self.dialog.ask(ui.ctx(), Purpose::CaptureFolder);
+        }
+    }
+}
+
+fn size(ui: &mut Ui, shot: &mut Shot) {
+    let sizes = SIZES.map(|(name, size)| Offer::new(size, name, format!("{} × {} pixels", size[0], size[1])));
+    shot.size = segments(ui, Some(&shot.size), sizes).unwrap_or(shot.size);
+    for (name, side) in ["Width", "Height"].into_iter().zip(&mut shot.size) {
+        let number = Number::new(name, "In pixels.", (*side).into(), 16.0..=LARGEST_SIDE.into()).count().logarithmic();
+        *side = number.show(ui).map_or(*side, |pixels| pixels as u32);
+    }
+}
+
+fn still(ui: &mut Ui, shot: &mut Shot, shown: &Shown, actions: &mut Actions) {
+    size(ui, shot);
+    let mut formats = vec![
+        Offer::new(("png", false), "PNG", "It carries its scene and time, and opens in Holmberg at this moment."),
+        Offer::new(("png", true), "PNG, 16 bits", "For further editing."),
+        Offer::new(("exr", false), "EXR", "Linear light, before the stretch."),
+    ];
+    formats.extend(shown.is_map().then(|| Offer::new(("npy", false), "NumPy grid", "The map's own numbers.")));
+    let format = (shot.extension, shot.is_deep);
+    (shot.extension, shot.is_deep) = pick(ui, "Format", "The kind of file.", &format, formats).unwrap_or(format);
+    let samples = (1..=MOST_SUPERSAMPLING.min(4)).map(|count| Offer::new(count, format!("{count}×"), ""));
+    let tip = "Samples along each side of a pixel. More are smoother and slower.";
+    shot.supersample = switch(ui, "Supersample", tip, &shot.supersample, samples).unwrap_or(shot.supersample);
+    ui.horizontal_wrapped(|ui| {
+        actions.extend(
+            main_button(ui, "Save still", "This moment, at the size above.")
+                .then_some(Action::Save(Export::Still(*shot))),
+        );
+        actions.extend(
+            button(ui, "Screenshot", "The picture as it is on screen (S).").then_some(Action::Save(Export::Screenshot)),
+        );
+    });
+}
+
+impl Form {
+    fn film(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+        let (shot, mut film) = (&mut self.film, shown.scene.film.clone());
+        let tip = "Runs the scene again from its start, off screen, with this look and the keyframes below.";
+        actions.extend(main_button(ui, "Make film", tip).then_some(Action::Save(Export::Film(*shot))));
+        size(ui, shot);
+        let formats = [
+            Offer::new("mp4", "MP4", "H.264, which plays everywhere."),
+            Offer::new("gif", "GIF", "For a short loop at a small size."),
+            Offer::new("mov", "ProRes", "For an editor. It needs ffmpeg."),
+        ];
+        shot.extension = switch(ui, "Format", "The kind of file.", &shot.extension, formats).unwrap_or(shot.extension);
+        if shot.extension == "mp4" {
+            let quality = shot.quality.unwrap_or(Output::new("").quality).into();
+            let quality = Number::new("Quality", "Higher makes a larger file.", quality, 1.0..=100.0).count();
+            shot.quality = quality.show(ui).map(|quality| quality as u32).or(shot.quality);
+        }
+        let length = Number::new("Length", "Keyframes and captions move in proportion.", film.length(), 1.0..=120.0);
+        if let Some(Err(error)) =
+            length.allowing(0.1..=86_400.0).suffix(" s").show(ui).map(|seconds| film.stretch_to(seconds))
+        {
+            actions.push(Action::Notify(crate::app::Notice::error(error)));
+        }
+        Number::new("Frames/s", "Frames in each second of film.", film.fps, 10.0..=60.0)
+            .allowing(1.0..=240.0)
+            .edit(ui, &mut film.fps);
+        let turntable =
+            Number::new("Turntable", "How far the camera circles over the whole film.", film.turntable, -360.0..=360.0);
+        turntable.allowing(-1e6..=1e6).suffix("°").edit(ui, &mut film.turntable);
+        let (title, tip) = (film.title.clone().unwrap_or_default(), "Shown over the first seconds.");
+        if let Some(title) = row(ui, "Title", tip, |ui| text_field(ui, "Film title", tip, &title, "none")) {
+            film.title = Some(title).filter(|title| !title.trim().is_empty());
+        }
+        ui.horizontal(|ui| {
+            film.clock = tick(ui, "Clock", "Shows the simulated time.", film.clock).unwrap_or(film.clock);
+            film.scale_bar = tick(ui, "Scale bar", "Shows a round length.", film.scale_bar).unwrap_or(film.scale_bar);
+        });
+        heading(ui, "Keyframes");
+        self.keyframes(ui, &mut film, shown, actions);
+        actions.extend((film != shown.scene.film).then(|| Action::Direct(Box::new(film))));
+    }
+
+    fn keyframes(&mut self, ui: &mut Ui, film: &mut FilmSettings, shown: &Shown, actions: &mut Actions) {
+        let next = film.keyframes.last().map_or(0.0, |last| last.second + KEYFRAME_SPACING);
+        let second = Number::new(
+            "At second",
+            "Where in the film the new keyframe goes.",
+            self.second.unwrap_or(next),
+            0.0..=next.max(60.0),
+        );
+        self.second = second.allowing(0.0..=86_400.0).suffix(" s").show(ui).or(self.second);
+        ui.horizontal_wrapped(|ui| {
+            if button(ui, "Add keyframe", "The film passes through this moment, camera and exposure at that second.") {
+                actions.push(Action::AddKeyframe(self.second.take().unwrap_or(next)));
+            }
+            if !film.keyframes.is_empty()
+                && button(ui, "Clear all", "Removes the keyframes and captions, to direct the film afresh.")
+            {
+                (film.keyframes, film.captions, film.seconds) = (Vec::new(), Vec::new(), None);
+            }
+        });
+        film.keyframes.retain(|keyframe| {
+            let time =
+                keyframe.time.map_or("camera only".into(), |time| shown.scene.units.format(time, Dimension::Time));
+            let second = significant(keyframe.second, 3);
+            let row = ui.horizontal(|ui| {
+                let removed = icon_button(ui, "×", &format!("Remove the keyframe at {second} s")).clicked();
+                ui.label(format!("{second} s:  {time}"));
+                removed
+            });
+            !row.inner
+        });
+    }
+}
+
+fn data(ui: &mut Ui, actions: &mut Actions) {
+    note(ui, "The bodies at this moment. HDF5 is a checkpoint too: opening it carries on the run.");
+    let formats = crate::formats::output_extensions()
+        .into_iter()
+        .map(|it| Offer::new(it, it.to_uppercase(), format!("Saves a .{it} file.")));
+    actions.extend(segments(ui, None, formats).map(|extension| Action::Save(Export::Snapshot(extension))));
+    note(ui, "The scene, with the settings, look, camera and keyframes that are on screen.");
+    actions.extend(button(ui, "Save scene", "Writes a scene file.").then_some(Action::Save(Export::Scene(None))));
+}

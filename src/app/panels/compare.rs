@@ -1,0 +1,161 @@
+//! Setting up a second run beside the first, with one thing changed.
+
+use egui::Ui;
+
+use crate::app::action::{Action, Actions};
+use crate::app::notices::Notice;
+use crate::app::session::Shown;
+use crate::app::widgets::{Number, Offer, button, main_button, note, pick, row};
+use crate::integrators::Integrator;
+use crate::scene::Scene;
+use crate::settings::{CompareSettings, Kernel, Precision, Solver};
+use crate::units::Dimension;
+
+/// A setting that the panel offers to vary.
+struct Variable {
+    name: &'static str,
+    key: &'static str,
+    values: Values,
+}
+
+enum Values {
+    /// The first run's choice, and all of them.
+    Choices(&'static str, Vec<&'static str>),
+    Numbers {
+        first: f64,
+        second: f64,
+        slider: std::ops::RangeInclusive<f64>,
+        dimension: Option<Dimension>,
+    },
+    /// Any key of the scene, typed with its value.
+    Typed,
+}
+
+fn variables(shown: &Shown) -> Vec<Variable> {
+    let Scene { simulation, encounter, galaxies, .. } = &shown.scene;
+    let numbers = |first, second, slider, dimension| Values::Numbers { first, second, slider, dimension };
+    let factor =
+        |first: f64, factor: f64, dimension| numbers(first, first * factor, 0.05 * first..=20.0 * first, dimension);
+    macro_rules! choices {
+        ($type:ty, $first:expr) => {
+            Some(Values::Choices($first.name(), <$type>::ALL.iter().map(|choice| choice.name()).collect()))
+        };
+    }
+    let encounter = encounter.as_ref();
+    let tilt =
+        encounter.and(galaxies.first()).filter(|galaxy| galaxy.spin.is_none()).map(|it| it.inclination.unwrap_or(0.0));
+    let count = shown.body_range.as_ref().map(|_| shown.body_count as f64);
+    let pericenter = encounter.map(|it| it.pericenter).filter(|&pericenter| pericenter > 0.0);
+    let all = [
+        (
+            "First disc's tilt",
+            "galaxy.1.inclination",
+            tilt.map(|it| numbers(it, if it < 90.0 { 180.0 } else { 0.0 }, 0.0..=180.0, None)),
+        ),
+        ("Mass ratio", "encounter.mass_ratio", encounter.and_then(|it| it.mass_ratio).map(|it| factor(it, 4.0, None))),
+        ("Pericentre", "encounter.pericenter", pericenter.map(|it| factor(it, 2.0, Some(Dimension::Length)))),
+        (
+            "Eccentricity",
+            "encounter.eccentricity",
+            encounter.map(|it| numbers(it.eccentricity, it.eccentricity + 1.0, 0.0..=4.0, None)),
+        ),
+        ("Integrator", "simulation.integrator", choices!(Integrator, simulation.integrator)),
+        ("Time step", "simulation.dt", Some(factor(simulation.dt, 4.0, Some(Dimension::Time)))),
+        (
+            "Softening factor",
+            "simulation.softening_scale",
+            Some(numbers(simulation.softening_scale, 4.0, 0.0..=20.0, None)),
+        ),
+        ("Body count", "bodies", count.map(|count| factor(count, 0.25, None))),
+        ("Solver", "simulation.solver", choices!(Solver, simulation.solver)),
+        ("Opening angle", "simulation.theta", Some(numbers(simulation.theta, 1.3, 0.1..=1.5, None))),
+        ("Kernel", "simulation.kernel", choices!(Kernel, simulation.kernel)),
+        ("Precision", "simulation.precision", choices!(Precision, simulation.precision)),
+        ("Another key…", "", Some(Values::Typed)),
+    ];
+    all.into_iter().filter_map(|(name, key, values)| Some(Variable { name, key, values: values? })).collect()
+}
+
+#[derive(Default)]
+pub struct Draft {
+    /// `None` for the first that the scene offers.
+    key: Option<&'static str>,
+    choice: Option<&'static str>,
+    number: Option<f64>,
+    typed: String,
+}
+
+impl Draft {
+    pub fn show(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+        ui.label("Runs this scene twice from the start, with the same seed, camera and clock.");
+        let variables = variables(shown);
+        let Some(variable) = variables.iter().find(|it| Some(it.key) == self.key).or(variables.first()) else { return };
+        let offers = variables.iter().map(|variable| Offer::new(variable.key, variable.name, variable.key));
+        if let Some(key) = pick(ui, "Change", "The setting in which the two runs differ.", &variable.key, offers) {
+            *self = Self { key: Some(key), ..Self::default() };
+            return ui.ctx().request_repaint();
+        }
+        let change = self.second_value(ui, variable, shown);
+        ui.horizontal_wrapped(|ui| {
+            if main_button(ui, "Run both", "Starts the two runs side by side.") {
+                actions.push(change.map_or_else(
+                    |problem| Action::Notify(Notice::error(problem)),
+                    |(key, value)| {
+                        let mut compare = CompareSettings::default();
+                        compare.set.set(&key, value);
+                        Action::Compare(Some(compare))
+                    },
+                ));
+            }
+            if shown.labels.is_some() && button(ui, "Back to one run", "Starts again with the left run alone.") {
+                actions.push(Action::Compare(None));
+            }
+        });
+        note(ui, "Plots lays their lines over each other. Any other setting that you change goes to both.");
+    }
+
+    fn second_value(
+        &mut self,
+        ui: &mut Ui,
+        variable: &Variable,
+        shown: &Shown,
+    ) -> Result<(String, toml::Value), &'static str> {
+        let (left_tip, right_tip) = ("The left run's value, which is the scene's own.", "The right run's value.");
+        let value = match &variable.values {
+            Values::Choices(first, all) => {
+                row(ui, "Left", left_tip, |ui| ui.label(*first));
+                let second = self.choice.or(all.iter().copied().find(|name| name != first)).unwrap_or(first);
+                self.choice = pick(ui, "Right", right_tip, &second, all.iter().map(|&name| Offer::new(name, name, "")))
+                    .or(self.choice);
+                second.into()
+            }
+            Values::Numbers { first, second, slider, dimension } => {
+                let is_count = variable.key == "bodies";
+                let mut second = self.number.unwrap_or(*second);
+                let number = Number::new("Right", right_tip, second, slider.clone()).allowing(-360.0..=1e60);
+                let number = if *slider.start() > 0.0 { number.logarithmic() } else { number };
+                let number = match dimension {
+                    Some(dimension) => number.measured(shown.scene.units, *dimension),
+                    None if is_count => number.count(),
+                    None => number,
+                };
+                row(ui, "Left", left_tip, |ui| ui.label(number.written(*first)));
+                number.edit(ui, &mut second);
+                self.number = Some(second);
+                if is_count { (second as i64).into() } else { second.into() }
+            }
+            Values::Typed => {
+                let field = egui::TextEdit::singleline(&mut self.typed)
+                    .hint_text("galaxy.2.preset = dwarf")
+                    .margin(egui::vec2(5.0, 4.0));
+                row(ui, "Right", "A key of the scene and its value, as --set takes them.", |ui| {
+                    ui.add(field.desired_width(f32::INFINITY))
+                });
+                let (key, text) =
+                    self.typed.split_once('=').ok_or("Write KEY = VALUE, such as galaxy.2.preset = dwarf.")?;
+                return Ok((key.trim().to_owned(), text.trim().parse().unwrap_or_else(|_| text.trim().into())));
+            }
+        };
+        Ok((variable.key.to_owned(), value))
+    }
+}

@@ -1,0 +1,147 @@
+//! The simulation's controls, one function each, so that the side panel and a lesson show the same ones.
+
+use egui::Ui;
+
+use crate::app::action::{Action, Actions};
+use crate::app::session::{Session, Shown};
+use crate::app::widgets::{Number, Offer, button, note, offers, pick, row, segments, switch};
+use crate::bodies::PopulationKind;
+use crate::gpu::AdapterClass;
+use crate::integrators::Integrator;
+use crate::settings::{Kernel, Precision, SimulationSettings, Solver};
+use crate::simulation::{MOST_IN_DOUBLE_PRECISION, most_bodies};
+use crate::units::{Dimension, significant};
+
+/// Asks for the present settings with `edit` made to them, if a control gave a new value.
+pub fn configure<T>(
+    shown: &Shown,
+    actions: &mut Actions,
+    new: Option<T>,
+    edit: impl FnOnce(&mut SimulationSettings, T),
+) {
+    if let Some(value) = new {
+        let mut settings = shown.scene.simulation.clone();
+        edit(&mut settings, value);
+        actions.push(Action::Configure(settings));
+    }
+}
+
+pub fn bodies(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
+    let tip = "How many bodies share the mass. A model is made again, a file is subsampled, and the run restarts.";
+    let count = shown.first().bodies.len();
+    let Some(range) = &shown.body_range else {
+        return row(ui, "Bodies", tip, |ui| note(ui, format!("{count}, each listed in the scene")));
+    };
+    let is_double = shown.scene.simulation.precision == Precision::Double;
+    let fewest = *range.start();
+    let most = most_bodies(&session.gpu).min(if is_double { MOST_IN_DOUBLE_PRECISION } else { usize::MAX });
+    let most = most.min(*range.end()).max(fewest);
+    // The slider ends where a slip of the hand would stall the window; more can be typed.
+    let sensible = match session.gpu.class() {
+        AdapterClass::Software => 200_000,
+        AdapterClass::Integrated => 4_000_000,
+        AdapterClass::Discrete => 20_000_000,
+    };
+    let end = most.min(sensible.max(count));
+    let slider = fewest.max((end / 100).min(100)) as f64..=end as f64;
+    let number = Number::new("Bodies", tip, count as f64, slider).allowing(fewest as f64..=most as f64);
+    actions.extend(number.count().logarithmic().on_release().show(ui).map(|count| Action::SetBodies(count as usize)));
+}
+
+pub fn softening(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+    let tip = "Gravity is smoothed within this distance, so that close pairs do not scatter each other. \
+        Where populations have their own, this is the smallest, and all change together.";
+    let settings = &shown.scene.simulation;
+    let populations = &shown.first().bodies.populations;
+    let free = || populations.iter().filter(|population| population.kind != PopulationKind::Rigid);
+    let smallest =
+        |default: f64| free().map(|it| it.softening.unwrap_or(default)).filter(|&it| it > 0.0).reduce(f64::min);
+    let have_own = free().all(|population| population.softening.is_some());
+    let unscaled = smallest(settings.softening);
+    if have_own && unscaled.is_none() {
+        return row(ui, "Softening", tip, |ui| note(ui, "none: each population has its own of zero"));
+    }
+    let usual = smallest(shown.original.simulation.softening).unwrap_or(0.002 * shown.extent);
+    let length = unscaled.unwrap_or(0.0) * settings.softening_scale;
+    let number = Number::new("Softening", tip, length, 0.0..=30.0 * usual).allowing(0.0..=1e5 * usual);
+    let new = number.logarithmic().measured(shown.scene.units, Dimension::Length).show(ui);
+    let is_scaled = free().any(|population| population.softening.is_some_and(|own| own > 0.0));
+    configure(shown, actions, new, |settings, length| match unscaled.filter(|_| is_scaled) {
+        Some(unscaled) => settings.softening_scale = length / unscaled,
+        None => (settings.softening, settings.softening_scale) = (length, 1.0),
+    });
+}
+
+pub fn tile_size(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
+    let tip = "How many bodies a workgroup loads into its fast, shared memory at a time. It changes the speed, not the physics.";
+    let Some(physics) = shown.physics() else { return };
+    let (settings, running) = (&shown.scene.simulation, &physics.solver);
+    let is_double = physics.settings.precision == Precision::Double;
+    let is_tiled = running.solver == Solver::Direct && !is_double;
+    let description = match running.kernel {
+        _ if is_double => "double precision runs on the CPU, untiled".to_owned(),
+        _ if !is_tiled => "belongs to all pairs; the tree is running".to_owned(),
+        kernel => format!("{kernel} kernel, tiles of {}", running.tile_size),
+    };
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        row(ui, "Tile size", tip, |ui| note(ui, description));
+        if running.solver == Solver::Tree && !is_double {
+            let clicked =
+                button(ui, "Use all pairs", "Exact forces from the tiled kernel, at a cost that grows as N².");
+            return configure(shown, actions, clicked.then_some(Solver::Direct), |settings, solver| {
+                settings.solver = solver
+            });
+        }
+        let sizes = crate::gravity::tile_sizes(&session.gpu)
+            .into_iter()
+            .map(|size| Offer::new(Some(size), size.to_string(), tip));
+        let sizes = std::iter::once(Offer::new(None, "auto", "Chosen by rule, from the adapter and the body count."))
+            .chain(sizes);
+        let new = ui.add_enabled_ui(is_tiled, |ui| segments(ui, Some(&settings.tile_size), sizes)).inner;
+        configure(shown, actions, new, |settings, size| settings.tile_size = size);
+    });
+}
+
+pub fn time_step(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+    let tip = "The simulated time that one step covers. Shorter is more accurate and slower.";
+    let usual = shown.original.simulation.dt;
+    let number = Number::new("Time step", tip, shown.scene.simulation.dt, usual / 30.0..=usual * 30.0);
+    let number = number.allowing(usual * 1e-6..=usual * 1e6).logarithmic().measured(shown.scene.units, Dimension::Time);
+    configure(shown, actions, number.show(ui), |settings, dt| settings.dt = dt);
+}
+
+pub fn integrator(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+    let tip = "The rule that moves the bodies through a step.";
+    let new = pick(ui, "Integrator", tip, &shown.scene.simulation.integrator, offers!(Integrator));
+    configure(shown, actions, new, |settings, integrator| settings.integrator = integrator);
+}
+
+pub fn solver(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+    let named = |offer: Offer<_>| {
+        if offer.value == Solver::Direct { Offer { name: "all pairs".into(), ..offer } } else { offer }
+    };
+    let new =
+        switch(ui, "Solver", "How the forces are summed.", &shown.scene.simulation.solver, offers!(Solver).map(named));
+    configure(shown, actions, new, |settings, solver| settings.solver = solver);
+}
+
+pub fn kernel(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+    let new = switch(ui, "Kernel", "The shader that sums all pairs.", &shown.scene.simulation.kernel, offers!(Kernel));
+    configure(shown, actions, new, |settings, kernel| settings.kernel = kernel);
+}
+
+pub fn theta(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+    let tip = "The tree's opening angle: a group that looks smaller than this is felt as one. Smaller is slower and more accurate.";
+    let number = Number::new("Angle θ", tip, shown.scene.simulation.theta, 0.1..=1.5).allowing(0.05..=1.5);
+    configure(shown, actions, number.show(ui), |settings, theta| settings.theta = theta);
+}
+
+pub fn force_error(ui: &mut Ui, shown: &Shown) {
+    let tip = "The forces on a sample of bodies against the exact sum in double precision: \
+        the median error, and the one that 99% stay under.";
+    let text = shown.first().measured.force_error.as_ref().map_or("measuring…".into(), |error| {
+        format!("median {}, 99% under {}", significant(error.median, 2), significant(error.p99, 2))
+    });
+    row(ui, "Force error", tip, |ui| note(ui, text));
+}

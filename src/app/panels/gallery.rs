@@ -1,0 +1,107 @@
+//! The built-in scenes and lessons, to pick from by their pictures.
+
+use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, TextureHandle, Ui, pos2, vec2};
+
+use crate::app::action::{Action, Actions};
+use crate::app::widgets::{Offer, segments, theme};
+use crate::scene::built_in::{BuiltIn, LESSONS, SCENES};
+
+/// One picture under another, made by scripts/thumbnails. Its comment names them in order.
+const SHEET: &[u8] = include_bytes!("../../../assets/thumbnails.png");
+const CARD_WIDTH: f32 = 190.0;
+const TITLE_HEIGHT: f32 = 42.0;
+const GAP: f32 = 10.0;
+
+struct Card {
+    name: &'static str,
+    title: String,
+    description: String,
+    picture: Option<TextureHandle>,
+}
+
+#[derive(Default)]
+pub struct Gallery {
+    shows_lessons: bool,
+    /// The scenes and the lessons, made when the gallery is first opened.
+    shelves: Option<[Vec<Card>; 2]>,
+}
+
+/// The sheet's pictures by name.
+pub fn thumbnails() -> Result<Vec<(String, egui::ColorImage)>, png::DecodingError> {
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(SHEET));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info()?;
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let width = reader.next_frame(&mut pixels)?.width as usize;
+    reader.finish()?;
+    let comment = reader.info().uncompressed_latin1_text.iter().find(|text| text.keyword == "comment");
+    let names = comment.map_or("", |comment| &comment.text).split_whitespace();
+    let size = [width, width * 9 / 16];
+    let pictures = pixels.chunks_exact(3 * size[0] * size[1]).map(|picture| egui::ColorImage::from_rgb(size, picture));
+    Ok(names.map(String::from).zip(pictures).collect())
+}
+
+fn shelves(context: &egui::Context) -> [Vec<Card>; 2] {
+    let mut pictures: std::collections::HashMap<_, _> = thumbnails().unwrap_or_default().into_iter().collect();
+    let mut card = |built_in: &BuiltIn| {
+        // Reading the whole scene would check its models too, and only its words are needed.
+        let table: toml::Table = built_in.text.parse().unwrap_or_default();
+        let text = |key| table.get(key).and_then(toml::Value::as_str).unwrap_or(built_in.name).to_owned();
+        let picture =
+            pictures.remove(built_in.name).map(|image| context.load_texture(built_in.name, image, Default::default()));
+        Card { name: built_in.name, title: text("title"), description: text("description"), picture }
+    };
+    [SCENES, LESSONS].map(|shelf| shelf.iter().map(&mut card).collect())
+}
+
+impl Gallery {
+    pub fn show_lessons(&mut self) {
+        self.shows_lessons = true;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, actions: &mut Actions) {
+        ui.scope(|ui| {
+            ui.set_max_width(240.0);
+            let shelves = [Offer::new(false, "Scenes", ""), Offer::new(true, "Lessons", "")];
+            self.shows_lessons = segments(ui, Some(&self.shows_lessons), shelves).unwrap_or(self.shows_lessons);
+        });
+        let cards = &self.shelves.get_or_insert_with(|| shelves(ui.ctx()))[usize::from(self.shows_lessons)];
+        let room = ui.available_width() - 8.0;
+        let columns = ((room + GAP) / (CARD_WIDTH + GAP)).floor().max(1.0);
+        let width = ((room + GAP) / columns - GAP).floor();
+        ui.spacing_mut().item_spacing = vec2(GAP, GAP);
+        for row in cards.chunks(columns as usize) {
+            let picked = ui.horizontal(|ui| row.iter().filter(|card| card.show(ui, width)).last()).inner;
+            if let Some(card) = picked {
+                actions.push(Action::Open(card.name.into()));
+                ui.close();
+            }
+        }
+    }
+}
+
+impl Card {
+    /// Returns whether it was clicked.
+    fn show(&self, ui: &mut Ui, width: f32) -> bool {
+        let (rect, response) = ui.allocate_exact_size(vec2(width, width * 9.0 / 16.0 + TITLE_HEIGHT), Sense::click());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &self.title));
+        let frame = rect.with_max_y(rect.bottom() - TITLE_HEIGHT);
+        let top_corners = egui::CornerRadius { nw: 7, ne: 7, sw: 0, se: 0 };
+        ui.painter().rect_filled(rect, 7.0, theme::RAISED);
+        match &self.picture {
+            Some(picture) => drop(egui::Image::new(picture).corner_radius(top_corners).paint_at(ui, frame)),
+            None => drop(ui.painter().rect_filled(frame, top_corners, Color32::BLACK)),
+        }
+        let painter = ui.painter();
+        let title = painter.layout(self.title.clone(), FontId::proportional(13.5), theme::TEXT, width - 18.0);
+        let words = Rect::from_min_max(pos2(rect.left() + 9.0, frame.bottom()), rect.max);
+        painter.galley(Align2::LEFT_CENTER.align_size_within_rect(title.size(), words).min, title, theme::TEXT);
+        let edge = if response.hovered() || response.has_focus() {
+            Stroke::new(2.0, theme::ACCENT)
+        } else {
+            Stroke::new(1.0, theme::RULE)
+        };
+        painter.rect_stroke(rect, 7.0, edge, egui::StrokeKind::Inside);
+        response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(&self.description).clicked()
+    }
+}

@@ -1,0 +1,188 @@
+//! The keys, and the list of them under `?`.
+
+use egui::{Context, Key, Modifiers, RichText, Ui};
+use glam::DVec2;
+
+use super::file_dialog::Purpose;
+use super::timeline::SPEED_STEPS;
+use super::{Panels, Sheet};
+use crate::app::action::{Action, Actions, CameraMove, Export};
+use crate::app::session::Session;
+use crate::app::store::Preferences;
+use crate::app::widgets::{heading, theme};
+use crate::settings::Follow;
+
+type Group = (&'static str, &'static [(&'static str, &'static str)]);
+
+const COLUMNS: [[Group; 2]; 2] = [
+    [
+        (
+            "Camera",
+            &[
+                ("Drag, arrows", "Orbit"),
+                ("Right-drag", "Pan; or Shift with a drag or arrows"),
+                ("Scroll, + −", "Zoom; or pinch"),
+                ("F", "Frame the bodies; or double-click"),
+                ("C", "Follow the centre, or stop"),
+                ("Home", "The scene's own view"),
+            ],
+        ),
+        (
+            "Time",
+            &[
+                ("Space", "Play or pause"),
+                (". and ,", "One step on, or back"),
+                ("[ and ]", "Slower or faster"),
+                ("R", "Restart with these settings"),
+            ],
+        ),
+    ],
+    [
+        (
+            "Presenting",
+            &[
+                ("F5, F11", "Full screen, panel hidden; Esc ends it"),
+                ("M", "Bookmark this moment"),
+                ("Page Down, Up", "Next or last bookmark, or lesson page"),
+                ("← →", "The same, while presenting"),
+                ("Ctrl + − 0", "Text size"),
+            ],
+        ),
+        (
+            "Window",
+            &[
+                ("G", "Gallery"),
+                ("O", "Open a file; or drop one here"),
+                ("P", "Plots"),
+                ("S", "Save a screenshot"),
+                ("?", "This list"),
+                ("Ctrl Q", "Quit"),
+            ],
+        ),
+    ],
+];
+
+/// What a held key does in a second.
+const DEGREES_A_SECOND: f64 = 70.0;
+const WIDTHS_A_SECOND: f64 = 0.5;
+const DOUBLINGS_A_SECOND: f64 = 1.5;
+/// A tap counts as a hold of at least this many seconds.
+const TAP: f64 = 0.04;
+
+pub fn list(ui: &mut Ui) {
+    let show = |ui: &mut Ui, (title, keys): Group| {
+        heading(ui, title);
+        for (key, meaning) in keys {
+            ui.horizontal(|ui| {
+                let key = ui.label(RichText::new(*key).color(theme::WARM));
+                ui.add_space((104.0 - key.rect.width()).max(0.0));
+                ui.add(egui::Label::new(*meaning).wrap());
+            });
+        }
+    };
+    ui.spacing_mut().item_spacing.y = 1.0;
+    if ui.available_width() < 700.0 {
+        return COLUMNS.into_iter().flatten().for_each(|group| show(ui, group));
+    }
+    ui.columns(2, |columns| {
+        columns.iter_mut().zip(COLUMNS).for_each(|(ui, groups)| groups.into_iter().for_each(|it| show(ui, it)))
+    });
+}
+
+impl Panels {
+    pub(super) fn read_keys(&mut self, context: &Context, session: &Session, actions: &mut Actions) {
+        let with = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
+        let (pressed, commanded) = (|key| with(Modifiers::NONE, key), |key| with(Modifiers::COMMAND, key));
+        let size = session.preferences.text_size;
+        let sizes =
+            [(Key::Plus, size + 0.125), (Key::Equals, size + 0.125), (Key::Minus, size - 0.125), (Key::Num0, 1.0)];
+        for (_, text_size) in sizes.into_iter().filter(|(key, _)| commanded(*key)) {
+            actions.push(Action::Prefer(Preferences { text_size, ..session.preferences.clone() }));
+        }
+        if commanded(Key::Q) {
+            context.send_viewport_cmd(egui::ViewportCommand::Close);
+        }
+        if context.text_edit_focused() || self.dialog.is_open() {
+            return;
+        }
+        for (key, sheet) in [(Key::Questionmark, Sheet::Keys), (Key::F1, Sheet::Keys), (Key::G, Sheet::Gallery)] {
+            if pressed(key) {
+                self.sheet = Some(sheet).filter(|sheet| self.sheet != Some(*sheet));
+            }
+        }
+        if self.sheet.is_some() {
+            return;
+        }
+        if pressed(Key::O) || commanded(Key::O) {
+            self.dialog.ask(context, Purpose::Open);
+        }
+        let Some(shown) = &session.shown else { return };
+        if pressed(Key::F5) || pressed(Key::F11) || (self.presenting && pressed(Key::Escape)) {
+            self.present(context, !self.presenting);
+        }
+        if pressed(Key::P) {
+            self.toggle_plot();
+        }
+        // Some clickers send arrows.
+        let arrows_click = self.presenting && !session.bookmarks.list.is_empty();
+        for (forward, page_key, arrow) in [(true, Key::PageDown, Key::ArrowRight), (false, Key::PageUp, Key::ArrowLeft)]
+        {
+            if pressed(page_key) || (arrows_click && pressed(arrow)) {
+                let is_reading = !self.presenting && session.at_bookmark.is_none();
+                let has_turned =
+                    shown.scene.lesson.as_ref().is_some_and(|lesson| is_reading && self.lesson.turn(lesson, forward));
+                actions.extend((!has_turned).then_some(Action::StepBookmark { forward }));
+            }
+        }
+        let slower = SPEED_STEPS.into_iter().rfind(|&speed| speed < session.speed);
+        let faster = SPEED_STEPS.into_iter().find(|&speed| speed > session.speed);
+        let follow = if shown.camera.follow == Follow::Center { Follow::None } else { Follow::Center };
+        let bindings = [
+            (Key::Period, Action::Step { forward: true }),
+            (Key::Comma, Action::Step { forward: false }),
+            (Key::OpenBracket, Action::SetSpeed(slower.unwrap_or(session.speed))),
+            (Key::CloseBracket, Action::SetSpeed(faster.unwrap_or(session.speed))),
+            (Key::R, Action::Restart),
+            (Key::M, Action::AddBookmark(String::new())),
+            (Key::S, Action::Save(Export::Screenshot)),
+            (Key::F, Action::Camera(CameraMove::Frame)),
+            (Key::C, Action::Camera(CameraMove::Follow(follow))),
+            (Key::Home, Action::Camera(CameraMove::Reset)),
+        ];
+        actions.extend(bindings.into_iter().filter(|(key, _)| pressed(*key)).map(|(_, action)| action));
+        // Space and the arrows belong to a control that was reached with Tab.
+        if context.memory(|memory| memory.focused().is_none()) {
+            actions
+                .extend(pressed(Key::Space).then_some(Action::Play(!session.playing && shown.status.goal.is_none())));
+            fly(context, arrows_click, actions);
+        }
+    }
+}
+
+/// Moves the camera for as long as keys are held.
+fn fly(context: &Context, arrows_click: bool, actions: &mut Actions) {
+    context.input(|input| {
+        let seconds = |key| match (input.key_pressed(key), input.key_down(key)) {
+            _ if input.modifiers.command => 0.0,
+            (true, false) => TAP,
+            (_, true) => f64::from(input.stable_dt).min(0.1),
+            (false, false) => 0.0,
+        };
+        let across = if arrows_click { 0.0 } else { seconds(Key::ArrowRight) - seconds(Key::ArrowLeft) };
+        let push = DVec2::new(across, seconds(Key::ArrowUp) - seconds(Key::ArrowDown));
+        if push != DVec2::ZERO {
+            actions.push(Action::Camera(match input.modifiers.shift {
+                true => CameraMove::Pan(DVec2::new(-push.x, push.y) * WIDTHS_A_SECOND),
+                false => CameraMove::Orbit(push * DEGREES_A_SECOND),
+            }));
+        }
+        let outward = seconds(Key::Minus) - seconds(Key::Plus).max(seconds(Key::Equals));
+        actions
+            .extend((outward != 0.0).then(|| Action::Camera(CameraMove::Zoom((outward * DOUBLINGS_A_SECOND).exp2()))));
+    });
+    context.memory_mut(|memory| {
+        if !actions.is_empty() {
+            memory.move_focus(egui::FocusDirection::None);
+        }
+    });
+}

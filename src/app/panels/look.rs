@@ -1,0 +1,107 @@
+//! How the bodies are drawn.
+
+use egui::Ui;
+
+use crate::app::action::{Action, Actions};
+use crate::app::session::Shown;
+use crate::app::widgets::{Number, heading, offers, pick, segments, switch, tick};
+use crate::settings::{ColorBy, ColorMap, EXPOSURE_RANGE, LookSettings, MapQuantity, Style};
+use crate::units::Dimension;
+
+/// A file may name thousands; a scene can hide the rest by name.
+const MOST_POPULATIONS: usize = 64;
+
+/// Lets `controls` change a copy of the look, and asks for that if they did.
+pub fn edit(shown: &Shown, actions: &mut Actions, controls: impl FnOnce(&mut LookSettings)) {
+    let mut look = shown.scene.look.clone();
+    controls(&mut look);
+    if look != shown.scene.look {
+        actions.push(Action::Look(Box::new(look)));
+    }
+}
+
+pub fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+    edit(shown, actions, |look| {
+        let style = shown.first().subject.style(look);
+        look.style =
+            segments(ui, Some(&style), offers!(Style).filter(|offer| offer.value != Style::Auto)).unwrap_or(look.style);
+        if style == Style::Map {
+            let map = &mut look.map;
+            if let Some(quantity) =
+                switch(ui, "Quantity", "What the map measures.", &map.quantity, offers!(MapQuantity))
+            {
+                // The old colour bar's ends are in another unit.
+                (map.quantity, map.range) = (quantity, None);
+            }
+            map.color_map =
+                pick(ui, "Colours", "The colour map.", &map.color_map, offers!(ColorMap)).unwrap_or(map.color_map);
+        } else {
+            color(ui, look);
+        }
+        sliders(ui, shown, style, look);
+        if !shown.first().bodies.names.is_empty() {
+            look.names = tick(ui, "Names", "Labels the bodies that have a name.", look.names).unwrap_or(look.names);
+        }
+        heading(ui, "Populations");
+        populations(ui, shown, look);
+    });
+}
+
+fn sliders(ui: &mut Ui, shown: &Shown, style: Style, look: &mut LookSettings) {
+    let factor = |name, tip, value| Number::new(name, tip, value, 0.0..=4.0).allowing(0.0..=20.0);
+    if style != Style::Map {
+        let exposure = Number::new("Exposure", "Each stop doubles the light.", look.exposure, -6.0..=6.0);
+        exposure.allowing(EXPOSURE_RANGE).suffix(" stops").edit(ui, &mut look.exposure);
+        let tip = "How much faint light is lifted against bright; near 0 is linear.";
+        Number::new("Stretch", tip, look.stretch, 0.0..=30.0).edit(ui, &mut look.stretch);
+        let bloom = Number::new("Bloom", "The share of light that spreads into a glow.", look.bloom, 0.0..=0.5);
+        bloom.allowing(0.0..=1.0).edit(ui, &mut look.bloom);
+    }
+    if matches!(style, Style::Photo | Style::Map) {
+        factor("Smoothing", "A factor on how widely each body is spread.", look.smoothing)
+            .edit(ui, &mut look.smoothing);
+    } else {
+        let size = Number::new("Size", "A factor on the size of each body.", look.size, 0.2..=5.0);
+        size.allowing(0.05..=20.0).logarithmic().edit(ui, &mut look.size);
+    }
+    if style == Style::Photo {
+        factor("Dust", "A factor on how much light the dust absorbs.", look.dust).edit(ui, &mut look.dust);
+    } else if style != Style::Map {
+        let span = shown.status.horizon - shown.status.start;
+        let trails = Number::new(
+            "Trails",
+            "How far back in time the trails of few or named bodies reach.",
+            look.trails,
+            0.0..=span,
+        );
+        trails.allowing(0.0..=1e60).measured(shown.scene.units, Dimension::Time).edit(ui, &mut look.trails);
+    }
+}
+
+pub fn color(ui: &mut Ui, look: &mut LookSettings) {
+    let new = pick(ui, "Colour by", "What a body's colour tells.", &look.color_by, offers!(ColorBy));
+    look.color_by = new.unwrap_or(look.color_by);
+}
+
+pub fn populations(ui: &mut Ui, shown: &Shown, look: &mut LookSettings) {
+    let run = shown.first();
+    let all: Vec<_> = run.bodies.populations.iter().enumerate().take(MOST_POPULATIONS).collect();
+    for group in all.chunk_by(|a, b| a.1.galaxy == b.1.galaxy) {
+        let galaxy = group[0].1.galaxy.as_deref().unwrap_or_default();
+        if !galaxy.is_empty() {
+            crate::app::widgets::note(ui, galaxy);
+        }
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
+            for &(index, population) in group {
+                let name = population.name.strip_prefix(galaxy).map(str::trim).filter(|name| !name.is_empty());
+                let is_shown = run.subject.is_shown(look, index);
+                let chip = ui.add(egui::Button::new(name.unwrap_or(&population.name)).selected(is_shown));
+                let tip = format!("{} {}.", if is_shown { "Hide" } else { "Show" }, population.name);
+                if chip.accessible_name(&population.name).on_hover_text(tip).clicked() {
+                    look.set_shown(population, !is_shown);
+                }
+            }
+        });
+    }
+}

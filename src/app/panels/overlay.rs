@@ -1,0 +1,163 @@
+//! The picture itself, and what is drawn over it: names, the scale bar, the colour bar and the tree's cells.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, TextureId, Vec2, pos2, vec2};
+use glam::DVec3;
+
+use super::Panels;
+use super::side::Section;
+use super::viewport::{panes, size_of};
+use crate::app::session::{Session, Shown};
+use crate::app::widgets::theme;
+use crate::gravity::Cell;
+use crate::render::{self, Camera, Legend};
+use crate::units::{Dimension, Units};
+
+const MARGIN: f32 = 16.0;
+const INK: Color32 = Color32::from_rgb(225, 229, 237);
+
+/// Text with a dark edge, which can be read on any picture.
+pub fn caption(painter: &Painter, place: Pos2, anchor: Align2, text: &str, size: f32, color: Color32) {
+    for offset in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
+        painter.text(place + offset, anchor, text, FontId::proportional(size), Color32::from_black_alpha(150));
+    }
+    painter.text(place, anchor, text, FontId::proportional(size), color);
+}
+
+pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {
+    let back = (from - to).normalized() * (0.4 * from.distance(to)).min(10.0);
+    painter.line_segment([from, to], stroke);
+    painter.line(vec![to + back + 0.5 * back.rot90(), to, to + back - 0.5 * back.rot90()], stroke);
+}
+
+/// Where a point of the scene falls in a pane; `None` if it is behind the camera.
+pub fn place_of(camera: &Camera, pane: Rect, point: DVec3) -> Option<Pos2> {
+    let pixel = camera.project(point, size_of(pane)).filter(|pixel| pixel.abs().max_element() < 1e6)?;
+    Some(pane.min + vec2(pixel.x as f32, pixel.y as f32))
+}
+
+impl Panels {
+    /// Paints in the whole of the painter's clip rectangle.
+    pub fn paint_picture(&self, painter: &Painter, session: &Session, pictures: [TextureId; 2]) {
+        let area = painter.clip_rect();
+        let Some(shown) = session.shown.as_ref().filter(|_| area.is_positive()) else { return };
+        if self.section == Some(Section::Design) {
+            return self.designer.paint(painter, shown);
+        }
+        let panes = panes(area, shown.status.runs.len());
+        for (index, (&pane, picture)) in panes.iter().zip(pictures).enumerate() {
+            let painter = painter.with_clip_rect(pane);
+            painter.image(picture, pane, Rect::from_min_size(Pos2::ZERO, Vec2::ONE), Color32::WHITE);
+            self.annotate(&painter, index, shown);
+        }
+        if let [left, _] = panes[..] {
+            painter.vline(left.right(), area.y_range(), Stroke::new(2.0, theme::RULE));
+        }
+        scale_bar(painter, panes[0], &shown.camera_for(0, size_of(panes[0])), shown.scene.units);
+        if self.presenting {
+            let clock = shown.scene.units.format(shown.status.clock, Dimension::Time);
+            caption(painter, area.right_top() + vec2(-MARGIN, MARGIN), Align2::RIGHT_TOP, &clock, 22.0, INK);
+            let bookmark = session.at_bookmark.and_then(|index| session.bookmarks.list.get(index));
+            if let Some(bookmark) = bookmark.filter(|bookmark| bookmark.time == shown.status.clock) {
+                caption(
+                    painter,
+                    area.center_bottom() - vec2(0.0, MARGIN),
+                    Align2::CENTER_BOTTOM,
+                    &bookmark.name,
+                    22.0,
+                    INK,
+                );
+            }
+        }
+        self.tools.paint(painter, self.tool(shown), &panes, shown);
+        if painter.ctx().input(|input| !input.raw.hovered_files.is_empty()) {
+            painter.rect_filled(area, 0.0, Color32::from_black_alpha(170));
+            caption(painter, area.center(), Align2::CENTER_CENTER, "Drop it here to open it", 24.0, INK);
+        }
+    }
+
+    fn annotate(&self, painter: &Painter, index: usize, shown: &Shown) {
+        let (pane, run) = (painter.clip_rect(), &shown.status.runs[index]);
+        let camera = shown.camera_for(index, size_of(pane));
+        let shot = shown.shot(index, &camera);
+        run.measured
+            .tree_cells
+            .iter()
+            .filter(|_| self.shows_cells)
+            .for_each(|cell| outline_cell(painter, &camera, cell));
+        for label in render::labels(&shot, size_of(pane)) {
+            let place = pane.min + vec2(label.position.x as f32, label.position.y as f32);
+            if label.needs_ring {
+                painter.circle_stroke(place, 5.0, Stroke::new(1.2, INK));
+            }
+            caption(painter, place + vec2(8.0, -5.0), Align2::LEFT_BOTTOM, &label.text, 13.0, INK);
+        }
+        if let Some(legend) =
+            Legend::new(&run.subject, &shot).filter(|_| index + 1 == shown.status.runs.len() || shown.is_map())
+        {
+            color_bar(painter, &legend);
+        }
+        if let Some(labels) = &shown.labels {
+            let size = (1.7 * pane.width() / labels[index].chars().count() as f32).clamp(9.0, 19.0);
+            caption(
+                painter,
+                pane.center_top() + vec2(0.0, 12.0),
+                Align2::CENTER_TOP,
+                &labels[index],
+                size,
+                theme::PAIR[index],
+            );
+        }
+    }
+}
+
+pub fn scale_bar(painter: &Painter, pane: Rect, camera: &Camera, units: Units) {
+    let (share, text) = render::scale_bar(camera, units);
+    let start = pane.left_bottom() + vec2(MARGIN, -MARGIN);
+    let end = start + Vec2::X * share as f32 * pane.width();
+    let bar = vec![start - Vec2::Y * 4.0, start, end, end - Vec2::Y * 4.0];
+    painter.line(bar.clone(), Stroke::new(3.5, Color32::from_black_alpha(150)));
+    painter.line(bar, Stroke::new(1.5, INK));
+    caption(painter, start.lerp(end, 0.5) - Vec2::Y * 5.0, Align2::CENTER_BOTTOM, &text, 13.0, INK);
+}
+
+fn color_bar(painter: &Painter, legend: &Legend) {
+    const BANDS: u16 = 64;
+    let pane = painter.clip_rect();
+    let corner = pane.right_bottom() - vec2(MARGIN + 10.0, MARGIN + 12.0);
+    let bar = Rect::from_two_pos(corner, corner - vec2((0.45 * pane.width()).min(260.0), 9.0));
+    let across = |fraction: f64| egui::lerp(bar.x_range(), fraction as f32);
+    let mut mesh = egui::Mesh::default();
+    for band in 0..BANDS {
+        let [from, to] = [band, band + 1].map(|edge| f64::from(edge) / f64::from(BANDS));
+        let [red, green, blue] = legend.color(0.5 * (from + to));
+        mesh.add_colored_rect(
+            Rect::from_x_y_ranges(across(from)..=across(to), bar.y_range()),
+            Color32::from_rgb(red, green, blue),
+        );
+    }
+    painter.add(mesh);
+    caption(painter, bar.center_top() - Vec2::Y * 4.0, Align2::CENTER_BOTTOM, &legend.title, 12.0, INK);
+    let mut free_from = f32::MIN;
+    for (fraction, text) in legend.ticks() {
+        let half_width = 3.5 * text.chars().count() as f32 + 3.0;
+        if across(fraction) - half_width >= free_from {
+            painter.vline(across(fraction), bar.bottom()..=bar.bottom() + 3.0, Stroke::new(1.0, INK));
+            caption(painter, pos2(across(fraction), bar.bottom() + 4.0), Align2::CENTER_TOP, &text, 12.0, INK);
+            free_from = across(fraction) + half_width;
+        }
+    }
+}
+
+fn outline_cell(painter: &Painter, camera: &Camera, cell: &Cell) {
+    // Corner k lies on the high side of the axes whose bits are set in k.
+    let corner = |k: usize| DVec3::select(glam::BVec3::new(k & 1 != 0, k & 2 != 0, k & 4 != 0), cell.high, cell.low);
+    let corners: [_; 8] = std::array::from_fn(|k| place_of(camera, painter.clip_rect(), corner(k)));
+    let stroke = Stroke::new(1.0, theme::LINES[2].gamma_multiply(0.28));
+    for (from, axis) in
+        (0..8).flat_map(|from| [1, 2, 4].map(|axis| (from, axis))).filter(|(from, axis)| from & axis == 0)
+    {
+        if let (Some(from), Some(to)) = (corners[from], corners[from | axis]) {
+            painter.line_segment([from, to], stroke);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! How time is stepped and gravity is summed, and how long each way takes on this GPU.
+
+use egui::{Align2, FontId, Sense, Ui, vec2};
+
+use super::{Panels, controls};
+use crate::app::action::{Action, Actions};
+use crate::app::engine::Timing;
+use crate::app::session::Shown;
+use crate::app::widgets::{Number, button, heading, note, offers, switch, theme, tick};
+use crate::settings::{Precision, Solver};
+use crate::units::{grouped, significant};
+
+impl Panels {
+    pub(super) fn physics(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+        let settings = &shown.scene.simulation;
+        controls::time_step(ui, shown, actions);
+        controls::integrator(ui, shown, actions);
+        controls::solver(ui, shown, actions);
+        if is_tree(shown) {
+            controls::theta(ui, shown, actions);
+            self.tree_cells(ui, shown, actions);
+        } else {
+            controls::kernel(ui, shown, actions);
+        }
+        self.force_error(ui, shown);
+        shown.physics().and_then(|physics| physics.solver.note.as_ref()).into_iter().for_each(|text| note(ui, text));
+        let new = switch(
+            ui,
+            "Precision",
+            "The size of the numbers that hold the state.",
+            &settings.precision,
+            offers!(Precision),
+        );
+        controls::configure(shown, actions, new, |settings, precision| settings.precision = precision);
+        let tip =
+            "A drag that is no part of gravity: speeds fall as exp(−damping × time), in the scene's unit of time.";
+        let damping = Number::new("Damping", tip, settings.damping, 0.0..=5.0 / shown.status.pace).allowing(0.0..=1e60);
+        controls::configure(shown, actions, damping.logarithmic().show(ui), |settings, rate| settings.damping = rate);
+        heading(ui, "Speed on this GPU");
+        timing(ui, shown, actions);
+    }
+
+    pub(super) fn force_error(&mut self, ui: &mut Ui, shown: &Shown) {
+        self.watched.force_error = true;
+        controls::force_error(ui, shown);
+    }
+
+    pub(super) fn tree_cells(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+        let tip = "The boxes that the tree sorts the bodies into, the largest first.";
+        let Some(on) = tick(ui, "Draw the tree's cells", tip, self.shows_cells && is_tree(shown)) else { return };
+        self.shows_cells = on;
+        controls::configure(shown, actions, (on && !is_tree(shown)).then_some(Solver::Tree), |it, tree| {
+            it.solver = tree
+        });
+    }
+}
+
+fn is_tree(shown: &Shown) -> bool {
+    shown.physics().is_some_and(|physics| physics.solver.solver == Solver::Tree)
+}
+
+/// A button that times every way of summing the forces, and a bar for each result.
+pub fn timing(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+    let timings = &shown.status.timings;
+    let tip = "Times a step of these bodies with each tile size, with pair-once and with the tree.";
+    if ui.add_enabled_ui(!shown.status.has_job(), |ui| button(ui, "Time each method", tip)).inner {
+        actions.push(Action::TimeSolvers);
+    }
+    let Some(first) = timings.first() else { return };
+    let times = || timings.iter().filter_map(|timing| timing.seconds);
+    let (fastest, slowest) = (times().fold(f64::INFINITY, f64::min), times().fold(0.0, f64::max));
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        timings.iter().for_each(|timing| bar(ui, timing, slowest, timing.seconds == Some(fastest)));
+    });
+    note(ui, format!("One step of {} bodies. Shorter is faster.", grouped(first.bodies as u64)));
+}
+
+fn bar(ui: &mut Ui, timing: &Timing, slowest: f64, is_fastest: bool) {
+    const NAME_WIDTH: f32 = 88.0;
+    const TIME_WIDTH: f32 = 66.0;
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
+    let time = timing.seconds.map_or("…".into(), |seconds| format!("{} ms", significant(1e3 * seconds, 3)));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{}: {time}", timing.name)));
+    let length =
+        (rect.width() - NAME_WIDTH - TIME_WIDTH) * timing.seconds.map_or(0.0, |seconds| seconds / slowest) as f32;
+    let bar = egui::Rect::from_min_size(rect.min + vec2(NAME_WIDTH, 3.0), vec2(length.max(1.0), 10.0));
+    let (painter, font) = (ui.painter(), FontId::proportional(12.5));
+    painter.rect_filled(bar, 2.0, if is_fastest { theme::WARM } else { theme::ACCENT_FILL });
+    painter.text(rect.left_center(), Align2::LEFT_CENTER, &timing.name, font.clone(), theme::TEXT);
+    painter.text(rect.right_center(), Align2::RIGHT_CENTER, time, font, theme::TEXT);
+}

@@ -1,0 +1,178 @@
+//! Plots of the run. In a comparison the second run's lines are laid over the first's.
+
+use egui::{Color32, RichText, Ui};
+use egui_plot::{GridMark, Legend, Line, LineStyle, VLine};
+
+use super::Panels;
+use crate::analysis::{Axis, Chart};
+use crate::app::action::{Action, Actions, Export};
+use crate::app::session::Shown;
+use crate::app::widgets::{button, icon_button, note, theme, tick};
+use crate::settings::Plot;
+use crate::units::{Units, significant};
+
+/// Errors below the precision of a double are all alike.
+const SMALLEST_ERROR: f64 = 1e-16;
+
+/// An axis in a familiar unit: its label, and the factor that converts into it.
+fn scaled(axis: Axis, units: Units, values: impl Iterator<Item = f64>) -> (String, f64) {
+    let largest = values.map(f64::abs).fold(0.0, f64::max);
+    match axis.dimension.and_then(|dimension| units.readable_unit(largest, dimension)) {
+        Some((unit, factor)) => (format!("{} ({unit})", axis.name), factor),
+        None => (axis.name.to_owned(), 1.0),
+    }
+}
+
+/// A tick's value, with as many figures as tell it from the next.
+fn tick_text(mark: GridMark) -> String {
+    let figures = (mark.value.abs() / mark.step_size).log10().clamp(0.0, 11.0) as usize + 1;
+    significant(if mark.value.abs() < 1e-6 * mark.step_size { 0.0 } else { mark.value }, figures)
+}
+
+impl Panels {
+    pub(super) fn plot_dock(&mut self, ui: &mut Ui, plot: Plot, shown: &Shown, actions: &mut Actions) {
+        self.watched.rotation_curve = plot == Plot::RotationCurve;
+        let charts = shown.charts(plot);
+        let is_empty = charts.iter().all(Chart::is_empty);
+        let log_id = egui::Id::unique(("logarithmic error", shown.opening_number));
+        // Two integrators may differ by many powers of ten.
+        let mut is_logarithmic = ui.data(|data| data.get_temp(log_id)).unwrap_or(charts.len() > 1);
+        ui.horizontal(|ui| {
+            let title = |plot| Chart::history(plot, &[]).title;
+            let list = egui::ComboBox::from_id_salt("plot").selected_text(title(plot)).width(150.0).show_ui(ui, |ui| {
+                for &plot in Plot::ALL {
+                    ui.selectable_value(&mut self.plot, Some(plot), title(plot)).on_hover_text(plot.description());
+                }
+            });
+            list.response.accessible_name("Plot").on_hover_text(plot.description());
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                if icon_button(ui, "×", "Close the plot").clicked() {
+                    self.plot = None;
+                }
+                if ui
+                    .add_enabled_ui(!is_empty, |ui| {
+                        button(ui, "CSV", "Saves this plot's numbers, in the scene's units.")
+                    })
+                    .inner
+                {
+                    actions.push(Action::Save(Export::Plot(plot)));
+                }
+                let tip = "Shows the size of the error on a logarithmic scale.";
+                if let Some(on) = (plot == Plot::EnergyError).then(|| tick(ui, "log", tip, is_logarithmic)).flatten() {
+                    is_logarithmic = on;
+                    ui.data_mut(|data| data.insert_temp(log_id, on));
+                }
+                if ui.available_width() > 300.0 {
+                    ui.add(egui::Label::new(RichText::new(plot.description()).small().color(theme::QUIET)).truncate());
+                }
+            });
+        });
+        if is_empty {
+            ui.centered_and_justified(|ui| note(ui, why_empty(plot, shown)));
+        } else {
+            draw(ui, plot, &charts, shown, is_logarithmic && plot == Plot::EnergyError);
+        }
+    }
+}
+
+fn why_empty(plot: Plot, shown: &Shown) -> &'static str {
+    match plot {
+        Plot::Separation if shown.first().bodies.galaxies().len() < 2 => {
+            "A separation needs two named galaxies, and this scene has fewer."
+        }
+        _ if shown.physics().is_none() => {
+            "A playback sums no forces. It has the separation, the radii and the rotation curve."
+        }
+        _ => "Nothing has been measured yet.",
+    }
+}
+
+fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic: bool) {
+    let points = || charts.iter().flat_map(|chart| &chart.curves).flat_map(|curve| &curve.points);
+    let (status, units, is_history) = (&shown.status, shown.scene.units, plot != Plot::RotationCurve);
+    let end = is_history.then_some(status.horizon);
+    let (x_label, x_factor) = scaled(charts[0].x, units, points().map(|point| point[0]).chain(end));
+    let (y_label, y_factor) = scaled(charts[0].y, units, points().map(|point| point[1]));
+    let value_at = move |height: f64| if is_logarithmic { 10f64.powf(height) } else { height };
+    let mut figure = egui_plot::Plot::new((plot.name(), is_logarithmic, shown.opening_number))
+        .x_axis_label(RichText::new(x_label).small())
+        .y_axis_label(RichText::new(if is_logarithmic { "size of the error".into() } else { y_label }).small())
+        .x_axis_formatter(|mark, _| tick_text(mark))
+        .y_axis_formatter(
+            move |mark, _| if is_logarithmic { significant(value_at(mark.value), 1) } else { tick_text(mark) },
+        )
+        .label_formatter(move |hover| match hover {
+            egui_plot::HoverPosition::NearDataPoint { plot_name, position, .. } => {
+                Some(format!("{plot_name}\n{} at {}", significant(value_at(position.y), 4), significant(position.x, 4)))
+            }
+            egui_plot::HoverPosition::Elsewhere { .. } => None,
+        })
+        .y_axis_min_width(44.0)
+        .grid_color(theme::RULE)
+        .allow_scroll(false)
+        .include_x(x_factor * if is_history { status.start } else { 0.0 })
+        .include_x(x_factor * end.unwrap_or(0.0));
+    if matches!(plot, Plot::Separation | Plot::LagrangianRadii | Plot::RotationCurve | Plot::VirialRatio) {
+        figure = figure.include_y(0.0);
+    }
+    if charts.iter().map(|chart| chart.curves.len()).sum::<usize>() > 1 {
+        figure = figure.legend(Legend::default().text_style(egui::TextStyle::Small).follow_insertion_order(true));
+    }
+    let response = figure.show(ui, |figure| {
+        for (run, chart) in charts.iter().enumerate() {
+            let label = shown.labels.as_ref().map(|labels| &labels[run]);
+            for (index, curve) in chart.curves.iter().enumerate() {
+                let placed = |&[x, y]: &[f64; 2]| match is_logarithmic {
+                    true => (y != 0.0).then(|| [x * x_factor, y.abs().max(SMALLEST_ERROR).log10()]),
+                    false => Some([x * x_factor, y * y_factor]),
+                };
+                let (name, color, is_dashed) = match label {
+                    Some(label) if chart.curves.len() == 1 => (label.clone(), theme::PAIR[run], false),
+                    Some(label) => {
+                        (format!("{} ({label})", curve.name), line_color(charts, &curve.name, index), run > 0)
+                    }
+                    None => (curve.name.clone(), line_color(charts, &curve.name, index), false),
+                };
+                let line =
+                    Line::new(name, curve.points.iter().filter_map(placed).collect::<Vec<_>>()).color(color).width(1.8);
+                figure.line(line.style(if is_dashed { LineStyle::dashed_dense() } else { LineStyle::Solid }));
+            }
+        }
+        if is_history {
+            figure.vline(VLine::new("", status.clock * x_factor).color(theme::QUIET).width(1.0));
+        }
+    });
+    response.response.accessible_name(format!("{} plot", charts[0].title));
+}
+
+/// A quantity has one colour in both runs, even if one run lacks some of the other's lines.
+fn line_color(charts: &[Chart], name: &str, index: usize) -> Color32 {
+    let in_first = charts[0].curves.iter().position(|curve| curve.name == name);
+    theme::LINES[in_first.unwrap_or(charts[0].curves.len() + index) % theme::LINES.len()]
+}
+
+/// The energy error at a glance: its latest value, over a small plot without axes.
+pub fn energy_error_strip(ui: &mut Ui, shown: &Shown) {
+    let latest = |run: &crate::app::engine::RunStatus| run.energy_error_at(shown.status.clock);
+    let errors: Vec<_> = shown.status.runs.iter().filter_map(latest).map(|error| format!("{error:+.1e}")).collect();
+    let tip = "The change in total energy as a fraction of it. Exact steps would keep it at zero; past 0.01 the run is suspect.";
+    ui.add_space(2.0);
+    let name = |ui: &mut Ui| drop(ui.label("Energy error").on_hover_text(tip));
+    egui::Sides::new().show(ui, name, |ui| ui.label(RichText::new(errors.join(" and ")).color(theme::ACCENT)));
+    let figure =
+        egui_plot::Plot::new("energy error strip").height(64.0).show_axes(false).show_grid(false).include_y(0.0);
+    let figure = figure
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .show_x(false)
+        .show_y(false);
+    let response = figure.set_margin_fraction(egui::vec2(0.01, 0.15)).show(ui, |figure| {
+        figure.hline(egui_plot::HLine::new("", 0.0).color(theme::RULE));
+        for (chart, color) in shown.charts(Plot::EnergyError).into_iter().zip(theme::PAIR) {
+            chart.curves.into_iter().for_each(|curve| figure.line(Line::new("", curve.points).color(color).width(1.5)));
+        }
+    });
+    response.response.accessible_name("Live energy error").on_hover_text(tip);
+}

@@ -1,0 +1,203 @@
+//! Each run's picture, drawn into a texture for egui to show, and only when something in it has changed.
+//!
+//! On a slow GPU a moving picture is drawn with fewer pixels, and again in full once it stands still.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::display::fitted;
+use super::session::Shown;
+use crate::gpu::{Gpu, GpuError};
+use crate::render::{Camera, Renderer, Subject};
+use crate::settings::LookSettings;
+
+/// Few, because each change of scale makes the renderer's targets again.
+const SCALES: [f64; 3] = [1.0, 0.7, 0.5];
+/// What a picture may take of a frame.
+const BUDGET: Duration = Duration::from_millis(16);
+/// Timing a picture makes the window wait for it.
+const TIME_EVERY: Duration = Duration::from_secs(1);
+/// A picture that has not changed for this long is still.
+pub const SETTLING: Duration = Duration::from_millis(350);
+/// No screen shows more, whatever size its window claims.
+const LARGEST_SIDE: u32 = 5120;
+
+pub fn blank_texture(gpu: &Gpu, [width, height]: [u32; 2]) -> wgpu::Texture {
+    use wgpu::TextureUsages as Usage;
+    gpu.device().create_texture(&wgpu::TextureDescriptor {
+        label: Some("picture"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: Usage::TEXTURE_BINDING | Usage::COPY_DST,
+        view_formats: &[],
+    })
+}
+
+/// The index into [`SCALES`] for the next pictures, after one at `level` took `cost`.
+fn level_after(level: usize, cost: Duration) -> usize {
+    // A level up has twice the pixels; the margin keeps the scale from flickering.
+    match cost {
+        cost if cost > BUDGET => (level + 1).min(SCALES.len() - 1),
+        cost if cost * 5 < BUDGET * 2 => level.saturating_sub(1),
+        _ => level,
+    }
+}
+
+struct Screen {
+    subject: Arc<Subject>,
+    traced: Arc<Vec<usize>>,
+    renderer: Renderer,
+    texture: wgpu::Texture,
+}
+
+/// All that a picture depends on.
+#[derive(PartialEq)]
+struct Content {
+    status: u64,
+    camera: Camera,
+    look: LookSettings,
+    traced: Arc<Vec<usize>>,
+    size: [u32; 2],
+}
+
+#[derive(Default)]
+pub struct Pictures {
+    screens: Vec<Screen>,
+    size: [u32; 2],
+    /// What was last drawn, when, and at which level.
+    drawn: Option<(Content, Instant, usize)>,
+    /// The index into [`SCALES`] for a moving picture.
+    level: usize,
+    cost: Duration,
+    timed: Option<Instant>,
+}
+
+impl Pictures {
+    pub fn textures(&self) -> impl Iterator<Item = &wgpu::Texture> {
+        self.screens.iter().map(|screen| &screen.texture)
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.size.map(|side| side.max(1))
+    }
+
+    pub fn resize(&mut self, size: [u32; 2]) {
+        self.size = size;
+    }
+
+    /// The wall time of the last picture that was timed.
+    pub fn cost(&self) -> Duration {
+        self.cost
+    }
+
+    /// The share of the full width and height at which the picture was last drawn.
+    pub fn scale(&self) -> f64 {
+        SCALES[self.drawn.as_ref().map_or(0, |(_, _, level)| *level)]
+    }
+
+    /// Whether the picture is to be drawn again in full once it is still.
+    pub fn is_rough(&self) -> bool {
+        self.scale() < 1.0
+    }
+
+    pub fn forget_scene(&mut self) {
+        self.drawn = None;
+    }
+
+    pub fn forget_device(&mut self) {
+        *self = Self { size: self.size, ..Self::default() };
+    }
+
+    /// Returns whether it drew. `has_gpu_alone` says that no steps are running to spoil a timing.
+    pub fn draw(&mut self, gpu: &Gpu, shown: &Shown, motion: Motion, has_gpu_alone: bool) -> Result<bool, GpuError> {
+        let content = Content {
+            status: shown.status_number,
+            camera: shown.camera.clone(),
+            look: shown.scene.look.clone(),
+            traced: shown.traced.clone(),
+            size: self.size(),
+        };
+        let level = match &self.drawn {
+            Some((last, at, level)) if *last == content => {
+                match *level > 0 && !motion.is_playing && at.elapsed() >= SETTLING {
+                    true => 0,
+                    false => return Ok(false),
+                }
+            }
+            _ if motion.may_shrink => self.level,
+            _ => 0,
+        };
+        // Even if it fails, the same picture is not tried again.
+        self.drawn = Some((content, Instant::now(), level));
+        let scaled = self.size().map(|side| (f64::from(side) * SCALES[level]).round() as u32);
+        let size = fitted(scaled, gpu.limits().max_texture_dimension_2d.min(LARGEST_SIDE));
+        let is_warm = self.prepare(gpu, shown, size)?;
+        let is_timed = is_warm
+            && level == self.level
+            && has_gpu_alone
+            && self.timed.is_none_or(|timed| timed.elapsed() >= TIME_EVERY);
+        if is_timed {
+            gpu.wait()?;
+        }
+        let started = Instant::now();
+        for (index, screen) in self.screens.iter_mut().enumerate() {
+            screen.renderer.draw(&shown.shot(index, &shown.camera_for(index, size)), &screen.texture)?;
+        }
+        if is_timed {
+            gpu.wait()?;
+            (self.cost, self.timed) = (started.elapsed(), Some(Instant::now()));
+            self.level = level_after(level, self.cost);
+        }
+        Ok(true)
+    }
+
+    /// Makes a renderer and a texture for each run. Returns whether they were all there already.
+    fn prepare(&mut self, gpu: &Gpu, shown: &Shown, size: [u32; 2]) -> Result<bool, GpuError> {
+        let is_current =
+            |(screen, run): &(&Screen, &super::engine::RunStatus)| Arc::ptr_eq(&screen.subject, &run.subject);
+        let kept = self.screens.iter().zip(&shown.status.runs).take_while(is_current).count();
+        self.screens.truncate(kept);
+        let mut is_warm = kept == shown.status.runs.len();
+        for run in &shown.status.runs[kept..] {
+            let (subject, renderer) = (run.subject.clone(), Renderer::new(gpu, run.subject.clone())?);
+            self.screens.push(Screen { subject, traced: Arc::default(), renderer, texture: blank_texture(gpu, size) });
+        }
+        for (run, screen) in self.screens.iter_mut().enumerate() {
+            if [screen.texture.width(), screen.texture.height()] != size {
+                (screen.texture, is_warm) = (gpu.guarded(|_| blank_texture(gpu, size))?, false);
+            }
+            if !Arc::ptr_eq(&screen.traced, &shown.traced) {
+                screen.traced = shown.traced.clone();
+                screen.renderer.highlight(shown.traced_in(run));
+            }
+        }
+        Ok(is_warm)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Motion {
+    pub is_playing: bool,
+    /// Whether the user lets a moving picture have fewer pixels.
+    pub may_shrink: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_scale_settles_where_the_picture_fits_its_budget() {
+        for (full_milliseconds, expected) in [(3.0, 1.0), (15.0, 1.0), (25.0, 0.7), (50.0, 0.5), (900.0, 0.5)] {
+            let next = |level: usize| {
+                level_after(level, Duration::from_secs_f64(1e-3 * full_milliseconds * SCALES[level].powi(2)))
+            };
+            let settled = next(next(0));
+            assert_eq!((SCALES[settled], next(settled)), (expected, settled));
+        }
+        assert_eq!(level_after(2, Duration::from_millis(1)), 1);
+    }
+}

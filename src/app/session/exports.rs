@@ -1,0 +1,128 @@
+//! Saving things. Each goes to the capture folder under a new name, and a notice says where.
+
+use std::path::{Path, PathBuf};
+
+use super::apply::Refusal;
+use super::{CaptureJob, Session, Shown};
+use crate::app::action::{Export, Shot};
+use crate::app::engine::Command;
+use crate::app::notices::Notice;
+use crate::app::store::{StoreError, unused_path, write_bytes};
+use crate::capture::{Frozen, Output, Shoot, Watch};
+use crate::gpu::{BodyBuffers, GpuError};
+use crate::settings::Plot;
+
+impl Session {
+    pub fn capture_folder(&self) -> &Path {
+        self.preferences.capture_folder.as_deref().unwrap_or(&self.folders.captures)
+    }
+
+    fn new_path(&self, title: &str, extension: &str) -> Result<PathBuf, StoreError> {
+        let in_the_making: Vec<_> = self.captures.iter().map(|job| job.path.as_path()).collect();
+        unused_path(self.capture_folder(), title, extension, &in_the_making)
+    }
+
+    fn output(&self, shown: &Shown, shot: Shot) -> Result<Output, Refusal> {
+        let mut output = Output::new(self.new_path(&shown.scene.title, shot.extension)?);
+        (output.size, output.supersample) = (shot.size, shot.supersample);
+        output.quality = shot.quality.unwrap_or(output.quality);
+        output.bits = if shot.is_deep && shot.extension == "png" { 16 } else { output.bits };
+        output.check()?;
+        Ok(output)
+    }
+
+    pub(super) fn save(&mut self, shown: &Shown, export: Export) -> Result<(), Refusal> {
+        match export {
+            Export::Screenshot => {
+                let [width, height] = self.pictures.size();
+                self.waiting_stills.push(Shot::new([width * shown.status.runs.len() as u32, height], "png"));
+            }
+            Export::Still(shot) => self.waiting_stills.push(shot),
+            Export::Film(shot) => self.start_film(shown, shot)?,
+            Export::Snapshot(extension) => {
+                let (folder, scene) = (self.capture_folder().to_owned(), Box::new(shown.as_seen()));
+                self.engine.send(Command::Snapshot { folder, extension, scene });
+            }
+            Export::Plot(plot) => self.save_plot(shown, plot)?,
+            Export::Scene(design) => {
+                if design.is_none() && shown.has_throws() {
+                    self.post(Notice::note(
+                        "A scene does not hold what was thrown into it; a bookmark or a snapshot does.",
+                    ));
+                }
+                let scene = design.map_or_else(|| shown.as_seen(), |design| *design);
+                let path = self.new_path(&scene.title, "toml")?;
+                write_bytes(&path, scene.to_toml()?.as_bytes())?;
+                self.post(Notice::saved(&path));
+            }
+        }
+        Ok(())
+    }
+
+    /// A file for each run, since their samples need not fall at the same times.
+    fn save_plot(&mut self, shown: &Shown, plot: Plot) -> Result<(), Refusal> {
+        for (run, chart) in shown.charts(plot).iter().enumerate() {
+            let side = shown.labels.as_ref().map_or("", |_| ["left", "right"][run]);
+            let title: String = shown.scene.title.chars().take(24).collect();
+            let path = self.new_path(&format!("{title} {plot} {side}"), "csv")?;
+            chart.write_csv(&path).map_err(StoreError::at(&path))?;
+            self.post(Notice::saved(&path));
+        }
+        Ok(())
+    }
+
+    fn start_film(&mut self, shown: &Shown, shot: Shot) -> Result<(), Refusal> {
+        let (output, scene, gpu) = (self.output(shown, shot)?, shown.as_seen(), self.gpu.clone());
+        if !shown.status.changes.is_empty() {
+            self.post(Notice::note(
+                "The film runs the scene from its start with the present settings, without changes on the way.",
+            ));
+        }
+        // The film has the GPU to itself.
+        self.play(false);
+        let path = output.path.clone();
+        self.captures.push(CaptureJob::start(path, self.wake.clone(), move |watch| {
+            Shoot::open(&gpu, &scene)?.film(&output, None, watch)
+        }));
+        Ok(())
+    }
+
+    /// Starts the stills that were asked for. The worker must be idle, so that the buffers are those of the status.
+    pub(super) fn start_stills(&mut self) {
+        let Some(shown) = self.shown.take() else { return };
+        for shot in std::mem::take(&mut self.waiting_stills) {
+            if let Err(refusal) = self.start_still(&shown, shot) {
+                self.post(Notice::error(refusal));
+            }
+        }
+        self.shown = Some(shown);
+    }
+
+    fn start_still(&mut self, shown: &Shown, shot: Shot) -> Result<(), Refusal> {
+        let (output, gpu, runs) = (self.output(shown, shot)?, self.gpu.clone(), shown.status.runs.len());
+        let moments = (0..runs).map(|run| self.freeze(shown, run)).collect::<Result<Vec<_>, _>>()?;
+        let mut scene = shown.scene.clone();
+        scene.camera = shown.camera_for(0, [shot.size[0] / runs as u32, shot.size[1]]).settings();
+        let has_changed = shown.status.changes.iter().any(|&time| time <= shown.status.clock);
+        let obstacle = has_changed.then(|| "its run was changed on the way, in the window".to_owned());
+        let path = output.path.clone();
+        let capture = move |watch: &Watch| Shoot::frozen(&gpu, &scene, moments, obstacle)?.still(None, &output, watch);
+        self.captures.push(CaptureJob::start(path, self.wake.clone(), capture));
+        Ok(())
+    }
+
+    fn freeze(&self, shown: &Shown, index: usize) -> Result<Frozen, GpuError> {
+        let run = &shown.status.runs[index];
+        let bodies = BodyBuffers::empty(&self.gpu, run.bodies.len(), run.buffers.frame)?;
+        run.buffers.copy_to(&self.gpu, &bodies);
+        Ok(Frozen {
+            subject: run.subject.clone(),
+            bodies,
+            time: run.survey.time(),
+            trails: shown.trails[index].clone(),
+            traced: shown.traced_in(index).to_vec(),
+            look: shown.scene.look.clone(),
+            label: shown.labels.as_ref().map(|labels| labels[index].clone()),
+        })
+    }
+}

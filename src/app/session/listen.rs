@@ -1,0 +1,118 @@
+//! Taking in what the worker, the captures and the scene's file have to tell.
+
+use std::time::Duration;
+
+use super::{Question, Session, Shown};
+use crate::app::engine::{Opened, Opening, Report, Status};
+use crate::app::notices::{Notice, Tone};
+
+impl Session {
+    /// Takes every report that is waiting.
+    pub fn listen(&mut self) {
+        while self.hear(Duration::ZERO) {}
+        self.was_idle = self.engine.is_idle();
+        let mut outcomes = Vec::new();
+        self.captures.retain(|job| job.outcome().map(|notices| outcomes.extend(notices)).is_none());
+        outcomes.into_iter().for_each(|notice| self.post(notice));
+        if self.watcher.has_changed()
+            && let Some(input) = self.shown.as_ref().and_then(|shown| shown.input.clone())
+        {
+            self.open(Opening::Reload(input));
+        }
+    }
+
+    /// Takes one report, if it comes within `patience`.
+    pub(in crate::app) fn hear(&mut self, patience: Duration) -> bool {
+        let Some(report) = self.engine.receive(patience) else { return false };
+        match report {
+            Report::Opened(opening, opened) => self.welcome(opening, *opened),
+            Report::Refused { opening, message, remedy } => match (opening, remedy) {
+                (Opening::Input(input, _) | Opening::Reload(input), Some(remedy)) => {
+                    (self.echo)(&Notice::error(&message));
+                    self.question = Some(Question { input, message, remedy });
+                }
+                _ => self.post(Notice::error(message)),
+            },
+            Report::Status(status) => self.update(*status),
+            Report::Halted(message) => {
+                self.playing = false;
+                self.post(Notice::error(format!("Paused: {message}")));
+            }
+            Report::Selected(rows) if rows.is_empty() => self.post(Notice::note("No bodies lie inside that outline.")),
+            Report::Selected(rows) => {
+                if let Some(shown) = &mut self.shown {
+                    shown.traced = rows.into();
+                }
+            }
+            Report::Bookmarked => {
+                self.bookmarks.refresh();
+                self.at_bookmark = self.bookmarks.list.len().checked_sub(1);
+                let name = self.bookmarks.list.last().map_or("", |bookmark| &bookmark.name);
+                self.post(Notice::done(format!("Bookmarked “{name}” in {}", self.folders.bookmarks.display())));
+            }
+            Report::Notice(notice) => self.post(notice),
+            Report::Done(_) if self.engine.is_idle() => {
+                self.opening = None;
+                // The panel ran ahead of the worker while a slider moved; now the run has the last word.
+                self.shown.iter_mut().for_each(Shown::take_settings_of_run);
+            }
+            Report::Done(_) => {}
+        }
+        true
+    }
+
+    fn update(&mut self, status: Status) {
+        let Some(shown) = &mut self.shown else { return };
+        let has_stopped = shown.next_stop().is_some_and(|stop| status.clock >= stop);
+        shown.update(status);
+        if has_stopped && self.playing {
+            self.play(false);
+        }
+    }
+
+    fn welcome(&mut self, opening: Opening, opened: Opened) {
+        // The old scene's notices are no longer true, and its errors have been put right.
+        self.notices.dismiss(|notice| notice.tone != Tone::Done);
+        opened.notices.iter().for_each(|notice| self.post(Notice::note(notice)));
+        let (before, is_new_run) = (self.shown.take(), opened.is_new_run);
+        let number = before.as_ref().map_or(0, |before| before.opening_number + 1);
+        let mut shown = Shown::new(opened, None, number);
+        match (opening, before) {
+            (Opening::Variant(_), Some(before)) => {
+                shown.inherit_view(&before);
+                (shown.original, shown.input) = (before.original, before.input);
+                self.playing |= shown.scene.lesson.is_some();
+            }
+            (Opening::Reload(input), Some(before)) => {
+                shown.opening_number = before.opening_number;
+                if shown.scene.camera == before.original.camera && shown.scene.units == before.scene.units {
+                    shown.inherit_view(&before);
+                }
+                if !is_new_run {
+                    (shown.guesses, shown.traced, shown.trails) = (before.guesses, before.traced, before.trails);
+                }
+                self.post(Notice::done(format!("Read {} again", input.short_name())));
+                shown.input = Some(input);
+            }
+            (Opening::Bookmark(_), before) => {
+                if let Some(before) = before.filter(|_| !is_new_run) {
+                    (shown.original, shown.input, shown.guesses) = (before.original, before.input, before.guesses);
+                    (shown.opening_number, shown.traced, shown.extent) =
+                        (before.opening_number, before.traced, before.extent);
+                }
+                self.playing = false;
+            }
+            (opening, _) => {
+                if let Opening::Input(input, _) | Opening::Reload(input) = opening {
+                    shown.input = Some(input);
+                }
+                // A lesson waits for its reader, and a picture for whoever wanted that moment.
+                self.playing = shown.scene.lesson.is_none() && shown.status.goal.is_none();
+                self.speed = 1.0;
+            }
+        }
+        self.watcher.watch(shown.input.as_ref().filter(|input| input.is_scene_file()).map(|input| input.name.as_ref()));
+        self.pictures.forget_scene();
+        (self.shown, self.question, self.last_advance) = (Some(shown), None, None);
+    }
+}

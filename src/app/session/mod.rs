@@ -1,0 +1,207 @@
+//! The state behind the window. It carries out actions, and knows nothing of egui or winit.
+//!
+//! Each frame calls [`Session::listen`], applies that frame's actions, and calls [`Session::go_on`].
+
+mod apply;
+mod capture_job;
+mod exports;
+mod listen;
+mod rates;
+mod shown;
+mod watcher;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+pub use capture_job::CaptureJob;
+pub use shown::Shown;
+
+use super::Start;
+use super::action::Shot;
+use super::engine::{Command, Engine, Input, Opening, Watched};
+use super::notices::{Notice, Notices};
+use super::picture::{Motion, Pictures};
+use super::store::{Bookmarks, Folders, Preferences};
+use crate::formats::Remedy;
+use crate::gpu::Gpu;
+
+/// Asks for a frame, from any thread.
+pub type Waker = Arc<dyn Fn() + Send + Sync>;
+
+pub const SPEEDS: std::ops::RangeInclusive<f64> = 1e-3..=1e3;
+/// A longer gap between frames is a pause, such as a hidden window, and is not made up for.
+const LONGEST_FRAME: Duration = Duration::from_millis(500);
+/// What the simulation may take of a frame at 60 a second, if the picture is quick.
+const SHORTEST_SLICE: Duration = Duration::from_millis(12);
+
+/// A file that cannot be read until the user settles something about it.
+pub struct Question {
+    pub input: Input,
+    pub message: String,
+    pub remedy: Remedy,
+}
+
+pub struct Session {
+    /// `None` until a first scene has started.
+    pub shown: Option<Shown>,
+    /// What is being built, while the old scene stands still.
+    pub opening: Option<String>,
+    pub question: Option<Question>,
+    pub playing: bool,
+    /// A factor on the scene's pace.
+    pub speed: f64,
+    pub rates: rates::Rates,
+    pub captures: Vec<CaptureJob>,
+    /// Stills that start when the worker is next idle.
+    waiting_stills: Vec<Shot>,
+    pub notices: Notices,
+    pub preferences: Preferences,
+    pub bookmarks: Bookmarks,
+    /// The bookmark that was last gone to.
+    pub at_bookmark: Option<usize>,
+    pub pictures: Pictures,
+    pub gpu: Gpu,
+    engine: Engine,
+    /// Whether the worker had nothing to do when this frame began.
+    was_idle: bool,
+    last_advance: Option<Instant>,
+    pub watched: Watched,
+    devices_lost: u32,
+    watcher: watcher::Watcher,
+    pub folders: Folders,
+    /// The preferences as they are on disk; `None` if that file is not ours to overwrite.
+    stored_preferences: Option<Preferences>,
+    echo: fn(&Notice),
+    wake: Waker,
+}
+
+impl Session {
+    pub fn new(gpu: &Gpu, folders: Folders, start: Start, wake: Waker) -> Self {
+        let stored = Preferences::read(&folders.preferences);
+        let preferences = stored.as_ref().cloned().unwrap_or_default();
+        let wake_window = wake.clone();
+        let mut session = Self {
+            shown: None,
+            opening: None,
+            question: None,
+            playing: false,
+            speed: 1.0,
+            rates: rates::Rates::default(),
+            captures: Vec::new(),
+            waiting_stills: Vec::new(),
+            devices_lost: 0,
+            notices: Notices::default(),
+            bookmarks: Bookmarks::in_folder(folders.bookmarks.clone()),
+            at_bookmark: None,
+            pictures: Pictures::default(),
+            gpu: gpu.clone(),
+            engine: Engine::start(gpu, preferences.timeline_bytes(), move || wake_window()),
+            was_idle: false,
+            last_advance: None,
+            watched: Watched::default(),
+            watcher: watcher::Watcher::start(wake.clone()),
+            stored_preferences: match stored {
+                Err(super::store::StoreError::Newer { .. }) => None,
+                _ => Some(preferences.clone()),
+            },
+            preferences,
+            folders,
+            echo: start.echo,
+            wake,
+        };
+        for problem in stored.err().into_iter().chain(session.bookmarks.refresh()) {
+            session.post(Notice::note(problem));
+        }
+        session.open(Opening::Input(start.input, start.scene.map(Box::new)));
+        session
+    }
+
+    pub fn post(&mut self, notice: Notice) {
+        (self.echo)(&notice);
+        self.notices.post(notice);
+    }
+
+    fn open(&mut self, opening: Opening) {
+        self.opening = Some(match &opening {
+            Opening::Input(input, _) | Opening::Reload(input) => input.short_name(),
+            Opening::Variant(scene) | Opening::Design(scene) => scene.title.clone(),
+            Opening::Bookmark(bookmark) => bookmark.name.clone(),
+        });
+        self.engine.send(Command::Open(opening));
+    }
+
+    /// Whether the worker has a command, a seek or a timing still to finish.
+    pub fn is_busy(&self) -> bool {
+        !self.engine.is_idle() || self.shown.as_ref().is_some_and(|shown| shown.status.has_job())
+    }
+
+    /// Draws what has changed, then lets the simulation run on while the frame is shown.
+    /// Returns whether another frame is needed even if nothing happens.
+    pub fn go_on(&mut self) -> bool {
+        let is_moving = self.playing || self.is_busy();
+        // Until the worker has recovered, its buffers are those of the lost device.
+        let Some(shown) = self.shown.as_ref().filter(|shown| shown.status.devices_lost == self.devices_lost) else {
+            return false;
+        };
+        let motion = Motion { is_playing: self.playing, may_shrink: self.preferences.adaptive_resolution };
+        let is_idle = !self.is_busy();
+        match self
+            .gpu
+            .surviving(|| self.pictures.draw(&self.gpu, shown, motion, is_idle && self.captures.is_empty()))
+            .flatten()
+        {
+            Ok(drawn) => self.rates.count(drawn, &shown.status, is_moving),
+            Err(_) if self.gpu.is_lost() => {}
+            Err(error) => self.post(Notice::error(format!("The picture cannot be drawn: {error}"))),
+        }
+        if is_idle {
+            self.start_stills();
+        }
+        self.advance();
+        self.pictures.is_rough() && !self.playing
+    }
+
+    fn advance(&mut self) {
+        let Some(shown) = self.shown.as_ref().filter(|_| self.playing && self.opening.is_none()) else {
+            self.last_advance = None;
+            return;
+        };
+        if !self.was_idle || !self.waiting_stills.is_empty() || shown.status.has_job() {
+            return;
+        }
+        let elapsed = self.last_advance.replace(Instant::now()).map_or(SHORTEST_SLICE, |last| last.elapsed());
+        let time = shown.status.clock + elapsed.min(LONGEST_FRAME).as_secs_f64() * self.speed * shown.status.pace;
+        let time = shown.next_stop().map_or(time, |stop| time.min(stop));
+        self.engine
+            .send(Command::Advance { time, slice: self.pictures.cost().clamp(SHORTEST_SLICE, LONGEST_FRAME / 2) });
+        self.was_idle = false;
+    }
+
+    /// Goes on with a device that replaces a lost one.
+    pub fn recover(&mut self, gpu: &Gpu) {
+        self.gpu = gpu.clone();
+        self.devices_lost += 1;
+        self.pictures.forget_device();
+        self.engine.send(Command::Recover(gpu.clone()));
+        self.post(Notice::note(
+            "The GPU was lost and has been started again. The run goes on from its last checkpoint.",
+        ));
+    }
+
+    /// Writes the preferences if they have changed.
+    pub fn store_preferences(&mut self) {
+        if self.stored_preferences.as_ref().is_some_and(|stored| *stored != self.preferences) {
+            self.stored_preferences = Some(self.preferences.clone());
+            if let Err(error) = self.preferences.write(&self.folders.preferences) {
+                self.stored_preferences = None;
+                self.post(Notice::note(format!("Preferences will not be remembered: {error}")));
+            }
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.store_preferences();
+    }
+}

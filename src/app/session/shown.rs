@@ -1,0 +1,180 @@
+//! The scene on screen, and how it is being looked at.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use crate::analysis::Chart;
+use crate::app::action::CameraMove;
+use crate::app::engine::{Input, Opened, Physics, RunStatus, Status};
+use crate::render::{Camera, Shot, Trails};
+use crate::scene::Scene;
+use crate::settings::{Plot, Projection, Style};
+use crate::units::Dimension;
+
+/// A scene's camera frames a picture of this shape.
+const FRAME_ASPECT: f64 = 16.0 / 9.0;
+
+pub struct Shown {
+    /// What the panel edits. Its camera is the one that it came with.
+    pub scene: Scene,
+    /// The scene before anything was changed in the window.
+    pub original: Scene,
+    /// `None` for a design or a bookmark.
+    pub input: Option<Input>,
+    /// What was guessed or changed in opening it.
+    pub guesses: Vec<String>,
+    pub status: Status,
+    pub camera: Camera,
+    /// One for each run.
+    pub trails: Vec<Trails>,
+    /// The rows of the bodies that are being traced.
+    pub traced: Arc<Vec<usize>>,
+    /// The names of the two runs of a comparison.
+    pub labels: Option<[String; 2]>,
+    /// As the scene was built, before any throw.
+    pub body_count: usize,
+    pub total_mass: f64,
+    pub body_range: Option<RangeInclusive<usize>>,
+    /// The width of the first view, as a measure of the scene's size.
+    pub extent: f64,
+    /// Rises whenever another scene is opened, so that panels can start afresh.
+    pub opening_number: u64,
+    /// Rises with each status.
+    pub status_number: u64,
+}
+
+impl Shown {
+    pub fn new(opened: Opened, input: Option<Input>, opening_number: u64) -> Self {
+        let Opened { scene, notices, status, .. } = opened;
+        let camera = Camera::new(&scene.camera, &status.runs[0].survey, FRAME_ASPECT);
+        Self {
+            original: scene.clone(),
+            input,
+            guesses: notices,
+            extent: camera.width,
+            camera,
+            trails: status.runs.iter().map(|_| Trails::default()).collect(),
+            traced: Arc::default(),
+            labels: scene.compare_labels(),
+            body_count: scene.body_count(),
+            total_mass: status.runs[0].bodies.total_mass(),
+            body_range: scene.body_range().filter(|_| status.playback_end.is_none()),
+            opening_number,
+            status_number: 0,
+            scene,
+            status,
+        }
+    }
+
+    /// Keeps the camera of a scene of which this is a new version.
+    pub fn inherit_view(&mut self, before: &Shown) {
+        (self.camera, self.extent, self.opening_number) = (before.camera.clone(), before.extent, before.opening_number);
+        self.camera.track(&self.status.runs[0].survey);
+    }
+
+    /// Makes the scene say what is running, which a rewind or a refusal may have changed.
+    pub fn take_settings_of_run(&mut self) {
+        if let Some(physics) = self.physics().filter(|physics| physics.settings != self.scene.simulation) {
+            self.scene.simulation = physics.settings.clone();
+            self.labels = self.scene.compare_labels();
+        }
+    }
+
+    pub fn moment_name(&self) -> String {
+        format!("{} at {}", self.scene.title, self.scene.units.format(self.status.clock, Dimension::Time))
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.scene.look.style == Style::Map
+    }
+
+    pub fn has_throws(&self) -> bool {
+        self.first().bodies.len() > self.body_count
+    }
+
+    /// The traced rows that a run has: it may have fewer bodies than the one they were selected in.
+    pub fn traced_in(&self, run: usize) -> &[usize] {
+        &self.traced[..self.traced.partition_point(|&row| row < self.status.runs[run].bodies.len())]
+    }
+
+    pub fn shot<'a>(&'a self, index: usize, camera: &'a Camera) -> Shot<'a> {
+        let run = &self.status.runs[index];
+        Shot { bodies: &run.buffers, survey: &run.survey, camera, look: &self.scene.look, trails: &self.trails[index] }
+    }
+
+    /// The run that the camera follows and the panel edits.
+    pub fn first(&self) -> &RunStatus {
+        &self.status.runs[0]
+    }
+
+    /// `None` in a playback.
+    pub fn physics(&self) -> Option<&Physics> {
+        self.first().physics.as_ref()
+    }
+
+    pub fn update(&mut self, status: Status) {
+        self.status = status;
+        self.status_number += 1;
+        self.camera.track(&self.status.runs[0].survey);
+        for (trails, run) in self.trails.iter_mut().zip(&self.status.runs) {
+            trails.record(&run.survey, self.scene.look.trails);
+        }
+    }
+
+    /// The time at which playing pauses: a lesson's answer, or the last snapshot.
+    pub fn next_stop(&self) -> Option<f64> {
+        let answer = self.scene.lesson.as_ref().and_then(|lesson| lesson.until);
+        self.status.playback_end.or(answer.filter(|&answer| answer > self.status.clock))
+    }
+
+    /// The scene as it is on screen, camera and all.
+    pub fn as_seen(&self) -> Scene {
+        let mut scene = self.scene.clone();
+        if self.camera.settings() != Camera::new(&scene.camera, &self.first().subject.start(), FRAME_ASPECT).settings()
+        {
+            scene.camera = self.camera.settings();
+        }
+        scene
+    }
+
+    /// The camera for one run's picture. A wide picture shows more at its sides, and crops nothing.
+    pub fn camera_for(&self, run: usize, size: [u32; 2]) -> Camera {
+        let mut camera = self.camera.clone();
+        camera.zoom((f64::from(size[0]) / f64::from(size[1].max(1)) / FRAME_ASPECT).max(1.0));
+        self.status.runs.get(run).into_iter().for_each(|run| camera.track(&run.survey));
+        if self.is_map() {
+            camera.projection = Projection::Orthographic;
+        }
+        camera
+    }
+
+    pub fn move_camera(&mut self, movement: CameraMove, size: [u32; 2]) {
+        let widening = self.camera_for(0, size).width / self.camera.width;
+        let (camera, run) = (&mut self.camera, &self.status.runs[0]);
+        match movement {
+            CameraMove::Orbit(turn) => camera.orbit(turn.x, turn.y),
+            CameraMove::Pan(drag) => camera.pan(drag * widening),
+            // Further than this, single precision has nothing left to show.
+            CameraMove::Zoom(factor) => {
+                camera.zoom(factor.clamp(1e-7 * self.extent / camera.width, 1e7 * self.extent / camera.width))
+            }
+            CameraMove::Frame => camera.frame(&run.survey, FRAME_ASPECT),
+            CameraMove::Reset => {
+                *camera = Camera::new(&self.scene.camera, &run.subject.start(), FRAME_ASPECT);
+                camera.track(&run.survey);
+            }
+            CameraMove::Turn(view) => camera.turn_to(view, &run.survey),
+            CameraMove::Follow(follow) => camera.set_follow(follow, &run.survey),
+            CameraMove::Project(projection) => camera.projection = projection,
+        }
+    }
+
+    /// One chart for each run that has measured it.
+    pub fn charts(&self, plot: Plot) -> Vec<Chart> {
+        let chart = |run: &RunStatus| match plot {
+            Plot::RotationCurve => run.measured.rotation_curve.as_deref().cloned(),
+            _ => Some(Chart::history(plot, &run.measured.samples)),
+        };
+        self.status.runs.iter().filter_map(chart).collect()
+    }
+}

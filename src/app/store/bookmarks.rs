@@ -1,0 +1,111 @@
+//! Named moments, kept on disk for another day.
+//!
+//! A bookmark is a small TOML file with the scene, the camera and the log of changes, which is enough
+//! to replay the run. A state file beside it for each run saves the wait.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{StoreError, read_toml, write_toml};
+use crate::app::engine::Change;
+use crate::scene::{self, Scene, SceneError};
+
+const VERSION: i64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub version: i64,
+    pub name: String,
+    /// The scene's title.
+    pub title: String,
+    /// Its place in the order that a clicker follows.
+    pub order: u32,
+    /// In the scene's units.
+    pub time: f64,
+    /// The scene as it was started, with the bookmark's camera and look.
+    pub scene: String,
+    #[serde(default)]
+    pub runs: Vec<BookmarkedRun>,
+    #[serde(skip)]
+    pub path: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BookmarkedRun {
+    #[serde(default)]
+    pub changes: Vec<Change>,
+}
+
+impl Bookmark {
+    pub fn scene(&self) -> Result<Scene, SceneError> {
+        scene::from_toml(&self.scene)
+    }
+
+    pub fn state_path(&self, run: usize) -> PathBuf {
+        self.path.with_extension(format!("run{}", run + 1))
+    }
+
+    pub fn write(&self) -> Result<(), StoreError> {
+        write_toml(&self.path, self)
+    }
+
+    fn read(path: &Path) -> Result<Self, StoreError> {
+        let bookmark = Self { path: path.to_owned(), ..read_toml(path, VERSION)? };
+        let changes = bookmark.runs.iter().flat_map(|run| &run.changes);
+        match changes.map(|change| change.time).chain([bookmark.time]).all(f64::is_finite) {
+            true => Ok(bookmark),
+            false => {
+                Err(StoreError::Damaged { path: bookmark.path, problem: "a `time` is not a finite number".into() })
+            }
+        }
+    }
+}
+
+/// Every bookmark in a folder, in order.
+pub struct Bookmarks {
+    folder: PathBuf,
+    pub list: Vec<Bookmark>,
+}
+
+impl Bookmarks {
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self { folder, list: Vec::new() }
+    }
+
+    /// Reads the folder again. Returns the trouble with each file that it had to leave out.
+    pub fn refresh(&mut self) -> Vec<StoreError> {
+        let paths = std::fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut problems = Vec::new();
+        let read = |path: PathBuf| Bookmark::read(&path).map_err(|problem| problems.push(problem)).ok();
+        self.list = paths.filter(|path| path.extension().is_some_and(|it| it == "toml")).filter_map(read).collect();
+        self.list.sort_by(|a, b| (a.order, &a.path).cmp(&(b.order, &b.path)));
+        problems
+    }
+
+    /// A bookmark that goes last, and that has yet to be completed and written. Its path is the folder's.
+    pub fn draft(&self, name: String, title: String) -> Bookmark {
+        let order = self.list.last().map_or(1, |last| last.order.saturating_add(1));
+        let path = self.folder.clone();
+        Bookmark { version: VERSION, name, title, order, time: 0.0, scene: String::new(), runs: Vec::new(), path }
+    }
+
+    pub fn remove(&mut self, index: usize) -> Result<(), StoreError> {
+        let Some(bookmark) = self.list.get(index) else { return Ok(()) };
+        std::fs::remove_file(&bookmark.path).map_err(StoreError::at(&bookmark.path))?;
+        let bookmark = self.list.remove(index);
+        let mut states = (0..bookmark.runs.len()).map(|run| bookmark.state_path(run)).filter(|path| path.exists());
+        states.try_for_each(|path| std::fs::remove_file(&path).map_err(StoreError::at(&path)))
+    }
+
+    pub fn move_up(&mut self, index: usize) -> Result<(), StoreError> {
+        if (1..self.list.len()).contains(&index) {
+            self.list.swap(index - 1, index);
+        }
+        for (order, bookmark) in (1..).zip(&mut self.list).filter(|(order, bookmark)| bookmark.order != *order) {
+            bookmark.order = order;
+            bookmark.write()?;
+        }
+        Ok(())
+    }
+}
