@@ -89,8 +89,8 @@ impl Card {
         let top_corners = egui::CornerRadius { nw: 7, ne: 7, sw: 0, se: 0 };
         ui.painter().rect_filled(rect, 7.0, theme::RAISED);
         match &self.picture {
-            Some(picture) => drop(egui::Image::new(picture).corner_radius(top_corners).paint_at(ui, frame)),
-            None => drop(ui.painter().rect_filled(frame, top_corners, Color32::BLACK)),
+            Some(picture) => egui::Image::new(picture).corner_radius(top_corners).paint_at(ui, frame),
+            None => _ = ui.painter().rect_filled(frame, top_corners, Color32::BLACK),
         }
         let painter = ui.painter();
         let title = painter.layout(self.title.clone(), FontId::proportional(13.5), theme::TEXT, width - 18.0);

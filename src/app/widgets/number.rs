@@ -70,7 +70,7 @@ impl<'a> Number<'a> {
         });
         ui.data_mut(|data| match &outcome {
             Some(Ok(_)) => data.remove::<(f64, String)>(refusal_id),
-            Some(Err(reason)) => drop(data.insert_temp(refusal_id, (self.value, reason.clone()))),
+            Some(Err(reason)) => _ = data.insert_temp(refusal_id, (self.value, reason.clone())),
             None => {}
         });
         // A refusal stays in view for as long as the value that it kept.
@@ -106,7 +106,7 @@ impl<'a> Number<'a> {
             held = self.rounded(held).clamp(*self.allowed.start(), *self.allowed.end());
         }
         let dragging = response.is_pointer_button_down_on();
-        ui.data_mut(|data| if dragging { drop(data.insert_temp(held_id, held)) } else { data.remove::<f64>(held_id) });
+        ui.data_mut(|data| if dragging { _ = data.insert_temp(held_id, held) } else { data.remove::<f64>(held_id) });
         let report = if self.on_release { !dragging } else { response.changed() };
         (held, (report && held != self.value).then_some(held))
     }
