@@ -92,13 +92,11 @@ impl Sizes {
         (0.2..=5.0).contains(&self.virial_ratio(units))
     }
 
-    /// Whether these would be the numbers of a cluster or a galaxy that is in balance.
-    fn is_stellar_system(&self, units: Units) -> bool {
+    /// Whether these would be the numbers of a galaxy. Smaller systems' numbers are too like those of G = 1.
+    fn is_galaxy(&self, units: Units) -> bool {
         let si = |dimension| units.unit(dimension).map_or(f64::NAN, Unit::si);
         let (suns, km_per_s) = (self.mass * si(Dimension::Mass) / 2e30, self.speed * si(Dimension::Speed) / 1e3);
-        let is_galaxy = (1e8..1e16).contains(&suns) && (10.0..3000.0).contains(&km_per_s);
-        let is_cluster = (1e2..1e8).contains(&suns) && (0.2..50.0).contains(&km_per_s) && self.length < 100.0;
-        self.balances(units) && (is_galaxy || is_cluster)
+        (1e8..1e16).contains(&suns) && (10.0..3000.0).contains(&km_per_s)
     }
 
     /// Whether, in SI, the bodies would lie well outside their own Schwarzschild radius.
@@ -173,7 +171,7 @@ fn unlabelled(bodies: &Bodies, usual: Units) -> Result<(Units, String), Problem>
         true => {
             balanced.iter().copied().find(|&units| in_au(&units) && (0.7..1.4).contains(&sizes.virial_ratio(units)))
         }
-        false => balanced.iter().copied().find(|units| !in_au(units) && sizes.is_stellar_system(*units)),
+        false => balanced.iter().copied().find(|&units| !in_au(&units) && sizes.is_galaxy(units)),
     };
     let ratio = sizes.virial_ratio(usual);
     if let Some(units) = likely.filter(|_| has_sun || !(1e-2..1e3).contains(&ratio)) {

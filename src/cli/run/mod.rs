@@ -115,6 +115,9 @@ fn start(args: &RunArgs, scene: &Scene) -> Result<(Setup, Simulation), Failure> 
         None => scene.build()?,
     };
     console::notices(&setup.notices);
+    console::notices(
+        scene.compare.as_ref().map(|_| "this runs the first of the scene's two runs; --set gives the other"),
+    );
     let simulation = gpu.map_or_else(|| setup.start_without_gpu(), |gpu| setup.start(&gpu))?;
     console::notices(simulation.notices());
     Ok((setup, simulation))

@@ -79,7 +79,7 @@ impl Snapshots {
         // A resumed run adds to the series that it began, and does not write over its start.
         let first = numbered(out, 0);
         let earlier_index = SeriesIndex::beside(&first).filter(|_| span.is_resumed);
-        let first_time = || formats::stamp(&first).ok()?.time.or(earlier_index.as_ref()?.time_of(&first));
+        let first_time = || formats::stamp(&first).ok()?.time.or_else(|| earlier_index.as_ref()?.time_of(&first));
         let origin = span.is_resumed.then(first_time).flatten().filter(|&time| time <= span.start);
         let mut cadence = Cadence::new("--every", origin.unwrap_or(span.start), interval, span, MOST_SNAPSHOTS)?;
         let starts_at_input = destinations.is_input(&numbered(out, cadence.numbers.start)) && setup.restart.is_some();

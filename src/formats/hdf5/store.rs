@@ -36,7 +36,7 @@ hdf5_pure::Error::Format(FormatError::UnexpectedEof { expected: usize::MAX, .. }
         hdf5_pure::Error::Format(FormatError::UnsupportedFilter(filter)) => {
             format!("it is packed with HDF5 filter {filter}, which is not supported; `h5repack -f NONE` removes it")
         }
-        other => format!("it is damaged or of a kind that is not supported ({other})"),
+        other => format!("it is damaged, or of a kind that is not supported and that `h5repack -l CONTI` may mend ({other})"),
     };
     Problem::at(place, what)
 }
@@ -118,7 +118,8 @@ pub fn array(&self, group: &str, name: &str) -> Result<Option<Array>, Problem> {
                 // Whole chunks at a time, so that none is unpacked twice.
                 batch = batch.next_multiple_of(chunk_shape.first().map_or(1, |&rows| rows.max(1)));
                 let needed = shape.iter().zip(&chunk_shape).map(|(side, chunk)| side.div_ceil((*chunk).max(1)));
-                dataset.chunks().map_err(failed)?.len() as u64 >= needed.product()
+                let chunks = dataset.chunks().map_err(failed)?;
+chunks.len() as u64 >= needed.product() && chunks.iter().all(|chunk| chunk.address.saturating_add(chunk.storage_size) <= self.size)
             }
             _ => return Err(Problem::at(path, "it is a virtual dataset; open one of the numbered parts that it refers to")),
         };

@@ -11,6 +11,8 @@ use crate::formats::gadget_types::{grouped, id_of, softenings, type_of};
 use crate::formats::guess_units::to_cgs;
 use crate::formats::{Problem, WriteOptions};
 
+const SECONDS_IN_GYR: f64 = 3.155_76e16;
+
 pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Result<Vec<String>, Problem> {
     if u32::try_from(bodies.len()).is_err() {
         return Err(Problem::Unsupported("one HDF5 snapshot holds at most 4,294 million bodies".into()));
@@ -47,7 +49,13 @@ fn header(group: &mut DraftGroup, bodies: &Bodies, types: &[Vec<usize>; 6]) {
     // SWIFT needs a box even when it is not periodic, and GADGET then ignores it.
     let reach = bodies.positions.iter().map(|x| x.abs().max_element()).fold(0.0, f64::max);
     group.real("BoxSize", (8.0 * reach).min(f64::MAX));
-    for (name, value) in [("Redshift", 0.0), ("Omega0", 0.0), ("OmegaLambda", 0.0), ("HubbleParam", 1.0)] {
+    group.real("Redshift", 0.0);
+no_cosmology(group);
+}
+
+/// Tools look for these in the header or among the parameters, and otherwise assume a universe.
+fn no_cosmology(group: &mut DraftGroup) {
+    for (name, value) in [("Omega0", 0.0), ("OmegaLambda", 0.0), ("HubbleParam", 1.0)] {
         group.real(name, value);
     }
 }
@@ -74,6 +82,10 @@ fn parameters(group: &mut DraftGroup, bodies: &Bodies, options: &WriteOptions) {
     gadget_units(group, bodies);
     group.real("GravityConstantInternal", bodies.units.gravity());
     group.integer("ComovingIntegrationOn", 0);
+// Without this, pynbody takes the time to be the age of the universe.
+let [_, length, speed] = to_cgs(bodies.units);
+group.real("Time_GYR", bodies.time * (length / speed) / SECONDS_IN_GYR);
+no_cosmology(group);
     for (number, softening) in softenings(bodies, options).into_iter().enumerate() {
         if let Some(softening) = softening {
             group.integer(&format!("SofteningClassOfPartType{number}"), number as i32);

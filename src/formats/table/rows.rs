@@ -50,13 +50,15 @@ impl Row<'_> {
     fn is_remark(&self) -> bool {
         let is_total = |at| ["total", "totals", "sum"].iter().any(|word| self.cell(at).trim_end_matches(':').eq_ignore_ascii_case(word));
         let mut measured = self.layout.columns.iter().enumerate().filter(|(_, column)| column.role.is_measured());
+let starts_like_number = |at| self.cell(at).trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
         let first = (0..self.cells.len()).find(|&at| !self.cell(at).is_empty());
         if first.is_some_and(is_total) {
             return true;
         }
         // A row that is cut off inside its name looks like a remark, but has no line end.
         let is_cut_name = !self.is_ended && !self.layout.columns[0].role.is_measured() && !self.text.contains(' ');
-        !is_cut_name && self.text.contains(char::is_alphabetic) && !measured.any(|(at, _)| is_number(self.cell(at)))
+        let has_number = measured.any(|(at, _)| starts_like_number(at) || is_number(self.cell(at)));
+!has_number && !is_cut_name && self.text.contains(char::is_alphabetic)
     }
 
     /// Joins the words of a name that spaces have cut up, and refuses any other count of cells.

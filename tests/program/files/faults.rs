@@ -51,20 +51,18 @@ fn an_output_never_overwrites_its_input() {
 
 #[test]
 fn a_run_that_blows_up_names_the_step_and_writes_no_bad_snapshot() {
-    for precision in ["single", "double"] {
-        let sandbox = with_trio();
-        // Too light to deflect each other, they land on one point at the second step.
-        sandbox.write("meet.csv", "mass,x,y,vx\n1e-30,-1,0,1\n1e-30,1,0,-1\n");
-        let message = sandbox.fails(
-            1,
-            &format!(
-                "run meet.csv --units nbody --precision {precision} --softening 0 --dt 0.5 --steps 4 --out end.csv"
-            ),
-        );
-        assert!(message.contains("step 2") && message.contains("softening"), "{message}");
-        assert!(!sandbox.path("end.csv").exists());
-        assert_eq!(sandbox.json("info end.checkpoint.hdf5 --json")["time"], 0.5);
-    }
+    let sandbox = with_trio();
+    sandbox.write("heavy.csv", "mass,x,y\n1e100,-1,0\n1e100,1,0\n1,0,5\n");
+    let message = sandbox
+        .fails(1, "run heavy.csv --units nbody --precision double --softening 0 --dt 1e60 --steps 9 --out end.csv");
+    assert!(message.contains("NaN in step 1,") && message.contains("--dt"), "{message}");
+
+    // These coast out of single precision's range, which takes a few steps.
+    sandbox.write("fast.csv", "mass,x,y,vx\n1e-80,-1,0,1\n1e-80,1,1,-1\n");
+    let message = sandbox.fails(1, "run fast.csv --units nbody --softening 0 --dt 1e15 --steps 9000 --out end.csv");
+    let last_good = sandbox.json("run end.checkpoint.hdf5 --steps 0 --json")["steps"].as_u64().unwrap();
+    assert!(message.contains(&format!("NaN in step {},", last_good + 1)), "{message}");
+    assert!(!sandbox.path("end.csv").exists());
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod checkpoints;
 mod faults;
+#[cfg(unix)]
+mod manual;
 mod other_tools;
 mod outputs;
 mod real_files;

@@ -71,7 +71,7 @@ def check_what_we_read(bodies: Table) -> None:
         {"dtype": "<f4", "chunks": True, "compression": "gzip", "shuffle": True, "fletcher32": True},
         {"dtype": ">f4", "compression": "lzf"},
     ]
-    for layout in ({}, {"libver": "latest"}, {"userblock_size": 1024}, {"track_order": True}):
+    for layout in ({}, {"libver": ("v110", "v110")}, {"userblock_size": 1024}, {"track_order": True}):
         for options in storage:
             with h5py.File("theirs.h5", "w", **layout) as file:
                 file.create_group("Header").attrs.update(Time=3, NumPart_ThisFile=[0.0, COUNT], Code="by hand", Flag=True)
