@@ -6,6 +6,8 @@
 struct Palette {
     // The colours of speeds, radii or galaxies.
     ramp: array<vec4f, 16>,
+    // Each group's own velocity.
+    drifts: array<vec4f, 16>,
     color_by: u32,
     // The number of entries in `members`.
     shown: u32,
@@ -13,6 +15,8 @@ struct Palette {
     high_speed: f32,
     // The flux of a traced body; 0 when none is traced.
     traced_light: f32,
+    // A factor on the optical depth.
+    opacity: f32,
 }
 
 // Amounts are those of a body with the population's mean mass.
@@ -35,6 +39,8 @@ struct Paint {
     knot_size: f32,
     // The mass over that of the heaviest body.
     heft: f32,
+    // How far a blob is drawn out along the flow, in its own widths.
+    streak: f32,
 }
 
 struct Traits {
@@ -43,6 +49,7 @@ struct Traits {
 }
 
 @group(0) @binding(1) var<uniform> palette: Palette;
+// Three for each population: one for each role that its bodies may play.
 @group(0) @binding(2) var<storage, read> paints: array<Paint>;
 // The rows of the shown bodies, with the top bit set on those that are traced.
 @group(0) @binding(3) var<storage, read> members: array<u32>;
@@ -65,14 +72,23 @@ struct Body {
     // Where it started: 0 at its galaxy's centre, 0.5 at the half-light radius and 1 far away.
     radius: f32,
     group: u32,
+    // Uniform from 0 to 1, and shared by bodies that started close together.
+    activity: f32,
 }
 
 fn load_body(member: u32) -> Body {
     let row = members[member] & ~TRACED;
     let tags = traits[row].tags;
-    let radius = f32((tags >> 16u) & 1023u) / 1023.0;
-    let is_traced = members[member] >= TRACED;
-    return Body(row, is_traced, positions[row].xyz, paints[tags & 0xffffu], traits[row].weight, radius, tags >> 26u);
+    return Body(
+        row,
+        members[member] >= TRACED,
+        positions[row].xyz,
+        paints[3u * (tags & 0xffffu) + ((tags >> 16u) & 3u)],
+        traits[row].weight,
+        (f32((tags >> 18u) & 63u) + 0.5) / 64.0,
+        (tags >> 24u) & 15u,
+        (f32(tags >> 28u) + 0.5) / 16.0,
+    );
 }
 
 fn along_ramp(fraction: f32) -> vec3f {
@@ -84,7 +100,7 @@ fn along_ramp(fraction: f32) -> vec3f {
 fn color_of(body: Body) -> vec3f {
     switch palette.color_by {
         case BY_GALAXY: {
-            return palette.ramp[body.group % 16u].rgb;
+            return palette.ramp[body.group].rgb;
         }
         case BY_SPEED: {
             return along_ramp(length(velocities[body.row].xyz) / palette.high_speed);
@@ -114,4 +130,9 @@ fn own_color(body: Body) -> vec3f {
     }
     let is_sun = body.paint.heft * body.weight > 0.99 && body.paint.mass * body.weight > 0.9;
     return select(palette.ramp[body.row % 16u].rgb, vec3f(1.5, 1.05, 0.45), is_sun);
+}
+
+// A body's share of its population's dust: patchy, and little at the centre of a galaxy.
+fn dust_of(body: Body) -> f32 {
+    return body.paint.dust * 3.0 * body.activity * body.activity * smoothstep(0.1, 0.4, body.radius);
 }

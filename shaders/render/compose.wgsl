@@ -16,7 +16,10 @@ fn compose(@builtin(global_invocation_id) id: vec3u) {
     let texel = finest.origin + vec2i(id.xy + MARGIN);
     var total = resolve(0u, texel, 0u);
     if PLANES == 2u {
-        total = vec4f(total.rgb + resolve(0u, texel, 1u).rgb * exp(-total.a * REDDENING), 0.0);
+        let behind = resolve(0u, texel, 1u).rgb;
+        let passed = behind * exp(-total.a * REDDENING);
+        // The fourth channel becomes the green light that the dust took.
+        total = vec4f(total.rgb + passed, behind.g - passed.g);
     }
     light[id.y * size.x + id.x] = total;
 }

@@ -54,29 +54,27 @@ fn deposit_at_level(blob: Blob, index: u32, share: f32) {
         down = vec3f(0.5 * down.x * down.x, 0.5 + down.x * f.y, 0.5 * f.y * f.y);
     }
     let corner = level.start + u32(first.y) * level.size.x + u32(first.x);
-    for (var y = 0u; y < taps; y++) {
-        for (var x = 0u; x < taps; x++) {
-            let texel = corner + y * level.size.x + x;
-            let weight = across[x] * down[y] * share * level.to_quanta;
-            add_plane(PLANES * texel, blob.first * weight + blob.dither);
-            if PLANES == 2u {
-                add_plane(PLANES * texel + 1u, vec4f(blob.second * weight + blob.dither, 0.0));
-            }
+    for (var tap = 0u; tap < taps * taps; tap++) {
+        let y = select(tap / 2u, tap / 3u, blob.is_alone);
+        let x = tap - taps * y;
+        let texel = corner + y * level.size.x + x;
+        let weight = across[x] * down[y] * share * level.to_quanta;
+        add_plane(PLANES * texel, blob.first * weight + blob.dither);
+        if PLANES == 2u {
+            add_plane(PLANES * texel + 1u, vec4f(blob.second * weight + blob.dither, 0.0));
         }
     }
 }
 
+// Call this from one place in a shader: each copy of its atomics takes some drivers seconds to compile.
 fn deposit(blob: Blob) {
     // After blurring, a blob in level l has a standard deviation of 0.95 × 2^l pixels.
     let level = max(log2(max(blob.size * pyramid.picture.x / 0.95, 1e-6)), 0.0);
-    if level >= f32(pyramid.top) {
-        // Wider than the picture: keep the surface brightness, and drop what would fall outside.
-        deposit_at_level(blob, pyramid.top, exp2(2.0 * (f32(pyramid.top) - level)));
-        return;
-    }
-    let upper_share = fract(level);
-    deposit_at_level(blob, u32(level), 1.0 - upper_share);
-    if upper_share > 0.0 {
-        deposit_at_level(blob, u32(level) + 1u, upper_share);
+    let top = f32(pyramid.top);
+    // One that is wider than the picture keeps its surface brightness, and loses what would fall outside.
+    let kept = exp2(2.0 * min(top - level, 0.0));
+    let within = min(level, top);
+    for (var index = floor(within); index <= ceil(within); index += 1.0) {
+        deposit_at_level(blob, u32(index), kept * (1.0 - abs(within - index)));
     }
 }

@@ -23,21 +23,30 @@ struct Development {
 @group(0) @binding(5) var<storage, read_write> pixels: array<u32>;
 
 // The surface brightness that the stretch takes to white, before the highlights are rolled off.
-const WHITE = 25.0;
+const WHITE = 8.0;
 // Where the roll-off starts.
 const SHOULDER = 0.72;
 
+// The stretch flattens arms and dust lanes along with everything else. This factor gives some of
+// their contrast back, as an astronomer's unsharp mask does.
+fn local_contrast(linear: vec3f, around: vec3f, absorbed: f32) -> vec3f {
+    let floor = 1.0 / development.lift;
+    let excess = (linear.g + floor) / (around.g + floor);
+    let transmitted = (linear.g + 1e-9) / (linear.g + absorbed + 1e-9);
+    return pow(clamp(excess, 0.3, 8.0), 0.2) * pow(vec3f(max(transmitted, 0.05)), vec3f(0.2, 0.26, 0.3));
+}
+
 // After Lupton et al. (2004, PASP 116, 133): the mean of the channels is stretched by asinh and
 // their ratios are kept, so a bright core keeps its colour where a curve on each would whiten it.
-fn stretch(linear: vec3f) -> vec3f {
+fn stretch(linear: vec3f, contrast: vec3f) -> vec3f {
     let intensity = (linear.r + linear.g + linear.b) / 3.0;
     if intensity <= 0.0 {
         return vec3f();
     }
     // asinh loses its digits near zero.
     let lifted = development.lift * intensity;
-    let level = select(asinh(lifted), lifted, lifted < 0.01) / asinh(development.lift * WHITE);
-    let ratios = pow(max(linear / intensity, vec3f(1e-6)), vec3f(0.62 * development.saturation));
+    let level = contrast * select(asinh(lifted), lifted, lifted < 0.01) / asinh(development.lift * WHITE);
+    let ratios = pow(max(linear / intensity, vec3f(1e-6)), vec3f(0.8 * development.saturation));
     let color = level * ratios * 3.0 / (ratios.r + ratios.g + ratios.b);
     let peak = max(color.r, max(color.g, color.b));
     if peak <= SHOULDER {
@@ -77,21 +86,23 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= tile.size) {
         return;
     }
-    var linear = vec3f();
+    var total = vec4f();
     for (var y = 0u; y < tile.supersample; y++) {
         let row = (id.y * tile.supersample + y) * tile.size.x * tile.supersample;
         for (var x = 0u; x < tile.supersample; x++) {
-            linear += light[row + id.x * tile.supersample + x].rgb;
+            total += light[row + id.x * tile.supersample + x];
         }
     }
-    linear /= f32(tile.supersample * tile.supersample);
+    total /= f32(tile.supersample * tile.supersample);
+    var linear = total.rgb;
 
     let pixel = tile.origin + id.xy;
     var color: vec3f;
     if development.map_quantity == 0u {
         let from_middle = (vec2f(pixel) + 0.5 - 0.5 * vec2f(tile.picture)) / f32(max(tile.picture.x, tile.picture.y));
-        linear = mix(linear, glow_at(0u, (from_middle + 0.5) * f32(GLOW_SIDE)).rgb, development.bloom);
-        color = stretch(linear);
+        let around = glow_at(0u, (from_middle + 0.5) * f32(GLOW_SIDE)).rgb;
+        linear = mix(linear, around, development.bloom);
+        color = stretch(linear, local_contrast(linear, around, total.a));
     } else {
         color = on_color_map(linear);
     }

@@ -6,17 +6,19 @@
 // The resolved levels above the finest.
 @group(0) @binding(2) var<storage, read_write> resolved: array<vec4f>;
 
-fn row_of_sums(level: Level, texel: vec2i, plane: u32) -> vec4f {
+fn row_of_sums(level: Level, texel: vec2i, plane: u32, middle: f32) -> vec4f {
     let left = vec4f(sums[PLANES * texel_index(level, texel - vec2i(1, 0)) + plane]);
     let right = vec4f(sums[PLANES * texel_index(level, texel + vec2i(1, 0)) + plane]);
-    return left + 2.0 * vec4f(sums[PLANES * texel_index(level, texel) + plane]) + right;
+    return left + middle * vec4f(sums[PLANES * texel_index(level, texel) + plane]) + right;
 }
 
 fn resolve(index: u32, texel: vec2i, plane: u32) -> vec4f {
     let level = pyramid.levels[index];
-    let blurred = row_of_sums(level, texel - vec2i(0, 1), plane) + 2.0 * row_of_sums(level, texel, plane)
-        + row_of_sums(level, texel + vec2i(0, 1), plane);
-    let own = blurred * (level.from_quanta / 16.0);
+    // The finest level is not enlarged, so a lighter blur hides its texels.
+    let middle = select(2.0, 8.0, index == 0u);
+    let blurred = row_of_sums(level, texel - vec2i(0, 1), plane, middle) + middle * row_of_sums(level, texel, plane, middle)
+        + row_of_sums(level, texel + vec2i(0, 1), plane, middle);
+    let own = blurred * (level.from_quanta / ((middle + 2.0) * (middle + 2.0)));
     if index == pyramid.top {
         return own;
     }

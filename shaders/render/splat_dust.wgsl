@@ -16,7 +16,7 @@ fn splat_dust(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let seen = see(body.position);
     let size = smoothing_length(member, body);
     if seen.distance > NEAREST {
-        let dust = body.paint.dust * clearance(seen, size) / (seen.distance * seen.distance);
+        let dust = dust_of(body) * clearance(seen, size) / (seen.distance * seen.distance);
         let depth = depth_of(seen);
         let moments = dust * vec4f(1.0, depth, depth * depth, 0.0);
         deposit(Blob(seen.place, size / seen.distance, moments, vec3f(), random(body.row, 0u), false));

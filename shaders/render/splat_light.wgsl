@@ -7,12 +7,14 @@
 @group(0) @binding(10) var<uniform> dust_pyramid: Pyramid;
 @group(0) @binding(11) var<storage, read> dust_moments: array<vec4f>;
 
-const KNOT_PINK = vec3f(1.85, 0.36, 0.79);
+const KNOT_PINK = vec3f(1.7, 0.42, 0.88);
 const CLUSTER_BLUE = vec3f(0.55, 0.85, 1.6);
 // Dust is drawn this many of its own thicknesses nearer than it is, which deepens face-on lanes.
 const DUST_LEAD = 0.8;
 // The width of a sharp star, in 1080p pixels.
 const STAR_SIZE = 0.6;
+// From one blob of a streak to the next, in their own widths.
+const STREAK_STEP = 1.8;
 
 fn dust_moments_at(place: vec2f) -> vec3f {
     let level = dust_pyramid.levels[1];
@@ -26,16 +28,15 @@ fn dust_moments_at(place: vec2f) -> vec3f {
 }
 
 // The share of a star's light that must pass through all of the dust.
-fn share_behind(seen: Seen) -> f32 {
-    let moments = dust_moments_at(seen.place);
-    let optical_depth = moments.x;
+fn share_behind(seen: Seen, moments: vec3f) -> f32 {
+    let optical_depth = moments.x * palette.opacity;
     if optical_depth < 1e-4 {
         return 0.0;
     }
-    let mean = moments.y / optical_depth;
-    let spread = sqrt(max(moments.z / optical_depth - mean * mean, 0.0) + 1e-6);
+    let mean = moments.y / moments.x;
+    let spread = sqrt(max(moments.z / moments.x - mean * mean, 0.0) + 1e-6);
     // A logistic curve stands in for the Gaussian's cumulative distribution.
-    let in_front = 1.0 / (1.0 + exp(-1.7 * clamp((depth_of(seen) - mean) / spread + DUST_LEAD, -20.0, 20.0)));
+    let in_front = 1.0 / (1.0 + exp(-1.7 * clamp((depth_of(seen) - mean) / spread + DUST_LEAD / (1.0 + 0.4 * optical_depth), -20.0, 20.0)));
     let thickness = max(optical_depth, 0.01);
     return (1.0 - exp(-in_front * thickness)) / (1.0 - exp(-thickness));
 }
@@ -43,6 +44,46 @@ fn share_behind(seen: Seen) -> f32 {
 // A power law with a mean of 1: many faint and a few bright. `rank` is uniform from 0 to 1.
 fn luminosity(rank: f32, slope: f32) -> f32 {
     return (1.0 - slope) * pow(rank + 2e-4, -slope);
+}
+
+// A few bodies are also seen alone: as a traced body, a star-forming knot or a sharp star.
+// Gives the flux and the width, or zeros.
+fn spot_of(body: Body, seen: Seen, color: vec3f, gas: f32) -> vec4f {
+    let paint = body.paint;
+    let rank = random(body.row, 1u);
+    let dimming = 1.0 / (seen.distance * seen.distance);
+    let point_size = STAR_SIZE * lens.dot_size;
+    if body.is_traced {
+        return vec4f(TRACED_COLOR * palette.traced_light, point_size);
+    }
+    // Knots crowd into the active patches, and are pink in the most active.
+    let knot_chance = 4.0 * paint.knot_chance * pow(body.activity, 3.0);
+    if rank < knot_chance {
+        let brightness = luminosity(rank / knot_chance, 0.65);
+        let tint = select(CLUSTER_BLUE, KNOT_PINK, random(body.row, 2u) < pow(body.activity, 5.0));
+        let size = paint.knot_size * pow(brightness, 0.3) * lens.scale;
+        // Stars form where the gas is dense, and few in a bulge.
+        let vigor = smoothstep(0.15, 0.45, body.radius) * gas / (gas + 0.7);
+        let flux = paint.knot_light * brightness * vigor * dimming * clearance(seen, size);
+        return vec4f(tint * flux, length(vec2f(size / seen.distance, point_size)));
+    }
+    if 1.0 - rank < paint.star_chance {
+        let warmth = 0.7 * (random(body.row, 2u) - 0.5);
+        let flux = paint.star_light * luminosity((1.0 - rank) / paint.star_chance, 0.5) * dimming;
+        // A star that the camera nears stops brightening, or it would flash as it passed.
+        let brightest = 150.0 * lens.dot_size * lens.dot_size;
+        let held = flux * brightest / (flux + brightest) * clearance(seen, 0.02);
+        return vec4f(color * vec3f(1.0 + warmth, 1.0, 1.0 - warmth) * held, point_size);
+    }
+    return vec4f();
+}
+
+// The way that a body's patch is being sheared, in the picture. Its length is about 1 or less.
+fn heading_of(body: Body) -> vec2f {
+    let flow = velocities[body.row].xyz - palette.drifts[body.group].xyz;
+    // Each patch is turned a little, or a disc would look combed.
+    let turned = flow * inverseSqrt(dot(flow, flow) + 1e-20) + fract(body.activity * vec3f(7.3, 3.7, 11.1)) - 0.5;
+    return vec2f(dot(turned, lens.right), -dot(turned, lens.up));
 }
 
 @compute @workgroup_size(256)
@@ -56,43 +97,28 @@ fn splat_light(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     if seen.distance <= NEAREST {
         return;
     }
-    let paint = body.paint;
     let size = smoothing_length(member, body);
-    let dimming = 1.0 / (seen.distance * seen.distance);
-    let dither = random(body.row, 0u);
+    let width = size / seen.distance;
     let color = color_of(body);
-    var behind = 0.0;
-    if paint.light > 0.0 {
-        behind = share_behind(seen);
-    }
+    let fading = clearance(seen, size) / (seen.distance * seen.distance);
+    let glow = vec4f(color * light_of(body), dust_of(body) * palette.opacity) * fading;
+    let dust = dust_moments_at(seen.place);
+    let spot = spot_of(body, seen, color, dust.x);
+    let behind = select(share_behind(seen, dust), 0.0, body.is_traced);
 
-    let fading = dimming * clearance(seen, size);
-    let glow = color * light_of(body) * fading;
-    let first = vec4f(glow * (1.0 - behind), paint.dust * fading);
-    deposit(Blob(seen.place, size / seen.distance, first, glow * behind, dither, false));
-
-    // A few bodies are also seen alone: as a traced body, a star-forming knot or a sharp star.
-    let rank = random(body.row, 1u);
-    var spot = vec3f();
-    var spot_size = 0.0;
-    if body.is_traced {
-        spot = TRACED_COLOR * palette.traced_light;
-        behind = 0.0;
-    } else if rank < paint.knot_chance {
-        let brightness = luminosity(rank / paint.knot_chance, 0.6);
-        let tint = select(CLUSTER_BLUE, KNOT_PINK, random(body.row, 2u) < 0.6);
-        spot_size = paint.knot_size * pow(brightness, 0.3) * lens.scale;
-        spot = tint * paint.knot_light * brightness * smoothstep(0.15, 0.45, body.radius) * dimming * clearance(seen, spot_size);
-    } else if 1.0 - rank < paint.star_chance {
-        let warmth = 0.7 * (random(body.row, 2u) - 0.5);
-        let tint = color * vec3f(1.0 + warmth, 1.0, 1.0 - warmth);
-        let flux = paint.star_light * luminosity((1.0 - rank) / paint.star_chance, 0.55) * dimming;
-        // A star that the camera nears stops brightening, or it would flash as it passed.
-        let brightest = 150.0 * lens.dot_size * lens.dot_size;
-        spot = tint * flux * brightest / (flux + brightest) * clearance(seen, 0.02);
-    } else {
-        return;
+    // Gas is sheared into filaments, so dust and young stars are each a row of blobs along their flow.
+    var reach = 0.0;
+    var step = vec2f();
+    if body.paint.streak * width * pyramid.picture.x > 0.5 {
+        reach = body.paint.streak;
+        step = STREAK_STEP * width * heading_of(body);
     }
-    let width = length(vec2f(spot_size / seen.distance, STAR_SIZE * lens.dot_size));
-    deposit(Blob(seen.place, width, vec4f(spot * (1.0 - behind), 0.0), spot * behind, dither, true));
+    for (var part = -reach; part <= reach + sign(spot.a); part += 1.0) {
+        let is_spot = part > reach;
+        let share = (reach + 1.0 - abs(part)) / ((reach + 1.0) * (reach + 1.0));
+        let flux = select(glow * share, vec4f(spot.rgb, 0.0), is_spot);
+        let place = seen.place + select(part, 0.0, is_spot) * step;
+        let in_front = vec4f(flux.rgb * (1.0 - behind), flux.a);
+        deposit(Blob(place, select(width, spot.a, is_spot), in_front, flux.rgb * behind, random(body.row, 0u), is_spot));
+    }
 }

@@ -11,13 +11,10 @@ struct Sky {
 @group(0) @binding(2) var<uniform> pyramid: Pyramid;
 @group(0) @binding(3) var<storage, read_write> sums: Sums;
 
-// Both are in 1080p pixels.
+// These are in 1080p pixels.
 const STAR_SIZE = 0.6;
 const LONGEST_SPIKE = 60.0;
-
-fn shine(place: vec2f, size: f32, light: vec3f, dither: f32) {
-    deposit(Blob(place, size * lens.dot_size, vec4f(light, 0.0), vec3f(), dither, true));
-}
+const SPIKE_STEP = 0.75;
 
 @compute @workgroup_size(256)
 fn splat_sky(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -34,17 +31,22 @@ fn splat_sky(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     let flux = 0.035 * sky.brightness * pow(random(star, 12u) + 1e-3, -1.25);
     let warmth = 1.1 * (random(star, 13u) - 0.42);
     let light = vec3f(1.0 + warmth, 0.97, 1.0 - warmth) * flux * lens.dot_size * lens.dot_size;
-    let dither = random(star, 14u);
-    shine(place, STAR_SIZE, light, dither);
-    shine(place, 2.0, 0.12 * light, dither);
-    shine(place, 6.0, 0.05 * light, dither);
+    // A star is a core, two haloes, and then a row of dots along each of its four spikes.
     let reach = min(3.5 * sqrt(flux), LONGEST_SPIKE);
-    for (var along = 2.0; along < reach; along += 0.75) {
-        let spike = light * 0.03 / (along * along + 4.0) * (1.0 - along / reach);
-        let arm = vec2f(0.8, 0.6) * along * lens.dot_size;
-        shine(place + arm, STAR_SIZE, spike, dither);
-        shine(place - arm, STAR_SIZE, spike, dither);
-        shine(place + vec2f(arm.y, -arm.x), STAR_SIZE, spike, dither);
-        shine(place - vec2f(arm.y, -arm.x), STAR_SIZE, spike, dither);
+    let parts = 3u + 4u * u32(max(reach - 2.0, 0.0) / SPIKE_STEP);
+    for (var part = 0u; part < parts; part++) {
+        var offset = vec2f();
+        var size = STAR_SIZE;
+        var share = 1.0;
+        if part >= 3u {
+            let along = 2.0 + SPIKE_STEP * f32((part - 3u) / 4u);
+            let angle = 0.6 + 1.5707963 * f32(part % 4u);
+            offset = along * vec2f(cos(angle), sin(angle));
+            share = 0.04 / (along * along + 4.0) * (1.0 - along / reach);
+        } else if part > 0u {
+            size = select(2.0, 6.0, part == 2u);
+            share = select(0.12, 0.05, part == 2u);
+        }
+        deposit(Blob(place + offset * lens.dot_size, size * lens.dot_size, vec4f(light * share, 0.0), vec3f(), random(star, 14u), true));
     }
 }

@@ -1,6 +1,6 @@
 //! Colours: those of black bodies, and ramps for quantities.
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
 use crate::settings::{ColorBy, ColorMap, MapQuantity, MapSettings};
 
@@ -19,28 +19,14 @@ const DISTINCT: [[u8; 3]; 8] = [
     [255, 105, 90],
 ];
 
-/// A black body's colour in linear sRGB, with a mean of 1.
+/// A black body's colour through a telescope's red, green and blue filters, with a mean of 1.
 pub(super) fn black_body(kelvin: f64) -> Vec3 {
-    balanced((planck_rgb(kelvin) / planck_rgb(WHITE_POINT)).max(DVec3::ZERO).as_vec3())
-}
-
-/// Planck's law through the eye's response, as fitted by Wyman, Sloan and Shirley (2013).
-fn planck_rgb(kelvin: f64) -> DVec3 {
-    const XYZ_TO_SRGB: [f64; 9] = [3.2406, -0.9689, 0.0557, -1.5372, 1.8758, -0.2040, -0.4986, 0.0415, 1.0570];
+    const FILTER_NANOMETERS: DVec3 = DVec3::new(640.0, 545.0, 440.0);
     /// hc/k, in nanometre kelvins.
     const SECOND_RADIATION_CONSTANT: f64 = 1.438_777e7;
-    let seen = |nanometers: f64| {
-        let lobe = |peak: f64, below: f64, above: f64| {
-            (-0.5 * ((nanometers - peak) / if nanometers < peak { below } else { above }).powi(2)).exp()
-        };
-        let response = DVec3::new(
-            1.056 * lobe(599.8, 37.9, 31.0) + 0.362 * lobe(442.0, 16.0, 26.7) - 0.065 * lobe(501.1, 20.4, 26.2),
-            0.821 * lobe(568.8, 46.9, 40.5) + 0.286 * lobe(530.9, 16.3, 31.1),
-            1.217 * lobe(437.0, 11.8, 36.0) + 0.681 * lobe(459.0, 26.0, 13.8),
-        );
-        response / (nanometers.powi(5) * (SECOND_RADIATION_CONSTANT / (nanometers * kelvin)).exp_m1())
-    };
-    DMat3::from_cols_array(&XYZ_TO_SRGB) * (38..=78).map(|tens| seen(f64::from(10 * tens))).sum::<DVec3>()
+    // Planck's law, less the factors that cancel in the ratio.
+    let inverse_radiance = |kelvin: f64| (SECOND_RADIATION_CONSTANT / (FILTER_NANOMETERS * kelvin)).exp() - 1.0;
+    balanced((inverse_radiance(WHITE_POINT) / inverse_radiance(kelvin)).as_vec3())
 }
 
 fn balanced(color: Vec3) -> Vec3 {
@@ -60,7 +46,7 @@ pub(super) fn ramp(color_by: ColorBy) -> [[f32; 4]; 16] {
             ColorBy::Population | ColorBy::Galaxy => DISTINCT[index % DISTINCT.len()],
         };
         // This undoes the power that the stretch raises the channels' ratios to.
-        balanced(Vec3::from(color.map(f32::from)).powf(1.6)).extend(0.0).to_array()
+        balanced(Vec3::from(color.map(f32::from)).powf(1.25)).extend(0.0).to_array()
     })
 }
 

@@ -10,6 +10,7 @@ mod camera;
 mod color;
 mod develop;
 mod map;
+mod measure;
 mod palette;
 mod provenance;
 mod pyramid;
@@ -19,6 +20,8 @@ mod splatter;
 mod sprites;
 mod subject;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod trails;
 
@@ -27,6 +30,7 @@ pub use annotations::{Label, Legend, labels, scale_bar};
 pub use camera::Camera;
 pub use develop::Encoding;
 pub use map::MapScale;
+pub use measure::{FrameTime, PictureCheck, check_pictures, time_frame};
 pub use provenance::{Provenance, ProvenanceError};
 pub use renderer::{Format, Renderer, Shot};
 pub use subject::Subject;

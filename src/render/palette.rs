@@ -1,27 +1,23 @@
 //! The numbers that `lens.wgsl` and `bodies.wgsl` draw bodies by, worked out for one shot.
 
-use std::sync::LazyLock;
-
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec3, Vec4};
 
 use super::color::{black_body, ramp};
-use super::subject::Glow;
+use super::subject::{Glow, Part, Role};
 use super::{Shot, Subject, map};
-use crate::bodies::PopulationKind;
+use crate::bodies::{Population, PopulationKind};
 use crate::gpu::{Shader, shader};
 use crate::settings::{ColorBy, Style};
 
 /// Sharp stars in a picture, whatever its number of bodies, and the share of the light that is theirs.
-const SHARP_STARS: f64 = 60_000.0;
+const SHARP_STARS: f64 = 150_000.0;
 const SHARP_LIGHT: f64 = 0.03;
-/// Star-forming knots in a picture, and the share of the young stars' light that is theirs.
-const KNOTS: f64 = 2400.0;
-const KNOT_LIGHT: f64 = 0.2;
+/// Star-forming knots in a picture, and their light beside that of the young stars.
+const KNOTS: f64 = 4000.0;
+const KNOT_LIGHT: f64 = 0.9;
 /// A knot's size, as a share of its disc's half-light radius.
-const KNOT_SIZE: f64 = 0.006;
-/// A Gaussian's width over the spacing that `smoothing.wgsl` finds.
-const SMOOTHING: f64 = 0.62;
+const KNOT_SIZE: f64 = 0.005;
 /// While bodies are traced, the others keep this much of their light.
 const UNTRACED_LIGHT: f64 = 0.2;
 
@@ -42,10 +38,13 @@ pub(super) struct Lens {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Palette {
     pub ramp: [[f32; 4]; 16],
+    pub drifts: [Vec4; 16],
     pub color_by: u32,
     pub shown: u32,
     pub high_speed: f32,
     pub traced_light: f32,
+    pub opacity: f32,
+    padding: [f32; 3],
 }
 
 #[repr(C)]
@@ -63,6 +62,8 @@ pub(super) struct Paint {
     pub knot_light: f32,
     pub knot_size: f32,
     pub heft: f32,
+    pub streak: f32,
+    padding: [f32; 3],
 }
 
 /// Adds what any shader that draws bodies needs.
@@ -104,33 +105,43 @@ impl Palette {
         let traced_light = (3000.0 / (traced as f32).powf(0.7)).clamp(0.3, 60.0) * lens.dot_size.powi(2);
         Self {
             ramp: ramp(shot.look.color_by),
+            drifts: std::array::from_fn(|group| {
+                shot.bodies.frame.velocity_to_gpu(shot.survey.drift(group)).extend(0.0)
+            }),
             color_by: shot.look.color_by as u32,
             shown,
             high_speed: tame(speed / shot.bodies.frame.speed),
             traced_light: if traced > 0 { traced_light } else { 0.0 },
+            opacity: shot.look.dust as f32,
+            padding: [0.0; 3],
         }
     }
 }
 
 /// The colours of a population's bodies that started at their galaxy's centre, and far from it.
-fn colors(kind: PopulationKind, glow: &Glow) -> [Vec3; 2] {
-    static STARLIGHT: LazyLock<[[Vec3; 2]; 5]> = LazyLock::new(|| {
-        [[4200.0, 4500.0], [4600.0, 6300.0], [11_000.0, 20_000.0], [4300.0, 9500.0], [4700.0, 6400.0]]
-            .map(|temperatures| temperatures.map(black_body))
-    });
-    let [bulge, disc, young, whole_disc, stars] = *STARLIGHT;
+fn colors(kind: PopulationKind) -> [Vec3; 2] {
+    let kelvins = match kind {
+        PopulationKind::Gas => return [Vec3::new(1.4, 0.65, 0.95), Vec3::new(0.7, 0.9, 1.4)],
+        PopulationKind::Halo => return [Vec3::new(0.95, 0.6, 1.45), Vec3::new(0.6, 0.6, 1.8)],
+        PopulationKind::Bulge => [4150.0, 4400.0],
+        PopulationKind::YoungStars => [10_000.0, 22_000.0],
+        PopulationKind::Disc => [4300.0, 6400.0],
+        _ => [4500.0, 6800.0],
+    };
+    kelvins.map(black_body)
+}
+
+/// A blob's width over the spacing that `smoothing.wgsl` finds, and its streak's reach in blobs.
+fn texture(kind: PopulationKind, style: Style) -> (f64, f32) {
     match kind {
-        _ if glow.is_whole_disc => whole_disc,
-        PopulationKind::Bulge => bulge,
-        PopulationKind::Disc => disc,
-        PopulationKind::YoungStars => young,
-        PopulationKind::Gas => [Vec3::new(1.4, 0.65, 0.95), Vec3::new(0.7, 0.9, 1.4)],
-        PopulationKind::Halo => [Vec3::new(0.95, 0.6, 1.45), Vec3::new(0.6, 0.6, 1.8)],
-        PopulationKind::Stars | PopulationKind::Dust | PopulationKind::BlackHole | PopulationKind::Rigid => stars,
+        _ if style == Style::Map => (0.36, 0.0),
+        PopulationKind::YoungStars => (0.2, 1.0),
+        PopulationKind::Dust => (0.17, 3.0),
+        _ => (0.42, 0.0),
     }
 }
 
-/// Each population's paint.
+/// The paint of each role of each population.
 pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Paint> {
     let look = shot.look;
     let style = subject.style(look);
@@ -142,46 +153,42 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Pa
     let is_natural = style == Style::Photo && look.color_by == ColorBy::Population;
     let weighed = map::Weighed::of(subject, look);
     let heaviest = subject.sample.bodies.iter().map(|body| body.mass).fold(0.0, f64::max);
-    let young_light = |kind, glow: &Glow| match kind {
-        PopulationKind::YoungStars => glow.light,
-        _ if glow.is_whole_disc => 0.2 * glow.light,
-        _ => 0.0,
+    let parts = || {
+        subject.populations.iter().zip(&subject.glows).flat_map(move |(population, glow): (&Population, &Glow)| {
+            Role::ALL.map(|role| (glow, glow.part(population.kind, is_natural.then_some(role))))
+        })
     };
-    let populations = || subject.populations.iter().map(|population| population.kind).zip(&subject.glows);
-    let all_young_light: f64 = populations().map(|(kind, glow)| young_light(kind, glow)).sum();
+    let young_light =
+        |part: &Part| if is_natural && part.kind == PopulationKind::YoungStars { part.light } else { 0.0 };
+    let all_young_light: f64 = parts().map(|(_, part)| young_light(&part)).sum();
 
-    let paint = |(kind, glow): (PopulationKind, &Glow)| {
-        let count = glow.count.max(1) as f64;
+    let paint = |(glow, part): (&Glow, Part)| {
+        let (kind, count) = (part.kind, part.count.max(1) as f64);
         let is_young = kind == PopulationKind::YoungStars;
-        let light = gain * glow.light * if is_young { look.young_stars } else { 1.0 };
+        let light = gain * part.light * if is_young { look.young_stars } else { 1.0 };
         let is_starlight = style == Style::Photo && glow.is_luminous && kind != PopulationKind::Halo;
         // Young stars are fewer and brighter, so more of their light is in ones that stand out.
-        let sharp_share = SHARP_LIGHT * look.sharp_stars * if is_young { 4.0 } else { 1.0 };
+        let sharp_share = SHARP_LIGHT * look.sharp_stars * if is_young { 3.0 } else { 1.0 };
         let sharp_share = if is_starlight { sharp_share.min(0.9) } else { 0.0 };
-        let stars = if sharp_share > 0.0 { (SHARP_STARS * glow.light).min(count) } else { 0.0 };
-        let young = if is_natural { young_light(kind, glow) } else { 0.0 };
-        let knots = if young > 0.0 { (KNOTS * young / all_young_light).min(0.25 * count) } else { 0.0 };
-        let [inner_color, outer_color] = colors(kind, glow);
-        let fineness = match kind {
-            _ if style == Style::Map => 0.7,
-            PopulationKind::YoungStars => 0.55,
-            PopulationKind::Dust => 0.5,
-            _ => 1.0,
-        };
+        let stars = if sharp_share > 0.0 { (SHARP_STARS * part.light).min(count) } else { 0.0 };
+        let knots = (KNOTS * young_light(&part) / all_young_light).clamp(0.0, 0.25 * count);
+        let ([inner_color, outer_color], (width, streak)) = (colors(kind), texture(kind, style));
         Paint {
             inner_color,
             light: tame(light * (1.0 - sharp_share) / count),
             outer_color,
-            dust: if is_natural { tame(glow.dust * look.dust / (area * count)) } else { 0.0 },
-            mass: tame(weighed.share_of(glow) / count),
-            smoothing: tame(SMOOTHING * fineness * look.smoothing),
+            dust: if is_natural { tame(part.dust / (area * count)) } else { 0.0 },
+            mass: tame(weighed.share_of(glow) / glow.count as f64),
+            smoothing: tame(width * look.smoothing),
             star_chance: tame(stars / count),
             star_light: tame(light * sharp_share / stars),
             knot_chance: tame(knots / count),
-            knot_light: tame(gain * young * KNOT_LIGHT * look.young_stars / knots),
+            knot_light: tame(KNOT_LIGHT * light / knots),
             knot_size: tame(KNOT_SIZE * glow.radius / shot.bodies.frame.length),
-            heft: if heaviest > 0.0 { tame(glow.mass / count / heaviest) } else { 1.0 },
+            heft: if heaviest > 0.0 { tame(glow.mass / glow.count as f64 / heaviest) } else { 1.0 },
+            streak,
+            padding: [0.0; 3],
         }
     };
-    populations().map(paint).collect()
+    parts().map(paint).collect()
 }

@@ -12,6 +12,7 @@ use super::pyramid::{Splats, clear};
 use super::smoothing::Members;
 use super::splatter::{Photo, Splatted, weigh};
 use super::sprites::{QuadList, Quads, add_to_light};
+use super::subject::Role;
 use super::tiles::{Tile, cut, tile_budget};
 use super::{Camera, Subject, Survey, Trails};
 use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError, StageTime};
@@ -109,7 +110,7 @@ impl Renderer {
         let buffers = [
             gpu.uniform("lens", &Lens::zeroed())?,
             gpu.uniform("palette", &Palette::zeroed())?,
-            gpu.buffer::<Paint>("paints", subject.populations.len())?,
+            gpu.buffer::<Paint>("paints", Role::ALL.len() * subject.populations.len())?,
             gpu.upload("bodies' traits", &subject.traits)?,
         ];
         let (queue, tile_budget) = (Queue { gpu: gpu.clone(), times: None }, tile_budget(gpu));

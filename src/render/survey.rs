@@ -135,6 +135,12 @@ impl Survey {
         self.extent_of(follow).into_iter().map(|place| self.0.velocities[place]).collect()
     }
 
+    /// The mean velocity of a group; zero if there is no such group.
+    pub(super) fn drift(&self, group: usize) -> DVec3 {
+        let core = self.0.sample.cores.get(group).map_or(&[][..], Vec::as_slice);
+        core.iter().map(|&place| self.0.velocities[place]).sum::<DVec3>() / core.len().max(1) as f64
+    }
+
     /// The largest speed in the sample.
     pub(super) fn top_speed(&self) -> f64 {
         self.0.velocities.iter().map(|velocity| velocity.length()).fold(0.0, f64::max)

@@ -2,18 +2,20 @@
 
 use glam::DVec3;
 
-use super::sample::{Sample, typical_surface_density};
-use super::{FEW_BODIES, is_stellar};
+use super::sample::{Sample, Sampled, typical_surface_density};
+use super::{FEW_BODIES, Group, is_stellar};
 use crate::bodies::{Bodies, PopulationKind, quantile};
 
 /// The young stars' light, as a share of the old discs'.
-const YOUNG_LIGHT: f64 = 0.3;
+const YOUNG_LIGHT: f64 = 0.45;
 /// The mean face-on optical depth of dust inside its half-mass radius, in green light.
-const OPTICAL_DEPTH: f64 = 1.1;
+const OPTICAL_DEPTH: f64 = 1.2;
 /// The surface brightness that dark matter gets when it is shown, beside the stars' 1.
 const DARK_BRIGHTNESS: f64 = 0.03;
 /// The share of its bodies' angular momenta that must line up for a population to be a disc.
 const ROTATES_LIKE_A_DISC: f64 = 0.7;
+/// The share of a disc's bodies that are cold enough to stand in for young stars and dust.
+const COLD_SHARE: f64 = 0.5;
 
 /// One population's part in a picture.
 #[derive(Clone, Debug, Default)]
@@ -26,10 +28,76 @@ pub(in crate::render) struct Glow {
     pub light: f64,
     /// Its dust's whole cross-section, in the bodies' length squared.
     pub dust: f64,
-    /// A disc that came without young stars or dust, and so stands in for them too.
-    pub is_whole_disc: bool,
-    /// The median distance of its bodies from their galaxy's centre.
+    /// For a disc that came without young stars or dust, which of its bodies stand in for them.
+    pub casting: Option<Casting>,
+    /// The half-mass radius of its bodies about their galaxy's centre.
     pub radius: f64,
+}
+
+/// What a body is drawn as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::render) enum Role {
+    /// What its population is.
+    Itself,
+    YoungStar,
+    Dust,
+}
+
+impl Role {
+    pub const ALL: [Self; 3] = [Self::Itself, Self::YoungStar, Self::Dust];
+}
+
+/// The rule by which the coldest bodies of a disc stand in for its young stars and dust.
+#[derive(Clone, Debug)]
+pub(in crate::render) struct Casting {
+    /// The direction of the disc's angular momentum in each group.
+    spins: Vec<DVec3>,
+    /// Bodies whose orbits are tilted less than this are cast.
+    most_tilt: f64,
+    /// How many bodies have each role.
+    pub counts: [usize; 3],
+}
+
+/// The bodies of a population that are drawn alike.
+pub(in crate::render) struct Part {
+    pub kind: PopulationKind,
+    pub count: usize,
+    pub light: f64,
+    pub dust: f64,
+}
+
+/// How far a body's orbit leans from the plane about `spin`: 0 in it, and 2 when it runs backwards.
+fn tilt(bodies: &Bodies, row: usize, group: &Group, spin: DVec3) -> f64 {
+    1.0 - (bodies.positions[row] - group.center)
+        .cross(bodies.velocities[row] - group.velocity)
+        .normalize_or_zero()
+        .dot(spin)
+}
+
+impl Glow {
+    pub(super) fn role_of(&self, bodies: &Bodies, row: usize, sample: &Sample, group: usize) -> Role {
+        let is_cold = |casting: &&Casting| {
+            let place = sample.groups.get(group).zip(casting.spins.get(group));
+            place.is_some_and(|(group, spin)| tilt(bodies, row, group, *spin) <= casting.most_tilt)
+        };
+        // Not all of them, or a perfectly flat disc would have no old stars.
+        self.casting.as_ref().filter(is_cold).map_or(Role::Itself, |_| Role::ALL[row % 3])
+    }
+
+    /// The bodies in one role; or all of them, in pictures that have no stand-ins.
+    pub fn part(&self, kind: PopulationKind, role: Option<Role>) -> Part {
+        let Some((casting, role)) = self.casting.as_ref().zip(role) else {
+            let is_empty = role.is_some_and(|role| role != Role::Itself);
+            return Part { kind, count: self.count, light: if is_empty { 0.0 } else { self.light }, dust: self.dust };
+        };
+        let young_light = self.light * YOUNG_LIGHT / (1.0 + YOUNG_LIGHT);
+        let (kind, light, dust) = match role {
+            Role::Itself => (PopulationKind::Disc, self.light - young_light, 0.0),
+            Role::YoungStar => (PopulationKind::YoungStars, young_light, 0.0),
+            Role::Dust => (PopulationKind::Dust, 0.0, self.dust),
+        };
+        Part { kind, count: casting.counts[role as usize], light, dust }
+    }
 }
 
 /// Counts the populations, and shares the light out among those that shine.
@@ -95,13 +163,20 @@ pub(super) fn scale_to_galaxies(glows: &mut [Glow], bodies: &Bodies, sample: &Sa
         let rotates = aligned > ROTATES_LIKE_A_DISC * spins.iter().map(|(_, sizes, _)| sizes).sum::<f64>();
         let radii: Vec<f64> = (spins.iter_mut().map(|(.., radii)| radii))
             .filter(|radii| !radii.is_empty() && radii.len() * 20 >= members.len())
-            .map(|radii| quantile(radii, 0.5))
+            // An exponential disc's, from its inner quarter, which tidal tails do not swell.
+            .map(|radii| 1.75 * quantile(radii, 0.25))
             .collect();
         glow.radius = radii.iter().sum::<f64>() / radii.len().max(1) as f64;
 
         let is_disc = population.kind == PopulationKind::Disc || (population.kind == PopulationKind::Stars && rotates);
-        glow.is_whole_disc = is_disc && !has_dust && glow.count > FEW_BODIES;
-        if glow.is_whole_disc || population.kind == PopulationKind::Dust {
+        if is_disc && !has_dust && glow.count > FEW_BODIES {
+            let spins: Vec<DVec3> = spins.iter().map(|(sum, ..)| sum.normalize_or_zero()).collect();
+            let tilt_of =
+                |body: &&Sampled| Some(tilt(bodies, body.row, sample.groups.get(body.group)?, spins[body.group]));
+            let most_tilt = quantile(&mut members.iter().filter_map(tilt_of).collect::<Vec<_>>(), COLD_SHARE);
+            glow.casting = Some(Casting { spins, most_tilt, counts: [0; 3] });
+        }
+        if glow.casting.is_some() || population.kind == PopulationKind::Dust {
             // Half of the dust lies inside the median radius.
             glow.dust = radii.iter().map(|radius| 2.0 * OPTICAL_DEPTH * std::f64::consts::PI * radius * radius).sum();
         }

@@ -7,10 +7,13 @@
 mod groups;
 mod light;
 mod sample;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
 use rayon::prelude::*;
 
 use super::Survey;
@@ -19,7 +22,7 @@ use crate::choice::closest;
 use crate::settings::{CameraSettings, FilmSettings, Follow, LookSettings, SettingError, Style};
 use crate::units::Units;
 pub(super) use groups::{Group, robust_center};
-pub(super) use light::Glow;
+pub(super) use light::{Glow, Part, Role};
 pub(super) use sample::{Sample, Sampled};
 
 /// Up to this many bodies are drawn as individuals, each bright enough to see, and have trails.
@@ -33,7 +36,7 @@ const ENOUGH_FOR_PHOTO: usize = 3000;
 pub(super) struct Traits {
     /// Its mass over its population's mean; 1 in a population of tracers.
     pub weight: f32,
-    /// Population in the low 16 bits, then 10 bits of starting radius and 6 of group.
+    /// Population in the low 16 bits, then 2 bits of role, 6 of starting radius, 4 of group and 4 of activity.
     pub tags: u32,
 }
 
@@ -54,7 +57,13 @@ impl Subject {
         let mut glows = light::share_out(bodies);
         let sample = Arc::new(Sample::draw(bodies, &glows, followed));
         light::scale_to_galaxies(&mut glows, bodies, &sample);
-        let traits = (0..bodies.len()).into_par_iter().map(|row| traits_of(row, bodies, &glows, &sample)).collect();
+        let traits: Vec<Traits> =
+            (0..bodies.len()).into_par_iter().map(|row| traits_of(row, bodies, &glows, &sample)).collect();
+        for Traits { tags, .. } in &traits {
+            if let Some(casting) = &mut glows[(tags & 0xffff) as usize].casting {
+                casting.counts[(tags >> 16 & 3) as usize] += 1;
+            }
+        }
         let start = Survey::of_bodies(sample.clone(), bodies);
         Self { units: bodies.units, populations: bodies.populations.clone(), glows, traits, sample, start }
     }
@@ -149,16 +158,29 @@ fn traits_of(row: usize, bodies: &Bodies, glows: &[Glow], sample: &Sample) -> Tr
     let glow = &glows[usize::from(population)];
     let position = bodies.positions[row];
     let group = sample.group_of(usize::from(population), position);
-    // The half-light radius maps to the middle of the range, and infinity to its end.
-    let radius = sample.groups.get(group).map_or(0.0, |group| {
-        let distance = position.distance(group.center);
-        distance / (distance + group.radius)
+    let (radius, activity) = sample.groups.get(group).map_or((0.0, 0), |group| {
+        let offset = (position - group.center) / group.radius;
+        // The half-light radius maps to the middle of the range, and infinity to its end.
+        (1.0 - 1.0 / (offset.length() + 1.0), activity_at(offset))
     });
+    let role = glow.role_of(bodies, row, sample, group);
     let weight = if glow.mass > 0.0 { bodies.masses[row] / glow.mass * glow.count as f64 } else { 1.0 };
     Traits {
         weight: weight as f32,
-        tags: u32::from(population) | ((radius * 1023.0) as u32) << 16 | (group as u32 % 64) << 26,
+        tags: u32::from(population)
+            | (role as u32) << 16
+            | ((radius * 64.0) as u32).min(63) << 18
+            | (group as u32 % 16) << 24
+            | activity << 28,
     }
+}
+
+/// A number from 0 to 15 that bodies which start close together share, so that star formation comes in patches.
+fn activity_at(offset: DVec3) -> u32 {
+    const PATCHES_PER_RADIUS: f64 = 7.0;
+    let patch = (offset * PATCHES_PER_RADIUS).round().as_ivec3().as_uvec3();
+    let stir = |hash: u32, cell: u32| (hash.rotate_left(15) ^ cell).wrapping_mul(0x9e37_79b1);
+    [patch.x, patch.y, patch.z, 0].into_iter().fold(1941, stir) >> 28
 }
 
 /// Whether a kind gives light of its own, in proportion to its mass.

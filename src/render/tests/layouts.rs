@@ -1,0 +1,43 @@
+use crate::gpu::layout::assert_layout;
+use crate::render::develop::{self, Development};
+use crate::render::palette::{Lens, Paint, Palette};
+use crate::render::pyramid::{Level, Pyramid};
+use crate::render::splatter::{self, Sky};
+use crate::render::sprites::{self, Raster};
+use crate::render::subject::Traits;
+use crate::render::tiles::Tile;
+use crate::render::trails::Stroke;
+
+#[test]
+fn host_structs_match_the_shaders() {
+    let ([_, light, _, sky], [_, trails, _], [.., develop]) =
+        (splatter::shaders(), sprites::shaders(), develop::shaders());
+    assert_layout!(light, Lens { right, convergence, up, scale, toward, dot_size, center });
+    assert_layout!(light, Palette { ramp, drifts, color_by, shown, high_speed, traced_light, opacity });
+    assert_layout!(
+        light,
+        Paint {
+            inner_color,
+            light,
+            outer_color,
+            dust,
+            mass,
+            smoothing,
+            star_chance,
+            star_light,
+            knot_chance,
+            knot_light,
+            knot_size,
+            heft,
+            streak
+        }
+    );
+    assert_layout!(light, Traits { weight, tags });
+    assert_layout!(light, Level { origin, size, start, to_quanta, from_quanta });
+    assert_layout!(light, Pyramid { levels, picture, top });
+    assert_layout!(sky, Sky { brightness, convergence });
+    assert_layout!(trails, Raster { picture, origin, texture, radius, marker_light, trail_light });
+    assert_layout!(trails, Stroke { start, member, end, strength });
+    assert_layout!(develop, Tile { picture, origin, size, supersample, stride });
+    assert_layout!(develop, Development { encoding, map_quantity, bloom, lift, saturation, low, high, faintest });
+}

@@ -1,0 +1,5 @@
+//! Tests of whole pictures, and of what is written on them.
+
+mod layouts;
+mod pictures;
+mod words;

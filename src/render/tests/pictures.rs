@@ -1,0 +1,223 @@
+use glam::{DVec3, Vec3, Vec4};
+
+use crate::bodies::{Bodies, Population, PopulationKind, quantile};
+use crate::gpu::BodyBuffers;
+use crate::models::plummer;
+use crate::render::measure::{StillLife, ball, moments};
+use crate::render::smoothing::Members;
+use crate::render::{Encoding, Format, check_pictures};
+use crate::settings::{ColorBy, Projection, Style};
+use crate::testing::gpu;
+
+const SIZE: [u32; 2] = [160, 90];
+
+fn posed(bodies: &Bodies, style: Style) -> StillLife {
+    StillLife::new(&gpu(), bodies, style).unwrap()
+}
+
+fn finished(life: &mut StillLife, size: [u32; 2], supersample: u32) -> Vec<[u8; 4]> {
+    let format = Format { size, supersample, encoding: Encoding::EightBits };
+    life.with_shot(|renderer, shot| renderer.read(shot, format)).unwrap()
+}
+
+fn mean_level(pixels: &[[u8; 4]]) -> f64 {
+    pixels.iter().flat_map(|pixel| &pixel[..3]).map(|&level| f64::from(level)).sum::<f64>() / (3 * pixels.len()) as f64
+}
+
+fn total_light(life: &mut StillLife, size: [u32; 2]) -> DVec3 {
+    life.light(size).unwrap().into_iter().sum::<DVec3>() / f64::from(size[0] * size[1])
+}
+
+/// A ball of stars at the origin, and a flat ball of dust at `height` above it.
+fn veiled(height: f64) -> Bodies {
+    let (mut bodies, mut dust) = (ball(4000, DVec3::ZERO, DVec3::ZERO), ball(4000, DVec3::ZERO, DVec3::ZERO));
+    dust.populations[0] = Population::new("dust", PopulationKind::Dust);
+    dust.positions.iter_mut().for_each(|position| position.z = height + 0.05 * position.z);
+    bodies.append(dust);
+    bodies
+}
+
+#[test]
+fn every_look_holds_the_light_or_mass_that_the_cpu_sums() {
+    for check in check_pictures(&gpu()).unwrap() {
+        assert!(check.error < check.tolerance, "{check:?}");
+    }
+}
+
+#[test]
+fn brightness_depends_on_neither_the_body_count_nor_the_picture_size() {
+    for style in [Style::Photo, Style::Sprites, Style::Points] {
+        let mut measured = Vec::new();
+        for (count, size, supersample) in
+            [(20_000, SIZE, 1), (100_000, SIZE, 1), (100_000, [400, 225], 1), (100_000, SIZE, 2)]
+        {
+            let mut life = posed(&plummer(count, 1), style);
+            life.camera.width = 4.0;
+            measured.push([total_light(&mut life, size).y, mean_level(&finished(&mut life, size, supersample))]);
+        }
+        for [light, level] in &measured {
+            assert!((light / measured[1][0] - 1.0).abs() < 0.05, "{style}: {measured:?}");
+            // Bodies that are seen one by one are past the stretch's linear part.
+            assert!(
+                (level / measured[1][1] - 1.0).abs() < if style == Style::Photo { 0.05 } else { 0.25 },
+                "{style}: {measured:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn tiles_join_without_seams() {
+    for style in [Style::Photo, Style::Sprites, Style::Map] {
+        let mut pictures = [u64::MAX, 150 * 23].map(|budget| {
+            let mut life = posed(&veiled(0.3), style);
+            (life.renderer.tile_budget, life.look.field_stars) = (budget, 1.0);
+            life.look.bloom = 0.0;
+            life.light([150, 101]).unwrap().into_iter()
+        });
+        let [whole, tiled] = &mut pictures;
+        let worst =
+            whole.zip(tiled).map(|(a, b)| (a - b).abs().max_element() / (a.max_element() + 0.01)).fold(0.0, f64::max);
+        assert!(worst < 0.02, "{style}: {worst}");
+    }
+}
+
+#[test]
+fn dust_dims_and_reddens_only_what_is_behind_it() {
+    let mut life = posed(&veiled(2.0), Style::Photo);
+    (life.camera.projection, life.camera.width, life.camera.offset) =
+        (Projection::Orthographic, 8.0, -life.camera.anchor);
+    let mut transmitted = |elevation| {
+        life.camera.elevation = elevation;
+        let [dusty, clear] = [0.2, 0.0].map(|dust| {
+            life.look.dust = dust;
+            total_light(&mut life, SIZE)
+        });
+        dusty / clear
+    };
+    let (from_above, from_below) = (transmitted(90.0), transmitted(-90.0));
+    assert!(from_below.min_element() > 0.99, "{from_below}");
+    assert!(
+        from_above.y < 0.6 && from_above.x > 1.1 * from_above.y && from_above.y > 1.1 * from_above.z,
+        "{from_above}"
+    );
+}
+
+#[test]
+fn a_core_that_fills_its_sums_stays_bright_and_never_wraps() {
+    let mut life = posed(&ball(20_000, DVec3::ZERO, DVec3::ZERO), Style::Photo);
+    let mut dimmest = 0.0;
+    for exposure in [8.0, 14.0, 17.0, 20.0] {
+        life.look.exposure = exposure;
+        let picture = life.light(SIZE).unwrap();
+        let middle = picture[45 * 160 + 70..][..20].iter().map(|pixel| pixel.min_element()).fold(f64::MAX, f64::min);
+        assert!(middle.is_finite() && middle >= dimmest, "{middle} at {exposure} stops");
+        dimmest = middle;
+    }
+    assert!(dimmest > 1e4);
+}
+
+#[test]
+fn a_bright_core_keeps_its_colour() {
+    let mut bodies = plummer(20_000, 1);
+    bodies.populations[0].kind = PopulationKind::Bulge;
+    let mut life = posed(&bodies, Style::Photo);
+    life.look.exposure = 3.0;
+    let [red, green, blue, _] = finished(&mut life, SIZE, 1)[45 * 160 + 80];
+    assert!(red > 235 && red > green && green > blue && red - blue > 30, "{red} {green} {blue}");
+}
+
+#[test]
+fn stars_keep_their_brightness_as_they_cross_the_pixels() {
+    for style in [Style::Photo, Style::Sprites, Style::Points] {
+        let mut life = posed(&ball(300, DVec3::ZERO, DVec3::ZERO), style);
+        (life.look.smoothing, life.look.sharp_stars) = (0.0, 20.0);
+        // All the bodies are on one spot, and are one star.
+        life.camera.width = 1e5;
+        life.look.exposure = 18.0;
+        let mut levels: Vec<f64> = (0..8)
+            .map(|_| {
+                life.camera.pan([0.125 / 160.0; 2].into());
+                total_light(&mut life, SIZE).y
+            })
+            .collect();
+        let [least, most] = [0.0, 1.0].map(|fraction| quantile(&mut levels, fraction));
+        assert!(least > 0.0 && most / least < 1.08, "{style}: {levels:?}");
+    }
+}
+
+#[test]
+fn the_camera_can_fly_through_the_bodies() {
+    let mut life = posed(&plummer(20_000, 1), Style::Photo);
+    life.camera.width = 0.3;
+    let forward = -life.camera.axes().z_axis;
+    let levels: Vec<f64> = (0..16)
+        .map(|step| {
+            life.camera.offset = forward * 0.06 * f64::from(step);
+            mean_level(&finished(&mut life, [64, 36], 1))
+        })
+        .collect();
+    assert!(levels.iter().all(|level| (30.0..235.0).contains(level)), "{levels:?}");
+    assert!(levels.windows(2).all(|pair| (pair[1] / pair[0] - 1.0).abs() < 0.1), "{levels:?}");
+    assert!(levels[15] < levels[0], "the core is behind: {levels:?}");
+}
+
+#[test]
+fn odd_bodies_and_sizes_draw_without_error() {
+    let mut on_one_point = ball(400, DVec3::X, DVec3::ZERO);
+    on_one_point.positions.fill(DVec3::X);
+    let mut with_escaper = ball(400, DVec3::ZERO, DVec3::ZERO);
+    (with_escaper.positions[7], with_escaper.masses[9]) = (DVec3::splat(1e9), 1e8);
+    let mut tracers = ball(400, DVec3::ZERO, DVec3::ZERO);
+    tracers.masses.fill(0.0);
+    for (case, bodies) in [ball(1, DVec3::ZERO, DVec3::ZERO), on_one_point, with_escaper, tracers].iter().enumerate() {
+        let mut life = posed(bodies, Style::Auto);
+        for style in [Style::Photo, Style::Points, Style::Map] {
+            life.look.style = style;
+            assert!(mean_level(&finished(&mut life, [33, 17], 1)) > 0.0, "case {case} as {style}");
+            assert_eq!(finished(&mut life, [1, 1], 1).len(), 1);
+        }
+        life.look.hide = vec!["all".into()];
+        life.look.style = Style::Photo;
+        assert_eq!(mean_level(&finished(&mut life, [33, 17], 1)), 0.0);
+    }
+}
+
+#[test]
+fn galaxies_take_their_own_colours_and_traced_bodies_stand_out() {
+    let mut bodies = ball(2000, DVec3::NEG_X * 5.0, DVec3::ZERO);
+    bodies.append(ball(2000, DVec3::X * 5.0, DVec3::ZERO));
+    for style in [Style::Photo, Style::Sprites] {
+        let mut life = posed(&bodies, style);
+        life.look.color_by = ColorBy::Galaxy;
+        let centroid = |life: &mut StillLife, channel: usize| {
+            moments(life.light(SIZE).unwrap().iter().map(|pixel| pixel[channel]), SIZE[0]).1.x
+        };
+        assert!((centroid(&mut life, 0) - centroid(&mut life, 2)).abs() > 40.0, "{style}");
+        let before = centroid(&mut life, 1);
+        life.renderer.highlight(&Vec::from_iter(0..2000));
+        assert!(centroid(&mut life, 1) < before - 5.0, "{style}");
+    }
+}
+
+#[test]
+fn spacings_follow_the_true_distance_to_the_32nd_neighbour() {
+    let (gpu, bodies) = (gpu(), plummer(10_000, 2));
+    let life = posed(&bodies, Style::Photo);
+    let buffers = BodyBuffers::upload(&gpu, &bodies).unwrap();
+    let before = gpu.read::<Vec4>(&buffers.positions, bodies.len()).unwrap();
+    let mut members = Members::new(&gpu, life.renderer.subject(), vec![true], &[]).unwrap();
+    let (spacings, work) = members.spacings(&gpu, &buffers, &life.survey).unwrap();
+    gpu.run(&work).unwrap();
+    assert_eq!(gpu.read::<Vec4>(&buffers.positions, bodies.len()).unwrap(), before);
+
+    let points: Vec<Vec3> = before.iter().map(|position| position.truncate()).collect();
+    let ratio = |(point, spacing): (&Vec3, f32)| {
+        let mut distances: Vec<f32> = points.iter().map(|other| other.distance(*point)).collect();
+        f64::from(spacing / *distances.select_nth_unstable_by(32, f32::total_cmp).1)
+    };
+    let mut ratios: Vec<f64> =
+        points.iter().zip(gpu.read::<f32>(&spacings, points.len()).unwrap()).step_by(20).map(ratio).collect();
+    let [low, middle, high] = [0.05, 0.5, 0.95].map(|fraction| quantile(&mut ratios, fraction));
+    assert!((1.0..1.6).contains(&middle) && high / low < 1.7, "{low} {middle} {high}");
+}
