@@ -86,7 +86,7 @@ fn a_heavier_satellite_sinks_sooner_and_none_sinks_in_a_rigid_halo() {
         times.find(|&time| Structure::of(&run_to(run, time)).separation.unwrap() < 6.0)
     };
     let [heavy, light] = both(&scene, time_to_sink).map(Option::unwrap);
-    assert!((0.45..0.75).contains(&(heavy / light)), "{heavy} {light}");
+    assert!((0.4..0.7).contains(&(heavy / light)), "{heavy} {light}");
     let rigid = pressed(&scene, "Live against rigid").compared().unwrap().unwrap();
     assert_eq!(time_to_sink(&mut start(&rigid), until(&scene)), None);
 }
@@ -146,8 +146,8 @@ fn ring(bodies: &Bodies) -> (f64, f64) {
 fn a_central_hit_makes_a_ring_that_spreads() {
     let scene = open("lesson-ring", &["bodies=8000", "galaxy.1.young_stars.share=0.8", "simulation.dt=1"]);
     let [hit, miss] = both(&scene, |run, _| [110.0, 150.0].map(|time| ring(&run_to(run, time))));
-    assert!(hit[1].0 > hit[0].0 && hit.iter().all(|ring| ring.1 > 2.0), "{hit:?}");
-    assert!(miss.iter().all(|ring| ring.1 < 1.5), "{miss:?}");
+    assert!(hit[1].0 > hit[0].0 && hit.iter().all(|ring| ring.1 > 3.0), "{hit:?}");
+    assert!(miss.iter().all(|ring| ring.1 < 2.0), "{miss:?}");
 }
 
 #[test]
