@@ -215,9 +215,9 @@ fn draw_sphere(component: &Component, profile: &Profile, pull: &Pull, batch: &mu
              `scale_radius`, a lighter centre, or a softening nearer the model's size",
         )
     })?;
-    sphere::draw_shells(batch, |fraction, random| {
-        let place = invert(&enclosed, fraction);
-        (pull.grid.radius_at(place), speeds.draw(place, random))
+    sphere::draw_shells(batch, |[inside, slower], random| {
+        let place = invert(&enclosed, inside);
+        (pull.grid.radius_at(place), speeds.draw(place, slower, random))
     });
     Ok(())
 }

@@ -53,11 +53,11 @@ impl Speeds {
         is_held.then_some(Self { potentials, depth, cumulative })
     }
 
-    /// A speed for a body at a fractional index of the grid.
-    pub fn draw(&self, place: f64, random: &mut Random) -> f64 {
+    /// A speed for a body at a fractional index of the grid, with a `fraction` of those there slower than it.
+    pub fn draw(&self, place: f64, fraction: f64, random: &mut Random) -> f64 {
         let node = ((place + random.uniform()) as usize).min(self.cumulative.len() - 1);
         let row = &self.cumulative[node];
-        let reach = invert(row, random.uniform() * row[row.len() - 1]);
+        let reach = invert(row, fraction * row[row.len() - 1]);
         let bin = (reach as usize).min(row.len() - 2);
         // f is constant within a bin, so the bodies fill its shell of velocities evenly.
         let cubed = |upper: usize| (2.0 * (self.potentials[node + upper] - self.potentials[node])).sqrt().powi(3);

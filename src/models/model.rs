@@ -96,8 +96,6 @@ impl Model {
         checked(format!("{key}.position"), position.abs().max_element(), 0.0..=1e30)?;
         checked(format!("{key}.velocity"), velocity.abs().max_element(), 0.0..=1e30)?;
         let share = share.map(|share| checked(format!("{key}.share"), share, 1e-6..=1.0)).transpose()?;
-        let shares = components.iter().filter_map(|component| Some((component.key.as_str(), component.share.given?)));
-        check_shares(shares)?;
         let (key, orientation) = (key.to_owned(), DQuat::IDENTITY);
         Ok(Self { key, name, position, velocity, orientation, components, share, restricted: false })
     }
@@ -130,15 +128,28 @@ impl Model {
         }
     }
 
-    /// Refuses models that share a name, or that ask for more than all the bodies.
+    /// Refuses models that share a name, or whose shares ask for more than all the bodies.
     pub fn check_together(models: &[Model]) -> Result<(), SettingError> {
         for (index, model) in models.iter().enumerate() {
+            let shares = model.components.iter().zip(model.shares());
+            check_shares(shares.filter_map(|(component, share)| Some((component.key.as_str(), share.given?))))?;
             if let Some(other) = models[..index].iter().find(|other| other.name == model.name) {
                 let problem = format!("is also the name of `{}`; give each its own", other.key);
                 return Err(SettingError::new(format!("{}.name", model.key), problem));
             }
         }
         check_shares(models.iter().filter_map(|model| Some((model.key.as_str(), model.share?))))
+    }
+
+    /// A warning if two models start at one place, since each is balanced without the other.
+    pub fn overlap(models: &[Model]) -> Option<String> {
+        let mut pairs =
+            models.iter().enumerate().flat_map(|(index, one)| models[..index].iter().map(move |other| (other, one)));
+        let (first, second) = pairs.find(|(first, second)| first.position == second.position)?;
+        Some(format!(
+            "{} and {} start at the same place; give one a `position`, or add an [encounter]",
+            first.name, second.name
+        ))
     }
 
     /// How far out its light reaches, roughly.

@@ -1,6 +1,6 @@
 //! Spheres: on their own, or as a galaxy's bulge or halo.
 
-use std::f64::consts::PI;
+use std::f64::consts::{PI, SQRT_2};
 
 use glam::DVec3;
 use schemars::JsonSchema;
@@ -180,18 +180,19 @@ impl Sphere {
     }
 }
 
-/// Fills a sphere quietly. `shell` gives a radius and a speed for a fraction of the mass.
+/// Fills a sphere quietly. `shell` gives a radius and a speed for the fractions of bodies inside and slower.
 ///
-/// The fractions follow the golden ratio, so they are spread evenly in any run of bodies. Bodies
+/// The fractions step by irrational amounts, so they are spread evenly in any run of bodies. Bodies
 /// come in opposite pairs, with speeds of their own, so a far outlier cannot drag the centre.
-pub(super) fn draw_shells(batch: &mut Batch, shell: impl Fn(f64, &mut Random) -> (f64, f64) + Sync) {
+pub(super) fn draw_shells(batch: &mut Batch, shell: impl Fn([f64; 2], &mut Random) -> (f64, f64) + Sync) {
     const GOLDEN: f64 = 0.618_033_988_749_894_9;
-    let start = batch.stream.shared().uniform();
+    let mut shared = batch.stream.shared();
+    let start = [shared.uniform(), shared.uniform()];
     let count = batch.len();
     batch.fill(|index, previous, random| {
         let is_unpaired = index % 2 == 0 && index + 1 == count;
-        let fraction = if is_unpaired { 0.5 } else { (start + (index / 2) as f64 * GOLDEN).fract() };
-        let (radius, speed) = shell(fraction, random);
+        let inside = if is_unpaired { 0.5 } else { (start[0] + (index / 2) as f64 * GOLDEN).fract() };
+        let (radius, speed) = shell([inside, (start[1] + index as f64 * SQRT_2).fract()], random);
         let position = if index % 2 == 0 { radius * random.direction() } else { -previous };
         (position, speed * random.direction())
     });
@@ -201,7 +202,7 @@ pub(super) fn draw_shells(batch: &mut Batch, shell: impl Fn(f64, &mut Random) ->
 /// A ball of even density. `heat` is its virial ratio times GM/R.
 pub(super) fn draw_uniform(radius: f64, heat: f64, batch: &mut Batch) {
     // W = −3GM²/5R, and speeds that fill a ball have a mean square of 3/5 of the largest.
-    draw_shells(batch, |fraction, random| (radius * fraction.cbrt(), heat.sqrt() * random.uniform().cbrt()));
+    draw_shells(batch, |[inside, slower], _| (radius * inside.cbrt(), heat.sqrt() * slower.cbrt()));
 }
 
 /// An unsoftened Plummer sphere in Hénon units, where G = M = 1 and E = −1/4.

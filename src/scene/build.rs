@@ -130,7 +130,11 @@ impl Scene {
                 (Arc::new(subsample(&particles.bodies, count, self.seed)), None)
             }
             Some(particles) => (particles.bodies.clone(), particles.restart.clone().filter(|_| particles.is_snapshot)),
-            None => (Arc::new(self.draw(count)?), None),
+            None => {
+                let (models, _) = self.models()?;
+                notices.extend(Model::overlap(&models));
+                (Arc::new(self.draw(&models, count)?), None)
+            }
         };
         if self.uniform_softening && populations::have_own_softening(&bodies) {
             populations::clear_softening(Arc::make_mut(&mut bodies));
@@ -139,11 +143,10 @@ impl Scene {
     }
 
     /// The file's bodies, then the models', then the listed ones.
-    fn draw(&self, count: usize) -> Result<Bodies, SceneError> {
-        let (models, _) = self.models()?;
+    fn draw(&self, models: &[Model], count: usize) -> Result<Bodies, SceneError> {
         let mut made = Bodies::new(self.units);
         reserve(&mut made, count)?;
-        for (index, (model, count)) in models.iter().zip(apportion(count, &self.shares(&models))).enumerate() {
+        for (index, (model, count)) in models.iter().zip(apportion(count, &self.shares(models))).enumerate() {
             let context = Context {
                 seed: self.seed,
                 index,

@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::open::read;
 use super::{Assignment, Overrides, Scene, SceneError};
-use crate::settings::{Changes, SettingError};
+use crate::settings::{Changes, CompareSettings, SettingError};
 use crate::units::{Unit, significant};
 
 impl Scene {
@@ -24,9 +24,31 @@ impl Scene {
 
     /// The second run of the scene's comparison, if it has one.
     pub fn compared(&self) -> Result<Option<Scene>, SceneError> {
-        let Some(compare) = &self.compare else { return Ok(None) };
-        let second = Scene { compare: None, lesson: None, ..self.clone() }.with_changes(&compare.set);
-        second.map(Some).map_err(|error| self.locate(SettingError::new("compare.set", format!("is refused: {error}"))))
+        let second = |compare: &CompareSettings| {
+            Scene { compare: None, lesson: None, ..self.clone() }
+                .with_changes(&compare.set)
+                .map_err(self.blame("compare.set"))
+        };
+        self.compare.as_ref().map(second).transpose()
+    }
+
+    /// Finds a mistake in a comparison or an experiment now, and not when its button is pressed in class.
+    pub(super) fn check_variants(&self) -> Result<(), SceneError> {
+        self.compared()?;
+        for (page, page_number) in self.lesson.iter().flat_map(|lesson| &lesson.pages).zip(1..) {
+            for (experiment, number) in page.experiments.iter().zip(1..) {
+                let key: String = format!("lesson.pages.{page_number}.experiments.{number}");
+                let mut changed = self.with_changes(&experiment.set).map_err(self.blame(&key))?;
+                changed.compare = experiment.compare.clone().or(changed.compare);
+                changed.origin.document = None;
+                changed.compared().map_err(self.blame(&key))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn blame(&self, key: &str) -> impl Fn(SceneError) -> SceneError {
+        move |error| self.locate(SettingError::new(key, format!("is refused: {error}")))
     }
 
     /// The names above the two runs of a comparison: its labels, or else the values that differ.

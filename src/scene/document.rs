@@ -81,8 +81,9 @@ impl Document {
     pub fn key<T: DeserializeOwned>(&self, table: &Spanned<DeValue>, key: &str) -> Result<Option<T>, SceneError> {
         let Some(value) = find(table, key) else { return Ok(None) };
         T::deserialize(ValueDeserializer::from(value.clone())).map(Some).map_err(|error| {
-            let key = error.span().and_then(|span| key_at(table, &span)).filter(|key| !key.is_empty());
-            self.error_at(error.span(), reading_advice(error.message(), key))
+            let span = error.span().or_else(|| span_of(table, key));
+            let key = span.as_ref().and_then(|span| key_at(table, span)).filter(|key| !key.is_empty());
+            self.error_at(span, reading_advice(error.message(), key))
         })
     }
 
@@ -91,8 +92,7 @@ impl Document {
         let scene: Scene = quantity::with_units(units, || self.key(table, ""))?.unwrap_or_default();
         match toml::Value::try_from(&scene).ok().and_then(|read| overlong(table, &read)) {
             Some((span, most)) => {
-                let key = key_at(table, &span).unwrap_or_default();
-                Err(self.error_at(Some(span), format!("`{key}` takes {most} values, and has more")))
+                Err(self.error_at(Some(span), format!("this list takes {most} values, and has more")))
             }
             None => Ok(Scene { units, ..scene }),
         }
@@ -133,10 +133,12 @@ pub(super) fn head(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {
 
 /// Text by its byte-order mark, or as UTF-8, or as an older Windows editor would have saved it.
 pub(super) fn decode(bytes: &[u8]) -> String {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => text.into_owned(),
-        _ => encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned(),
-    }
+    let text = match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => text,
+        _ => encoding_rs::WINDOWS_1252.decode(bytes).0,
+    };
+    // A scene pasted from a slide or a web page may have spaces that TOML refuses and nobody can see.
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
 }
 
 fn too_large(name: &str) -> SceneError {
@@ -194,7 +196,7 @@ fn key_at(value: &Spanned<DeValue>, span: &Range<usize>) -> Option<String> {
 }
 
 fn syntax_advice(message: &str) -> String {
-    let advice = if message.contains("escape") {
+    let advice = if message.contains("escape") || message.contains("unicode") {
         "; write a Windows path in single quotes, or with forward slashes"
     } else if message.contains("duplicate") {
         "; each key is given once, and each galaxy, sphere or body starts with double brackets, as in [[galaxy]]"
@@ -233,9 +235,12 @@ fn reading_advice(message: &str, key: Option<String>) -> String {
         ("expected u32", "expected a whole number, 0 or more"),
         ("expected usize", "expected a whole number, 0 or more"),
         ("expected a sequence", "expected a list in square brackets"),
-        ("expected struct", "expected a table of keys for"),
     ];
-    let message = plain.iter().fold(message.to_owned(), |message, (from, to)| message.replace(from, to));
+    let message = match message.split_once("expected struct") {
+        Some((found, _)) => format!("{found}expected a table of keys, in braces or under a [heading]"),
+        None => message.to_owned(),
+    };
+    let message = plain.iter().fold(message, |message, (from, to)| message.replace(from, to));
     key.map_or(message.clone(), |key| format!("`{key}`: {message}"))
 }
 

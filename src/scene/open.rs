@@ -38,7 +38,7 @@ pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
     let path = Path::new(input);
     let mut scene = match scene_text(input)? {
         Some(document) => read(document, overrides, None)?,
-        None => match Provenance::read(path)? {
+        None => match path.is_file().then(|| Provenance::read(path)).transpose()?.flatten() {
             Some(picture) => open_picture(path, picture, overrides)?,
             None => open_particles(path, overrides)?,
         },
@@ -54,6 +54,7 @@ pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
             .notices
             .push(format!("`{input}` is the built-in scene; write ./{input} for the file of that name"));
     }
+    scene.check_variants()?;
     if let Some(lender) = &overrides.scene {
         scene.present_as(lender, overrides)?;
     }
@@ -62,7 +63,8 @@ pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
 
 /// Reads a scene from its text. Relative paths start from the working folder.
 pub fn from_toml(text: &str) -> Result<Scene, SceneError> {
-    read(Document::new("the scene", text), &Overrides::default(), None)
+    let scene = read(Document::new("the scene", text), &Overrides::default(), None)?;
+    scene.check_variants().map(|()| scene)
 }
 
 pub(super) fn absolute(path: &Path) -> PathBuf {

@@ -1,10 +1,11 @@
 //! An exponential disc of old stars, and the thin, cold layers of young stars and dust within it.
 //!
-//! The density is ρ ∝ exp(−R/R_d) sech²(z/z₀). Velocities are Gaussian, with the moments that the
-//! Jeans equations ask for (Hernquist 1993) in the field of the thick, softened disc itself.
+//! The density is ρ ∝ exp(−R/R_d) sech²(z/z₀). Velocities in the plane come from a distribution
+//! function, and vertical ones from the Jeans equation, both in the field of the thick, softened disc.
 
 mod field;
 mod layer;
+mod orbits;
 
 use std::f64::consts::TAU;
 
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use field::DiscField;
 pub use layer::Layer;
 pub(super) use layer::LayerShape;
+use orbits::Orbits;
 
 use super::draw::{Batch, Phase};
 use super::galaxy::Scaling;
@@ -150,18 +152,11 @@ impl DiscShape {
     /// Fills the batch, and returns the indices within it of the named stars.
     pub fn draw(&self, key: &str, field: &DiscField, batch: &mut Batch) -> Result<Vec<(usize, String)>, SettingError> {
         let radial_variance = self.radial_variance(field);
-        // The radial Jeans equation: pressure bears some of the weight, and rotation the rest.
-        let mean_square_rotation = |radius: f64, z: f64| {
-            radius * field.radial_pull(radius, z) + radial_variance(radius) * (1.0 - 2.0 * radius / self.scale_radius)
-        };
-        if (1..60).any(|tenth| mean_square_rotation(0.1 * f64::from(tenth) * self.scale_radius, 0.0) < 0.0) {
-            let problem = format!(
-                "is {}, at which the disc has no equilibrium: its random motions alone outweigh gravity; lower it",
-                self.toomre_q
-            );
-            return Err(SettingError::new(format!("{key}.toomre_q"), problem));
-        }
-
+        let orbits =
+            Orbits::new(self, field, radial_variance(Q_RADIUS * self.scale_radius).sqrt()).ok_or_else(|| {
+                let problem = "at which the disc has no equilibrium: its random motions outweigh gravity; lower it";
+                SettingError::new(format!("{key}.toomre_q"), format!("is {}, {problem}", self.toomre_q))
+            })?;
         // Orbits swing toward the centre and not toward the axis, so some radial pressure is vertical.
         let vertical = field.vertical_dispersions(self.scale_height, |radius, z| {
             let rough_vertical_variance = 0.6 * self.scale_height * field.vertical_pull(radius, self.scale_height);
@@ -171,14 +166,9 @@ impl DiscShape {
         batch.fill(|_, _, random| {
             let radius = self.scale_radius * random.gamma(2, EDGE);
             let z = self.scale_height * random.sech_squared();
-            let (omega, kappa) = field.frequencies(radius);
-            let mean_square = mean_square_rotation(radius, z).max(0.0);
-            let variance = (radial_variance(radius) * (0.5 * kappa / omega).powi(2)).min(mean_square);
-            let velocity = DVec3::new(
-                radial_variance(radius).sqrt() * random.normal(),
-                (mean_square - variance).sqrt() + variance.sqrt() * random.normal(),
-                vertical.at(radius, z) * random.normal(),
-            );
+            let (outward, around) = orbits.draw(radius, random);
+            let circular = (radius * field.radial_pull(radius, z)).sqrt();
+            let velocity = DVec3::new(outward * circular, around * circular, vertical.at(radius, z) * random.normal());
             from_cylindrical(radius, random.angle(), z, DQuat::from_rotation_y(-z.atan2(radius)) * velocity)
         });
         batch.recenter();

@@ -63,7 +63,8 @@ fn a_mistake_is_shown_at_its_line_with_a_way_out() {
         ("softening = -1", "line 5: `sphere.1.softening` is -1, but must be from 0"),
         ("w0 = 5", "line 5: `sphere.1.w0` belongs to the `king` model"),
         ("position = [1, 2]", "line 5: `sphere.1.position`"),
-        ("position = [1, 2, 3, 4]", "line 5: `sphere.1.position`"),
+        ("position = [1, 2, 3, 4]", "line 5: this list takes 3 values"),
+        ("[compare]\nset.simulation.dtt = 1", "line 6: `compare.set` is refused: simulation.dtt = 1: unknown key"),
         ("[galaxy]\npreset = 'dwarf'", "double brackets"),
         ("[[sphere]]\nmass = 2", "line 5: `sphere.2.scale_radius` is missing"),
         ("[simulation]\n\ntheta = nan", "line 7: `simulation.theta` is NaN"),
@@ -74,6 +75,7 @@ fn a_mistake_is_shown_at_its_line_with_a_way_out() {
         let message = refusal(&format!("{sphere}{mistake}"));
         assert!(message.contains(expected), "{message}");
     }
+    assert!(refusal("\nunits = 'galatic'").contains("line 2: `units`"));
     assert!(refusal("version = 2\nwormholes = 3").contains("needs a newer Holmberg"));
     assert!(refusal("[[galaxy]]\npreset = 'dwarf'").contains("units = \"galactic\""));
     assert!(refusal("title = 'Nothing'").contains("has no bodies"));

@@ -1,0 +1,216 @@
+//! Velocities in a warm disc's plane, from a distribution function that is truly steady.
+//!
+//! Gaussians with the moments of the Jeans equations are right only on average. Near the hot centre
+//! they set off a ring that crosses the whole disc with a tenth of its density. Dehnen's (1999)
+//! f = A exp[Ω(L − L_c)/σ²] depends on energy and angular momentum alone, so it cannot change: A, Ω,
+//! L_c and σ are those of the circular orbit with the body's energy. A is fitted until the surface
+//! density is exponential, and σ until Toomre's Q is the one asked for.
+
+use std::f64::consts::{PI, TAU};
+
+use rayon::prelude::*;
+
+use super::{DiscField, DiscShape, EDGE, Q_RADIUS};
+use crate::models::field::{interpolate, invert, running_sum, split};
+use crate::models::random::Random;
+
+/// Radii, and speeds at each.
+const ROWS: usize = 160;
+const SPEEDS: usize = 96;
+/// The least dispersion that the tables resolve, over the circular speed.
+const COLDEST: f64 = 0.01;
+
+/// The circular orbits of the disc's bodies, in the radial pull averaged over its thickness.
+struct Circles {
+    scale_radius: f64,
+    speeds: Vec<f64>,
+    potentials: Vec<f64>,
+    energies: Vec<f64>,
+}
+
+impl Circles {
+    /// Even steps of ln R, from this many scale radii out to 16.
+    const FIRST: f64 = 1e-4;
+    const STEP: f64 = 0.002;
+    const NODES: usize = 6000;
+
+    fn new(disc: &DiscShape, field: &DiscField) -> Self {
+        let speed_squared = |node: usize| {
+            let radius = disc.scale_radius * Self::FIRST * (node as f64 * Self::STEP).exp();
+            let pull =
+                |slice: u32| field.radial_pull(radius, disc.scale_height * ((f64::from(slice) + 0.5) / 16.0).atanh());
+            radius * (0..16).map(pull).sum::<f64>() / 16.0
+        };
+        let squares: Vec<f64> = (0..Self::NODES).map(speed_squared).collect();
+        let rises = squares.windows(2).map(|pair| 0.5 * (pair[0] + pair[1]) * Self::STEP);
+        let potentials: Vec<f64> = std::iter::once(0.0).chain(running_sum(rises)).collect();
+        let energies = potentials.iter().zip(&squares).map(|(potential, square)| potential + 0.5 * square).collect();
+        Self {
+            scale_radius: disc.scale_radius,
+            speeds: squares.iter().map(|square| square.sqrt()).collect(),
+            potentials,
+            energies,
+        }
+    }
+
+    fn place(&self, radius: f64) -> f64 {
+        (radius / (self.scale_radius * Self::FIRST)).ln() / Self::STEP
+    }
+
+    /// The radius and the speed of the circular orbit with this energy.
+    fn with_energy(&self, energy: f64) -> (f64, f64) {
+        let place = invert(&self.energies, energy);
+        (self.scale_radius * Self::FIRST * (place * Self::STEP).exp(), interpolate(&self.speeds, place))
+    }
+}
+
+/// The bodies at one radius with one speed.
+#[derive(Clone, Copy)]
+struct Cell {
+    /// Over the circular speed there.
+    speed: f64,
+    /// Their angle ψ from the circle is distributed as exp(k cos ψ). This is k.
+    alignment: f64,
+    /// The row of the circular orbit with their energy.
+    home: f64,
+    /// Their part in the surface density, over the exponential's there.
+    weight: f64,
+    radial_variance: f64,
+}
+
+/// The distribution of velocities at each radius.
+pub(super) struct Orbits {
+    scale_radius: f64,
+    rows: Vec<Vec<Cell>>,
+    /// For each row, the weight below each cell.
+    cumulative: Vec<Vec<f64>>,
+}
+
+/// Rows crowd toward the centre. Radii here are in scale radii.
+fn row_radius(row: usize) -> f64 {
+    EDGE * ((row as f64 + 0.5) / ROWS as f64).powi(2)
+}
+
+fn row_at(radius: f64) -> f64 {
+    (radius / EDGE).sqrt() * ROWS as f64 - 0.5
+}
+
+impl Orbits {
+    /// `None` if no disc with this radial dispersion at [`Q_RADIUS`] is steady.
+    pub fn new(disc: &DiscShape, field: &DiscField, dispersion: f64) -> Option<Self> {
+        let circles = Circles::new(disc, field);
+        let wanted =
+            dispersion.max(COLDEST * interpolate(&circles.speeds, circles.place(Q_RADIUS * disc.scale_radius)));
+        let mut trial = wanted;
+        for _ in 0..6 {
+            let mut rows: Vec<Vec<Cell>> = (0..ROWS).into_par_iter().map(|row| cells(&circles, row, trial)).collect();
+            let misfit = fit_surface_density(&mut rows);
+            let (row, _) = split(row_at(Q_RADIUS) + 0.5, ROWS);
+            let found = (rows[row].iter().map(|cell| cell.weight * cell.radial_variance).sum::<f64>()
+                / total(&rows[row]))
+            .sqrt();
+            if (found / wanted - 1.0).abs() < 0.01 {
+                let below = |row: &Vec<Cell>| {
+                    std::iter::once(0.0).chain(running_sum(row.iter().map(|cell| cell.weight))).collect()
+                };
+                let cumulative = rows.iter().map(below).collect();
+                return (misfit < 0.03).then_some(Self { scale_radius: disc.scale_radius, rows, cumulative });
+            }
+            trial *= wanted / found;
+        }
+        None
+    }
+
+    /// A radial and an azimuthal speed, over the circular speed.
+    pub fn draw(&self, radius: f64, random: &mut Random) -> (f64, f64) {
+        let row = ((row_at(radius / self.scale_radius) + random.uniform()) as usize).min(ROWS - 1);
+        let (cells, cumulative) = (&self.rows[row], &self.cumulative[row]);
+        let place = invert(cumulative, random.uniform() * cumulative[SPEEDS]);
+        let cell = cells[(place as usize).min(SPEEDS - 1)];
+        let speed = cells[0].speed + (place - 0.5) * (cells[1].speed - cells[0].speed);
+        let (sin, cos) = von_mises(cell.alignment, random).sin_cos();
+        (speed * sin, speed * cos)
+    }
+}
+
+fn total(row: &[Cell]) -> f64 {
+    row.iter().map(|cell| cell.weight).sum()
+}
+
+/// One row, with the A that would be right for a cold disc. `dispersion` is σ at [`Q_RADIUS`].
+fn cells(circles: &Circles, row: usize, dispersion: f64) -> Vec<Cell> {
+    let scale = circles.scale_radius;
+    let sigma = |radius: f64, speed: f64| (dispersion * (0.5 * (Q_RADIUS - radius / scale)).exp()).max(COLDEST * speed);
+    let radius = scale * row_radius(row);
+    let [circular, potential] =
+        [&circles.speeds, &circles.potentials].map(|table| interpolate(table, circles.place(radius)));
+    let reach = 6.0 * sigma(radius, circular);
+    let slowest = (circular - reach).max(0.0);
+    let step = (circular + reach - slowest) / SPEEDS as f64;
+    let cell = |index: usize| {
+        let speed = slowest + (index as f64 + 0.5) * step;
+        let (home, home_speed) = circles.with_energy(potential + 0.5 * speed * speed);
+        let variance = sigma(home, home_speed).powi(2);
+        let alignment = home_speed / home * radius * speed / variance;
+        let (arc, mean_sine_squared) = von_mises_moments(alignment);
+        let exponent = (alignment - home_speed * home_speed / variance).min(0.0) + (radius - home) / scale;
+        let weight =
+            if home < 1.5 * EDGE * scale { exponent.exp() * arc * speed * step / (TAU * variance) } else { 0.0 };
+        Cell {
+            speed: speed / circular,
+            alignment,
+            home: row_at(home / scale),
+            weight,
+            radial_variance: speed * speed * mean_sine_squared,
+        }
+    };
+    (0..SPEEDS).map(cell).collect()
+}
+
+/// Adjusts A by Richardson and Lucy's iteration, and returns the fraction of the mass still out of place.
+fn fit_surface_density(rows: &mut [Vec<Cell>]) -> f64 {
+    let masses: Vec<f64> = (0..ROWS).map(|row| row_radius(row).powf(1.5) * (-row_radius(row)).exp()).collect();
+    for _ in 0..40 {
+        let (mut wanted, mut present) = ([f64::MIN_POSITIVE; ROWS], [f64::MIN_POSITIVE; ROWS]);
+        for (row, mass) in rows.iter().zip(&masses) {
+            let shortfall = 1.0 / total(row).max(f64::MIN_POSITIVE);
+            for cell in row {
+                let (home, along) = split(cell.home, ROWS);
+                for (home, part) in [(home, 1.0 - along), (home + 1, along)] {
+                    present[home] += part * mass * cell.weight;
+                    wanted[home] += part * mass * cell.weight * shortfall;
+                }
+            }
+        }
+        let factors: [f64; ROWS] = std::array::from_fn(|home| wanted[home] / present[home]);
+        rows.iter_mut().flatten().for_each(|cell| cell.weight *= interpolate(&factors, cell.home));
+    }
+    rows.iter().zip(&masses).map(|(row, mass)| mass * (total(row) - 1.0).abs()).sum::<f64>()
+        / masses.iter().sum::<f64>()
+}
+
+/// The integral of exp(k(cos ψ − 1)) round the circle, and the mean of sin²ψ under it.
+fn von_mises_moments(k: f64) -> (f64, f64) {
+    const POINTS: u32 = 12;
+    let step = (7.0 / k.sqrt()).min(PI) / f64::from(POINTS);
+    let (mut sum, mut sines) = (0.0, 0.0);
+    for point in 0..POINTS {
+        let cos = ((f64::from(point) + 0.5) * step).cos();
+        let density = (k * (cos - 1.0)).exp();
+        (sum, sines) = (sum + density, sines + density * (1.0 - cos * cos));
+    }
+    (2.0 * step * sum, sines / sum)
+}
+
+/// An angle distributed as exp(k cos ψ), by rejection under a flat or a Gaussian lid.
+fn von_mises(k: f64, random: &mut Random) -> f64 {
+    loop {
+        let deviate = if k < 1.0 { 0.0 } else { random.normal() };
+        let angle = if k < 1.0 { random.angle() - PI } else { deviate * PI / (2.0 * k.sqrt()) };
+        // Written so that a k that is not a number ends the loop too.
+        let is_rejected = angle.abs() > PI || random.uniform().ln() > k * (angle.cos() - 1.0) + 0.5 * deviate * deviate;
+        if !is_rejected {
+            return angle;
+        }
+    }
+}
