@@ -166,9 +166,8 @@ impl DiscShape {
         batch.fill(|_, _, random| {
             let radius = self.scale_radius * random.gamma(2, EDGE);
             let z = self.scale_height * random.sech_squared();
-            let (outward, around) = orbits.draw(radius, random);
-            let circular = (radius * field.radial_pull(radius, z)).sqrt();
-            let velocity = DVec3::new(outward * circular, around * circular, vertical.at(radius, z) * random.normal());
+            let (outward, around) = orbits.draw(radius, field.radial_pull(radius, z), random);
+            let velocity = DVec3::new(outward, around, vertical.at(radius, z) * random.normal());
             from_cylindrical(radius, random.angle(), z, DQuat::from_rotation_y(-z.atan2(radius)) * velocity)
         });
         batch.recenter();

@@ -57,6 +57,10 @@ impl Circles {
         (radius / (self.scale_radius * Self::FIRST)).ln() / Self::STEP
     }
 
+    fn speed(&self, radius: f64) -> f64 {
+        interpolate(&self.speeds, self.place(radius))
+    }
+
     /// The radius and the speed of the circular orbit with this energy.
     fn with_energy(&self, energy: f64) -> (f64, f64) {
         let place = invert(&self.energies, energy);
@@ -75,12 +79,15 @@ struct Cell {
     home: f64,
     /// Their part in the surface density, over the exponential's there.
     weight: f64,
-    radial_variance: f64,
+    /// The mean of sin²ψ.
+    radial_part: f64,
 }
 
 /// The distribution of velocities at each radius.
 pub(super) struct Orbits {
-    scale_radius: f64,
+    circles: Circles,
+    /// For each row, the mean of v_φ² over the circular speed squared.
+    rotations: Vec<f64>,
     rows: Vec<Vec<Cell>>,
     /// For each row, the weight below each cell.
     cumulative: Vec<Vec<f64>>,
@@ -99,42 +106,49 @@ impl Orbits {
     /// `None` if no disc with this radial dispersion at [`Q_RADIUS`] is steady.
     pub fn new(disc: &DiscShape, field: &DiscField, dispersion: f64) -> Option<Self> {
         let circles = Circles::new(disc, field);
-        let wanted =
-            dispersion.max(COLDEST * interpolate(&circles.speeds, circles.place(Q_RADIUS * disc.scale_radius)));
+        let wanted = dispersion.max(COLDEST * circles.speed(Q_RADIUS * disc.scale_radius));
         let mut trial = wanted;
         for _ in 0..6 {
             let mut rows: Vec<Vec<Cell>> = (0..ROWS).into_par_iter().map(|row| cells(&circles, row, trial)).collect();
             let misfit = fit_surface_density(&mut rows);
             let (row, _) = split(row_at(Q_RADIUS) + 0.5, ROWS);
-            let found = (rows[row].iter().map(|cell| cell.weight * cell.radial_variance).sum::<f64>()
-                / total(&rows[row]))
-            .sqrt();
+            let circular = circles.speed(row_radius(row) * disc.scale_radius);
+            let found = circular * mean(&rows[row], |cell| cell.speed.powi(2) * cell.radial_part).sqrt();
             if (found / wanted - 1.0).abs() < 0.01 {
                 let below = |row: &Vec<Cell>| {
                     std::iter::once(0.0).chain(running_sum(row.iter().map(|cell| cell.weight))).collect()
                 };
+                let rotations =
+                    rows.iter().map(|row| mean(row, |cell| cell.speed.powi(2) * (1.0 - cell.radial_part))).collect();
                 let cumulative = rows.iter().map(below).collect();
-                return (misfit < 0.03).then_some(Self { scale_radius: disc.scale_radius, rows, cumulative });
+                return (misfit < 0.03).then_some(Self { circles, rotations, rows, cumulative });
             }
             trial *= wanted / found;
         }
         None
     }
 
-    /// A radial and an azimuthal speed, over the circular speed.
-    pub fn draw(&self, radius: f64, random: &mut Random) -> (f64, f64) {
-        let row = ((row_at(radius / self.scale_radius) + random.uniform()) as usize).min(ROWS - 1);
+    /// A radial and an azimuthal speed, for a body that feels this radial `pull` at its height.
+    pub fn draw(&self, radius: f64, pull: f64, random: &mut Random) -> (f64, f64) {
+        let row = ((row_at(radius / self.circles.scale_radius) + random.uniform()) as usize).min(ROWS - 1);
         let (cells, cumulative) = (&self.rows[row], &self.cumulative[row]);
         let place = invert(cumulative, random.uniform() * cumulative[SPEEDS]);
         let cell = cells[(place as usize).min(SPEEDS - 1)];
         let speed = cells[0].speed + (place - 0.5) * (cells[1].speed - cells[0].speed);
         let (sin, cos) = von_mises(cell.alignment, random).sin_cos();
-        (speed * sin, speed * cos)
+        // The pull weakens away from the plane, and the rotation with it.
+        let circular = self.circles.speed(radius);
+        let spin = (1.0 + (radius * pull / (circular * circular) - 1.0) / self.rotations[row]).max(0.0).sqrt();
+        (circular * speed * sin, circular * speed * cos * spin)
     }
 }
 
 fn total(row: &[Cell]) -> f64 {
     row.iter().map(|cell| cell.weight).sum()
+}
+
+fn mean(row: &[Cell], value: impl Fn(&Cell) -> f64) -> f64 {
+    row.iter().map(|cell| cell.weight * value(cell)).sum::<f64>() / total(row)
 }
 
 /// One row, with the A that would be right for a cold disc. `dispersion` is σ at [`Q_RADIUS`].
@@ -152,17 +166,11 @@ fn cells(circles: &Circles, row: usize, dispersion: f64) -> Vec<Cell> {
         let (home, home_speed) = circles.with_energy(potential + 0.5 * speed * speed);
         let variance = sigma(home, home_speed).powi(2);
         let alignment = home_speed / home * radius * speed / variance;
-        let (arc, mean_sine_squared) = von_mises_moments(alignment);
+        let (arc, radial_part) = von_mises_moments(alignment);
         let exponent = (alignment - home_speed * home_speed / variance).min(0.0) + (radius - home) / scale;
         let weight =
             if home < 1.5 * EDGE * scale { exponent.exp() * arc * speed * step / (TAU * variance) } else { 0.0 };
-        Cell {
-            speed: speed / circular,
-            alignment,
-            home: row_at(home / scale),
-            weight,
-            radial_variance: speed * speed * mean_sine_squared,
-        }
+        Cell { speed: speed / circular, alignment, home: row_at(home / scale), weight, radial_part }
     };
     (0..SPEEDS).map(cell).collect()
 }

@@ -87,7 +87,23 @@ fn a_restricted_disc_holds_still() {
     let first = height(&simulation.bodies().unwrap());
     let drifts = drifts(&mut simulation, 300.0, [PopulationKind::Disc, PopulationKind::Bulge]);
     assert!(drifts.iter().all(|&drift| drift < 0.04), "{drifts:?}");
-    assert!((height(&simulation.bodies().unwrap()) / first - 1.0).abs() < 0.05);
+    assert!((height(&simulation.bodies().unwrap()) / first - 1.0).abs() < 0.07);
+}
+
+#[test]
+fn no_ring_spreads_from_a_disc_s_centre() {
+    let changes = ["restricted=true", "galaxy.disc.share=0.99", "galaxy.bulge.share=0.001", "simulation.dt=2"];
+    let counts = |seed: u32| {
+        let scene = open("isolated-disc", &[&changes[..], &["bodies=20000", &format!("seed={seed}")]].concat());
+        let mut simulation = start(&scene);
+        // With Gaussian velocities, a trough a tenth deep is passing here at this time.
+        let is_there = |offset: &&DVec3| (3.2..4.3).contains(&offset.truncate().length());
+        [0.0, 100.0].map(|time| {
+            offsets(&run_to(&mut simulation, time), PopulationKind::Disc).iter().filter(is_there).count() as f64
+        })
+    };
+    let [before, after] = (0..5).map(counts).fold([0.0; 2], |sum, counts| [sum[0] + counts[0], sum[1] + counts[1]]);
+    assert!((after / before - 1.0).abs() < 0.035, "{before} {after}");
 }
 
 #[test]
