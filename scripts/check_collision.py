@@ -42,7 +42,9 @@ def run(holmberg: str, file: str, solver: str, until: float) -> State:
         out = Path(folder, "end.csv")
         flags = f"--units gadget --softening 0.4 --dt 0.001 --solver {solver} --until {until} --json"
         began = time.perf_counter()
-        result = subprocess.run([holmberg, "run", file, *flags.split(), "--out", out], capture_output=True, text=True, check=False)
+        result = subprocess.run(
+            [holmberg, "run", file, *flags.split(), "--out", out], capture_output=True, text=True, check=False
+        )
         seconds = time.perf_counter() - began
         if result.returncode != 0:
             sys.exit(result.stderr)

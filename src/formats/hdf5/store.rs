@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::io::Write;
 
-use hdf5_pure::{AttrValue, Dataset, File, FileBuilder, FormatError, Group, GroupBuilder, H5Element, Layout};
+use hdf5_pure::{AttrValue, Dataset, DatasetBuilder, File, FileBuilder, FormatError, Group, GroupBuilder, H5Element, Layout};
 use rayon::prelude::*;
 
 use crate::formats::source::{BATCH, UNPACKING_LIMIT, unpacking_limit};
@@ -220,7 +220,16 @@ impl DraftGroup {
 
     /// A contiguous dataset with `width` values in a row.
     pub fn array<T: H5Element>(&mut self, name: &str, values: &[T], width: usize) {
+        self.dataset(name, values, width);
+    }
+
+    /// As `array`, and marked as GADGET-4 marks values that scale with neither the expansion nor h.
+    pub fn physical_array(&mut self, name: &str, values: &[f64], width: usize) {
+        self.dataset(name, values, width).set_attr("a_scaling", AttrValue::F64(0.0)).set_attr("h_scaling", AttrValue::F64(0.0));
+    }
+
+    fn dataset<T: H5Element>(&mut self, name: &str, values: &[T], width: usize) -> &mut DatasetBuilder {
         let shape = [(values.len() / width) as u64, width as u64];
-        self.0.create_dataset(name).with_data(values).with_shape(&shape[..width.min(2)]);
+        self.0.create_dataset(name).with_data(values).with_shape(&shape[..width.min(2)])
     }
 }

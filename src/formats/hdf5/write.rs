@@ -97,12 +97,12 @@ no_cosmology(group);
 fn particles(group: &mut DraftGroup, bodies: &Bodies, members: &[usize], options: &WriteOptions) {
     let scalars = |values: &[f64]| members.iter().map(|&index| values[index]).collect::<Vec<_>>();
     let vectors = |values: &[DVec3]| members.iter().map(|&index| values[index].to_array()).collect::<Vec<_>>();
-    group.array("Coordinates", vectors(&bodies.positions).as_flattened(), 3);
-    group.array("Velocities", vectors(&bodies.velocities).as_flattened(), 3);
-    group.array("Masses", &scalars(&bodies.masses), 1);
+    group.physical_array("Coordinates", vectors(&bodies.positions).as_flattened(), 3);
+    group.physical_array("Velocities", vectors(&bodies.velocities).as_flattened(), 3);
+    group.physical_array("Masses", &scalars(&bodies.masses), 1);
     group.array("ParticleIDs", &members.iter().map(|&index| id_of(bodies, index)).collect::<Vec<_>>(), 1);
     if let Some((accelerations, potentials)) = options.forces {
-        group.array("Acceleration", vectors(accelerations).as_flattened(), 3);
-        group.array("Potential", &scalars(potentials), 1);
+        group.physical_array("Acceleration", vectors(accelerations).as_flattened(), 3);
+        group.physical_array("Potential", &scalars(potentials), 1);
     }
 }

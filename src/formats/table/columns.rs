@@ -1,7 +1,7 @@
-//! What a column holds, from its name.
+//! What each column holds, from a header line or from `--columns`.
 
 use super::cells::Delimiter;
-use super::header_units::parse_unit;
+use super::column_names::{AXES, LAST_RESORT, LOOSE, column_of};
 use super::number::is_number;
 use crate::formats::Problem;
 use crate::units::Dimension;
@@ -77,65 +77,6 @@ pub fn has(columns: &[Column], role: Role) -> bool {
     columns.iter().any(|column| column.role == role)
 }
 
-/// How a header names the three axes.
-const AXES: [[&str; 3]; 3] = [["x", "y", "z"], ["0", "1", "2"], ["1", "2", "3"]];
-
-/// A name's role and its rank. Where two columns have one role, the lower rank wins.
-fn role_of(name: &str, axes: [&str; 3]) -> Option<(Role, usize)> {
-    let key: String = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-    let key = ["initial", "init", "particle", "body"].iter().find_map(|word| key.strip_prefix(word)).filter(|rest| !rest.is_empty()).unwrap_or(&key);
-    let rank_in = |names: &[&str]| names.iter().position(|&known| known == key);
-    let component = |words: &[&str]| {
-        // `x0` is the starting x, where the axes have letters.
-        let key = key.strip_suffix('0').filter(|_| axes[0] == "x").unwrap_or(key);
-        (0..3).find_map(|axis| {
-            let word = key.strip_prefix(axes[axis]).into_iter().chain(key.strip_suffix(axes[axis]));
-            word.filter_map(|word| words.iter().position(|&known| known == word)).next().map(|rank| (axis, rank))
-        })
-    };
-    let bare = if axes[0] == "x" { "" } else { "x" };
-    let position = || component(&[bare, "pos", "position", "positions", "coord", "coords", "coordinate", "coordinates", "r", "q", "p"]);
-    let velocity = || component(&["v", "vel", "velocity", "velocities", "speed", "dot"]);
-    let named = |role, names: &[&str]| rank_in(names).map(|rank| (role, rank));
-    let starts_like_date = ["date", "epoch", "jd", "mjd", "julian", "timestamp"].iter().any(|word| key.starts_with(word));
-    named(Role::Mass, &["mass", "masses", "masse", "masa", "massa", "m", "m0", "mass0", "weight"])
-        .or_else(|| position().map(|(axis, rank)| (Role::Position(axis), rank)))
-        .or_else(|| velocity().map(|(axis, rank)| (Role::Velocity(axis), rank)))
-        .or_else(|| rank_in(&["u", "v", "w"]).map(|axis| (Role::Velocity(axis), LAST_RESORT)))
-        .or_else(|| named(Role::Id, &["id", "ids", "iord", "pid", "index", "idx", "number", "no", "i"]))
-        .or_else(|| named(Role::Name, &["name", "names", "label", "body", "object", "planet", "targetname", "star", "nom", "nombre"]))
-        .or_else(|| named(Role::Population, &["population", "pop", "component", "type", "ptype", "parttype", "family", "kind", "group"]))
-        .or_else(|| named(Role::Galaxy, &["galaxy"]))
-        .or_else(|| named(Role::Time, &["time", "t"]))
-        .or_else(|| starts_like_date.then_some((Role::Date, 0)))
-        .or_else(|| named(Role::Date, &["step", "timestep", "frame", "snapshot", "snap", "iteration", "year"]))
-}
-
-/// The rank of `u`, `v` and `w`, which are velocities only when nothing better is.
-const LAST_RESORT: usize = 100;
-
-/// Reads `x`, `X Position (km)`, `vx [AU/yr]`, `mass_kg` or `x/kpc`.
-fn column_of(label: &str, axes: [&str; 3]) -> (Column, usize) {
-    let bracketed = || {
-        let (name, rest) = label.split_once(['(', '[', '{', '（'])?;
-        let unit = rest.trim_end().strip_suffix([')', ']', '}', '）']).unwrap_or(rest);
-        Some((role_of(name, axes)?, Some(unit)))
-    };
-    let suffixed = || {
-        label.match_indices(['_', ' ', '/', ',']).take(8).find_map(|(at, _)| {
-            let (found, rest) = (role_of(&label[..at], axes)?, label[at..].trim_start_matches(['_', ' ', '/', ',']));
-            let unit = rest.strip_prefix("in ").or(rest.strip_prefix("in_")).unwrap_or(rest);
-            parse_unit(unit, found.0.dimension()?).map(|_| (found, Some(unit)))
-        })
-    };
-    // An index in brackets is part of the name, as in `pos[0]`.
-    let is_indexed = label.trim_end().strip_suffix([']', ')']).is_some_and(|rest| rest.ends_with(['0', '1', '2', '3']) && axes[0] != "x");
-    let whole = || role_of(label, axes).map(|found| (found, None));
-    let found = is_indexed.then(whole).flatten().or_else(bracketed).or_else(whole).or_else(suffixed);
-    let ((role, rank), unit) = found.unwrap_or(((Role::Skip, 0), None));
-    (Column { role, label: label.to_owned(), unit: unit.map(str::to_owned) }, rank)
-}
-
 /// The cells of a header line. Between spaces, `x (kpc)` is one cell.
 pub fn labels(line: &str, delimiter: Delimiter) -> Vec<String> {
     let mut labels: Vec<String> = Vec::new();
@@ -156,6 +97,8 @@ pub struct Header {
     pub columns: Vec<Column>,
     /// Two labels for the same measured role.
     pub clash: Option<[String; 2]>,
+/// The labels that only resemble their role.
+pub guesses: Vec<String>,
 }
 
 impl Header {
@@ -169,7 +112,7 @@ impl Header {
         })?;
         let ranks_of = |role| ranked.iter().filter(move |(column, _)| column.role == role).map(|(_, rank)| *rank);
         let is_uv = [0, 1].map(|axis| ranks_of(Role::Velocity(axis)).min()) == [Some(LAST_RESORT); 2];
-        let mut header = Self { columns: Vec::new(), clash: None };
+        let mut header = Self { columns: Vec::new(), clash: None, guesses: Vec::new() };
         for (column, rank) in &ranked {
             let is_best = ranks_of(column.role).min() == Some(*rank) && (*rank < LAST_RESORT || is_uv);
             let earlier = header.columns.iter().find(|earlier| earlier.role == column.role);
@@ -177,6 +120,7 @@ impl Header {
                 header.clash = Some([earlier.label.clone(), column.label.clone()]);
             }
             let role = if is_best && earlier.is_none() { column.role } else { Role::Skip };
+if role != Role::Skip && *rank >= LOOSE { header.guesses.push(format!("`{}` as {}", column.label, role.name())); }
             header.columns.push(Column { role, ..column.clone() });
         }
         Some(header)
@@ -194,8 +138,8 @@ pub fn parse_option(text: &str) -> Result<Vec<Column>, Problem> {
     let delimiter = if text.contains(',') { Delimiter::COMMA } else { Delimiter::Spaces };
     let mut columns = Vec::new();
     for label in labels(text, delimiter) {
-        let (column, _) = column_of(&label, AXES[0]);
-        if column.role == Role::Skip && !["skip", "ignore", "_", "-", ""].contains(&label.to_lowercase().as_str()) {
+        let (column, rank) = column_of(&label, AXES[0]);
+        if (column.role == Role::Skip || rank == LOOSE) && !["skip", "ignore", "_", "-", ""].contains(&label.to_lowercase().as_str()) {
             return Err(refusal(format!("`{label}` is not one of {KNOWN}")));
         }
         if column.role != Role::Skip && has(&columns, column.role) {

@@ -8,7 +8,7 @@ use crate::units::{Dimension, Unit, Units};
 
 /// Reads a unit as headers spell it: `km s^-1`, `au_per_day`, `10^10 M_\odot`.
 pub fn parse_unit(text: &str, dimension: Dimension) -> Option<Unit> {
-    const RESPELLINGS: [(&str, &str); 12] = [
+    const RESPELLINGS: [(&str, &str); 14] = [
         ("{", ""),
         ("}", ""),
         ("$", ""),
@@ -19,7 +19,9 @@ pub fn parse_unit(text: &str, dimension: Dimension) -> Option<Unit> {
         ("^-1", "-1"),
         ("_per_", "/"),
         (" per ", "/"),
-        ("kmps", "km/s"),
+        ("mps", "m/s"),
+("x1e", "1e"),
+("×1e", "1e"),
         ("kms-1", "km/s"),
     ];
     let text = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']).to_lowercase();

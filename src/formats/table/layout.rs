@@ -1,9 +1,8 @@
 //! Working out, from a table's first lines, where its rows start and how to read them.
 
-use std::cmp::Reverse;
-
 use super::cells::Delimiter;
 use super::columns::{self, Column, Header, Role, has};
+use super::first_row::{commented_header, commonest, first_bare_row, headed};
 use super::lines::{Lines, comment, is_blank};
 use super::number::{Decimal, is_number};
 use super::{guess_columns, header_units, princeton};
@@ -12,8 +11,6 @@ use crate::units::Units;
 
 const SAMPLE_LINES: usize = 2000;
 const SAMPLE_BYTES: usize = 1 << 20;
-/// Lines of titles, not counting comments, that may stand above a header.
-const MOST_TITLES: usize = 100;
 
 pub struct SampleLine {
     pub number: usize,
@@ -63,7 +60,10 @@ impl Layout {
                     .into(),
             ));
         }
-        let lines: Vec<&SampleLine> = sample.iter().filter(|line| comment(&line.text).is_none()).collect();
+        if sample.first().is_some_and(|line| line.text.trim_start().starts_with(['{', '<'])) {
+return Err(Problem::Unsupported("this is JSON or XML, and not a table of bodies; save it as CSV".into()));
+}
+let lines: Vec<&SampleLine> = sample.iter().filter(|line| comment(&line.text).is_none()).collect();
         let mut layout = match princeton::layout(&lines) {
             Some(layout) => layout,
             None => Self::of_table(&sample, &lines, given.is_some())?,
@@ -104,7 +104,9 @@ impl Layout {
         rows.retain(|row| row.len() == width);
 
         let comments = sample.iter().take_while(|line| line.number < layout.first_line).filter_map(|line| comment(&line.text));
-        if let Some(header) = comments.filter_map(|text| commented_header(text, width)).last() {
+        if let Some(mut header) = comments.clone().filter_map(|text| commented_header(text, width)).last() {
+let last = comments.last().map(|text| delimiter.split(text)).filter(|cells| cells.len() == width);
+header_units::take_row(&mut header.columns, &last.unwrap_or_default());
             return layout.with_header(header, is_given);
         }
         if is_given {
@@ -134,7 +136,10 @@ impl Layout {
             let cause = format!("the columns `{first}` and `{second}` name the same thing");
             return Err(Problem::ambiguous(cause, "columns", [columns::spelled(&self.columns)]));
         }
-        let is_ours = |label: &str| ["", "ax", "ay", "az", "potential"].contains(&label);
+        if !header.guesses.is_empty() {
+self.notices.push(format!("reading {}; change that with --columns", header.guesses.join(", ")));
+}
+let is_ours = |label: &str| ["", "ax", "ay", "az", "potential"].contains(&label);
         let unused = self.columns.iter().filter(|column| column.role == Role::Skip && !is_ours(&column.label));
         let unused: Vec<&str> = unused.map(|column| column.label.as_str()).collect();
         if !unused.is_empty() {
@@ -205,88 +210,8 @@ fn sample(source: &Source) -> Result<Vec<SampleLine>, Problem> {
     Ok(sample)
 }
 
-fn commonest(values: impl Iterator<Item = usize>) -> usize {
-    let mut values: Vec<usize> = values.collect();
-    values.sort_unstable();
-    values.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(0, |run| run[0])
-}
-
-/// The delimiter that finds the most numbers in a line, and how many.
-fn best_cut(line: &str) -> (Delimiter, usize) {
-    let numbers = |delimiter: Delimiter| delimiter.split(line).into_iter().filter(|cell| is_number(cell)).count();
-    let cuts = Delimiter::ALL.into_iter().map(|delimiter| (delimiter, numbers(delimiter)));
-    cuts.min_by_key(|&(_, numbers)| Reverse(numbers)).unwrap_or((Delimiter::Spaces, 0))
-}
-
-fn best_header(line: &str) -> Option<(Header, Delimiter)> {
-    let headers = Delimiter::ALL.into_iter().filter_map(|d| Some((Header::of(&columns::labels(line, d))?, d)));
-    headers.min_by_key(|(header, delimiter)| {
-        // Spaces also cut up `x [kpc], y [kpc]` and `mass in kg`, and find as many names in them.
-        (*delimiter == Delimiter::Spaces && header.columns.iter().any(|c| c.role == Role::Skip), Reverse(header.recognized()))
-    })
-}
-
-/// A comment such as numpy writes, which names as many columns as the rows have.
-fn commented_header(text: &str, width: usize) -> Option<Header> {
-    let after_label = text.split_once([':', '=']).map(|(_, rest)| rest);
-    let mut headers = [Some(text), after_label].into_iter().flatten().filter_map(best_header);
-    headers.find(|(header, _)| header.columns.len() == width && 2 * header.recognized() > width.min(12)).map(|(header, _)| header)
-}
-
 fn stated_units(line: &str) -> Option<Units> {
     let (key, value) = comment(line)?.split_once([':', '='])?;
     key.trim().eq_ignore_ascii_case("units").then(|| value.trim().parse().ok()).flatten()
 }
 
-/// The layout under the first header that has rows of numbers beneath it.
-fn headed(lines: &[&SampleLine]) -> Result<Option<(Layout, Header)>, Problem> {
-    for (at, line) in lines.iter().enumerate().take(MOST_TITLES) {
-        let Some((mut header, own)) = best_header(&line.text) else { continue };
-        let mut below = lines[at + 1..].iter().peekable();
-        below.next_if(|line| header_units::take_row(&mut header.columns, &own.split(&line.text)));
-        let Some(first) = below.next() else {
-            return Err(Problem::at_line(line.number, "no rows follow this header"));
-        };
-        let fits = |delimiter: &Delimiter| {
-            let cells = delimiter.split(&first.text);
-            let mut measured = header.columns.iter().enumerate().filter(|(_, column)| column.role.is_measured());
-            cells.len() <= header.columns.len() && measured.all(|(at, _)| cells.get(at).is_some_and(|cell| is_number(cell)))
-        };
-        let delimiter = [own].into_iter().chain(Delimiter::ALL).find(fits);
-        // A title can mention x and y too, but a real header with a bad first row must get its error.
-        let is_mostly_known = 2 * header.recognized() > header.columns.len().min(12);
-        if delimiter.is_none() && (!is_mostly_known || best_header(&first.text).is_some()) {
-            continue;
-        }
-        // pandas and R print row numbers that have no heading.
-        let cells = own.split(&first.text);
-        if delimiter.is_none() && own == Delimiter::Spaces && cells.len() == header.columns.len() + 1 && matches!(cells[0], "0" | "1") {
-            header.columns.insert(0, Column { label: "row numbers".into(), ..Role::Skip.into() });
-        }
-        let mut layout = Layout::new(first.number, delimiter.unwrap_or(own), Vec::new());
-        if lines[..at].iter().any(|title| best_cut(&title.text).1 >= 4) {
-            layout.notices.push(format!("the numbers above the header at line {} are not read", line.number));
-        }
-        return Ok(Some((layout, header)));
-    }
-    Ok(None)
-}
-
-/// Where the rows of a table without a header start, and their delimiter.
-fn first_bare_row(lines: &[&SampleLine]) -> Result<(usize, Delimiter), Problem> {
-    let cuts: Vec<_> = lines.iter().take(2 * MOST_TITLES).map(|line| best_cut(&line.text)).collect();
-    let usual = commonest(cuts.iter().map(|&(_, numbers)| numbers).filter(|&numbers| numbers >= 3));
-    let delimiter = cuts.iter().rfind(|&&(_, numbers)| numbers == usual && usual > 0).map(|&(delimiter, _)| delimiter);
-    let first = delimiter.and_then(|delimiter| {
-        // A damaged first row is still a row, and not a title to pass over.
-        let is_row = |line: &&SampleLine| {
-            let cells = delimiter.split(&line.text);
-            let numbers = cells.iter().filter(|cell| is_number(cell)).count();
-            numbers >= usual || (numbers >= 4 && numbers + 2 >= cells.len())
-        };
-        Some((lines.iter().position(is_row)?, delimiter))
-    });
-    first.ok_or_else(|| {
-        Problem::Unsupported("this text is not a table of bodies: it has no header with x and y, and no rows of numbers".into())
-    })
-}

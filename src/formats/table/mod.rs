@@ -4,7 +4,9 @@
 //! The rows are then streamed through it, and any row that does not fit is an error at its line.
 
 mod cells;
+mod column_names;
 mod columns;
+mod first_row;
 mod guess_columns;
 mod header_units;
 mod layout;

@@ -10,9 +10,12 @@ use crate::units::Units;
 const GRAVITY: f64 = 6.67e-11;
 
 pub fn layout(lines: &[&SampleLine]) -> Option<Layout> {
-    let [count, radius, first, ..] = lines else { return None };
-    let count: usize = count.text.trim().parse().ok()?;
-    plain_number(radius.text.trim())?;
+    let heading = if lines.first()?.text.split_whitespace().count() == 2 { 1 } else { 2 };
+let (heading, rows) = lines.split_at_checked(heading)?;
+let words: Vec<&str> = heading.iter().flat_map(|line| line.text.split_whitespace()).collect();
+let ([count, radius], first) = (&words[..], rows.first()?) else { return None };
+let count: usize = count.parse().ok()?;
+plain_number(radius)?;
     let cells = Delimiter::Spaces.split(&first.text);
     // An image's name follows the five numbers, or in the Barnes-Hut assignment a colour.
     let is_colour = cells.len() == 8 && cells[5..].iter().all(|cell| cell.parse::<u8>().is_ok());
@@ -22,7 +25,7 @@ pub fn layout(lines: &[&SampleLine]) -> Option<Layout> {
     let roles = [Role::Position(0), Role::Position(1), Role::Velocity(0), Role::Velocity(1), Role::Mass];
     let mut columns = roles.map(Column::from).to_vec();
     // A picture names a body only where each has its own.
-    let images: Vec<_> = lines[2..].iter().take(count).filter_map(|line| line.text.split_whitespace().nth(5)).collect();
+    let images: Vec<_> = rows.iter().take(count).filter_map(|line| line.text.split_whitespace().nth(5)).collect();
     let are_distinct = count <= 100 && images.iter().enumerate().all(|(at, image)| !images[..at].contains(image));
     if !is_colour && images.len() == count && are_distinct {
         columns.push(Role::Name.into());

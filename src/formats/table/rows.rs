@@ -58,7 +58,8 @@ let starts_like_number = |at| self.cell(at).trim_start_matches('-').starts_with(
         // A row that is cut off inside its name looks like a remark, but has no line end.
         let is_cut_name = !self.is_ended && !self.layout.columns[0].role.is_measured() && !self.text.contains(' ');
         let has_number = measured.any(|(at, _)| starts_like_number(at) || is_number(self.cell(at)));
-!has_number && !is_cut_name && self.text.contains(char::is_alphabetic)
+let is_full = self.layout.delimiter != Delimiter::Spaces && (0..self.layout.columns.len()).all(|at| !self.cell(at).is_empty());
+!has_number && !is_cut_name && !is_full && self.text.contains(char::is_alphabetic)
     }
 
     /// Joins the words of a name that spaces have cut up, and refuses any other count of cells.
@@ -115,7 +116,9 @@ fn each_row(source: &Source, layout: &Layout, mut visit: impl FnMut(&Row) -> Res
         if line.number < layout.first_line || is_blank(line.text) {
             continue;
         }
-        if let Some(text) = comment(line.text) {
+        // IDL's mark of a comment.
+let after_semicolon = line.text.strip_prefix(';').filter(|_| layout.delimiter != Delimiter::SEMICOLON);
+if let Some(text) = comment(line.text).or(after_semicolon) {
             if notices.is_empty() && layout.delimiter.split(text).into_iter().filter(|cell| is_number(cell)).count() >= 4 {
                 notices.push(format!("line {} looks like a row, but is a comment and is not read", line.number));
             }
@@ -225,16 +228,18 @@ pub fn read(source: &Source, layout: &Layout, epoch: Option<&str>) -> Result<Par
         let mass = 1.0 / bodies.len() as f64;
         bodies.masses.fill(mass);
     }
-    if !ids.is_sorted_by(|a, b| a < b) {
-        let mut sorted = ids.clone();
-        sorted.sort_unstable();
-        if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-            notices.push(format!("the id {} comes more than once; each row is read as a body of its own", pair[0]));
-        }
+    let repeated = first_repeat(ids.clone()).map(|id| format!("id {id}"));
+    if let Some(what) = repeated.or_else(|| first_repeat(bodies.names.values().collect()).map(|name| format!("name `{name}`"))) {
+        notices.push(format!("the {what} comes more than once, as in a table of many epochs; each row is read as a body of its own"));
     }
     bodies.ids = has(&layout.columns, Role::Id).then_some(ids);
     bodies.populations = populations.finish();
     Ok(ParticleFile { bodies, notices, ..ParticleFile::default() })
+}
+
+fn first_repeat<T: Ord + Copy>(mut values: Vec<T>) -> Option<T> {
+    values.sort_unstable();
+    values.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0])
 }
 
 fn add_body(row: &Row, bodies: &mut Bodies, ids: &mut Vec<u64>, populations: &mut Populations) -> Result<(), Problem> {

@@ -50,6 +50,8 @@ fn columns_are_matched_by_their_usual_names() {
         "m,x0,y0,z0,vx0,vy0,vz0",
         "m,x,y,z,u,v,w",
         "m,px,py,pz,xdot,ydot,zdot",
+"1:m,2:x,3:y,4:z,5:dx/dt,6:dy/dt,7:dz/dt",
+"stellar_mass,x_gal,y_gal,z_gal,vx_gal,vy_gal,vz_gal",
     ] {
         assert_the_pair(format!("{header}\n{rows}"));
     }
@@ -95,6 +97,8 @@ fn units_come_from_the_header() {
         ("mass (M_sun),x (AU),y (AU),vx (AU/yr),vy (AU/yr)", "Msun,au,au/yr"),
         ("Mass [10^10 Msun],X [kpc],Y [kpc],VX [km s^-1],VY [km s-1]", "gadget"),
         ("mass_kg,x_km,y_km,vx_km_s,vy_kms", "kg,km,km/s"),
+("mass (x10^24 kg),x_m,y_m,vx_mps,vy_mps", "1e24 kg,m,m/s"),
+("# m,x,y,vx,vy\n# Msun,pc,pc,km/s,km/s", "Msun,pc,km/s"),
         ("mass,x,y,vx,vy\nkg,m,m,m/s,m/s", "si"),
         ("# units: galactic\nmass,x,y,vx,vy", "galactic"),
     ] {
@@ -146,7 +150,8 @@ assert_refused(PLAIN.replace("-7", ""), &["line 3", "z is empty"]);
     assert_refused("1 2 3 4 5\n1 2 3 4 5 6 7\n1 2 3 4 5 6 7\n", &["line 1", "5 cells"]);
     assert_refused("x,y,z\n1,2,3\n", &["no mass", "--columns x,y,z"]);
     assert_refused("mass,x,y,X\n1,2,3,4\n", &["`x` and `X`"]);
-    assert_refused("mass,x,y\n", &["line 1", "no rows"]);
+    assert_refused("mass,x,y\n1,2,3\na,b,c\n", &["line 3", "`a`"]);
+assert_refused("mass,x,y\n", &["line 1", "no rows"]);
 }
 
 #[test]

@@ -50,7 +50,9 @@ def check_what_we_write(bodies: Table) -> None:
             for number in range(len(POPULATIONS)):
                 group = file[f"PartType{number}"]
                 assert_array_equal(group["ParticleIDs"], 1 + np.flatnonzero(types == number))
-                assert_array_equal(table_of(group["Masses"], group["Coordinates"], group["Velocities"]), bodies[types == number])
+                assert_array_equal(
+                    table_of(group["Masses"], group["Coordinates"], group["Velocities"]), bodies[types == number]
+                )
 
     for name, tolerance in (("out.hdf5", 0.0), ("run.hdf5", 0.0), ("out.gadget", 1e-7)):
         snapshot = pynbody.load(name)
@@ -60,7 +62,9 @@ def check_what_we_write(bodies: Table) -> None:
 
     snapshot = pynbody.load("out.tipsy")
     by_family = np.argsort(np.minimum(types, 2), kind="stable")
-    assert_allclose(table_of(snapshot["mass"] / GADGET_GRAVITY, snapshot["pos"], snapshot["vel"]), bodies[by_family], rtol=2e-7)
+    assert_allclose(
+        table_of(snapshot["mass"] / GADGET_GRAVITY, snapshot["pos"], snapshot["vel"]), bodies[by_family], rtol=2e-7
+    )
     assert_array_equal(snapshot.dm["eps"], 0.25)
 
 
@@ -74,9 +78,15 @@ def check_what_we_read(bodies: Table) -> None:
     for layout in ({}, {"libver": ("v110", "v110")}, {"userblock_size": 1024}, {"track_order": True}):
         for options in storage:
             with h5py.File("theirs.h5", "w", **layout) as file:
-                file.create_group("Header").attrs.update(Time=3, NumPart_ThisFile=[0.0, COUNT], Code="by hand", Flag=True)
+                file.create_group("Header").attrs.update(
+                    Time=3, NumPart_ThisFile=[0.0, COUNT], Code="by hand", Flag=True
+                )
                 group = file.create_group("PartType1")
-                for name, values in (("Masses", bodies[:, 0]), ("Coordinates", bodies[:, 1:4]), ("Velocities", bodies[:, 4:])):
+                for name, values in (
+                    ("Masses", bodies[:, 0]),
+                    ("Coordinates", bodies[:, 1:4]),
+                    ("Velocities", bodies[:, 4:]),
+                ):
                     group.create_dataset(name, data=values, **options)
                 group["ParticleIDs"] = np.arange(COUNT)
                 file["DMParticles"] = h5py.SoftLink("/PartType1")
