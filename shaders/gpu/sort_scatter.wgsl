@@ -13,7 +13,8 @@ struct Pass {
 @group(0) @binding(0) var<uniform> this_pass: Pass;
 @group(0) @binding(1) var<storage, read> keys: array<u32>;
 @group(0) @binding(2) var<storage, read> values: array<u32>;
-// For each digit and tile, how many keys in earlier tiles have that digit.
+// For each digit and tile, how many keys in earlier tiles have that digit. With FEW_TILES it has not
+// been scanned, and still holds each tile's own counts.
 @group(0) @binding(3) var<storage, read> table: array<u32>;
 @group(0) @binding(4) var<storage, read> digit_totals: array<u32>;
 @group(0) @binding(5) var<storage, read_write> sorted_keys: array<u32>;
@@ -49,8 +50,17 @@ fn sort_scatter(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
         key[k] = select(0xffffffffu, keys[index], index == first + 32u * k);
         value[k] = values[index];
     }
-    let digit_total = digit_totals[thread];
-    let in_earlier_tiles = table[thread * this_pass.tiles + tile];
+    var digit_total = 0u;
+    var in_earlier_tiles = 0u;
+    if this_pass.tiles > FEW_TILES {
+        digit_total = digit_totals[thread];
+        in_earlier_tiles = table[thread * this_pass.tiles + tile];
+    } else {
+        for (var other = 0u; other < this_pass.tiles; other++) {
+            in_earlier_tiles = select(in_earlier_tiles, digit_total, other == tile);
+            digit_total += table[thread * this_pass.tiles + other];
+        }
+    }
     for (var team = 0u; team < TEAMS; team++) {
         atomicStore(&scratch[team * 256u + thread], 0u);
         places[team * 256u + thread] = 0u;

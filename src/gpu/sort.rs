@@ -11,6 +11,8 @@ use super::{Dispatch, Gpu, GpuError, Groups, Shader, shader};
 
 /// Keys for one workgroup. The scatter then needs exactly wgpu's default 16 KiB of workgroup memory.
 const TILE: u32 = 2048;
+/// Up to here, each workgroup adds up the digit table sooner than another dispatch would.
+const FEW_TILES: u32 = 32;
 const DIGITS: u32 = 256;
 /// A key's share of a pass, in pair interactions.
 const COST_PER_KEY: f64 = 30.0;
@@ -25,7 +27,7 @@ struct Pass {
 
 pub(super) fn shaders() -> [Shader; 2] {
     [shader!("gpu/sort_count"), shader!("gpu/sort_scatter").with(shader!("gpu/workgroup_scan"))]
-        .map(|shader| shader.constant("TILE", TILE).trusted())
+        .map(|shader| shader.constant("TILE", TILE).constant("FEW_TILES", FEW_TILES).trusted())
 }
 
 /// Plans a sort, in place, of `count` (at least one) `keys` and their `values`.
@@ -45,11 +47,9 @@ pub fn sort_pairs(gpu: &Gpu, keys: &Buffer, values: &Buffer, count: u32) -> Resu
     for shift in [0, 8, 16, 24] {
         let pass = gpu.uniform("sort pass", &Pass { count, tiles, shift })?;
         let scatter = scatter.dispatch(gpu, &[&pass, from[0], from[1], &table, &digit_totals, to[0], to[1]], groups)?;
-        work.extend([
-            count_digits.dispatch(gpu, &[&pass, from[0], &table], groups)?,
-            scan_table.clone(),
-            scatter.costing(COST_PER_KEY * f64::from(count)),
-        ]);
+        work.push(count_digits.dispatch(gpu, &[&pass, from[0], &table], groups)?);
+        work.extend((tiles > FEW_TILES).then(|| scan_table.clone()));
+        work.push(scatter.costing(COST_PER_KEY * f64::from(count)));
         std::mem::swap(&mut from, &mut to);
     }
     Ok(work)

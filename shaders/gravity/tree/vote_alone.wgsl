@@ -1,5 +1,5 @@
 // Without subgroups, each thread decides for its own bodies.
 
-fn must_open(is_near: bool) -> bool {
+fn any_thread(is_near: bool) -> bool {
     return is_near;
 }

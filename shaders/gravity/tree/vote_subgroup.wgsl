@@ -1,5 +1,5 @@
 // A subgroup walks as one: it opens a node if any of its bodies must, and so never diverges.
 
-fn must_open(is_near: bool) -> bool {
+fn any_thread(is_near: bool) -> bool {
     return subgroupAny(is_near);
 }

@@ -23,22 +23,6 @@ struct Stretch {
 // w is 1 where the walk did not reach the end.
 @group(0) @binding(8) var<storage, read_write> totals: array<vec4f>;
 
-// The moments are not traceless, so that the expansion holds for the softened law too.
-fn add_multipole(sum: vec3f, node: Node, offset: vec3f, square: f32) -> vec3f {
-    let inverse = inverseSqrt(square);
-    let inverse2 = inverse * inverse;
-    let inverse3 = inverse * inverse2;
-    let half_trace = 0.5 * (node.squares.x + node.squares.y + node.squares.z);
-    let turned = fma(node.squares, offset, fma(node.products.xxy, offset.yxx, node.products.yzz * offset.zzy));
-    let along = dot(offset, turned) * inverse2;
-    if POTENTIAL {
-        return vec3f(sum.x - node.mass * inverse + inverse3 * (0.5 * along - half_trace / 3.0), 0.0, 0.0);
-    }
-    let inverse5 = inverse3 * inverse2;
-    let radial = fma(inverse5, fma(-2.5, along, half_trace), node.mass * inverse3);
-    return fma(offset, vec3f(radial), fma(turned, vec3f(inverse5), sum));
-}
-
 fn rank_at(place: u32) -> u32 {
     if TRACERS {
         return ranks[place];
@@ -71,18 +55,38 @@ fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     let lowest_rank = rank_at(min(first, stretch.end - 1u));
     let highest_rank = rank_at(min(first + PER_THREAD - 1u, stretch.end - 1u));
 
+    var low = vec4f(own[0], own_half_softening[0]);
+    var high = low;
+    for (var b = 1u; b < PER_THREAD; b++) {
+        low = min(low, vec4f(own[b], own_half_softening[b]));
+        high = max(high, vec4f(own[b], own_half_softening[b]));
+    }
+    let middle = 0.5 * (low + high);
+    let spread = 0.5 * (high - low);
+    let far2 = FAR * FAR * (dot(spread.xyz, spread.xyz) + 4.0 * spread.w);
+    var far_field = FarField();
+
     var index = ROOT;
-    var upcoming = nodes[ROOT];
     while index != NONE {
-        var node = upcoming;
-        if PREFETCH == 0u {
-            node = nodes[index];
+        let node = nodes[index];
+        // However soft the law, a body must not feel its own mass through a multipole.
+        let holds_own = (node.first <= highest_rank) & (lowest_rank < node.end);
+
+        if !POTENTIAL && FAR > 0.0 {
+            let offset = node.center - middle.xyz;
+            let square = softened_square(offset, select(stretch.softening2, middle.w + node.half_softening, MIXED_SOFTENING));
+            let is_open = any_thread(holds_own | (square < node.opening_radius2));
+            if is_open && node.child != NONE {
+                index = node.child;
+                continue;
+            }
+            if !is_open && !any_thread(square < far2) {
+                far_field = add_far_node(far_field, node, offset, square);
+                index = node.next;
+                continue;
+            }
         }
-        if PREFETCH == 2u {
-            node.squares = nodes[index].squares;
-            node.products = nodes[index].products;
-            node.mass = nodes[index].mass;
-        }
+
         var offset: array<vec3f, PER_THREAD>;
         var square: array<f32, PER_THREAD>;
         var nearest = 1e38;
@@ -92,20 +96,14 @@ fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
             square[b] = softened_square(offset[b], softening2);
             nearest = min(nearest, square[b]);
         }
-        // However soft the law, a body must not feel its own mass through a multipole.
-        let holds_own = (node.first <= highest_rank) & (lowest_rank < node.end);
-
-        let is_open = must_open(holds_own | (nearest < node.opening_radius2));
-        index = select(node.next, node.child, is_open & (node.child != NONE));
-        if PREFETCH != 0u {
-            upcoming = nodes[select(index, ROOT, index == NONE)];
-        }
-
-        if !is_open {
+        if !any_thread(holds_own | (nearest < node.opening_radius2)) {
             for (var b = 0u; b < PER_THREAD; b++) {
                 sum[b] = add_multipole(sum[b], node, offset[b], square[b]);
             }
-        } else if node.child == NONE {
+        } else if node.child != NONE {
+            index = node.child;
+            continue;
+        } else {
             for (var rank = node.first; rank < node.end; rank++) {
                 let source = sources[rank];
                 for (var b = 0u; b < PER_THREAD; b++) {
@@ -117,13 +115,14 @@ fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
                 }
             }
         }
+        index = node.next;
     }
 
     // Mesa's software driver silently ends a thread's loops after 65,535 rounds.
     let unfinished = f32(index != NONE);
     for (var b = 0u; b < PER_THREAD; b++) {
         if first + b < stretch.end {
-            totals[order[first + b]] = vec4f(sum[b], unfinished);
+            totals[order[first + b]] = vec4f(sum[b] + far_field_at(far_field, own[b] - middle.xyz), unfinished);
         }
     }
 }

@@ -16,8 +16,10 @@ use crate::settings::Solver;
 use crate::simulation::{Simulation, SimulationError, check_capacity};
 
 /// A timed run lasts about this long, and the median of several counts.
-const RUN_SECONDS: f64 = 0.1;
+const RUN_SECONDS: f64 = 0.05;
 const RUNS: usize = 5;
+/// Graphics drivers lower the clock while the GPU is idle, and take a while to raise it again.
+const WARM_UP_SECONDS: f64 = 0.8;
 /// The CPU sums about this many pairs for each error, in a second or two.
 const REFERENCE_PAIRS: usize = 1 << 33;
 
@@ -45,11 +47,11 @@ fn median_milliseconds<E>(mut work: impl FnMut(u64) -> Result<(), E>) -> Result<
         let start = Instant::now();
         work(repeats).map(|()| start.elapsed().as_secs_f64() / repeats as f64)
     };
-    // The first go compiles and allocates.
-    seconds(1)?;
-    let repeats_for = |seconds: f64| (RUN_SECONDS / seconds).clamp(1.0, 2000.0) as u64;
-    let rough = seconds(1)?;
-    let repeats = repeats_for(seconds(repeats_for(rough))?);
+    let mut repeats = 1;
+    let start = Instant::now();
+    while start.elapsed().as_secs_f64() < WARM_UP_SECONDS {
+        repeats = (RUN_SECONDS / seconds(repeats)?).clamp(1.0, 10_000.0) as u64;
+    }
     let mut times = (0..RUNS).map(|_| seconds(repeats)).collect::<Result<Vec<f64>, E>>()?;
     Ok(1e3 * quantile(&mut times, 0.5))
 }

@@ -36,6 +36,7 @@ pub fn run(gpu: &Gpu, text: &str) {
             settings.theta = crate::tuning::get("theta", settings.theta);
             settings.tile_size = Some(crate::tuning::get("tile", 0) as u32).filter(|&tile| tile > 0);
             let attempt = || -> Result<String, SimulationError> {
+                let begun = Instant::now();
                 let mut simulation = Simulation::new(gpu, bodies.clone(), &settings)?;
                 let found = simulation.forces()?.accelerations;
                 let mut errors: Vec<f64> = sample
@@ -43,14 +44,8 @@ pub fn run(gpu: &Gpu, text: &str) {
                     .zip(&exact)
                     .map(|(&b, e)| found[b].distance(e.acceleration) / e.acceleration.length())
                     .collect();
-                simulation.step(1)?;
-                let start = Instant::now();
-                simulation.step(2)?;
-                let steps = (0.06 / start.elapsed().as_secs_f64()).clamp(2.0, 1000.0) as u64
-                    * if case.bodies < 20_000 { 3 } else { 1 };
-                let start = Instant::now();
-                simulation.step(steps)?;
-                let ms = start.elapsed().as_secs_f64() * 1e3 / steps as f64;
+                let ready = begun.elapsed().as_secs_f64();
+                let ms = median_milliseconds(|steps| simulation.step(steps))?;
                 let stages: Vec<String> = simulation
                     .profile_step()?
                     .iter()
@@ -59,7 +54,7 @@ pub fn run(gpu: &Gpu, text: &str) {
                 let rate = (case.bodies as f64).powi(2) / ms * 1e-6;
                 let note = if simulation.solver().note.is_some() { "FELL BACK" } else { "" };
                 Ok(format!(
-                    "{ms:.4}ms {rate:.0}G med {:.1e} p99 {:.1e} | {} {note}",
+                    "{ms:.4}ms {rate:.0}G setup {ready:.1}s med {:.1e} p99 {:.1e} | {} {note}",
                     quantile(&mut errors, 0.5),
                     quantile(&mut errors, 0.99),
                     stages.join(" ")

@@ -23,11 +23,11 @@ fn threads() -> u32 {
 
 fn walk_shader(form: Form, summed: Summed, subgroups: bool, per_thread: u32) -> Shader {
     let vote = if subgroups { shader!("gravity/tree/vote_subgroup") } else { shader!("gravity/tree/vote_alone") };
-    tree_shader(shader!("gravity/tree/walk").with(vote), form, summed)
+    tree_shader(shader!("gravity/tree/walk").with(shader!("gravity/tree/multipole")).with(vote), form, summed)
         .constant("THREADS", threads())
         .constant("PER_THREAD", per_thread)
         .constant("REVERSE", crate::tuning::get("reverse", 1) > 0.0)
-        .constant("PREFETCH", crate::tuning::get("prefetch", 0) as u32)
+        .constant("FAR", crate::tuning::get("far", 0) as f32)
 }
 
 pub(super) fn plan(
@@ -39,7 +39,7 @@ pub(super) fn plan(
 ) -> Result<Vec<Dispatch>, GpuError> {
     // More bodies a thread share each node's load, but make larger groups that open more nodes.
     let per_thread =
-        crate::tuning::get("per", if gpu.class() == AdapterClass::Software || roster.count > 500_000 { 4 } else { 2 })
+        crate::tuning::get("per", if gpu.class() == AdapterClass::Discrete && roster.count < 200_000 { 2 } else { 4 })
             as u32;
     let pipeline = gpu.kernel(&walk_shader(roster.form, summed, gpu.subgroups().is_some(), per_thread))?;
 
