@@ -3,6 +3,8 @@
 pub mod bench;
 pub mod comparison;
 #[cfg(test)]
+mod layers;
+#[cfg(test)]
 mod portability;
 pub mod samples;
 pub mod verify;
