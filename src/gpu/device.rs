@@ -187,7 +187,14 @@ impl Gpu {
     /// Reports a lost device, or the first error since the last check.
     pub(crate) fn check(&self) -> Result<(), GpuError> {
         self.check_not_lost()?;
-        lock(&self.shared.faults.uncaptured).take().map_or(Ok(()), Err)
+        let uncaptured = lock(&self.shared.faults.uncaptured).take();
+        uncaptured.map_or(Ok(()), |error| Err(self.root_cause(error)))
+    }
+
+    /// A lost device first shows as refused commands, and is only reported at the next poll.
+    fn root_cause(&self, error: GpuError) -> GpuError {
+        let briefly = wgpu::PollType::Wait { submission_index: None, timeout: Some(Duration::from_secs(1)) };
+        self.surviving(|| self.device().poll(briefly)).and_then(|_| self.check_not_lost()).err().unwrap_or(error)
     }
 
     /// Runs `create` and returns any error that the device raised meanwhile.
@@ -197,7 +204,7 @@ impl Gpu {
         let created = create(self.device());
         let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         self.check_not_lost()?;
-        errors.into_iter().next().map_or(Ok(created), |error| Err(error.into()))
+        errors.into_iter().next().map_or(Ok(created), |error| Err(self.root_cause(error.into())))
     }
 
     /// Submissions are short, so a GPU that is silent for this long has hung. A busy CPU may just be slow.

@@ -209,7 +209,7 @@ fn a_run_that_blows_up_stops_at_the_last_good_step() {
     for engine in every_engine() {
         // The faster body leaves the range of the numbers after a few steps.
         let (speed, dt) = if engine.precision == Precision::Single { (1e6, 3e8) } else { (1e100, 3e53) };
-        let bodies = listed(&[(1.0, DVec3::ZERO, DVec3::ZERO), (0.0, DVec3::Y, DVec3::X * speed)]);
+        let bodies = listed(&[(1e-30, DVec3::ZERO, DVec3::ZERO), (0.0, DVec3::Y, DVec3::X * speed)]);
         let mut simulation =
             Simulation::new(&gpu(), bodies, &SimulationSettings { dt, damping: 0.0, ..engine }).unwrap();
         let Err(SimulationError::NotFinite { step, .. }) = simulation.step(100) else {

@@ -15,6 +15,14 @@ const DEEPEST = 97u;
 // Summing this few sources is cheaper than their multipole.
 const FEW = 2u;
 
+// From the second moments: 0 for a ball, 1/4 for a disc and 1 for a line.
+fn linearity(node: Node) -> f32 {
+    let trace = min(node.squares.x + node.squares.y + node.squares.z, -1e-36);
+    let squares = node.squares / trace;
+    let products = node.products / trace;
+    return clamp(1.5 * (dot(squares, squares) + 2.0 * dot(products, products)) - 0.5, 1e-3, 1.0);
+}
+
 @compute @workgroup_size(128)
 fn opening(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let index = group_index(group) * 128u + thread;
@@ -33,9 +41,10 @@ fn opening(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
 
     let sides = extent.high - extent.low;
     let lopsidedness = abs(nodes[index].center - 0.5 * (extent.low + extent.high));
-    // The expansion does not converge nearer than the farthest source.
-    let size = mix(longest(sides), length(sides) * 0.57735, ROUNDNESS);
-    let radius = max(size / theta + LOPSIDED * length(lopsidedness), FLOOR * length(0.5 * sides + lopsidedness));
+    // The expansion does not converge nearer than the farthest source, and slowest along a line.
+    let farthest = length(0.5 * sides + lopsidedness);
+    let by_angle = longest(sides) / theta + LOPSIDED * length(lopsidedness);
+    let radius = max(by_angle, FLOOR * farthest) * (1.0 + LINE * pow(linearity(nodes[index]), 4.0));
     // Nor does one mean softening stand for several, nearer than they differ.
     let radius2 = radius * radius + 4.0 * extent.softening_spread / (tree.theta * tree.theta);
     nodes[index].opening_radius2 = select(radius2, 1e38, nodes[index].end - nodes[index].first <= FEW);
