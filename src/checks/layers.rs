@@ -28,7 +28,11 @@ fn no_module_reaches_upward() {
         for rest in product.split("crate::").skip(1) {
             let used = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
             uses += 1;
-            assert!(used == module || rows.get(used).is_none_or(|&row| row > own_row), "{} uses {used}", file.display());
+            assert!(
+                used == module || rows.get(used).is_none_or(|&row| row > own_row),
+                "{} uses {used}",
+                file.display()
+            );
         }
         assert!(module == "app" || module == "checks" || !product.contains("egui::"), "{} uses egui", file.display());
     }

@@ -62,7 +62,8 @@ impl Sketch<'_> {
         let Some((&a, &b)) = pairs.min_by(|p, q| p.0.distance(*p.1).total_cmp(&q.0.distance(*q.1))) else { return };
         let ends = [self.at(a), self.at(b)];
         self.painter.extend(Shape::dashed_line(&ends, Stroke::new(1.2, theme::TEXT), 4.0, 3.0));
-        self.painter.extend(ends.into_iter().zip(theme::PAIR).map(|(end, color)| Shape::circle_filled(end, 3.5, color)));
+        self.painter
+            .extend(ends.into_iter().zip(theme::PAIR).map(|(end, color)| Shape::circle_filled(end, 3.5, color)));
         let text = format!("closest after {}", units.format(plan.time_to_pericenter, Dimension::Time));
         caption(
             self.painter,

@@ -1,6 +1,7 @@
 //! Times whole steps on the yardsticks' Plummer sphere, with the force error beside each.
 
 mod cases;
+mod pictures;
 pub mod sweep;
 
 use std::sync::Arc;
@@ -9,9 +10,10 @@ use std::time::Instant;
 use serde::Serialize;
 
 pub use cases::{Case, Input, hard_cases, standard_cases};
+pub use pictures::{PictureTiming, Work, picture_cases, time_pictures};
 
 use crate::bodies::quantile;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, StageTime};
 use crate::settings::Solver;
 use crate::simulation::{Simulation, SimulationError, check_capacity};
 
@@ -22,6 +24,22 @@ const RUNS: usize = 5;
 const WARM_UP_SECONDS: f64 = 0.8;
 /// The CPU sums about this many pairs for each error, in a second or two.
 const REFERENCE_PAIRS: usize = 1 << 33;
+
+/// Each stage's milliseconds, timed apart. In JSON it is an object.
+#[derive(Clone, Debug, Default)]
+pub struct Stages(pub Vec<(&'static str, f64)>);
+
+impl Serialize for Stages {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}
+
+impl From<Vec<StageTime>> for Stages {
+    fn from(times: Vec<StageTime>) -> Self {
+        Self(times.into_iter().map(|time| (time.stage, time.milliseconds)).collect())
+    }
+}
 
 /// One line of the benchmark.
 #[derive(Clone, Debug, Serialize)]
@@ -37,8 +55,7 @@ pub struct StepTiming {
     pub median_error: f64,
     pub p99_error: f64,
     pub gpu_bytes_per_body: Option<f64>,
-    /// Each stage's milliseconds, timed apart.
-    pub stages: serde_json::Map<String, serde_json::Value>,
+    pub stages: Stages,
 }
 
 /// The median time of `work`, which is told how many times to repeat itself, in milliseconds a repeat.
@@ -81,6 +98,6 @@ pub fn time_steps(gpu: &Gpu, case: &Case) -> Result<StepTiming, SimulationError>
         median_error: error.median,
         p99_error: error.p99,
         gpu_bytes_per_body: bytes.map(|bytes| bytes as f64 / case.bodies as f64),
-        stages: stages.into_iter().map(|time| (time.stage.to_owned(), time.milliseconds.into())).collect(),
+        stages: stages.into(),
     })
 }

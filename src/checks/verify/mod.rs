@@ -3,6 +3,7 @@
 mod dynamics;
 mod kernels;
 mod ordering;
+mod pictures;
 #[cfg(test)]
 mod tests;
 
@@ -70,7 +71,13 @@ impl Trial {
 }
 
 fn trials(gpu: &Gpu) -> Vec<Trial> {
-    let groups = [kernels::all_pairs(gpu), ordering::trials(gpu), kernels::tree(gpu), dynamics::trials(gpu)];
+    let groups = [
+        kernels::all_pairs(gpu),
+        ordering::trials(gpu),
+        kernels::tree(gpu),
+        dynamics::trials(gpu),
+        pictures::trials(gpu),
+    ];
     groups.into_iter().flatten().collect()
 }
 

@@ -7,7 +7,7 @@ fn verify_passes_on_this_adapter_and_names_it() {
     let report = Sandbox::new().json("verify --json");
     let checks = report["checks"].as_array().unwrap();
     assert!(checks.iter().all(|check| check["passed"] == true), "{report:#}");
-    for part in ["portable kernel, tile 32", "portable kernel, tile 256", "sort", "tree", "rk4", "repeats"] {
+    for part in ["portable kernel, tile 32", "portable kernel, tile 256", "sort", "tree", "rk4", "repeats", "picture"] {
         assert!(checks.iter().any(|check| check["name"].as_str().unwrap().contains(part)), "{part}");
     }
     assert!(!report["adapter"].as_str().unwrap().is_empty());
@@ -16,7 +16,10 @@ fn verify_passes_on_this_adapter_and_names_it() {
 #[test]
 fn bench_reports_errors_stages_and_ratios() {
     let sandbox = Sandbox::new();
-    sandbox.write("cuda.jsonl", "{\"kernel\":\"textbook\",\"bodies\":1024,\"ms_per_step\":2}\n{\"bodies\":1024,\"ms\":3}\n");
+    sandbox.write(
+        "cuda.jsonl",
+        "{\"kernel\":\"textbook\",\"bodies\":1024,\"ms_per_step\":2}\n{\"bodies\":1024,\"ms\":3}\n",
+    );
     let results = sandbox.json("bench --only direct,tree --kernel auto --bodies 1024 --yardsticks cuda.jsonl --json");
     let steps = results["steps"].as_array().unwrap();
     let (direct, tree) = (&steps[0], steps.last().unwrap());

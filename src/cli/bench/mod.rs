@@ -1,18 +1,21 @@
 //! The `bench` command.
 
+mod table;
+
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::options::AdapterOption;
 use super::{Failure, console};
-use crate::checks::bench::{self, Case, StepTiming};
+use crate::capture::CaptureError;
+use crate::checks::bench::{self, Case, PictureTiming, StepTiming, Work};
 use crate::checks::yardsticks::{self, Ratio, Yardstick};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GpuError};
 use crate::integrators::Integrator;
 use crate::settings::{Kernel, Solver};
 use crate::simulation::{SimulationError, most_bodies};
-use crate::units::{grouped, significant};
+use crate::units::grouped;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
@@ -22,6 +25,8 @@ enum Part {
     Tree,
     /// The tree on inputs that are hard for it; not run unless named
     Hard,
+    /// Frames and a film of the default collision
+    Pictures,
 }
 
 #[derive(clap::Args)]
@@ -75,6 +80,7 @@ struct Results {
     adapter: String,
     driver: String,
     steps: Vec<StepResult>,
+    pictures: Vec<PictureTiming>,
 }
 
 impl BenchArgs {
@@ -82,17 +88,28 @@ impl BenchArgs {
         match self.solver {
             Some(Solver::Direct) => vec![Part::Direct],
             Some(Solver::Tree) => vec![Part::Tree],
-            _ if self.only.is_empty() => vec![Part::Direct, Part::Tree],
+            _ if self.only.is_empty() => vec![Part::Direct, Part::Tree, Part::Pictures],
             _ => self.only.clone(),
         }
     }
 
+    fn counts(&self) -> Vec<usize> {
+        self.bodies.iter().map(|&count| count as usize).collect()
+    }
+
+    fn picture_cases(&self, gpu: &Gpu) -> Vec<(Work, usize)> {
+        let mut cases = bench::picture_cases(gpu.class(), &self.counts());
+        cases.retain(|&(_, bodies)| self.parts().contains(&Part::Pictures) && bodies <= most_bodies(gpu));
+        cases
+    }
+
     fn cases(&self, gpu: &Gpu) -> Result<Vec<Case>, Failure> {
-        let counts: Vec<usize> = self.bodies.iter().map(|&count| count as usize).collect();
+        let counts = self.counts();
         counts.iter().try_for_each(|&count| crate::simulation::check_capacity(gpu, count))?;
         let of_part = |part| match part {
             Part::Direct => bench::standard_cases(gpu.class(), Solver::Direct, &counts),
             Part::Tree => bench::standard_cases(gpu.class(), Solver::Tree, &counts),
+            Part::Pictures => Vec::new(),
             Part::Hard => bench::hard_cases(gpu.class(), &counts),
         };
         let mut cases: Vec<Case> = self.parts().into_iter().flat_map(of_part).collect();
@@ -130,56 +147,46 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
         bench::sweep::run(&gpu, &std::fs::read_to_string(path).map_err(Failure::input)?);
         return Ok(());
     }
-    let cases = args.cases(&gpu)?;
-    let mut results = Results { adapter: gpu.name(), driver: gpu.driver(), steps: Vec::new() };
-    let bar = console::progress(cases.len() as u64, "benchmarks");
+    let (cases, picture_cases) = (args.cases(&gpu)?, args.picture_cases(&gpu));
+    let mut results = Results { adapter: gpu.name(), driver: gpu.driver(), steps: Vec::new(), pictures: Vec::new() };
+    let bar = console::progress((cases.len() + picture_cases.len()) as u64, "benchmarks");
     let show = |text: String| if args.json { Ok(()) } else { bar.suspend(|| console::print(text)) };
+    // The usual sizes are only a guess at what a card holds.
+    let skip_or_fail = |bodies: usize, error: GpuError| match error {
+        GpuError::OutOfMemory if args.bodies.is_empty() => {
+            console::notices([format!("{} bodies do not fit in this GPU's memory", grouped(bodies as u64))]);
+            Ok(())
+        }
+        error => Err(error),
+    };
 
-    show(format!("{}, {}\n", results.adapter, results.driver))?;
-    show(format!(
-        "{:>10}  {:<19}  {:<16}  {:>9}  {:>9}  {:>7}  {:>7}",
-        "Bodies", "Method", "Input", "ms a step", "N²/s, 1e9", "Median", "99%"
-    ))?;
+    show(format!("{}, {}", results.adapter, results.driver))?;
+    cases.first().map_or(Ok(()), |_| show(table::step_heading()))?;
     for case in &cases {
         match bench::time_steps(&gpu, case) {
             Ok(timing) => {
-                let result = StepResult { ratios: yardsticks::ratios(case, &timing, &yardsticks), timing };
-                show(step_lines(&result))?;
-                results.steps.push(result);
+                let ratios = yardsticks::ratios(case, &timing, &yardsticks);
+                show(table::step_lines(&timing, &ratios))?;
+                results.steps.push(StepResult { timing, ratios });
             }
-            Err(SimulationError::Gpu(crate::gpu::GpuError::OutOfMemory)) if args.bodies.is_empty() => {
-                console::notices([format!("{} bodies do not fit in this GPU's memory", grouped(case.bodies as u64))]);
+            Err(SimulationError::Gpu(error)) => skip_or_fail(case.bodies, error)?,
+            Err(error) => return Err(error.into()),
+        }
+        bar.inc(1);
+    }
+    picture_cases.first().map_or(Ok(()), |_| show(table::picture_heading()))?;
+    for (work, bodies) in picture_cases {
+        match bench::time_pictures(&gpu, work, bodies) {
+            Ok(timing) => {
+                show(table::picture_lines(&timing))?;
+                results.pictures.push(timing);
+            }
+            Err(CaptureError::Gpu(error) | CaptureError::Simulation(SimulationError::Gpu(error))) => {
+                skip_or_fail(bodies, error)?
             }
             Err(error) => return Err(error.into()),
         }
         bar.inc(1);
     }
-    show("\nMedian and 99% are relative force errors, against a double-precision sum.".to_owned())?;
     if args.json { console::print_json(&results) } else { Ok(()) }
-}
-
-fn step_lines(StepResult { timing, ratios }: &StepResult) -> String {
-    let mut lines = vec![format!(
-        "{:>10}  {:<19}  {:<16}  {:>9}  {:>9}  {:>7.1e}  {:>7.1e}",
-        grouped(timing.bodies as u64),
-        timing.method,
-        timing.input,
-        significant(timing.ms_per_step, 3),
-        significant(timing.interactions_per_second * 1e-9, 3),
-        timing.median_error,
-        timing.p99_error,
-    )];
-    if timing.solver == Solver::Tree {
-        let stage = |(name, time): (&String, &serde_json::Value)| {
-            format!("{name} {}", significant(time.as_f64().unwrap_or_default(), 2))
-        };
-        let memory = timing.gpu_bytes_per_body.map(|bytes| format!("; {bytes:.0} bytes a body")).unwrap_or_default();
-        lines.push(format!("ms: {}{memory}", timing.stages.iter().map(stage).collect::<Vec<_>>().join(", ")));
-    }
-    for Ratio { yardstick, yardstick_ms, ratio, target } in ratios {
-        let verdict = |target: f64| format!("; target {target}× {}", if *ratio >= target { "met" } else { "MISSED" });
-        let verdict = target.map(verdict).unwrap_or_default();
-        lines.push(format!("{ratio:.2}× as fast as {yardstick} ({} ms){verdict}", significant(*yardstick_ms, 3)));
-    }
-    lines.join(&format!("\n{:12}", ""))
 }
