@@ -51,8 +51,8 @@ impl EnergyWarning {
         }
 
         let mut changes = Vec::new();
-        let mut step =
-            settings.dt * (AIMED_FOR / error.abs()).powf(1.0 / f64::from(settings.integrator.order())).min(0.5);
+        let mut step = settings.dt
+            * (AIMED_FOR / error.abs().min(1.0)).powf(1.0 / f64::from(settings.integrator.order())).min(0.5);
         let mut cause = "The time step is too long: where bodies pass close, their paths bend more within one step than it can follow.".to_owned();
         if settings.integrator.order() == 1 {
             fixed.integrator = Integrator::default();
@@ -65,7 +65,7 @@ impl EnergyWarning {
             );
         }
         if let Some(softening) = needed_softening(bodies, settings) {
-            (fixed.softening, fixed.softening_scale) = (softening, 1.0);
+            (fixed.softening, fixed.softening_scale, step) = (softening, 1.0, settings.dt);
             changes.push(format!("a softening of {}", bodies.units.format(softening, Dimension::Length)));
             cause += " With so little softening, two bodies can pass so close that no step is short enough, and they are flung apart.";
         }
@@ -111,10 +111,12 @@ fn resolving_step(bodies: &Bodies, settings: &SimulationSettings) -> f64 {
     let mut times = Vec::new();
     if massive.len() > FEW {
         let kept = massive.iter().filter(|&&index| bodies.population(index).kind != PopulationKind::Rigid);
-        let speed = (2.0 * bodies.kinetic_energy() / bodies.total_mass()).sqrt();
+        // Bodies that start at rest will fall to about the escape speed.
+        let falling = 2.0 * gravity * bodies.total_mass() / Structure::of(bodies).lagrangian_radii[1];
+        let speed = falling.max(2.0 * bodies.kinetic_energy() / bodies.total_mass()).sqrt();
         let passage = |&index: &usize| {
             let length = softening(index);
-            0.5 * length / speed.max((gravity * bodies.masses[index] / length).sqrt())
+            0.25 * length / speed.max((gravity * bodies.masses[index] / length).sqrt())
         };
         times.extend(kept.map(passage));
     } else {
@@ -122,10 +124,11 @@ fn resolving_step(bodies: &Bodies, settings: &SimulationSettings) -> f64 {
             for &b in &massive[..at] {
                 let (x, v) = (bodies.positions[a] - bodies.positions[b], bodies.velocities[a] - bodies.velocities[b]);
                 let strength = gravity * (bodies.masses[a] + bodies.masses[b]);
-                // The pericentre that the two would have alone, though a third body seldom lets it be very small.
+                // The pericentre that the two would have alone, which counts for less when others pull as hard.
                 let eccentricity = (v.cross(x.cross(v)) / strength - x.normalize_or_zero()).length();
                 let pericenter = x.cross(v).length_squared() / (strength * (1.0 + eccentricity));
-                let closest = pericenter.max(0.02 * x.length()).max(softening(a).min(softening(b)));
+                let floor = if strength > 0.9 * gravity * bodies.total_mass() { 0.02 } else { 0.3 };
+                let closest = pericenter.max(floor * x.length()).max(softening(a).min(softening(b)));
                 times.push(0.05 * (closest.powi(3) / strength).sqrt());
             }
         }

@@ -49,6 +49,16 @@ fn an_output_never_overwrites_its_input() {
     assert_eq!([text(&sandbox, "trio.csv"), text(&sandbox, "s_0001.csv")], [TRIO; 2]);
 }
 
+#[cfg(unix)]
+#[test]
+fn an_output_never_replaces_a_link() {
+    let sandbox = with_trio();
+    sandbox.write("elsewhere", "");
+    std::os::unix::fs::symlink("elsewhere", sandbox.path("link.csv")).unwrap();
+    assert!(sandbox.fails(2, &format!("run trio.csv {ON_CPU} --steps 1 --log link.csv")).contains("plain file"));
+    assert!(sandbox.path("link.csv").is_symlink());
+}
+
 #[test]
 fn a_run_that_blows_up_names_the_step_and_writes_no_bad_snapshot() {
     let sandbox = with_trio();

@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import h5py  # type: ignore[import-untyped, import-not-found, unused-ignore]
+import h5py
 import numpy as np
-import pynbody  # type: ignore[import-untyped, import-not-found, unused-ignore]
+import pynbody
 from numpy.testing import assert_allclose, assert_array_equal
 from numpy.typing import NDArray
 
