@@ -15,7 +15,6 @@ use crate::settings::Plot;
 use crate::simulation::Simulation;
 
 const USUAL_ROWS: f64 = 200.0;
-const MOST_ROWS: u64 = 10_000_000;
 
 /// The value of `--plot`.
 #[derive(Clone)]
@@ -64,7 +63,7 @@ impl Measurements {
         }
         let whole_steps = ((span.end - span.start) / span.dt / USUAL_ROWS - 1e-9).ceil().max(1.0) * span.dt;
         let interval = request.log_every.or(request.every).unwrap_or(whole_steps);
-        self.cadence = Some(Cadence::new("the log", span.start, interval, span, MOST_ROWS)?);
+        self.cadence = Some(Cadence::new(span.start, interval, span));
         self.log = self.log_path.as_ref().map(|path| start_log(path, span).map_err(failed_write(path))).transpose()?;
         Ok(())
     }

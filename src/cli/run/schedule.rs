@@ -8,6 +8,8 @@ use crate::units::{Dimension, Units, grouped, significant};
 
 /// More steps than this are a slip of the units or of the keyboard.
 const MOST_STEPS: u64 = 1_000_000_000;
+const MOST_SNAPSHOTS: u64 = 100_000;
+const MOST_ROWS: u64 = 10_000_000;
 
 /// Reads `--steps`, which may be written as `1e6` or `10_000`.
 pub fn step_count(text: &str) -> Result<u64, String> {
@@ -52,9 +54,13 @@ impl Request {
         let until = time_flag("--until", args.until.as_deref(), scene.units)?.or(scene.moment()).or(scene.end_time());
         let end = args.steps.map(End::After).or(until.map(End::At));
         let end = end.ok_or_else(|| Failure::input("say how long to run, with --until T or --steps K"))?;
-        if let End::At(time) = end {
-            check_reach(scene.start_time(), time, scene.simulation.dt)?;
-        }
+        let (start, dt) = (scene.start_time(), scene.simulation.dt);
+        let length = match end {
+            End::After(steps) => steps as f64 * dt,
+            End::At(time) => check_reach(start, time, dt).map(|()| time - start)?,
+        };
+        check_count("--every", length, every.filter(|_| args.out.is_some()), MOST_SNAPSHOTS)?;
+        check_count("the log", length, log_every.or(every), MOST_ROWS)?;
         Ok(Self { end, every, log_every })
     }
 
@@ -92,6 +98,16 @@ fn check_reach(start: f64, end: f64, dt: f64) -> Result<(), Failure> {
     Ok(())
 }
 
+fn check_count(what: &str, length: f64, interval: Option<f64>, most: u64) -> Result<(), Failure> {
+    let Some(count) = interval.map(|interval| length / interval).filter(|&count| count > most as f64) else {
+        return Ok(());
+    };
+    let (count, limit) = (significant(count, 6), grouped(most));
+    Err(Failure::input(format!(
+        "{what} asks for {count} outputs, and the limit is {limit}; give a longer time between them"
+    )))
+}
+
 pub struct Span {
     pub start: f64,
     pub end: f64,
@@ -111,16 +127,10 @@ impl Cadence {
     /// Times within this share of an interval differ only by rounding.
     const SLACK: f64 = 1e-9;
 
-    pub fn new(flag: &str, origin: f64, interval: f64, span: &Span, most: u64) -> Result<Self, Failure> {
+    pub fn new(origin: f64, interval: f64, span: &Span) -> Self {
         let first = ((span.start - origin) / interval - Self::SLACK).ceil();
         let last = ((span.end - origin) / interval + Self::SLACK).floor();
-        if last >= most as f64 {
-            let (count, limit) = (significant(last + 1.0, 6), grouped(most));
-            return Err(Failure::input(format!(
-                "{flag} asks for {count} outputs, and the limit is {limit}; give a longer time"
-            )));
-        }
-        Ok(Self { origin, interval, end: span.end, numbers: first as u64..last as u64 + 1 })
+        Self { origin, interval, end: span.end, numbers: first as u64..(last + 1.0) as u64 }
     }
 
     pub fn time_of(&self, number: u64) -> f64 {

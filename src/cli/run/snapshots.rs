@@ -12,8 +12,6 @@ use crate::playback::SeriesIndex;
 use crate::scene::Setup;
 use crate::simulation::Simulation;
 
-const MOST_SNAPSHOTS: u64 = 100_000;
-
 /// Writes a run's present state in any format.
 pub struct SnapshotWriter {
     scene: String,
@@ -81,17 +79,15 @@ impl Snapshots {
         let earlier_index = SeriesIndex::beside(&first).filter(|_| span.is_resumed);
         let first_time = || formats::stamp(&first).ok()?.time.or_else(|| earlier_index.as_ref()?.time_of(&first));
         let origin = span.is_resumed.then(first_time).flatten().filter(|&time| time <= span.start);
-        let mut cadence = Cadence::new("--every", origin.unwrap_or(span.start), interval, span, MOST_SNAPSHOTS)?;
+        let mut cadence = Cadence::new(origin.unwrap_or(span.start), interval, span);
         let starts_at_input = destinations.is_input(&numbered(out, cadence.numbers.start)) && setup.restart.is_some();
         if starts_at_input && (cadence.time_of(cadence.numbers.start) - span.start).abs() < 1e-6 * span.dt {
             cadence.numbers.next();
         }
         cadence.numbers.clone().try_for_each(|number| destinations.reserve(&numbered(out, number)))?;
-        if origin.is_some() {
-            console::notices([format!(
-                "the series carries on with {}",
-                numbered(out, cadence.numbers.start).display()
-            )]);
+        if origin.is_some_and(|origin| origin < span.start) {
+            let next = numbered(out, cadence.numbers.start);
+            console::notices([format!("the series carries on with {}", next.display())]);
         }
         let beyond = numbered(out, cadence.numbers.end);
         if beyond.exists() {
@@ -124,14 +120,11 @@ impl Snapshots {
         let notices = writer.write(&path, simulation, self.with_forces).map_err(Failure::run)?;
         if let (Some(index), Some(number)) = (&mut self.index, number) {
             index.add(&path, simulation.time());
+            let is_last = self.cadence.as_ref().is_some_and(|cadence| cadence.numbers.is_empty());
             // Rewriting a long index for every snapshot would take quadratic time.
-            if number < 2000
-                || number % 100 == 0
-                || self.cadence.as_ref().is_some_and(|cadence| cadence.numbers.is_empty())
-            {
-                index
-                    .write_beside(&path)
-                    .map_err(|error| Failure::run(format!("cannot list {} in its series: {error}", path.display())))?;
+            if number < 2000 || number % 100 == 0 || is_last {
+                let failure = |error| Failure::run(format!("cannot list {} in its series: {error}", path.display()));
+                index.write_beside(&path).map_err(failure)?;
             }
         }
         Ok(if std::mem::replace(&mut self.has_written, true) { Vec::new() } else { notices })

@@ -1,7 +1,7 @@
 //! The `/Holmberg` group, which other codes pass over: what GADGET's layout has no place for, and
 //! the scene and checkpoint that make a snapshot a restart file.
 //!
-//! Users edit snapshots with h5py and leave this group as it was. A checksum of the bodies tells
+//! Users edit snapshots with h5py and leave this group as it was. A checksum tells
 //! when that has happened, so that a stale checkpoint never silently undoes their edit.
 
 use std::collections::BTreeMap;
@@ -31,8 +31,10 @@ struct Description {
     checksum: u32,
 }
 
-fn checksum(bodies: &Bodies) -> u32 {
-    let mut crc = flate2::Crc::new();
+fn checksum(bodies: &Bodies, checkpoint: Option<&[u8]>) -> u32 {
+ let mut crc = flate2::Crc::new();
+crc.update(checkpoint.unwrap_or_default());
+crc.update(&bodies.time.to_le_bytes());
     crc.update(bytemuck::cast_slice(&bodies.masses));
     crc.update(bytemuck::cast_slice(&bodies.positions));
     crc.update(bytemuck::cast_slice(&bodies.velocities));
@@ -48,7 +50,7 @@ pub fn fill(group: &mut DraftGroup, bodies: &Bodies, types: &[Vec<usize>], optio
         has_ids: bodies.ids.is_some(),
         softening: options.settings.map(|settings| settings.softening),
         dt: options.settings.filter(|_| options.restart.is_some()).map(|settings| settings.dt),
-        checksum: checksum(bodies),
+        checksum: checksum(bodies, options.restart),
     };
     group.integer("FormatVersion", VERSION);
     group.array("Description", &serde_json::to_vec(&description).unwrap_or_default(), 1);
@@ -98,14 +100,14 @@ pub fn restore(store: &Store, file: &mut ParticleFile) -> Result<Option<Units>, 
     (bodies.populations, bodies.names) = (description.populations, description.names);
     (file.softening, file.dt) = (description.softening, description.dt);
 
-    let (scene, checkpoint) = (optional("Scene")?, optional("Checkpoint")?);
-    if (scene.is_some() || checkpoint.is_some()) && checksum(bodies) != description.checksum {
-        file.notices.push("the bodies were changed since Holmberg wrote this, so a new run starts from them".into());
+    let bytes = |name| optional(name)?.map(|array| array.bytes()).transpose();
+    let (scene, checkpoint) = (bytes("Scene")?, bytes("Checkpoint")?);
+    if (scene.is_some() || checkpoint.is_some()) && checksum(bodies, checkpoint.as_deref()) != description.checksum {
+        file.notices.push("the file was changed since Holmberg wrote it, so a new run starts from its bodies".into());
         return Ok(Some(description.units));
     }
-    let scene = scene.map(|array| array.bytes()).transpose()?;
     file.scene = scene.map(String::from_utf8).transpose().map_err(|error| damaged("Scene", error.to_string()))?;
-    file.restart = checkpoint.map(|array| array.bytes()).transpose()?;
+    file.restart = checkpoint;
     Ok(Some(description.units))
 }
 

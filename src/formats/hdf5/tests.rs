@@ -85,6 +85,6 @@ fn an_edited_snapshot_drops_its_stale_checkpoint() {
     let place = bytes.windows(8).position(|window| window == (-4.0_f64).to_le_bytes()).unwrap();
     bytes[place..place + 8].copy_from_slice(&9.0_f64.to_le_bytes());
     let file = read_bytes(bytes);
-    assert!(has_notice(&file, "were changed"));
+    assert!(has_notice(&file, "was changed"));
     assert_eq!((file.restart, file.bodies.positions[2].y), (None, 9.0));
 }
