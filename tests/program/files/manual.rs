@@ -121,8 +121,8 @@ fn run_line(sandbox: &Sandbox, line: &str) -> Result<(), String> {
 fn run_scene(sandbox: &Sandbox, text: &str) -> Result<(), String> {
     let name = text.lines().next().and_then(|first| first.strip_prefix("# ")).filter(|name| name.ends_with(".toml"));
     let name = name.unwrap_or("scene.toml");
-    let has_bodies =
-        ["[[galaxy]]", "[[sphere]]", "[[cloud]]", "[[body]]", "[file]"].iter().any(|table| text.contains(table));
+    let table: toml::Table = text.parse().map_err(|error| format!("{text}{error}"))?;
+    let has_bodies = ["galaxy", "sphere", "cloud", "body", "file"].iter().any(|key| table.contains_key(*key));
     let galaxies = "[encounter]\npericenter = 20\neccentricity = 1\n[[galaxy]]\n[[galaxy]]\n";
     sandbox.write(
         name,
