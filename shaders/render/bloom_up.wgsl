@@ -4,8 +4,6 @@
 @group(0) @binding(0) var<uniform> level: u32;
 @group(0) @binding(1) var<storage, read_write> glow: array<vec4f>;
 
-const WIDER_SHARE = 0.68;
-
 @compute @workgroup_size(16, 8)
 fn bloom_up(@builtin(global_invocation_id) id: vec3u) {
     if all(vec2i(id.xy) < vec2i(glow_side(level))) {

@@ -13,6 +13,8 @@ struct Development {
     high: f32,
     // A velocity map is blank where the first channel is under this.
     faintest: f32,
+    // The finest level of the bloom that is in use.
+    glow_level: u32,
 }
 
 @group(0) @binding(0) var<uniform> tile: Tile;
@@ -100,7 +102,10 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
     var color: vec3f;
     if development.map_quantity == 0u {
         let from_middle = (vec2f(pixel) + 0.5 - 0.5 * vec2f(tile.picture)) / f32(max(tile.picture.x, tile.picture.y));
-        let around = glow_at(0u, (from_middle + 0.5) * f32(GLOW_SIDE)).rgb;
+        let level = development.glow_level;
+        let wider = glow_at(level, (from_middle + 0.5) * f32(glow_side(level))).rgb;
+        // A small picture skips the levels that are finer than its pixels, and is their blur itself.
+        let around = mix(linear, wider, pow(WIDER_SHARE, f32(level)));
         linear = mix(linear, around, development.bloom);
         color = stretch(linear, local_contrast(linear, around, total.a));
     } else {

@@ -1,6 +1,9 @@
 // The layout of the bloom's levels: squares of GLOW_SIDE texels, then half that, and so on. The
 // picture lies in their middle, with its longer side filling them.
 
+// How much of the glow at each level comes from the wider ones.
+const WIDER_SHARE = 0.68;
+
 fn glow_side(level: u32) -> i32 {
     return i32(GLOW_SIDE >> level);
 }

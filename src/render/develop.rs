@@ -45,6 +45,7 @@ pub(super) struct Development {
     pub low: f32,
     pub high: f32,
     pub faintest: f32,
+    pub glow_level: u32,
 }
 
 /// The bloom's gather, down and up passes, and the development.
@@ -71,6 +72,7 @@ pub(super) struct Darkroom {
     pub develop: Dispatch,
     development: Buffer,
     color_map: Buffer,
+    glow_level: u32,
 }
 
 impl Darkroom {
@@ -85,16 +87,19 @@ impl Darkroom {
 
         let [gather, down, up, develop] = shaders().map(|shader| gpu.kernel(&shader));
         let over_level = |level: u32| over_pixels(UVec2::splat(GLOW_SIDE >> level));
-        let mut bloom = vec![gather?.dispatch(gpu, &[&tile, &light, &glow], over_level(0))?];
+        let glow_level =
+            (2 * GLOW_SIDE).div_ceil(largest.picture.max_element()).next_power_of_two().ilog2().min(GLOW_LEVELS - 2);
+        let finest = gpu.uniform("level", &glow_level)?;
+        let mut bloom = vec![gather?.dispatch(gpu, &[&tile, &light, &glow, &finest], over_level(glow_level))?];
         let (down, up) = (down?, up?);
-        let downwards = (1..GLOW_LEVELS).map(|level| (&down, level));
-        for (kernel, level) in downwards.chain((0..GLOW_LEVELS - 1).rev().map(|level| (&up, level))) {
+        let downwards = (glow_level + 1..GLOW_LEVELS).map(|level| (&down, level));
+        for (kernel, level) in downwards.chain((glow_level..GLOW_LEVELS - 1).rev().map(|level| (&up, level))) {
             bloom.push(kernel.dispatch(gpu, &[&gpu.uniform("level", &level)?, &glow], over_level(level))?);
         }
         let bloom = bloom.into_iter().map(|pass| pass.in_stage("bloom")).collect();
         let buffers = [&tile, &development, &light, &glow, &color_map, &pixels];
         let develop = develop?.dispatch(gpu, &buffers, over_pixels(largest.size))?.in_stage("develop");
-        Ok(Self { tile, light, pixels, bloom, develop, development, color_map })
+        Ok(Self { tile, light, pixels, bloom, develop, development, color_map, glow_level })
     }
 
     /// Sets the passes up for a shot.
@@ -105,6 +110,7 @@ impl Darkroom {
             bloom: look.bloom as f32,
             lift: look.stretch.powi(2).max(1e-3) as f32,
             saturation: look.saturation as f32,
+            glow_level: self.glow_level,
             ..Development::zeroed()
         };
         if subject.style(look) == Style::Map {

@@ -66,7 +66,7 @@ impl Photo {
     /// Room for tiles like this one.
     pub fn new(gpu: &Gpu, tile: &Tile) -> Result<Self, GpuError> {
         let longer = tile.picture.max_element();
-        let dust_size = (tile.picture * DUST_SIDE.min(2 * longer) / longer).max(UVec2::ONE);
+        let dust_size = (tile.picture * DUST_SIDE.min(longer) / longer).max(UVec2::ONE);
         Ok(Self {
             light: Splats::new(gpu, tile.samples(), 2)?,
             dust: Splats::new(gpu, dust_size, 1)?,

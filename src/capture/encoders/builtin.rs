@@ -1,13 +1,17 @@
 //! H.264 in an MP4 file with nothing installed, through OpenH264.
+//!
+//! One OpenH264 encoder is slower than the GPU, so several work at once on short runs of frames.
+//! The runs have a fixed length, and the file does not depend on the number of cores.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{BufWriter, Write};
+use std::sync::mpsc::{Sender, channel};
+use std::thread::{self, JoinHandle};
 
 use mp4::{AvcConfig, MediaConfig, Mp4Config, Mp4Sample, Mp4Writer, TrackConfig, TrackType};
 use openh264::OpenH264API;
-use openh264::encoder::{
-    self, BitRate, EncoderConfig, FrameRate, IntraFramePeriod, QpRange, RateControlMode, VuiConfig,
-};
+use openh264::encoder::{self, BitRate, EncoderConfig, FrameRate, QpRange, RateControlMode, VuiConfig};
 use openh264::formats::YUVBuffer;
 use tempfile::NamedTempFile;
 
@@ -22,14 +26,26 @@ const SEQUENCE_PARAMETERS: u8 = 7;
 const PICTURE_PARAMETERS: u8 = 8;
 /// A frame's length in the file's own clock, which is set to suit.
 const TICKS_PER_FRAME: u32 = 1000;
+/// Each run of this many frames starts with a key frame, and is encoded on a thread of its own.
+const RUN_LENGTH: u64 = 16;
+/// Frames that wait for the threads take at most about this many bytes.
+const MOST_WAITING: usize = 1 << 30;
+
+/// The H.264 stream of each frame of a run.
+type Encoded = Result<Vec<Vec<u8>>, openh264::Error>;
 
 pub(super) struct BuiltIn {
-    encoder: encoder::Encoder,
+    config: EncoderConfig,
+    /// Takes the frames of the latest run.
+    feed: Option<Sender<YUVBuffer>>,
+    runs: VecDeque<JoinHandle<Encoded>>,
+    most_runs: usize,
+    frames_taken: u64,
     writer: Mp4Writer<BufWriter<File>>,
     temporary: NamedTempFile,
     output: Output,
     ticks_per_second: u32,
-    frames: u64,
+    frames_written: u64,
 }
 
 fn failed(error: impl std::fmt::Display) -> CaptureError {
@@ -55,9 +71,9 @@ impl BuiltIn {
             .background_detection(false)
             .profile(encoder::Profile::High)
             .max_frame_rate(FrameRate::from_hz(fps as f32))
-            .intra_frame_period(IntraFramePeriod::from_num_frames((2.0 * fps) as u32))
             .vui(VuiConfig::bt709());
-        let encoder = encoder::Encoder::with_api_config(OpenH264API::from_source(), config).map_err(failed)?;
+        let run_bytes = RUN_LENGTH as usize * width as usize * height as usize * 3 / 2;
+        let most_runs = thread::available_parallelism().map_or(1, usize::from).min(MOST_WAITING / run_bytes).max(2);
 
         let temporary = files::temporary_beside(&output.path).map_err(CaptureError::writing(&output.path))?;
         let file = temporary.as_file().try_clone().map_err(CaptureError::writing(&output.path))?;
@@ -69,18 +85,50 @@ impl BuiltIn {
             timescale: ticks_per_second,
         };
         let writer = Mp4Writer::write_start(BufWriter::new(file), &container).map_err(failed)?;
-        Ok(Self { encoder, writer, temporary, output: output.clone(), ticks_per_second, frames: 0 })
+        let (runs, output) = (VecDeque::new(), output.clone());
+        Ok(Self {
+            config,
+            feed: None,
+            runs,
+            most_runs,
+            frames_taken: 0,
+            writer,
+            temporary,
+            output,
+            ticks_per_second,
+            frames_written: 0,
+        })
     }
-}
 
-impl Encoder for BuiltIn {
-    fn write(&mut self, image: &Image, _: &FrameNotes) -> Result<(), CaptureError> {
-        let planes = YUVBuffer::from_vec(yuv::planes(image), image.size.x as usize, image.size.y as usize);
-        let stream = self.encoder.encode(&planes).map_err(failed)?.to_vec();
-        let mut parameters =
-            AvcConfig { width: image.size.x as u16, height: image.size.y as u16, ..AvcConfig::default() };
+    fn start_run(&mut self) -> Result<(), CaptureError> {
+        let (feed, frames) = channel::<YUVBuffer>();
+        let config = self.config;
+        self.feed = Some(feed);
+        self.write_runs(self.most_runs - 1)?;
+        let encode = move || {
+            let mut encoder = encoder::Encoder::with_api_config(OpenH264API::from_source(), config)?;
+            frames.into_iter().map(|frame| Ok(encoder.encode(&frame)?.to_vec())).collect()
+        };
+        self.runs.push_back(thread::Builder::new().spawn(encode).map_err(failed)?);
+        Ok(())
+    }
+
+    /// Writes the oldest runs until at most `left` remain. After a failure, the later ones are dropped.
+    fn write_runs(&mut self, left: usize) -> Result<(), CaptureError> {
+        let mut runs = std::mem::take(&mut self.runs);
+        for run in runs.drain(..runs.len().saturating_sub(left)) {
+            let streams = run.join().map_err(|_| failed("it crashed"))?.map_err(failed)?;
+            streams.iter().try_for_each(|stream| self.write_frame(stream))?;
+        }
+        self.runs = runs;
+        Ok(())
+    }
+
+    fn write_frame(&mut self, stream: &[u8]) -> Result<(), CaptureError> {
+        let [width, height] = self.output.size.map(|side| side as u16);
+        let mut parameters = AvcConfig { width, height, ..AvcConfig::default() };
         let (mut sample, mut is_sync) = (Vec::new(), false);
-        for unit in openh264::nal_units(&stream) {
+        for unit in openh264::nal_units(stream) {
             // In an MP4, each unit has its length in front in place of a start code.
             let unit = unit.iter().position(|&byte| byte == 1).map_or(unit, |code_end| &unit[code_end + 1..]);
             let unit = &unit[..unit.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
@@ -93,25 +141,43 @@ impl Encoder for BuiltIn {
                 }
             }
         }
-        if self.frames == 0 {
+        if self.frames_written == 0 {
             let (timescale, media_conf) = (self.ticks_per_second, MediaConfig::AvcConfig(parameters));
             let track = TrackConfig { track_type: TrackType::Video, timescale, language: "und".into(), media_conf };
             self.writer.add_track(&track).map_err(failed)?;
         }
-        let start_time = self.frames * u64::from(TICKS_PER_FRAME);
+        let start_time = self.frames_written * u64::from(TICKS_PER_FRAME);
         let sample =
             Mp4Sample { start_time, duration: TICKS_PER_FRAME, rendering_offset: 0, is_sync, bytes: sample.into() };
-        self.frames += 1;
+        self.frames_written += 1;
         self.writer.write_sample(1, &sample).map_err(failed)
     }
+}
 
-    fn finish(self: Box<Self>) -> Result<(), CaptureError> {
-        if self.frames == 0 {
-            return Ok(());
+impl Encoder for BuiltIn {
+    fn write(&mut self, image: &Image, _: &FrameNotes) -> Result<(), CaptureError> {
+        if self.frames_taken.is_multiple_of(RUN_LENGTH) {
+            self.start_run()?;
+        }
+        self.frames_taken += 1;
+        let planes = YUVBuffer::from_vec(yuv::planes(image), image.size.x as usize, image.size.y as usize);
+        match self.feed.as_ref().map(|feed| feed.send(planes)) {
+            Some(Ok(())) => Ok(()),
+            // The thread has ended early, and its result says why.
+            _ => self.write_runs(0),
+        }
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<(), CaptureError> {
+        self.feed = None;
+        let ended = self.write_runs(0);
+        if self.frames_written == 0 {
+            return ended;
         }
         let Self { mut writer, temporary, output: Output { path, .. }, .. } = *self;
         writer.write_end().map_err(failed)?;
         let flushed = writer.into_writer().flush();
-        flushed.and_then(|()| files::finish(temporary, &path)).map_err(CaptureError::writing(&path))
+        flushed.and_then(|()| files::finish(temporary, &path)).map_err(CaptureError::writing(&path))?;
+        ended.map_err(|cause| CaptureError::CutShort { cause: Box::new(cause), path })
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::sample::typical_surface_density;
 use crate::bodies::{median_point, quantile};
 
 /// A galaxy, or a clump of bodies that stands well apart, as it was at the start.
@@ -18,7 +19,7 @@ pub(in crate::render) struct Group {
 /// Halvings that are tried, which finds up to eight clumps.
 const MOST_SPLITS: u32 = 3;
 /// Two halves are separate when their centres are this many summed half-light radii apart.
-const WELL_APART: f64 = 2.5;
+const WELL_APART: f64 = 2.0;
 const FEWEST_IN_A_CLUMP: usize = 32;
 
 /// The centres of the clumps in `points`: one, unless they fall into parts that are well apart.
@@ -49,7 +50,12 @@ fn halves(points: &[DVec3]) -> Option<[Vec<DVec3>; 2]> {
         );
         centers = [median_point(&parts[0]), median_point(&parts[1])];
     }
-    let radii = median_distance(&parts[0], centers[0]) + median_distance(&parts[1], centers[1]);
+    // From the crowding and not the extent, since a half may itself be several clumps.
+    let radius = |part: &[DVec3]| {
+        let few: Vec<DVec3> = part.iter().copied().step_by(part.len() / 256 + 1).collect();
+        typical_surface_density(&few).map_or(0.0, |density| (std::f64::consts::TAU * density).sqrt().recip())
+    };
+    let radii = radius(&parts[0]) + radius(&parts[1]);
     let is_large = parts.iter().all(|part| part.len() >= FEWEST_IN_A_CLUMP.max(points.len() / 25));
     (is_large && centers[0].distance(centers[1]) > WELL_APART * radii).then_some(parts)
 }

@@ -39,5 +39,8 @@ fn host_structs_match_the_shaders() {
     assert_layout!(trails, Raster { picture, origin, texture, radius, marker_light, trail_light });
     assert_layout!(trails, Stroke { start, member, end, strength });
     assert_layout!(develop, Tile { picture, origin, size, supersample, stride });
-    assert_layout!(develop, Development { encoding, map_quantity, bloom, lift, saturation, low, high, faintest });
+    assert_layout!(
+        develop,
+        Development { encoding, map_quantity, bloom, lift, saturation, low, high, faintest, glow_level }
+    );
 }

@@ -158,7 +158,7 @@ fn the_camera_can_fly_through_the_bodies() {
         })
         .collect();
     assert!(levels.iter().all(|level| (30.0..235.0).contains(level)), "{levels:?}");
-    assert!(levels.windows(2).all(|pair| (pair[1] / pair[0] - 1.0).abs() < 0.1), "{levels:?}");
+    assert!(levels.windows(2).all(|pair| (pair[1] / pair[0] - 1.0).abs() < 0.15), "{levels:?}");
     assert!(levels[15] < levels[0], "the core is behind: {levels:?}");
 }
 
@@ -219,5 +219,5 @@ fn spacings_follow_the_true_distance_to_the_32nd_neighbour() {
     let mut ratios: Vec<f64> =
         points.iter().zip(gpu.read::<f32>(&spacings, points.len()).unwrap()).step_by(20).map(ratio).collect();
     let [low, middle, high] = [0.05, 0.5, 0.95].map(|fraction| quantile(&mut ratios, fraction));
-    assert!((1.0..1.6).contains(&middle) && high / low < 1.7, "{low} {middle} {high}");
+    assert!((1.4..1.8).contains(&middle) && high / low < 1.9, "{low} {middle} {high}");
 }

@@ -1,0 +1,80 @@
+use super::{file_names, studio};
+
+#[test]
+fn a_bad_request_is_refused_with_its_reason_and_leaves_nothing() {
+    let sandbox = studio();
+    for (flags, reason) in [
+        ("--out x.png --size 0x10", "16,384"),
+        ("--out x.png --size 16385x10", "16,384"),
+        ("--out x.png --size 99999999999x1", "16,384"),
+        ("--out x.mp4 --size 101x100", "102x100"),
+        ("--out x.jpg", ".png"),
+        ("--out nowhere/x.mp4", "nowhere"),
+        ("--out x.png --supersample 9", "1 to 4"),
+        ("--out x.mp4 --bits 16", "PNG"),
+        ("--out x.mp4 --quality 0", "1 to 100"),
+        ("--out x.mp4 --fps NaN", "--fps"),
+        ("--out x.mp4 --seconds 1e308", "seconds"),
+        ("--out x.gif --fps 60", "at most 50"),
+        ("--out x.mp4 --frames 5..5", "less than"),
+        ("--out x.mp4 --frames 20..30", "0..20"),
+        ("--out x.png --at -1", "before the start"),
+        ("--out x.png --at 1e308", "limit"),
+        ("--out x.png --at 3kpc", "time"),
+        ("--out x.mp4 --at 9 --until 8", "forward"),
+        ("--out x.png --width 0", "width"),
+        ("--out x.png --follow C", "A, B"),
+        ("--out x.png --hide dsic", "look.hide"),
+        ("--out x.mp4 --set film.keyframes.3.time=1", "forward"),
+    ] {
+        let message = sandbox.fails(2, &format!("render two.toml {flags}"));
+        assert!(message.contains(reason), "{flags}: {message}");
+    }
+    assert_eq!(file_names(&sandbox), ["two.toml"]);
+}
+
+#[cfg(unix)]
+mod on_unix {
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::{Command, Stdio};
+    use std::time::Duration;
+
+    use super::*;
+    use crate::pictures::films::mp4_frames;
+
+    #[test]
+    fn an_interrupted_film_is_finished_and_says_how_to_go_on() {
+        let sandbox = studio();
+        let mut command = sandbox.command("render two.toml --seconds 5000 --size 256x144 --quality 100 --out film.mp4");
+        let child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let has_frames = |name: &String| {
+            name.ends_with(".partial") && sandbox.path(name).metadata().is_ok_and(|file| file.len() > 4000)
+        };
+        while !file_names(&sandbox).iter().any(has_frames) {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+        let outcome = child.wait_with_output().unwrap();
+        let message = String::from_utf8(outcome.stderr).unwrap();
+        assert!(message.contains(&format!("--frames {}..", mp4_frames(&sandbox.read("film.mp4")))), "{message}");
+        assert_eq!(
+            (outcome.status.code(), file_names(&sandbox)),
+            (Some(1), vec!["film.mp4".into(), "two.toml".into()])
+        );
+    }
+
+    #[test]
+    fn an_encoder_that_fails_is_reported_in_its_own_words_and_the_old_film_is_kept() {
+        let sandbox = studio();
+        sandbox.write(
+            "ffmpeg",
+            "#!/bin/sh\ncase $* in *-encoders*) echo ' libx264 ';; *) echo 'out of ink' >&2; exit 3;; esac\n",
+        );
+        std::fs::set_permissions(sandbox.path("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+        sandbox.write("film.mp4", "the old film");
+        let mut command = sandbox.command("render two.toml --seconds 5000 --size 256x144 --out film.mp4");
+        let outcome = command.env("PATH", sandbox.path("")).output().unwrap();
+        assert!(outcome.status.code() == Some(1) && String::from_utf8(outcome.stderr).unwrap().contains("out of ink"));
+        assert_eq!((sandbox.read("film.mp4"), file_names(&sandbox).len()), (b"the old film".to_vec(), 3));
+    }
+}
