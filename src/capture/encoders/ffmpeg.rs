@@ -67,7 +67,7 @@ impl Ffmpeg {
         let (pixels, settings) = match kind {
             OutputKind::ProRes => (
                 "rgba64le".into(),
-                "-profile:v 3 -vendor apl0 -vf scale=out_color_matrix=bt709 -pix_fmt yuv422p10le".into(),
+                "-profile:v 3 -vendor apl0 -vf scale=out_color_matrix=bt709,setparams=color_primaries=bt709:color_trc=bt709:colorspace=bt709 -pix_fmt yuv422p10le".into(),
             ),
             // The third kind of adaptive quantization spends its bits on dark areas, where bands would show.
             _ => (
