@@ -7,14 +7,16 @@ use std::time::{Duration, Instant};
 
 use super::display::fitted;
 use super::session::Shown;
-use crate::gpu::{Gpu, GpuError};
+use crate::gpu::{AdapterClass, Gpu, GpuError};
 use crate::render::{Camera, Renderer, Subject};
 use crate::settings::LookSettings;
 
 /// Few, because each change of scale makes the renderer's targets again.
-const SCALES: [f64; 3] = [1.0, 0.7, 0.5];
+const SCALES: [f64; 5] = [1.0, 0.7, 0.5, 0.35, 0.25];
 /// What a picture may take of a frame.
 const BUDGET: Duration = Duration::from_millis(16);
+/// Below half the width a picture is blurred, which is worth it only to get out of a slide show.
+const BLURRED_BUDGET: Duration = Duration::from_millis(120);
 /// Timing a picture makes the window wait for it.
 const TIME_EVERY: Duration = Duration::from_secs(1);
 /// A picture that has not changed for this long is still.
@@ -38,10 +40,11 @@ pub fn blank_texture(gpu: &Gpu, [width, height]: [u32; 2]) -> wgpu::Texture {
 
 /// The index into [`SCALES`] for the next pictures, after one at `level` took `cost`.
 fn level_after(level: usize, cost: Duration) -> usize {
+    let budget_to_leave = |level: usize| if SCALES[level] > 0.5 { BUDGET } else { BLURRED_BUDGET };
     // A level up has twice the pixels; the margin keeps the scale from flickering.
-    match cost {
-        cost if cost > BUDGET => (level + 1).min(SCALES.len() - 1),
-        cost if cost * 5 < BUDGET * 2 => level.saturating_sub(1),
+    match level {
+        _ if cost > budget_to_leave(level) => (level + 1).min(SCALES.len() - 1),
+        1.. if cost * 5 < budget_to_leave(level - 1) * 2 => level - 1,
         _ => level,
     }
 }
@@ -63,34 +66,40 @@ struct Content {
     size: [u32; 2],
 }
 
-#[derive(Default)]
 pub struct Pictures {
+    pub largest_side: u32,
     screens: Vec<Screen>,
     size: [u32; 2],
     /// What was last drawn, when, and at which level.
     drawn: Option<(Content, Instant, usize)>,
     /// The index into [`SCALES`] for a moving picture.
     level: usize,
-    cost: Duration,
     timed: Option<Instant>,
 }
 
 impl Pictures {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            largest_side: gpu.limits().max_texture_dimension_2d.min(LARGEST_SIDE),
+            screens: Vec::new(),
+            size: [1, 1],
+            drawn: None,
+            // A driver on the CPU would take seconds to find this out.
+            level: if gpu.class() == AdapterClass::Software { 3 } else { 0 },
+            timed: None,
+        }
+    }
+
     pub fn textures(&self) -> impl Iterator<Item = &wgpu::Texture> {
         self.screens.iter().map(|screen| &screen.texture)
     }
 
     pub fn size(&self) -> [u32; 2] {
-        self.size.map(|side| side.max(1))
+        self.size
     }
 
     pub fn resize(&mut self, size: [u32; 2]) {
-        self.size = size;
-    }
-
-    /// The wall time of the last picture that was timed.
-    pub fn cost(&self) -> Duration {
-        self.cost
+        self.size = size.map(|side| side.max(1));
     }
 
     /// The share of the full width and height at which the picture was last drawn.
@@ -107,8 +116,8 @@ impl Pictures {
         self.drawn = None;
     }
 
-    pub fn forget_device(&mut self) {
-        *self = Self { size: self.size, ..Self::default() };
+    pub fn change_device(&mut self, gpu: &Gpu) {
+        *self = Self { size: self.size, ..Self::new(gpu) };
     }
 
     /// Returns whether it drew. `has_gpu_alone` says that no steps are running to spoil a timing.
@@ -133,7 +142,7 @@ impl Pictures {
         // Even if it fails, the same picture is not tried again.
         self.drawn = Some((content, Instant::now(), level));
         let scaled = self.size().map(|side| (f64::from(side) * SCALES[level]).round() as u32);
-        let size = fitted(scaled, gpu.limits().max_texture_dimension_2d.min(LARGEST_SIDE));
+        let size = fitted(scaled, self.largest_side);
         let is_warm = self.prepare(gpu, shown, size)?;
         let is_timed = is_warm
             && level == self.level
@@ -148,8 +157,7 @@ impl Pictures {
         }
         if is_timed {
             gpu.wait()?;
-            (self.cost, self.timed) = (started.elapsed(), Some(Instant::now()));
-            self.level = level_after(level, self.cost);
+            (self.level, self.timed) = (level_after(level, started.elapsed()), Some(Instant::now()));
         }
         Ok(true)
     }
@@ -191,11 +199,13 @@ mod tests {
 
     #[test]
     fn the_scale_settles_where_the_picture_fits_its_budget() {
-        for (full_milliseconds, expected) in [(3.0, 1.0), (15.0, 1.0), (25.0, 0.7), (50.0, 0.5), (900.0, 0.5)] {
+        for (full_milliseconds, expected) in
+            [(3.0, 1.0), (15.0, 1.0), (25.0, 0.7), (50.0, 0.5), (400.0, 0.5), (900.0, 0.35), (9000.0, 0.25)]
+        {
             let next = |level: usize| {
                 level_after(level, Duration::from_secs_f64(1e-3 * full_milliseconds * SCALES[level].powi(2)))
             };
-            let settled = next(next(0));
+            let settled = (0..4).fold(0, |level, _| next(level));
             assert_eq!((SCALES[settled], next(settled)), (expected, settled));
         }
         assert_eq!(level_after(2, Duration::from_millis(1)), 1);

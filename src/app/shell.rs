@@ -68,6 +68,14 @@ fn cause(error: &impl std::fmt::Display) -> String {
     after_place.map_or(&*message, |(_, cause)| cause).trim_end_matches('.').to_owned()
 }
 
+fn icon() -> Option<egui::IconData> {
+    let mut reader =
+        png::Decoder::new(std::io::Cursor::new(include_bytes!("../../assets/icon.png"))).read_info().ok()?;
+    let mut rgba = vec![0; reader.output_buffer_size()?];
+    let frame = reader.next_frame(&mut rgba).ok().filter(|frame| frame.color_type == png::ColorType::Rgba)?;
+    Some(egui::IconData { rgba, width: frame.width, height: frame.height })
+}
+
 impl ApplicationHandler<Repaint> for Shell {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some(launch) = self.launch.take() else { return };
@@ -140,6 +148,7 @@ impl OpenWindow {
         let builder = egui::ViewportBuilder::default()
             .with_title("Holmberg")
             .with_app_id("holmberg")
+            .with_icon(icon().unwrap_or_default())
             .with_inner_size([size.width as f32, size.height as f32])
             .with_maximized(preferences.maximized);
         let window = egui_winit::create_window(context, events, &builder);

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::history::Projectile;
 use super::timing::Timing;
@@ -77,11 +76,8 @@ pub struct Lasso {
 
 pub enum Command {
     Open(Opening),
-    /// Runs on towards `time`, but answers after about `slice` at the latest.
-    Advance {
-        time: f64,
-        slice: Duration,
-    },
+    /// Runs on towards a time, but answers within about a frame however far it has got.
+    Advance(f64),
     /// Goes to a time, however long it takes, unless another move is asked for.
     Seek(f64),
     /// Goes to the next step, or to the last.

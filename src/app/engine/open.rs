@@ -84,10 +84,9 @@ fn affordable(gpu: &Gpu, mut scene: Scene, budget: usize) -> Result<(Stage, Scen
         if is_near_enough || fitting == count {
             if count < wanted {
                 notices.push(format!(
-                    "Showing {} of this scene's {} bodies, because {} cannot run more in real time. The Bodies slider changes that.",
+                    "Showing {} of this scene's {} bodies: this adapter cannot run more in real time.",
                     grouped(count as u64),
                     grouped(wanted as u64),
-                    gpu.name(),
                 ));
             }
             return Ok((stage, built, notices));

@@ -12,6 +12,9 @@ use crate::scene::SceneError;
 
 /// How long a seek works before it shows its progress and listens again.
 const SEEK_SLICE: Duration = Duration::from_millis(120);
+/// Play takes as long as drawing the last frame did, within these limits, so a slow picture cannot starve it.
+const SHORTEST_SLICE: Duration = Duration::from_millis(12);
+const LONGEST_SLICE: Duration = Duration::from_millis(300);
 
 pub struct Worker {
     gpu: Gpu,
@@ -23,6 +26,8 @@ pub struct Worker {
     watched: Watched,
     budget: usize,
     devices_lost: u32,
+    /// When the last slice of play ended.
+    last_slice: Instant,
 }
 
 /// Whether `later` makes `earlier` pointless. A dragged slider sends far more than a slow step can use.
@@ -43,6 +48,7 @@ impl Worker {
             watched: Watched::default(),
             budget,
             devices_lost: 0,
+            last_slice: Instant::now(),
         }
     }
 
@@ -58,7 +64,7 @@ impl Worker {
             let mut commands = first.into_iter().chain(orders.try_iter()).collect::<Vec<_>>().into_iter().peekable();
             let (count, mut playing) = (commands.len(), false);
             while let Some(command) = commands.next() {
-                playing = matches!(command, Command::Advance { .. });
+                playing = matches!(command, Command::Advance(_));
                 if !commands.peek().is_some_and(|later| supersedes(later, &command)) {
                     let outcome = self.carry_out(command);
                     self.tell_of(outcome, |message| Report::Notice(Notice::error(message)));
@@ -96,7 +102,7 @@ impl Worker {
                     stage.recover(&self.gpu)?;
                 }
             }
-            Command::Advance { time, slice } => self.advance(time, slice),
+            Command::Advance(time) => self.advance(time),
             command => return self.direct_stage(command),
         }
         Ok(())
@@ -137,7 +143,7 @@ impl Worker {
             | Command::Watch(_)
             | Command::SetBudget(_)
             | Command::Recover(_)
-            | Command::Advance { .. } => {}
+            | Command::Advance(_) => {}
         }
         Ok(())
     }
@@ -159,11 +165,12 @@ impl Worker {
         }
     }
 
-    fn advance(&mut self, time: f64, slice: Duration) {
+    fn advance(&mut self, time: f64) {
         let Some(stage) = self.stage.as_mut().filter(|_| self.goal.is_none()) else { return };
-        // The slice starts once the last picture is drawn, or a slow picture would leave no time for steps.
-        let waited = self.gpu.wait().map_err(EngineError::from);
-        let outcome = waited.and_then(|()| stage.advance(time, Instant::now() + slice));
+        let outcome = self.gpu.wait().map_err(EngineError::from).and_then(|()| {
+            stage.advance(time, Instant::now() + self.last_slice.elapsed().clamp(SHORTEST_SLICE, LONGEST_SLICE))
+        });
+        self.last_slice = Instant::now();
         self.tell_of(outcome.map(drop), Report::Halted);
     }
 

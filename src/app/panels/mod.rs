@@ -31,6 +31,8 @@ use super::engine::Watched;
 use super::session::{Session, Shown};
 use super::widgets::{icon_button, theme};
 use crate::settings::Plot;
+#[cfg(test)]
+pub use gallery::thumbnails;
 use side::Section;
 
 /// What takes the whole window's attention.

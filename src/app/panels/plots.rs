@@ -1,7 +1,7 @@
 //! Plots of the run. In a comparison the second run's lines are laid over the first's.
 
 use egui::{Color32, RichText, Ui};
-use egui_plot::{GridMark, Legend, Line, LineStyle, VLine};
+use egui_plot::{AxisHints, GridMark, Legend, Line, LineStyle, VLine};
 
 use super::Panels;
 use crate::analysis::{Axis, Chart};
@@ -27,6 +27,17 @@ fn scaled(axis: Axis, units: Units, values: impl Iterator<Item = f64>) -> (Strin
 fn tick_text(mark: GridMark) -> String {
     let figures = (mark.value.abs() / mark.step_size).log10().clamp(0.0, 11.0) as usize + 1;
     significant(if mark.value.abs() < 1e-6 * mark.step_size { 0.0 } else { mark.value }, figures)
+}
+
+/// Marks at one, two or five times a power of ten, far enough apart to be labelled.
+fn round_marks(input: egui_plot::GridInput) -> Vec<GridMark> {
+    let least = 2.5 * input.base_step_size;
+    let power = 10f64.powf(least.log10().floor());
+    let step_size =
+        [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power);
+    let first = (input.bounds.0 / step_size).ceil();
+    let marks = (0..100).map(|index| GridMark { value: (first + f64::from(index)) * step_size, step_size });
+    marks.take_while(|mark| mark.value <= input.bounds.1).collect()
 }
 
 impl Panels {
@@ -62,8 +73,15 @@ impl Panels {
                     is_logarithmic = on;
                     ui.data_mut(|data| data.insert_temp(log_id, on));
                 }
-                if ui.available_width() > 300.0 {
-                    ui.add(egui::Label::new(RichText::new(plot.description()).small().color(theme::QUIET)).truncate());
+                let key = match &shown.labels {
+                    Some([solid, dashed]) if charts.iter().any(|chart| chart.curves.len() > 1) => {
+                        format!("Solid: {solid}. Dashed: {dashed}.")
+                    }
+                    _ => plot.description().to_owned(),
+                };
+                let key = ui.painter().layout_no_wrap(key, egui::FontId::proportional(12.0), theme::QUIET);
+                if key.size().x < ui.available_width() {
+                    ui.label(key);
                 }
             });
         });
@@ -94,20 +112,26 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
     let (x_label, x_factor) = scaled(charts[0].x, units, points().map(|point| point[0]).chain(end));
     let (y_label, y_factor) = scaled(charts[0].y, units, points().map(|point| point[1]));
     let value_at = move |height: f64| if is_logarithmic { 10f64.powf(height) } else { height };
+    let x_axis = AxisHints::new_x().label(RichText::new(x_label).small()).formatter(|mark, _| tick_text(mark));
+    let y_label = RichText::new(if is_logarithmic { "size of the error".into() } else { y_label }).small();
+    let y_axis =
+        AxisHints::new_y().label(y_label).min_thickness(48.0).label_spacing(12.0..=16.0).formatter(move |mark, _| {
+            match is_logarithmic {
+                true if mark.value.fract() == 0.0 => significant(value_at(mark.value), 1),
+                true => String::new(),
+                false => tick_text(mark),
+            }
+        });
     let mut figure = egui_plot::Plot::new((plot.name(), is_logarithmic, shown.opening_number))
-        .x_axis_label(RichText::new(x_label).small())
-        .y_axis_label(RichText::new(if is_logarithmic { "size of the error".into() } else { y_label }).small())
-        .x_axis_formatter(|mark, _| tick_text(mark))
-        .y_axis_formatter(
-            move |mark, _| if is_logarithmic { significant(value_at(mark.value), 1) } else { tick_text(mark) },
-        )
+        .custom_x_axes(vec![x_axis])
+        .custom_y_axes(vec![y_axis])
         .label_formatter(move |hover| match hover {
             egui_plot::HoverPosition::NearDataPoint { plot_name, position, .. } => {
                 Some(format!("{plot_name}\n{} at {}", significant(value_at(position.y), 4), significant(position.x, 4)))
             }
             egui_plot::HoverPosition::Elsewhere { .. } => None,
         })
-        .y_axis_min_width(44.0)
+        .y_grid_spacer(round_marks)
         .grid_color(theme::RULE)
         .allow_scroll(false)
         .include_x(x_factor * if is_history { status.start } else { 0.0 })
@@ -128,10 +152,7 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
                 };
                 let (name, color, is_dashed) = match label {
                     Some(label) if chart.curves.len() == 1 => (label.clone(), theme::PAIR[run], false),
-                    Some(label) => {
-                        (format!("{} ({label})", curve.name), line_color(charts, &curve.name, index), run > 0)
-                    }
-                    None => (curve.name.clone(), line_color(charts, &curve.name, index), false),
+                    _ => (curve.name.clone(), line_color(charts, &curve.name, index), run > 0),
                 };
                 let line =
                     Line::new(name, curve.points.iter().filter_map(placed).collect::<Vec<_>>()).color(color).width(1.8);
@@ -154,7 +175,7 @@ fn line_color(charts: &[Chart], name: &str, index: usize) -> Color32 {
 /// The energy error at a glance: its latest value, over a small plot without axes.
 pub fn energy_error_strip(ui: &mut Ui, shown: &Shown) {
     let latest = |run: &crate::app::engine::RunStatus| run.energy_error_at(shown.status.clock);
-    let errors: Vec<_> = shown.status.runs.iter().filter_map(latest).map(|error| format!("{error:+.1e}")).collect();
+    let errors: Vec<_> = shown.status.runs.iter().filter_map(latest).map(|error| significant(error, 2)).collect();
     let tip = "The change in total energy as a fraction of it. Exact steps would keep it at zero; past 0.01 the run is suspect.";
     ui.add_space(2.0);
     let name = |ui: &mut Ui| drop(ui.label("Energy error").on_hover_text(tip));

@@ -36,8 +36,7 @@ pub fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         ),
     );
 
-    let tip =
-        "While the picture moves, a slow GPU draws it at down to half the width. A still picture is always sharp.";
+    let tip = "While the picture moves, a slow GPU draws it with fewer pixels. A still picture is always sharp.";
     let adaptive = tick(ui, "Draw fewer pixels to stay smooth", tip, preferences.adaptive_resolution);
     preferences.adaptive_resolution = adaptive.unwrap_or(preferences.adaptive_resolution);
     note(ui, format!("These and the window's size are kept in {}", session.folders.preferences.display()));

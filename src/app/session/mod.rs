@@ -30,9 +30,7 @@ pub type Waker = Arc<dyn Fn() + Send + Sync>;
 
 pub const SPEEDS: std::ops::RangeInclusive<f64> = 1e-3..=1e3;
 /// A longer gap between frames is a pause, such as a hidden window, and is not made up for.
-const LONGEST_FRAME: Duration = Duration::from_millis(500);
-/// What the simulation may take of a frame at 60 a second, if the picture is quick.
-const SHORTEST_SLICE: Duration = Duration::from_millis(12);
+const LONGEST_FRAME: Duration = Duration::from_secs(1);
 
 /// A file that cannot be read until the user settles something about it.
 pub struct Question {
@@ -93,7 +91,7 @@ impl Session {
             notices: Notices::default(),
             bookmarks: Bookmarks::in_folder(folders.bookmarks.clone()),
             at_bookmark: None,
-            pictures: Pictures::default(),
+            pictures: Pictures::new(gpu),
             gpu: gpu.clone(),
             engine: Engine::start(gpu, preferences.timeline_bytes(), move || wake_window()),
             was_idle: false,
@@ -169,11 +167,11 @@ impl Session {
         if !self.was_idle || !self.waiting_stills.is_empty() || shown.status.has_job() {
             return;
         }
-        let elapsed = self.last_advance.replace(Instant::now()).map_or(SHORTEST_SLICE, |last| last.elapsed());
+        let elapsed =
+            self.last_advance.replace(Instant::now()).map_or(Duration::from_millis(16), |last| last.elapsed());
         let time = shown.status.clock + elapsed.min(LONGEST_FRAME).as_secs_f64() * self.speed * shown.status.pace;
         let time = shown.next_stop().map_or(time, |stop| time.min(stop));
-        self.engine
-            .send(Command::Advance { time, slice: self.pictures.cost().clamp(SHORTEST_SLICE, LONGEST_FRAME / 2) });
+        self.engine.send(Command::Advance(time));
         self.was_idle = false;
     }
 
@@ -181,7 +179,7 @@ impl Session {
     pub fn recover(&mut self, gpu: &Gpu) {
         self.gpu = gpu.clone();
         self.devices_lost += 1;
-        self.pictures.forget_device();
+        self.pictures.change_device(gpu);
         self.engine.send(Command::Recover(gpu.clone()));
         self.post(Notice::note(
             "The GPU was lost and has been started again. The run goes on from its last checkpoint.",

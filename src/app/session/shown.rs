@@ -39,7 +39,7 @@ pub struct Shown {
     pub extent: f64,
     /// Rises whenever another scene is opened, so that panels can start afresh.
     pub opening_number: u64,
-    /// Rises with each status.
+    /// Rises whenever the bodies have moved.
     pub status_number: u64,
 }
 
@@ -113,8 +113,9 @@ impl Shown {
     }
 
     pub fn update(&mut self, status: Status) {
+        let has_moved = status.clock != self.status.clock || status.changes != self.status.changes;
+        self.status_number += u64::from(has_moved);
         self.status = status;
-        self.status_number += 1;
         self.camera.track(&self.status.runs[0].survey);
         for (trails, run) in self.trails.iter_mut().zip(&self.status.runs) {
             trails.record(&run.survey, self.scene.look.trails);

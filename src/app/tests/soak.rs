@@ -1,0 +1,122 @@
+//! Two thousand random actions, as a long and restless class would make them.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+use crate::app::action::CameraMove;
+use crate::app::engine::{Projectile, Watched};
+use crate::settings::{ColorBy, CompareSettings, Kernel, Solver, Style};
+
+const ROUNDS: usize = 4;
+const ACTIONS_A_ROUND: usize = 500;
+/// Set in the process that the soak starts for itself.
+const ALONE: &str = "HOLMBERG_SOAK_IS_ALONE";
+
+fn random_action(random: &mut ChaCha8Rng, shown: &Shown, scenes: &[String], gpu: &Gpu) -> Action {
+    let (mut settings, mut look, status) =
+        (shown.scene.simulation.clone(), Box::new(shown.scene.look.clone()), &shown.status);
+    match random.random_range(0..20) {
+        0 => return Action::Open(scenes.choose(random).unwrap().clone()),
+        1 => return Action::SetBodies(random.random_range(200..600)),
+        2 => settings.solver = *Solver::ALL.choose(random).unwrap(),
+        3 | 4 => settings.tile_size = crate::gravity::tile_sizes(gpu).choose(random).copied(),
+        5 => settings.kernel = *Kernel::ALL.choose(random).unwrap(),
+        6 => settings.integrator = *crate::integrators::Integrator::ALL.choose(random).unwrap(),
+        7 => settings.softening_scale = random.random_range(0.5..2.0),
+        8 | 9 => return Action::Seek(random.random_range(status.start..=status.reached)),
+        10 | 11 => return Action::Seek(status.reached + random.random_range(0.0..6.0) * settings.dt),
+        12 => return Action::Resize([random.random_range(0..96), random.random_range(0..64)]),
+        13 => {
+            return [Action::Restart, Action::Step { forward: false }, Action::Step { forward: true }]
+                .choose(random)
+                .unwrap()
+                .clone();
+        }
+        14 => return Action::Play(random.random()),
+        15 => return Action::Camera(CameraMove::Orbit(glam::DVec2::splat(random.random_range(-90.0..90.0)))),
+        16 => {
+            return Action::Watch(Watched {
+                force_error: random.random(),
+                tree_cells: random.random(),
+                rotation_curve: random.random(),
+            });
+        }
+        17 => {
+            (look.style, look.color_by) = (*Style::ALL.choose(random).unwrap(), *ColorBy::ALL.choose(random).unwrap());
+            return Action::Look(look);
+        }
+        18 => {
+            let mut compare = CompareSettings::default();
+            compare.set.set("simulation.theta", 0.5);
+            return Action::Compare(random.random_bool(0.3).then_some(compare));
+        }
+        _ => {
+            let (position, mass) = (glam::DVec3::new(random.random(), 0.3, 0.1) * shown.extent, 0.1 * shown.total_mass);
+            return Action::Throw(Projectile { preset: None, mass, bodies: 1, position, velocity: glam::DVec3::ZERO });
+        }
+    }
+    Action::Configure(settings)
+}
+
+/// The GPU objects that are alive, and the megabytes that the process holds.
+fn footprint(gpu: &Gpu) -> ([usize; 3], u64) {
+    gpu.wait().unwrap();
+    let hub = gpu.instance().generate_report().unwrap().hub;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap().trim_end_matches("kB");
+    (
+        [hub.buffers, hub.textures, hub.bind_groups].map(|kind| kind.num_allocated),
+        kilobytes.trim().parse::<u64>().unwrap() / 1000,
+    )
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "takes a minute or two on a software driver"]
+fn a_seeded_soak_ends_with_no_error_and_no_growth_in_memory() {
+    // Other tests' memory must not be counted, so the soak runs in a process of its own.
+    if std::env::var_os(ALONE).is_none() {
+        let mut this_test = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = this_test.args(["--ignored", "--nocapture", "a_seeded_soak"]).env(ALONE, "1").output().unwrap();
+        let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        println!("{said}");
+        return assert!(output.status.success() && said.contains("1 passed"));
+    }
+    let (home, gpu, mut random) = (Home::new(), crate::testing::gpu(), ChaCha8Rng::seed_from_u64(1941));
+    let mut discs = crate::scene::Scene::designer();
+    discs.bodies = Some(400);
+    let scenes = [
+        home.write("clusters.toml", CLUSTERS),
+        home.write("discs.toml", &discs.to_toml().unwrap()),
+        "figure-eight".into(),
+    ];
+    let mut session = home.session_on(&gpu, start(&scenes[0], &[]));
+    let mut footprints = Vec::new();
+    for _ in 0..ROUNDS {
+        for _ in 0..ACTIONS_A_ROUND {
+            let action = random_action(&mut random, session.seen(), &scenes, &gpu);
+            let told = format!("{action:?}");
+            session.act(action);
+            session.go_on();
+            session.settle();
+            assert_eq!(session.errors(), [""; 0], "after {told}");
+        }
+        // The same state each time, so that whatever is left over has leaked.
+        for action in [
+            Action::Watch(Watched::default()),
+            Action::Resize([64, 36]),
+            Action::Open(scenes[0].clone()),
+            Action::Play(false),
+        ] {
+            session.act(action);
+        }
+        session.go_on();
+        footprints.push(footprint(&gpu));
+    }
+    println!("GPU objects and megabytes after each round: {footprints:?}");
+    assert!(footprints.iter().all(|(objects, _)| *objects == footprints[0].0));
+    // The first half compiles the shaders, which are kept.
+    assert!(footprints[ROUNDS - 1].1 <= footprints[ROUNDS / 2 - 1].1 + 32);
+}
