@@ -42,6 +42,11 @@ enum EngineError {
     Store(#[from] super::store::StoreError),
 }
 
+/// Whether a failure came of a lost device. wgpu tells of the loss only at the next wait.
+pub fn is_lost(gpu: &Gpu) -> bool {
+    gpu.wait().is_err() && gpu.is_lost()
+}
+
 /// How long closing the window waits for a step or a file in progress.
 const PATIENCE: Duration = Duration::from_secs(3);
 

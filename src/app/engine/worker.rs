@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::stage::Stage;
 use super::timing::Stopwatch;
-use super::{Command, EngineError, Opening, Report, Watched, export, open};
+use super::{Command, EngineError, Opening, Report, Watched, export, is_lost, open};
 use crate::app::notices::Notice;
 use crate::gpu::Gpu;
 use crate::scene::SceneError;
@@ -81,7 +81,7 @@ impl Worker {
         if let Err(error) = outcome {
             self.goal = None;
             self.stopwatch.stop();
-            if !self.gpu.is_lost() {
+            if !is_lost(&self.gpu) {
                 (self.report)(report(error.to_string()));
             }
         }

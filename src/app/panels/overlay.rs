@@ -89,7 +89,12 @@ impl Panels {
             if label.needs_ring {
                 painter.circle_stroke(place, 5.0, Stroke::new(1.2, INK));
             }
-            caption(painter, place + vec2(8.0, -5.0), Align2::LEFT_BOTTOM, &label.text, 13.0, INK);
+            // A name stands on the side of its body that has room for it.
+            let width = painter.layout_no_wrap(label.text.clone(), FontId::proportional(13.0), INK).size().x;
+            let left = if place.x + width + 10.0 < pane.right() { place.x + 8.0 } else { place.x - 8.0 - width };
+            if pane.contains(place) {
+                caption(painter, pos2(left.max(pane.left() + 2.0), place.y - 5.0), Align2::LEFT_BOTTOM, &label.text, 13.0, INK);
+            }
         }
         if let Some(legend) =
             Legend::new(&run.subject, &shot).filter(|_| index + 1 == shown.status.runs.len() || shown.is_map())

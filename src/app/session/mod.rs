@@ -18,7 +18,7 @@ pub use shown::Shown;
 
 use super::Start;
 use super::action::Shot;
-use super::engine::{Command, Engine, Input, Opening, Watched};
+use super::engine::{Command, Engine, Input, Opening, Watched, is_lost};
 use super::notices::{Notice, Notices};
 use super::picture::{Motion, Pictures};
 use super::store::{Bookmarks, Folders, Preferences};
@@ -149,7 +149,7 @@ impl Session {
             .flatten()
         {
             Ok(drawn) => self.rates.count(drawn, &shown.status, is_moving),
-            Err(_) if self.gpu.is_lost() => {}
+            Err(_) if is_lost(&self.gpu) => (self.wake)(),
             Err(error) => self.post(Notice::error(format!("The picture cannot be drawn: {error}"))),
         }
         if is_idle {

@@ -93,8 +93,8 @@ fn a_capture_folder_that_cannot_be_made_is_named() {
 
 #[test]
 fn an_input_that_cannot_be_read_is_explained_in_the_window() {
-    let mut window = Window::open([1280.0, 720.0], |home| start(&home.write("scene.toml", "bodys = 3"), &[]));
-    assert!(window.shows("did you mean `bodies`"), "{:?}", window.session().told());
+    let mut window = Window::open([1280.0, 720.0], |home| start(&home.write("scene.toml", "titel = 3"), &[]));
+    assert!(window.shows("did you mean `title`"), "{:?}", window.session().told());
     window.click("Pick a scene from the gallery");
     assert!(window.shows("The Antennae"));
 }

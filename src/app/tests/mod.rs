@@ -146,6 +146,12 @@ impl Session {
         [read(&buffers.positions), read(&buffers.velocities)].concat()
     }
 
+    /// The first run's state with every digit, in whichever precision it has.
+    fn state(&mut self) -> String {
+        self.act(Action::Save(super::action::Export::Snapshot("csv")));
+        std::fs::read_to_string(self.told().last().unwrap().strip_prefix("Saved ").unwrap()).unwrap()
+    }
+
     fn told(&self) -> Vec<&str> {
         self.notices.all().iter().map(|posted| posted.notice.text.as_str()).collect()
     }

@@ -30,19 +30,18 @@ fn run_eventfully(session: &mut Session) {
 #[test]
 fn a_replay_gives_the_same_bits_through_every_change() {
     let home = Home::new();
-    let mut session = home.session(CLUSTERS);
+    // Playing takes every step again, where a seek would jump to a checkpoint. The lesson stops it.
+    let mut session = home.session(&format!("{CLUSTERS}[lesson]\nquestion = '?'\nuntil = 0.6\npages = [{{ text = '.' }}]"));
     run_eventfully(&mut session);
-    let first = session.bits(0);
-    assert_eq!(first.len(), 8 * 301);
+    session.act(Action::SetSpeed(1000.0));
+    let first = session.state();
     for (time, bodies, softening) in [(0.0, 300, 0.05), (0.25, 300, 0.1), (0.5, 301, 0.1)] {
         session.act(Action::Seek(time));
         let shown = session.seen();
-        assert_eq!(
-            (shown.status.clock, shown.first().bodies.len(), shown.scene.simulation.softening),
-            (time, bodies, softening)
-        );
-        session.act(Action::Seek(0.6));
-        assert!(session.bits(0) == first, "the replay from {time} differs");
+        assert_eq!((shown.status.clock, shown.first().bodies.len(), shown.scene.simulation.softening), (time, bodies, softening));
+        session.act(Action::Play(true));
+        session.run_until(|session| !session.playing);
+        assert!(session.state() == first, "the replay from {time} differs");
     }
 }
 
@@ -86,14 +85,13 @@ fn a_change_after_a_rewind_starts_another_future() {
 fn with_no_room_for_a_checkpoint_a_rewind_replays_from_the_start() {
     let home = Home::new();
     // Tracers make a large state that is cheap to step.
-    let scene = CLUSTERS.replace("bodies = 300", "bodies = 40_000\nrestricted = true");
-    let mut session = home.session(&scene);
-    session.act(Action::Seek(0.02));
+    let mut session = home.session_on(&crate::testing::gpu(), start("toomre-prograde", &["bodies=40000"]));
+    session.act(Action::Seek(2.0));
     assert!(session.seen().status.checkpoint_bytes > 1_000_000);
     let early = session.bits(0);
     session.act(Action::Prefer(Preferences { timeline_megabytes: 1, ..Preferences::default() }));
-    session.act(Action::Seek(0.05));
-    session.act(Action::Seek(0.02));
+    session.act(Action::Seek(5.0));
+    session.act(Action::Seek(2.0));
     assert!(session.bits(0) == early);
     assert_eq!(session.seen().status.checkpoint_bytes, 0);
 }
@@ -106,24 +104,24 @@ fn bookmarks_bring_back_their_moment_and_camera_on_another_day() {
     run_eventfully(&mut today);
     today.act(Action::Camera(CameraMove::Orbit(DVec2::new(30.0, -20.0))));
     today.act(Action::AddBookmark("After the throw".into()));
-    let (bits, camera) = (today.bits(0), today.seen().camera.clone());
+    let (bits, camera) = (today.state(), today.seen().camera.clone());
     today.act(Action::Seek(0.15));
-    let earlier = today.bits(0);
+    let earlier = today.state();
     drop(today);
 
     let mut tomorrow = home.session_on(&crate::testing::gpu(), start("figure-eight", &[]));
     tomorrow.act(Action::StepBookmark { forward: true });
     assert_eq!((tomorrow.seen().scene.title.as_str(), tomorrow.seen().status.clock), ("Clusters", 0.0));
     tomorrow.act(Action::StepBookmark { forward: true });
-    assert!(tomorrow.bits(0) == bits);
+    assert!(tomorrow.state() == bits);
     assert_eq!(tomorrow.seen().camera.settings(), camera.settings());
     tomorrow.act(Action::Seek(0.15));
-    assert!(tomorrow.bits(0) == earlier, "the past of a bookmark differs");
+    assert!(tomorrow.state() == earlier, "the past of a bookmark differs");
 
     std::fs::write(tomorrow.bookmarks.list[1].state_path(0), "damaged").unwrap();
     tomorrow.act(Action::Open("figure-eight".into()));
     tomorrow.act(Action::GoToBookmark(1));
-    assert!(tomorrow.bits(0) == bits, "the replay to a bookmark differs");
+    assert!(tomorrow.state() == bits, "the replay to a bookmark differs");
     tomorrow.act(Action::MoveBookmarkUp(1));
     tomorrow.act(Action::RemoveBookmark(1));
     assert_eq!(std::fs::read_dir(home.folders().bookmarks).unwrap().count(), 2);

@@ -73,7 +73,7 @@ pub fn pick<T: PartialEq>(
     })
 }
 
-/// Buttons of equal width side by side, of which one is lit. Returns the one that was clicked.
+/// Buttons that share a row, equally where their names allow, of which one is lit. Returns the one that was clicked.
 pub fn segments<T: PartialEq>(ui: &mut Ui, lit: Option<&T>, offers: impl IntoIterator<Item = Offer<T>>) -> Option<T> {
     const GAP: f32 = 3.0;
     let offers: Vec<_> = offers.into_iter().collect();
@@ -81,8 +81,14 @@ pub fn segments<T: PartialEq>(ui: &mut Ui, lit: Option<&T>, offers: impl IntoIte
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = GAP;
         ui.spacing_mut().button_padding.x = 1.0;
-        let width = ((ui.available_width() + GAP) / offers.len() as f32 - GAP).floor().max(0.0);
-        for offer in offers {
+        let room = ui.available_width() - GAP * (offers.len() - 1) as f32;
+        let font = egui::TextStyle::Button.resolve(ui.style());
+        let measure = |offer: &Offer<T>| ui.painter().layout_no_wrap(offer.name.clone(), font.clone(), theme::TEXT).size().x + 6.0;
+        let needs: Vec<f32> = offers.iter().map(measure).collect();
+        let (share, spare) = (room / needs.len() as f32, (room - needs.iter().sum::<f32>()) / needs.len() as f32);
+        let fit_equally = needs.iter().all(|&need| need <= share);
+        for (offer, need) in offers.into_iter().zip(needs) {
+            let width = if fit_equally { share } else { need + spare }.max(0.0);
             let button = Button::new(offer.name).selected(lit == Some(&offer.value)).truncate();
             if with_tip(ui.add_sized([width, ui.spacing().interact_size.y], button), &offer.tip).clicked() {
                 clicked = Some(offer.value);
