@@ -55,13 +55,18 @@ impl Instruments {
         }
     }
 
+    /// The simulated time between samples, if there is wall time for one now.
+    pub fn wanted_spacing(&self) -> Option<f64> {
+        self.sampling.is_ready().then_some(self.spacing)
+    }
+
     pub fn forget_after(&mut self, time: f64) {
         Arc::make_mut(&mut self.measured.samples).retain(|sample| sample.time <= time);
         (self.sampled, self.watched) = (None, None);
     }
 
     pub fn sample_if_due(&mut self, simulation: &Simulation, cast: &Cast) -> Result<(), EngineError> {
-        let is_due = self.sampled.is_none_or(|last| (simulation.time() - last).abs() >= self.spacing);
+        let is_due = self.sampled.is_none_or(|last| (simulation.time() - last).abs() >= 0.999 * self.spacing);
         if is_due && self.sampling.is_ready() { self.sample(simulation, cast) } else { Ok(()) }
     }
 

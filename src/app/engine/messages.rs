@@ -12,7 +12,7 @@ use crate::bodies::Bodies;
 use crate::formats::Remedy;
 use crate::gpu::{BodyBuffers, Gpu};
 use crate::gravity::{Cell, SolverChoice};
-use crate::render::{Camera, Subject, Survey};
+use crate::render::{Camera, Subject, Survey, Trails};
 use crate::scene::{Overrides, Scene};
 use crate::settings::{LookSettings, SimulationSettings};
 use crate::simulation::ForceError;
@@ -98,6 +98,8 @@ pub enum Command {
     },
     Watch(Watched),
     SetBudget(usize),
+    /// How far back in time trails reach.
+    SetTrails(f64),
     TimeSolvers,
     /// Completes a bookmark with the runs' logs and states, and stores it.
     Bookmark {
@@ -183,6 +185,7 @@ pub struct RunStatus {
     pub subject: Arc<Subject>,
     pub buffers: BodyBuffers,
     pub survey: Survey,
+    pub trails: Arc<Trails>,
     /// `None` in a playback.
     pub physics: Option<Physics>,
     pub measured: Measured,

@@ -14,7 +14,9 @@ use crate::simulation::Checkpoint;
 use crate::units::grouped;
 
 /// With fewer bodies a galaxy shows nothing, so a slower adapter runs it in slow motion instead.
-const FEWEST_BODIES: usize = 5000;
+const FEWEST_BODIES: usize = 3000;
+/// A lesson's answer must stand out from the noise.
+const FEWEST_IN_A_LESSON: usize = 5000;
 /// The share of the wall clock that steps should take, leaving the rest for drawing.
 const COMFORTABLE_LOAD: f64 = 0.6;
 
@@ -52,6 +54,7 @@ fn present(
     goal: Option<f64>,
     is_new_run: bool,
 ) -> Result<Opened, EngineError> {
+    stage.set_trails(scene.look.trails);
     let goal = goal.map(|time| stage.rewind_for(time)).transpose()?;
     let status = Status { goal, ..stage.status(Watched::default(), true)? };
     // A name that is not among the bodies spoils only the view, so the scene runs all the same.
@@ -63,8 +66,8 @@ fn present(
 /// Starts the scene with as many of its bodies as this adapter can run in real time.
 fn affordable(gpu: &Gpu, mut scene: Scene, budget: usize) -> Result<(Stage, Scene, Vec<String>), EngineError> {
     let wanted = scene.body_count();
-    let Some(fewest) = scene.body_range().map(|range| FEWEST_BODIES.max(*range.start())).filter(|&it| it < wanted)
-    else {
+    let floor = if scene.lesson.is_some() { FEWEST_IN_A_LESSON } else { FEWEST_BODIES };
+    let Some(fewest) = scene.body_range().map(|range| floor.max(*range.start())).filter(|&it| it < wanted) else {
         return Stage::new(gpu, &scene, budget);
     };
     // The first try is quick to build. The limit is for drawing, which even tracers need.

@@ -1,6 +1,7 @@
 //! A series of snapshots, shown on the timeline in place of a run.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::instruments::Instruments;
 use super::run::Cast;
@@ -8,6 +9,7 @@ use super::{EngineError, RunStatus, Watched};
 use crate::bodies::Bodies;
 use crate::gpu::{BodyBuffers, Gpu};
 use crate::playback::Playback;
+use crate::render::Trails;
 use crate::scene::Setup;
 use crate::settings::SimulationSettings;
 
@@ -20,6 +22,8 @@ pub struct Recording {
     cast: Cast,
     buffers: BodyBuffers,
     instruments: Instruments,
+    trails: Arc<Trails>,
+    pub trail_length: f64,
 }
 
 impl Recording {
@@ -29,6 +33,8 @@ impl Recording {
             gpu: gpu.clone(),
             instruments: Instruments::new(playback.span().end() - playback.span().start()),
             playback,
+            trails: Arc::default(),
+            trail_length: setup.scene.look.trails,
             bodies: Bodies::clone(&setup.bodies),
             buffers: BodyBuffers::upload(gpu, &setup.bodies)?,
             cast: Cast::new(setup.bodies, &setup.scene),
@@ -71,6 +77,15 @@ impl Recording {
         let measured = self.instruments.read_bodies(&self.bodies, &self.settings, watched, at_rest);
         let Cast { bodies, subject, .. } = self.cast.clone();
         let survey = subject.survey(&self.gpu, &self.buffers, self.bodies.time)?;
-        Ok(RunStatus { bodies, subject, buffers: self.buffers.clone(), survey, physics: None, measured })
+        Arc::make_mut(&mut self.trails).record(&survey, self.trail_length);
+        Ok(RunStatus {
+            trails: self.trails.clone(),
+            bodies,
+            subject,
+            buffers: self.buffers.clone(),
+            survey,
+            physics: None,
+            measured,
+        })
     }
 }

@@ -8,13 +8,15 @@ use super::instruments::Instruments;
 use super::throttle::Throttle;
 use super::{EngineError, Physics, Projectile, RunStatus, Watched};
 use crate::bodies::Bodies;
-use crate::gpu::Gpu;
-use crate::render::Subject;
+use crate::gpu::{BodyBuffers, Gpu};
+use crate::render::{Subject, Survey, Trails};
 use crate::scene::{Scene, Setup};
 use crate::simulation::{Checkpoint, Simulation};
 
 /// Checkpoints in the span of a scene, where they are cheap.
 const CHECKPOINTS_IN_SPAN: f64 = 100.0;
+/// The orbits of this many bodies are worth stopping between frames to trace.
+const FEW_BODIES: usize = 100;
 
 /// The bodies of a run as they started: the scene's, then those of each throw so far.
 #[derive(Clone)]
@@ -45,6 +47,9 @@ pub struct Run {
     keeping: Throttle,
     span: f64,
     steps_taken: u64,
+    trails: Arc<Trails>,
+    /// How far back in time the trails reach.
+    pub trail_length: f64,
 }
 
 impl Run {
@@ -60,6 +65,8 @@ impl Run {
             keeping: Throttle::default(),
             span,
             steps_taken: 0,
+            trails: Arc::default(),
+            trail_length: setup.scene.look.trails,
             setup,
         })
     }
@@ -83,6 +90,34 @@ impl Run {
 
     fn throws_in(&self, changes: usize) -> usize {
         self.history.changes[..changes].iter().filter(|change| matches!(change.edit, Edit::Throw(_))).count()
+    }
+
+    /// The span before a moment that must be stepped through to draw its trails.
+    fn lead(&self) -> f64 {
+        if self.cast().bodies.len() <= FEW_BODIES { self.trail_length } else { 0.0 }
+    }
+
+    /// Where to stop next on the way to `goal`: after `batch` steps, or sooner for a sample or a trail.
+    pub fn next_halt(&self, goal: f64, batch: u64) -> f64 {
+        let lead = self.lead();
+        let for_trails = (lead > 0.0).then(|| Trails::interval(lead).max(goal - lead - self.time()));
+        let stride = self.instruments.wanted_spacing().into_iter().chain(for_trails).fold(f64::INFINITY, f64::min);
+        self.time() + (stride / self.dt()).ceil().clamp(1.0, batch as f64) * self.dt()
+    }
+
+    /// Adds the present moment to the trails, if it will be part of them at `goal`.
+    pub fn trace_for(&mut self, goal: f64) -> Result<(), EngineError> {
+        if self.time() > goal - self.lead() {
+            self.look_at(self.time())?;
+        }
+        Ok(())
+    }
+
+    fn look_at(&mut self, time: f64) -> Result<(BodyBuffers, Survey), EngineError> {
+        let buffers = self.simulation.buffers_at(time)?;
+        let survey = self.cast().subject.survey(&self.gpu, &buffers, time)?;
+        Arc::make_mut(&mut self.trails).record(&survey, self.trail_length);
+        Ok((buffers, survey))
     }
 
     /// Takes up to `most` steps towards `time`, making any logged change on the way. Returns whether it is there.
@@ -123,8 +158,9 @@ impl Run {
     /// Leaves the run at a state from which stepping reaches `time` soonest.
     pub fn rewind_for(&mut self, time: f64) -> Result<(), EngineError> {
         let is_past = self.time() > time + 1e-6 * self.dt();
-        let has_shortcut = self.history.latest(time).is_some_and(|kept| kept.time > self.time());
-        if is_past || has_shortcut { self.restore(time, false) } else { Ok(()) }
+        let from = time - self.lead();
+        let has_shortcut = self.history.latest(from).is_some_and(|kept| kept.time > self.time());
+        if is_past || has_shortcut { self.restore(from, false) } else { Ok(()) }
     }
 
     /// Goes to the last checkpoint that is not after `time`, or else to the start.
@@ -231,8 +267,7 @@ impl Run {
     pub fn status(&mut self, clock: f64, watched: Watched, at_rest: bool) -> Result<RunStatus, EngineError> {
         let cast = self.cast().clone();
         let measured = self.instruments.read(&self.simulation, &cast, watched, at_rest)?;
-        let shown = self.shown_time(clock);
-        let buffers = self.simulation.buffers_at(shown)?;
+        let (buffers, survey) = self.look_at(self.shown_time(clock))?;
         let Cast { bodies, subject, sources } = cast;
         let settings = self.simulation.settings().clone();
         let physics = Physics {
@@ -241,8 +276,15 @@ impl Run {
             solver: self.simulation.solver().clone(),
             steps_taken: self.steps_taken,
         };
-        let survey = subject.survey(&self.gpu, &buffers, shown)?;
-        Ok(RunStatus { bodies, subject, buffers, survey, physics: Some(physics), measured })
+        Ok(RunStatus {
+            bodies,
+            subject,
+            buffers,
+            survey,
+            trails: self.trails.clone(),
+            physics: Some(physics),
+            measured,
+        })
     }
 
     /// The time nearest to `clock` that can be shown without taking a step.

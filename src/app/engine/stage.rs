@@ -78,6 +78,11 @@ impl Stage {
         time <= self.reached
     }
 
+    pub fn set_trails(&mut self, length: f64) {
+        self.runs.iter_mut().for_each(|run| run.trail_length = length);
+        self.recording.iter_mut().for_each(|recording| recording.trail_length = length);
+    }
+
     pub fn set_budget(&mut self, budget: usize) {
         let share = budget / self.runs.len().max(1);
         self.runs.iter_mut().for_each(|run| run.history.set_budget(share, self.clock));
@@ -91,10 +96,10 @@ impl Stage {
         }
         loop {
             let started = Instant::now();
-            let furthest = self.runs.iter().map(|run| run.time() + self.batch as f64 * run.dt()).fold(time, f64::min);
+            let furthest = self.runs.iter().map(|run| run.next_halt(time, self.batch)).fold(time, f64::min);
             let mut clock = furthest;
             for run in &mut self.runs {
-                match run.step_toward(furthest, self.batch) {
+                match run.trace_for(time).and_then(|()| run.step_toward(furthest, self.batch)) {
                     Ok(true) => {}
                     Ok(false) => clock = clock.min(run.time()),
                     Err(error) => {

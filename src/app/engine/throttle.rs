@@ -4,12 +4,13 @@ use std::time::{Duration, Instant};
 
 /// After a chore, the simulation has this many times as long to itself.
 const REST: u32 = 12;
-/// A first call may compile shaders, which says nothing about the next.
-const LONGEST_REST: Duration = Duration::from_secs(20);
+/// A chore as quick as this is done whenever it is due, so that a small system is followed in full detail.
+const NEGLIGIBLE: Duration = Duration::from_millis(2);
 
 #[derive(Default)]
 pub struct Throttle {
     ready_at: Option<Instant>,
+    last_cost: Duration,
 }
 
 impl Throttle {
@@ -19,6 +20,8 @@ impl Throttle {
 
     /// Notes that the chore has run from `started` until now.
     pub fn ran_since(&mut self, started: Instant) {
-        self.ready_at = Some(Instant::now() + (started.elapsed() * REST).min(LONGEST_REST));
+        // One slow turn may have compiled a shader, or waited behind a picture.
+        let cost = std::mem::replace(&mut self.last_cost, started.elapsed()).min(self.last_cost);
+        self.ready_at = (cost > NEGLIGIBLE).then(|| Instant::now() + cost * REST);
     }
 }

@@ -14,7 +14,7 @@ use crate::scene::SceneError;
 const SEEK_SLICE: Duration = Duration::from_millis(120);
 /// Play takes as long as drawing the last frame did, within these limits, so a slow picture cannot starve it.
 const SHORTEST_SLICE: Duration = Duration::from_millis(12);
-const LONGEST_SLICE: Duration = Duration::from_millis(300);
+const LONGEST_SLICE: Duration = Duration::from_millis(500);
 
 pub struct Worker {
     gpu: Gpu,
@@ -113,6 +113,7 @@ impl Worker {
         match command {
             Command::Seek(time) => self.goal = Some(stage.rewind_for(time)?),
             Command::Step { forward } => self.goal = Some(stage.rewind_for(stage.neighbor(forward))?),
+            Command::SetTrails(length) => stage.set_trails(length),
             Command::Rest => self.goal = None,
             Command::Restart => {
                 self.goal = None;

@@ -126,9 +126,13 @@ impl Form {
         let turntable =
             Number::new("Turntable", "How far the camera circles over the whole film.", film.turntable, -360.0..=360.0);
         turntable.allowing(-1e6..=1e6).suffix("°").edit(ui, &mut film.turntable);
-        let (title, tip) = (film.title.clone().unwrap_or_default(), "Shown over the first seconds.");
+        let (title, tip) = (
+            film.title.clone().unwrap_or_default().replace('\n', " | "),
+            "Shown over the first seconds. A | starts a smaller line.",
+        );
         if let Some(title) = row(ui, "Title", tip, |ui| text_field(ui, "Film title", tip, &title, "none")) {
-            film.title = Some(title).filter(|title| !title.trim().is_empty());
+            film.title = Some(title.split('|').map(str::trim).collect::<Vec<_>>().join("\n"))
+                .filter(|title| !title.trim().is_empty());
         }
         ui.horizontal(|ui| {
             film.clock = tick(ui, "Clock", "Shows the simulated time.", film.clock).unwrap_or(film.clock);

@@ -3,7 +3,7 @@
 use egui::{Button, Color32, Panel, RichText, ScrollArea, Ui};
 
 use super::side::padding;
-use super::{Panels, controls, designer, look, physics, tools};
+use super::{Panels, controls, designer, look, overview, physics, tools};
 use crate::app::action::{Action, Actions};
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{Number, button, heading, main_button, markup, theme};
@@ -73,6 +73,13 @@ impl Panels {
                 ui.add_space(2.0);
                 self.experiments(ui, page, session, shown, actions);
                 page.controls.iter().for_each(|&control| self.control(ui, control, session, shown, actions));
+                let is_about_speed = |control: &Control| {
+                    matches!(control, Control::Bodies | Control::TileSize | Control::Kernel | Control::Solver)
+                };
+                if page.controls.iter().any(is_about_speed) {
+                    ui.separator();
+                    ui.scope(|ui| overview::rates(ui, session, shown));
+                }
                 if number + 1 == lesson.pages.len() && self.lesson.shows_answer {
                     answer(ui, &lesson.answer, shown.opening_number);
                 }

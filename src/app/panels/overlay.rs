@@ -93,7 +93,14 @@ impl Panels {
             let width = painter.layout_no_wrap(label.text.clone(), FontId::proportional(13.0), INK).size().x;
             let left = if place.x + width + 10.0 < pane.right() { place.x + 8.0 } else { place.x - 8.0 - width };
             if pane.contains(place) {
-                caption(painter, pos2(left.max(pane.left() + 2.0), place.y - 5.0), Align2::LEFT_BOTTOM, &label.text, 13.0, INK);
+                caption(
+                    painter,
+                    pos2(left.max(pane.left() + 2.0), place.y - 5.0),
+                    Align2::LEFT_BOTTOM,
+                    &label.text,
+                    13.0,
+                    INK,
+                );
             }
         }
         if let Some(legend) =

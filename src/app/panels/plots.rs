@@ -139,6 +139,11 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
     if matches!(plot, Plot::Separation | Plot::LagrangianRadii | Plot::RotationCurve | Plot::VirialRatio) {
         figure = figure.include_y(0.0);
     }
+    if plot == Plot::EnergyError && points().all(|point| point[1] == 0.0) {
+        // Until there is an error, the axis shows the range to expect.
+        let [low, high] = if is_logarithmic { [-8.0, -2.0] } else { [-1e-4, 1e-4] };
+        figure = figure.include_y(low).include_y(high);
+    }
     if charts.iter().map(|chart| chart.curves.len()).sum::<usize>() > 1 {
         figure = figure.legend(Legend::default().text_style(egui::TextStyle::Small).follow_insertion_order(true));
     }

@@ -58,7 +58,7 @@ impl Panels {
                     ui.separator();
                 }
                 self.section_buttons(ui, actions);
-                ui.add_space(2.0);
+                ui.separator();
                 self.open_section(ui, session, shown, actions);
                 if !has_footer {
                     ui.separator();

@@ -118,7 +118,13 @@ impl Session {
             }
             Action::TimeSolvers => self.engine.send(Command::TimeSolvers),
             Action::Camera(movement) => shown.move_camera(movement, self.pictures.size()),
-            Action::Look(look) => shown.scene.look = look.validate().map(|()| *look)?,
+            Action::Look(look) => {
+                look.validate()?;
+                if look.trails != shown.scene.look.trails {
+                    self.engine.send(Command::SetTrails(look.trails));
+                }
+                shown.scene.look = *look;
+            }
             Action::Select(lasso) => {
                 let (camera, look) = (shown.camera_for(lasso.run, lasso.size), Box::new(shown.scene.look.clone()));
                 self.engine.send(Command::Select { lasso, camera, look });

@@ -119,7 +119,7 @@ impl Session {
             subject: run.subject.clone(),
             bodies,
             time: run.survey.time(),
-            trails: shown.trails[index].clone(),
+            trails: (*run.trails).clone(),
             traced: shown.traced_in(index).to_vec(),
             look: shown.scene.look.clone(),
             label: shown.labels.as_ref().map(|labels| labels[index].clone()),

@@ -89,7 +89,7 @@ impl Session {
                     shown.inherit_view(&before);
                 }
                 if !is_new_run {
-                    (shown.guesses, shown.traced, shown.trails) = (before.guesses, before.traced, before.trails);
+                    (shown.guesses, shown.traced) = (before.guesses, before.traced);
                 }
                 self.post(Notice::done(format!("Read {} again", input.short_name())));
                 shown.input = Some(input);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::analysis::Chart;
 use crate::app::action::CameraMove;
 use crate::app::engine::{Input, Opened, Physics, RunStatus, Status};
-use crate::render::{Camera, Shot, Trails};
+use crate::render::{Camera, Shot};
 use crate::scene::Scene;
 use crate::settings::{Plot, Projection, Style};
 use crate::units::Dimension;
@@ -25,8 +25,6 @@ pub struct Shown {
     pub guesses: Vec<String>,
     pub status: Status,
     pub camera: Camera,
-    /// One for each run.
-    pub trails: Vec<Trails>,
     /// The rows of the bodies that are being traced.
     pub traced: Arc<Vec<usize>>,
     /// The names of the two runs of a comparison.
@@ -53,7 +51,6 @@ impl Shown {
             guesses: notices,
             extent: camera.width,
             camera,
-            trails: status.runs.iter().map(|_| Trails::default()).collect(),
             traced: Arc::default(),
             labels: scene.compare_labels(),
             body_count: scene.body_count(),
@@ -99,7 +96,7 @@ impl Shown {
 
     pub fn shot<'a>(&'a self, index: usize, camera: &'a Camera) -> Shot<'a> {
         let run = &self.status.runs[index];
-        Shot { bodies: &run.buffers, survey: &run.survey, camera, look: &self.scene.look, trails: &self.trails[index] }
+        Shot { bodies: &run.buffers, survey: &run.survey, camera, look: &self.scene.look, trails: &run.trails }
     }
 
     /// The run that the camera follows and the panel edits.
@@ -117,9 +114,6 @@ impl Shown {
         self.status_number += u64::from(has_moved);
         self.status = status;
         self.camera.track(&self.status.runs[0].survey);
-        for (trails, run) in self.trails.iter_mut().zip(&self.status.runs) {
-            trails.record(&run.survey, self.scene.look.trails);
-        }
     }
 
     /// The time at which playing pauses: a lesson's answer, or the last snapshot.

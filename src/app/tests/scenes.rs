@@ -44,10 +44,10 @@ fn another_body_count_keeps_the_mass_and_the_view() {
 fn a_built_in_scene_that_no_adapter_could_keep_up_with_is_lowered_and_says_so() {
     let (home, gpu) = (Home::new(), crate::testing::gpu());
     let session = home.session_on(&gpu, start("plummer", &["time_per_second=1e9"]));
-    assert_eq!(session.seen().first().bodies.len(), 5000);
-    assert!(session.told().iter().any(|text| text.contains("5,000 of") && text.contains("real time")));
-    let insisted = home.session_on(&gpu, start("plummer", &["time_per_second=1e9", "bodies=5001"]));
-    assert_eq!(insisted.seen().first().bodies.len(), 5001);
+    assert_eq!(session.seen().first().bodies.len(), 3000);
+    assert!(session.told().iter().any(|text| text.contains("3,000 of") && text.contains("real time")));
+    let insisted = home.session_on(&gpu, start("plummer", &["time_per_second=1e9", "bodies=3001"]));
+    assert_eq!(insisted.seen().first().bodies.len(), 3001);
 }
 
 #[test]

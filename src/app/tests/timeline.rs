@@ -31,14 +31,18 @@ fn run_eventfully(session: &mut Session) {
 fn a_replay_gives_the_same_bits_through_every_change() {
     let home = Home::new();
     // Playing takes every step again, where a seek would jump to a checkpoint. The lesson stops it.
-    let mut session = home.session(&format!("{CLUSTERS}[lesson]\nquestion = '?'\nuntil = 0.6\npages = [{{ text = '.' }}]"));
+    let mut session =
+        home.session(&format!("{CLUSTERS}[lesson]\nquestion = '?'\nuntil = 0.6\npages = [{{ text = '.' }}]"));
     run_eventfully(&mut session);
     session.act(Action::SetSpeed(1000.0));
     let first = session.state();
     for (time, bodies, softening) in [(0.0, 300, 0.05), (0.25, 300, 0.1), (0.5, 301, 0.1)] {
         session.act(Action::Seek(time));
         let shown = session.seen();
-        assert_eq!((shown.status.clock, shown.first().bodies.len(), shown.scene.simulation.softening), (time, bodies, softening));
+        assert_eq!(
+            (shown.status.clock, shown.first().bodies.len(), shown.scene.simulation.softening),
+            (time, bodies, softening)
+        );
         session.act(Action::Play(true));
         session.run_until(|session| !session.playing);
         assert!(session.state() == first, "the replay from {time} differs");

@@ -83,7 +83,9 @@ pub fn segments<T: PartialEq>(ui: &mut Ui, lit: Option<&T>, offers: impl IntoIte
         ui.spacing_mut().button_padding.x = 1.0;
         let room = ui.available_width() - GAP * (offers.len() - 1) as f32;
         let font = egui::TextStyle::Button.resolve(ui.style());
-        let measure = |offer: &Offer<T>| ui.painter().layout_no_wrap(offer.name.clone(), font.clone(), theme::TEXT).size().x + 6.0;
+        let measure = |offer: &Offer<T>| {
+            ui.painter().layout_no_wrap(offer.name.clone(), font.clone(), theme::TEXT).size().x + 6.0
+        };
         let needs: Vec<f32> = offers.iter().map(measure).collect();
         let (share, spare) = (room / needs.len() as f32, (room - needs.iter().sum::<f32>()) / needs.len() as f32);
         let fit_equally = needs.iter().all(|&need| need <= share);
@@ -111,7 +113,11 @@ pub fn switch<T: PartialEq>(
 
 /// A tick box. Returns its new state.
 pub fn tick(ui: &mut Ui, name: &str, tip: &str, mut on: bool) -> Option<bool> {
-    with_tip(ui.checkbox(&mut on, name), tip).changed().then_some(on)
+    let outlined = |ui: &mut Ui| {
+        ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, theme::QUIET);
+        ui.checkbox(&mut on, name)
+    };
+    with_tip(ui.scope(outlined).inner, tip).changed().then_some(on)
 }
 
 pub fn button(ui: &mut Ui, name: &str, tip: &str) -> bool {

@@ -49,7 +49,11 @@ pub fn install(context: &egui::Context) {
         style.spacing.menu_margin = Margin::same(8);
         style.spacing.tooltip_width = 320.0;
         style.spacing.combo_height = 320.0;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll = egui::style::ScrollStyle {
+            foreground_color: true,
+            dormant_handle_opacity: 0.35,
+            ..egui::style::ScrollStyle::thin()
+        };
         style.interaction.selectable_labels = false;
         style.visuals = visuals();
     });
