@@ -8,6 +8,7 @@ mod history;
 mod instruments;
 mod messages;
 mod open;
+mod pacer;
 mod recording;
 mod run;
 mod stage;

@@ -1,10 +1,11 @@
 //! What is being shown, on one clock: a run, two runs to compare, or a playback.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
 use super::history::Edit;
+use super::pacer::Pacer;
 use super::recording::Recording;
 use super::run::Run;
 use super::{EngineError, Lasso, Projectile, Status, Watched};
@@ -18,8 +19,6 @@ use crate::settings::{LookSettings, SimulationSettings};
 const STEPS_A_SECOND: f64 = 60.0;
 /// How long a scene that gives no end is worth watching.
 const SECONDS_OF_INTEREST: f64 = 30.0;
-/// A batch this long hides the wait for its result, and is short enough to look at the clock after.
-const BATCH_SECONDS: f64 = 0.004;
 
 pub struct Stage {
     /// Empty in a playback.
@@ -31,8 +30,7 @@ pub struct Stage {
     reached: f64,
     horizon: f64,
     pub pace: f64,
-    /// Steps between two looks at the wall clock.
-    batch: u64,
+    pacer: Pacer,
 }
 
 impl Stage {
@@ -48,7 +46,7 @@ impl Stage {
             reached: start,
             horizon: start,
             pace: 0.0,
-            batch: 1,
+            pacer: Pacer::new(),
         };
         if let Some(playback) = scene.playback()? {
             let recording = Recording::new(gpu, playback, first)?;
@@ -88,18 +86,19 @@ impl Stage {
         self.runs.iter_mut().for_each(|run| run.history.set_budget(share, self.clock));
     }
 
-    /// Moves the clock on to `time`, or as far as it gets by `deadline`. Returns whether it is there.
-    pub fn advance(&mut self, time: f64, deadline: Instant) -> Result<bool, EngineError> {
+    /// Moves the clock on to `time`, or as far as it gets in about `slice`. Returns whether it is there.
+    pub fn advance(&mut self, time: f64, slice: Duration) -> Result<bool, EngineError> {
         if let Some(recording) = &mut self.recording {
             self.clock = recording.show(time)?;
             return Ok(true);
         }
+        self.pacer.begin(slice);
         loop {
             let started = Instant::now();
-            let furthest = self.runs.iter().map(|run| run.next_halt(time, self.batch)).fold(time, f64::min);
+            let furthest = self.runs.iter().map(|run| run.next_halt(time, self.pacer.batch)).fold(time, f64::min);
             let mut clock = furthest;
             for run in &mut self.runs {
-                match run.trace_for(time).and_then(|()| run.step_toward(furthest, self.batch)) {
+                match run.trace_for(time).and_then(|()| run.step_toward(furthest, self.pacer.batch)) {
                     Ok(true) => {}
                     Ok(false) => clock = clock.min(run.time()),
                     Err(error) => {
@@ -111,12 +110,8 @@ impl Stage {
             }
             self.clock = self.clock.max(clock);
             self.reached = self.reached.max(self.clock);
-            match started.elapsed().as_secs_f64() / BATCH_SECONDS {
-                ..0.5 if furthest < time => self.batch = (2 * self.batch).min(1 << 12),
-                2.0.. => self.batch = (self.batch / 2).max(1),
-                _ => {}
-            }
-            if clock >= time || Instant::now() >= deadline {
+            self.pacer.count(started.elapsed(), furthest < time);
+            if clock >= time || self.pacer.is_over() {
                 return Ok(clock >= time);
             }
         }
@@ -133,7 +128,7 @@ impl Stage {
     /// Sets the clock to the run that is furthest behind, and starts again with cautious batches.
     fn align_clock(&mut self) {
         self.clock = self.runs.iter().map(Run::time).reduce(f64::min).unwrap_or(self.clock);
-        self.batch = 1;
+        self.pacer = Pacer::new();
     }
 
     /// The time of the next or the last step, or snapshot.
@@ -153,7 +148,7 @@ impl Stage {
             Some(recording) => drop(recording.show(self.start)?),
             None => self.reached = self.start,
         }
-        (self.clock, self.batch) = (self.start, 1);
+        (self.clock, self.pacer) = (self.start, Pacer::new());
         self.runs.iter_mut().try_for_each(Run::restart)
     }
 

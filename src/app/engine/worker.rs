@@ -168,9 +168,11 @@ impl Worker {
 
     fn advance(&mut self, time: f64) {
         let Some(stage) = self.stage.as_mut().filter(|_| self.goal.is_none()) else { return };
-        let outcome = self.gpu.wait().map_err(EngineError::from).and_then(|()| {
-            stage.advance(time, Instant::now() + self.last_slice.elapsed().clamp(SHORTEST_SLICE, LONGEST_SLICE))
-        });
+        let outcome = self
+            .gpu
+            .wait()
+            .map_err(EngineError::from)
+            .and_then(|()| stage.advance(time, self.last_slice.elapsed().clamp(SHORTEST_SLICE, LONGEST_SLICE)));
         self.last_slice = Instant::now();
         self.tell_of(outcome.map(drop), Report::Halted);
     }
@@ -178,7 +180,7 @@ impl Worker {
     fn work_on_job(&mut self) -> Result<(), EngineError> {
         let Some(stage) = &mut self.stage else { return Ok(()) };
         let Some(goal) = self.goal else { return self.stopwatch.time_next(&self.gpu) };
-        let outcome = stage.advance(goal, Instant::now() + SEEK_SLICE);
+        let outcome = stage.advance(goal, SEEK_SLICE);
         self.goal = self.goal.filter(|_| matches!(outcome, Ok(false)));
         self.tell_of(outcome.map(drop), Report::Halted);
         Ok(())

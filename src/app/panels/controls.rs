@@ -133,8 +133,13 @@ pub fn kernel(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
 
 pub fn theta(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     let tip = "The tree's opening angle: a group that looks smaller than this is felt as one. Smaller is slower and more accurate.";
+    let is_tree = shown.is_on_tree();
     let number = Number::new("Angle θ", tip, shown.scene.simulation.theta, 0.1..=1.5).allowing(0.05..=1.5);
-    configure(shown, actions, number.show(ui), |settings, theta| settings.theta = theta);
+    configure(shown, actions, number.show(ui), |settings, theta| {
+        // A lesson may show this while all pairs is running, where it would do nothing.
+        settings.solver = if is_tree { settings.solver } else { Solver::Tree };
+        settings.theta = theta;
+    });
 }
 
 pub fn force_error(ui: &mut Ui, shown: &Shown) {

@@ -44,7 +44,7 @@ const COLUMNS: [[Group; 2]; 2] = [
                 ("F5, F11", "Full screen, panel hidden; Esc ends it"),
                 ("M", "Bookmark this moment"),
                 ("Page Down, Up", "Next or last bookmark, or lesson page"),
-                ("← →", "The same, while presenting"),
+                ("Right, Left", "The same, while presenting"),
                 ("Ctrl + − 0", "Text size"),
             ],
         ),

@@ -8,7 +8,7 @@ use crate::app::action::{Action, Actions, Reading};
 use crate::app::notices::Notice;
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{Offer, button, heading, note, pick, row, sentence, text_field, theme};
-use crate::settings::{Precision, Solver};
+use crate::settings::Precision;
 use crate::units::{Dimension, Units, grouped, significant};
 
 impl Panels {
@@ -72,7 +72,7 @@ pub fn rates(ui: &mut Ui, session: &Session, shown: &Shown) {
     let rates = &session.rates;
     let physics = shown.physics();
     let pairs = rates.steps * physics.map_or(0.0, |physics| physics.pairs_per_step);
-    let is_tree = physics.is_some_and(|physics| physics.solver.solver == Solver::Tree);
+    let is_tree = shown.is_on_tree();
     let pairs_tip = match is_tree {
         true => "The pairs a second that all pairs would have to sum to keep up with the tree.",
         false => "Pairs of bodies whose force is summed each second.",

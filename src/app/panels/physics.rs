@@ -16,7 +16,7 @@ impl Panels {
         controls::time_step(ui, shown, actions);
         controls::integrator(ui, shown, actions);
         controls::solver(ui, shown, actions);
-        if is_tree(shown) {
+        if shown.is_on_tree() {
             controls::theta(ui, shown, actions);
             self.tree_cells(ui, shown, actions);
         } else {
@@ -47,16 +47,12 @@ impl Panels {
 
     pub(super) fn tree_cells(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
         let tip = "The boxes that the tree sorts the bodies into, the largest first.";
-        let Some(on) = tick(ui, "Draw the tree's cells", tip, self.shows_cells && is_tree(shown)) else { return };
+        let Some(on) = tick(ui, "Draw the tree's cells", tip, self.shows_cells && shown.is_on_tree()) else { return };
         self.shows_cells = on;
-        controls::configure(shown, actions, (on && !is_tree(shown)).then_some(Solver::Tree), |it, tree| {
+        controls::configure(shown, actions, (on && !shown.is_on_tree()).then_some(Solver::Tree), |it, tree| {
             it.solver = tree
         });
     }
-}
-
-fn is_tree(shown: &Shown) -> bool {
-    shown.physics().is_some_and(|physics| physics.solver.solver == Solver::Tree)
 }
 
 /// A button that times every way of summing the forces, and a bar for each result.

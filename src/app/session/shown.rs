@@ -8,7 +8,7 @@ use crate::app::action::CameraMove;
 use crate::app::engine::{Input, Opened, Physics, RunStatus, Status};
 use crate::render::{Camera, Shot};
 use crate::scene::Scene;
-use crate::settings::{Plot, Projection, Style};
+use crate::settings::{Plot, Projection, Solver, Style};
 use crate::units::Dimension;
 
 /// A scene's camera frames a picture of this shape.
@@ -79,6 +79,10 @@ impl Shown {
 
     pub fn moment_name(&self) -> String {
         format!("{} at {}", self.scene.title, self.scene.units.format(self.status.clock, Dimension::Time))
+    }
+
+    pub fn is_on_tree(&self) -> bool {
+        self.physics().is_some_and(|physics| physics.solver.solver == Solver::Tree)
     }
 
     pub fn is_map(&self) -> bool {

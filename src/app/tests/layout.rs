@@ -13,12 +13,14 @@ impl Window {
         self.harness.check_accessibility();
         let (screen, adapter) = (self.ctx.content_rect(), self.session().gpu.name());
         let title = self.session().seen().scene.title.clone();
+        let fields: Vec<_> = self.query_all_by_role(egui::Role::TextInput).filter_map(|field| field.value()).collect();
         for ClippedShape { clip_rect, shape, .. } in &self.output().shapes {
             let Shape::Text(text) = shape else { continue };
             let (words, ink) = (text.galley.text(), text.visual_bounding_rect());
-            // These two are shortened on purpose, and whole in a tooltip.
+            // The first two are shortened on purpose and whole in a tooltip, and a long text scrolls in its field.
             if words.contains(&adapter)
                 || words == title
+                || (words.len() > 20 && fields.iter().any(|field| field == words))
                 || !ink.is_positive()
                 || !clip_rect.y_range().contains(ink.center().y)
             {

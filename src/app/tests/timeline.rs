@@ -89,7 +89,7 @@ fn a_change_after_a_rewind_starts_another_future() {
 fn with_no_room_for_a_checkpoint_a_rewind_replays_from_the_start() {
     let home = Home::new();
     // Tracers make a large state that is cheap to step.
-    let mut session = home.session_on(&crate::testing::gpu(), start("toomre-prograde", &["bodies=40000"]));
+    let mut session = home.session_on(&crate::testing::gpu(), start("toomre-prograde", &["bodies=60000"]));
     session.act(Action::Seek(2.0));
     assert!(session.seen().status.checkpoint_bytes > 1_000_000);
     let early = session.bits(0);
