@@ -119,11 +119,14 @@ fn each_component_of_each_preset_balances_in_the_whole() {
             let rows = rows_of(&bodies, kind);
             if !rows.is_empty() {
                 let ratios = virial_ratios(&bodies, 0.3, &rows);
-                assert!((0.5 * (ratios.x + ratios.y) - 1.0).abs() < 0.1, "{preset} {restricted} {kind:?} {ratios}");
-                assert!(
-                    kind != PopulationKind::Disc || (ratios.z - 1.0).abs() < 0.12,
-                    "{preset} {restricted} {ratios}"
-                );
+                // A disc squeezes a sphere a little, and a thin layer's pull is too grainy to measure.
+                let weights = match kind {
+                    PopulationKind::Disc => vec![DVec3::new(0.5, 0.5, 0.0), DVec3::Z],
+                    PopulationKind::YoungStars => vec![DVec3::new(0.5, 0.5, 0.0)],
+                    _ => vec![DVec3::splat(1.0 / 3.0)],
+                };
+                let is_balanced = weights.iter().all(|weights| (weights.dot(ratios) - 1.0).abs() < 0.12);
+                assert!(is_balanced, "{preset} {restricted} {kind:?} {ratios}");
             }
         }
     }

@@ -12,7 +12,14 @@ impl Scene {
         let rereads = assignments.iter().any(|assignment| matches!(assignment.root(), "file" | "units"));
         let particles = self.origin.particles.clone().filter(|particles| particles.is_snapshot || !rereads);
         let overrides = Overrides { assignments: assignments.to_vec(), ..Overrides::default() };
-        let mut changed = read(Document::new("the changed scene", &self.to_toml()?), &overrides, particles)?;
+        // Nobody wrote this text, so its lines would mean nothing in a message.
+        let name = "the changed scene";
+        let mut changed =
+            read(Document::new(name, &self.to_toml()?), &overrides, particles).map_err(|error| match error {
+                SceneError::AtLine { message, .. } => SceneError::within(name, message),
+                other => other,
+            })?;
+        changed.origin.document = None;
         changed.origin.path.clone_from(&self.origin.path);
         Ok(changed)
     }
@@ -40,7 +47,6 @@ impl Scene {
                 let key: String = format!("lesson.pages.{page_number}.experiments.{number}");
                 let mut changed = self.with_changes(&experiment.set).map_err(self.blame(&key))?;
                 changed.compare = experiment.compare.clone().or(changed.compare);
-                changed.origin.document = None;
                 changed.compared().map_err(self.blame(&key))?;
             }
         }

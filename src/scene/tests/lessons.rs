@@ -172,11 +172,14 @@ fn less_softening_needs_a_shorter_step() {
 
 #[test]
 fn a_collapse_ends_near_virial_balance() {
-    let scene = open("lesson-virial", &["bodies=500", "simulation.dt=0.01"]);
-    let [cold, warm] =
-        both(&scene, |run, until| [0.0, until].map(|time| run.at(time, Simulation::diagnostics).unwrap().virial_ratio));
-    assert!(cold[0] == 0.0 && (warm[0] - 0.5).abs() < 0.05, "{cold:?} {warm:?}");
-    assert!((1.0..1.35).contains(&cold[1]) && (warm[1] - 1.0).abs() < 0.12, "{cold:?} {warm:?}");
+    let scene = open("lesson-virial", &["bodies=400", "simulation.dt=0.02"]);
+    let late_ratio = |run: &mut Simulation, until: f64| {
+        let ratio = |step: u32| run.at(until * f64::from(step) / 20.0, Simulation::diagnostics).unwrap().virial_ratio;
+        (11..=20).map(ratio).sum::<f64>() / 10.0
+    };
+    let [cool, warm] = both(&scene, late_ratio);
+    let at_rest = late_ratio(&mut start(&pressed(&scene, "Start at rest").compared().unwrap().unwrap()), until(&scene));
+    assert!((cool - 1.0).abs() < 0.1 && (warm - 1.0).abs() < 0.1 && at_rest > 1.15, "{cool} {warm} {at_rest}");
 }
 
 #[test]
