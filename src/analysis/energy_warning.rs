@@ -53,13 +53,16 @@ impl EnergyWarning {
         let mut changes = Vec::new();
         let mut step = settings.dt
             * (AIMED_FOR / error.abs().min(1.0)).powf(1.0 / f64::from(settings.integrator.order())).min(0.5);
-        let mut cause = "The time step is too long: where bodies pass close, their paths bend more within one step than it can follow.".to_owned();
+        let mut cause = "The time step is too long: where bodies pass close, their paths bend more \
+            within one step than it can follow."
+            .to_owned();
         if settings.integrator.order() == 1 {
             fixed.integrator = Integrator::default();
             step = settings.dt;
             changes.push(fixed.integrator.to_string());
             cause = format!(
-                "The {} method is of first order: it holds the force fixed for a whole step, so every curve is cut wrongly. \
+                "The {} method is of first order: it holds the force fixed for a whole step, so \
+                 every curve is cut wrongly. \
                  The {} method costs the same, and its errors cancel over an orbit.",
                 settings.integrator, fixed.integrator
             );
@@ -67,7 +70,8 @@ impl EnergyWarning {
         if let Some(softening) = needed_softening(bodies, settings) {
             (fixed.softening, fixed.softening_scale, step) = (softening, 1.0, settings.dt);
             changes.push(format!("a softening of {}", bodies.units.format(softening, Dimension::Length)));
-            cause += " With so little softening, two bodies can pass so close that no step is short enough, and they are flung apart.";
+            cause += " With so little softening, two bodies can pass so close that no step is short \
+                enough, and they are flung apart.";
         }
         if settings.solver != Solver::Direct && settings.theta > 1.0 {
             fixed.theta = SimulationSettings::default().theta;

@@ -140,7 +140,8 @@ impl Source {
         let from = self.file.bodies.units;
         let refusal = || {
             Failure::input(format!(
-                "{from} cannot be converted to {units}, as nbody units have no physical scale; say what the input's units are with --units"
+                "{from} cannot be converted to {units}, as nbody units have no physical scale; say \
+                 what the input's units are with --units"
             ))
         };
         let [length, time] = [Dimension::Length, Dimension::Time].map(|dimension| from.factor_to(units, dimension));

@@ -46,7 +46,8 @@ pub fn paths(opened: &Source, count: u64, notices: &mut Vec<String>) -> Result<V
     let (Some(name), Some(_)) = (PartName::of(path), number(path, count)) else {
         if count > 1 {
             notices.push(format!(
-                "the header says that this is one of {count} parts, but its name has no part number, so it is read alone"
+                "the header says that this is one of {count} parts, but its name has no part \
+                 number, so it is read alone"
             ));
         }
         return Ok(vec![path.to_owned()]);

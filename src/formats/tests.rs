@@ -101,7 +101,11 @@ proptest! {
     }
 
     #[test]
-    fn csv_gives_back_every_digit_and_name(mut bodies in any_bodies(), name in "[-=+@'\" ,;#\na-zé0-9]{1,8}", scale in 0.1..10.0) {
+    fn csv_gives_back_every_digit_and_name(
+        mut bodies in any_bodies(),
+        name in "[-=+@'\" ,;#\na-zé0-9]{1,8}",
+        scale in 0.1..10.0,
+    ) {
         bodies.masses.iter_mut().for_each(|mass| *mass *= scale);
         bodies.names.insert(0, name);
         let options = ReadOptions { units: Some(bodies.units), ..ReadOptions::default() };
@@ -111,8 +115,10 @@ proptest! {
 
     #[test]
     fn gadget_gives_back_values_ids_time_and_units(bodies in any_bodies()) {
-        let (back, sorted) = (read_bytes(written(&bodies, "gadget", &WriteOptions::default())).bodies, by_type(&bodies));
-        prop_assert_eq!((rows(&back), back.ids, back.time, back.units), (rows(&sorted), sorted.ids, bodies.time, bodies.units));
+        let back = read_bytes(written(&bodies, "gadget", &WriteOptions::default())).bodies;
+        let sorted = by_type(&bodies);
+        prop_assert_eq!((rows(&back), back.ids), (rows(&sorted), sorted.ids));
+        prop_assert_eq!((back.time, back.units), (bodies.time, bodies.units));
     }
 
     #[test]
@@ -208,7 +214,8 @@ fn with_parameters(text: &str) -> Result<ParticleFile, FileError> {
 fn a_parameter_file_gives_units_softenings_and_the_end() {
     let file = with_parameters(
         "% comment\r\nTimeMax\t3.0 % end\r\nUnitLength_in_cm 3.085678e24 ; 1 Mpc\nUnitMass_in_g 1.989e43\n\
-         UnitVelocity_in_cm_per_s 1e5\nGravityConstantInternal 0\nSofteningGas 0\nSofteningHalo 1.0\nSofteningStars 0.4\n",
+         UnitVelocity_in_cm_per_s 1e5\nGravityConstantInternal 0\nSofteningGas 0\nSofteningHalo \
+         1.0\nSofteningStars 0.4\n",
     )
     .unwrap();
     assert!((file.bodies.units.gravity() - 43.0071).abs() < 1e-4);

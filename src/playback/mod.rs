@@ -21,6 +21,9 @@ use between::{Frame, Interpolation};
 use series::Series;
 pub(crate) use series::SeriesIndex;
 
+/// Each of a thousand snapshots could bring a notice of its own.
+const MOST_NOTICES: usize = 12;
+
 /// Why a series could not be opened or played.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -79,8 +82,8 @@ impl Playback {
         if row_of_id.is_none() && first.bodies.ids.is_some() {
             notices.push("some bodies share an id, so bodies are matched by their row".into());
         }
-        // A guess must not change from one snapshot to the next.
-        let options = ReadOptions { units: Some(first.bodies.units), columns: first.columns.clone(), ..options };
+        // A guess of the units must not change from one snapshot to the next.
+        let options = ReadOptions { units: Some(first.bodies.units), ..options };
         Ok(Self { series, options, first: Arc::new(first), row_of_id, loaded: Vec::new(), notices })
     }
 
@@ -162,11 +165,13 @@ impl Playback {
         if matched == 0 {
             return Err(mismatch("none of its ids is in the first snapshot".into()));
         }
-        for (applies, notice) in [
+        let changes = [
             (matched < bodies.len(), "bodies that are not in the first snapshot are not shown"),
             (matched < cast.len(), "some bodies leave the series, and vanish from view"),
-        ] {
-            if applies && !self.notices.iter().any(|given| given == notice) {
+        ];
+        let changes = changes.into_iter().filter(|(applies, _)| *applies).map(|(_, notice)| notice);
+        for notice in changes.chain(read.iter().flat_map(|file| &file.notices).map(String::as_str)) {
+            if self.notices.len() < MOST_NOTICES && !self.notices.iter().any(|given| given == notice) {
                 self.notices.push(notice.to_owned());
             }
         }

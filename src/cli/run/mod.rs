@@ -65,7 +65,8 @@ pub struct RunArgs {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// The real time between checkpoints
-    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = checkpoints::interval, allow_hyphen_values = true)]
+    #[arg(long, value_name = "SECONDS", default_value = "300", allow_hyphen_values = true)]
+    #[arg(value_parser = checkpoints::interval)]
     checkpoint_every: Duration,
     /// Print the end state as one JSON object
     #[arg(long)]

@@ -92,7 +92,8 @@ fn check_reach(start: f64, end: f64, dt: f64) -> Result<(), Failure> {
     if steps > MOST_STEPS as f64 {
         let limit = grouped(MOST_STEPS);
         return Err(Failure::input(format!(
-            "reaching time {until} in steps of {step} takes {count} steps, and the limit is {limit}; check --until, --dt and --units"
+            "reaching time {until} in steps of {step} takes {count} steps, and the limit is \
+             {limit}; check --until, --dt and --units"
         )));
     }
     Ok(())

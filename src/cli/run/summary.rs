@@ -20,7 +20,8 @@ pub fn finite_diagnostics(simulation: &Simulation) -> Result<Diagnostics, Failur
         return Ok(diagnostics);
     }
     Err(Failure::run(format!(
-        "the energy is infinite or NaN at step {}. Two bodies probably met with no softening, or the step is far too long; \
+        "the energy is infinite or NaN at step {}. Two bodies probably met with no softening, or \
+         the step is far too long; \
          try a larger --softening or a smaller --dt",
         diagnostics.steps
     )))

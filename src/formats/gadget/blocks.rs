@@ -44,7 +44,8 @@ impl Blocks {
                 blocks.take(&mut records, &label)?;
             }
             let lacks_masses = blocks.masses.is_none() && blocks.header.mass_count() > 0;
-            let lacks = [(blocks.positions.is_none(), "POS"), (blocks.velocities.is_none(), "VEL"), (lacks_masses, "MASS")];
+            let lacks =
+                [(blocks.positions.is_none(), "POS"), (blocks.velocities.is_none(), "VEL"), (lacks_masses, "MASS")];
             if let Some((_, name)) = lacks.iter().find(|(lacking, _)| *lacking && blocks.header.count() > 0) {
                 return Err(records.fault(name, "the file ends without this block, so it is truncated"));
             }
@@ -114,10 +115,14 @@ impl<'a> Records<'a> {
         match self.length_at(start + size)? {
             // Lengths wrap at 4 GiB.
             Some(closing) if closing == size as u32 => self.offset = start + size + 4,
-            Some(closing) => return Err(self.fault(name, format!("it opens as {size} bytes long and closes as {closing}"))),
+            Some(closing) => {
+                return Err(self.fault(name, format!("it opens as {size} bytes long and closes as {closing}")));
+            }
             None => {
                 let [size, left] = [size + 8, self.source.len() - self.offset].map(grouped);
-                return Err(self.fault(name, format!("it needs {size} bytes and {left} are left, so the file is truncated")));
+                return Err(
+                    self.fault(name, format!("it needs {size} bytes and {left} are left, so the file is truncated"))
+                );
             }
         }
         self.number += 1;
@@ -166,7 +171,8 @@ impl<'a> Records<'a> {
     /// Refuses a file that is cut in a later block. Bytes that do not start like a block are let be.
     fn check_remaining(&mut self, header: &Header) -> Result<(), Problem> {
         let counts = [header.counts[0], header.count()];
-        let is_block = |size: u32| size > 0 && counts.iter().any(|count| [4, 8, 12, 24].map(|n| n * count).contains(&size.into()));
+        let is_block =
+            |size: u32| size > 0 && counts.iter().any(|count| [4, 8, 12, 24].map(|n| n * count).contains(&size.into()));
         while self.length_at(self.offset)?.is_some_and(is_block) {
             self.skip("after the bodies")?;
         }

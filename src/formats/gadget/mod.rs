@@ -83,7 +83,9 @@ fn fill(part: &Source, blocks: &Blocks, bodies: &mut Bodies, slots: &mut Slots) 
         }
         match blocks.masses.filter(|_| blocks.header.masses[number] == 0.0) {
             Some(block) => {
-                part.decode_rows(block.row(mass_row), block.stride, &mut bodies.masses[rows], |bytes| endian.real(bytes))?;
+                part.decode_rows(block.row(mass_row), block.stride, &mut bodies.masses[rows], |bytes| {
+                    endian.real(bytes)
+                })?;
                 mass_row += count;
             }
             None => bodies.masses[rows].fill(blocks.header.masses[number]),

@@ -5,7 +5,6 @@ use glam::DVec3;
 use crate::formats::tests::{assert_refused, has_notice, read_bytes};
 use crate::formats::{ReadOptions, read};
 
-
 #[derive(Clone, Copy)]
 struct Variant {
     is_big_endian: bool,
@@ -42,15 +41,20 @@ impl Variant {
     /// Body `id` is at (id, -id, 0.5) and moves at twice that. The halo's mass is 7, and any other is its id.
     fn bytes(self) -> Vec<u8> {
         let mut header: Vec<u8> = self.counts.iter().flat_map(|count| self.ordered(count.to_le_bytes())).collect();
-        header.extend([0.0, 7.0, 0.0, 0.0, 0.0, 0.0, 2.5_f64].iter().flat_map(|value| self.ordered(value.to_le_bytes())));
+        header
+            .extend([0.0, 7.0, 0.0, 0.0, 0.0, 0.0, 2.5_f64].iter().flat_map(|value| self.ordered(value.to_le_bytes())));
         header.resize(124, 0);
         header.extend(self.ordered(self.files.to_le_bytes()));
         header.resize(256, 0);
         let types: Vec<usize> = (0..6).flat_map(|number| vec![number; self.counts[number] as usize]).collect();
         let ids = || (self.first_id..).take(types.len());
-        let vectors = |k: f64| ids().flat_map(|id| [id as f64, -(id as f64), 0.5]).flat_map(|x| self.real(k * x)).collect();
-        let id_bytes = |id: u64| if self.has_long_ids { self.ordered(id.to_le_bytes()) } else { self.ordered((id as u32).to_le_bytes()) };
-        let masses: Vec<u8> = ids().zip(&types).filter(|(_, number)| **number != 1).flat_map(|(id, _)| self.real(id as f64)).collect();
+        let vectors =
+            |k: f64| ids().flat_map(|id| [id as f64, -(id as f64), 0.5]).flat_map(|x| self.real(k * x)).collect();
+        let id_bytes = |id: u64| {
+            if self.has_long_ids { self.ordered(id.to_le_bytes()) } else { self.ordered((id as u32).to_le_bytes()) }
+        };
+        let masses: Vec<u8> =
+            ids().zip(&types).filter(|(_, number)| **number != 1).flat_map(|(id, _)| self.real(id as f64)).collect();
         let blocks = [
             ("HEAD", header),
             ("POS ", vectors(1.0)),
@@ -59,7 +63,11 @@ impl Variant {
             ("MASS", masses),
             ("U   ", self.real(99.0).repeat(self.counts[0] as usize)),
         ];
-        blocks.into_iter().filter(|(_, payload)| !payload.is_empty()).flat_map(|(label, payload)| self.block(label, payload)).collect()
+        blocks
+            .into_iter()
+            .filter(|(_, payload)| !payload.is_empty())
+            .flat_map(|(label, payload)| self.block(label, payload))
+            .collect()
     }
 }
 
@@ -104,7 +112,10 @@ fn any_part_opens_the_whole_set() {
     std::fs::write(path("snap.2"), Variant { files: 3, first_id: 11, ..MIXED }.bytes()).unwrap();
     for name in ["snap.0", "snap.1", "snap.2", "snap"] {
         let bodies = read(&path(name), &ReadOptions::default()).unwrap().bodies;
-        assert_eq!((bodies.ids, bodies.masses), (Some(vec![11, 12, 1, 2, 13, 14]), vec![11.0, 12.0, 7.0, 7.0, 7.0, 14.0]));
+        assert_eq!(
+            (bodies.ids, bodies.masses),
+            (Some(vec![11, 12, 1, 2, 13, 14]), vec![11.0, 12.0, 7.0, 7.0, 7.0, 14.0])
+        );
     }
     std::fs::write(path("alone.11"), MIXED.bytes()).unwrap();
     assert_eq!(read(&path("alone.11"), &ReadOptions::default()).unwrap().bodies.len(), 4);

@@ -15,8 +15,10 @@ pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Re
     let types: [Vec<usize>; 6] = grouped(bodies, type_of);
     let counts = types.each_ref().map(|members| members.len() as u64);
     let mut masses = types.each_ref().map(|members| shared_mass(bodies, members).unwrap_or(0.0));
-// pynbody can fail on a file that has some masses in the table and some in the block.
-if (0..6).any(|number| counts[number] > 0 && masses[number] == 0.0) { masses = [0.0; 6]; }
+    // pynbody can fail on a file that has some masses in the table and some in the block.
+    if (0..6).any(|number| counts[number] > 0 && masses[number] == 0.0) {
+        masses = [0.0; 6];
+    }
     let (time, units) = (bodies.time, Some(bodies.units));
     let header = Header { counts, masses, time, totals: counts, files: 1, units, ..Header::default() };
     let all = || types.iter().flatten().copied();
@@ -43,7 +45,10 @@ if (0..6).any(|number| counts[number] > 0 && masses[number] == 0.0) { masses = [
     let used_types = counts.iter().filter(|&&count| count > 0).count();
     let losses = [
         (!keeps_order(&types), "GADGET's format groups bodies by type, so match them by id and not by row"),
-        (bodies.populations.len() > used_types, "GADGET's format has only six types, so some populations are merged; .hdf5 keeps them"),
+        (
+            bodies.populations.len() > used_types,
+            "GADGET's format has only six types, so some populations are merged; .hdf5 keeps them",
+        ),
         (!bodies.names.is_empty(), "GADGET's format holds no names; .hdf5 and .csv keep them"),
         (options.forces.is_some(), "GADGET's format holds no forces here; .hdf5 and .csv keep them"),
     ];
@@ -55,7 +60,10 @@ fn shared_mass(bodies: &Bodies, members: &[usize]) -> Option<f64> {
     members.iter().all(|&index| bodies.masses[index] == mass).then_some(mass)
 }
 
-fn record<const N: usize>(out: &mut dyn Write, values: impl Iterator<Item = Result<[u8; N], Problem>>) -> Result<(), Problem> {
+fn record<const N: usize>(
+    out: &mut dyn Write,
+    values: impl Iterator<Item = Result<[u8; N], Problem>>,
+) -> Result<(), Problem> {
     let values = values.collect::<Result<Vec<_>, _>>()?;
     let length = ((values.len() * N) as u32).to_le_bytes();
     Ok([&length, values.as_flattened(), &length].into_iter().try_for_each(|bytes| out.write_all(bytes))?)

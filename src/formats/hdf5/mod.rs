@@ -101,19 +101,26 @@ fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
     bodies.ids = has_ids.then(|| zeroed(total)).transpose()?;
     for path in &file.parts {
         parts::with_part(source, path, |part| {
-            TypeGroup::all(&Store::open(part)?)?.iter().try_for_each(|group| group.fill(&mut bodies, &mut slots, &mut file.notices))
+            TypeGroup::all(&Store::open(part)?)?
+                .iter()
+                .try_for_each(|group| group.fill(&mut bodies, &mut slots, &mut file.notices))
         })?;
     }
     file.bodies = bodies;
-    
-    file.format = if store.has_group("Policy")? || store.has_group("Cells")? { "swift-hdf5" } else { "gadget-hdf5" }.into();
-    if store.has_group(own::GROUP)? && let Some(units) = own::restore(&store, &mut file)? {
+
+    file.format =
+        if store.has_group("Policy")? || store.has_group("Cells")? { "swift-hdf5" } else { "gadget-hdf5" }.into();
+    if store.has_group(own::GROUP)?
+        && let Some(units) = own::restore(&store, &mut file)?
+    {
         return Ok(Contents { file, units: UnitClue::Stated(units) });
     }
     parameters.apply(&mut file);
     let says_gravity = positive("newton_G") || positive("GravityConstantInternal");
     let units = match parameters.units() {
-        Some(units) if !says_gravity && super::guess_units::to_cgs(units).iter().all(|size| (size - 1.0).abs() < 1e-9) => {
+        Some(units)
+            if !says_gravity && super::guess_units::to_cgs(units).iter().all(|size| (size - 1.0).abs() < 1e-9) =>
+        {
             UnitClue::Implied(units, "since the file's are all 1 in cgs, though toy runs often mean nbody by that")
         }
         Some(units) => UnitClue::Stated(units),
@@ -138,7 +145,9 @@ fn parameters(store: &Store) -> Result<Parameters, Problem> {
 fn no_particles(store: &Store) -> Problem {
     let groups = store.listing("/");
     let found = if groups.is_empty() { String::new() } else { format!("; it has {}", groups.join(", ")) };
-    Problem::Unsupported(format!("this HDF5 file has no bodies in /PartType0/Coordinates, /PartType1/Coordinates and so on{found}"))
+    Problem::Unsupported(format!(
+        "this HDF5 file has no bodies in /PartType0/Coordinates, /PartType1/Coordinates and so on{found}"
+    ))
 }
 
 /// Only `PartTypeK` counts: SWIFT's `GasParticles` and the like are links to the same bodies.
@@ -180,17 +189,28 @@ impl TypeGroup {
         };
         let positions = match find(&["Coordinates", "Positions", "Position"])? {
             Some(positions) if positions.rows() > 0 => positions,
-            None if !store.listing(group).is_empty() => return Err(Problem::at(format!("/{group}"), "it has no Coordinates")),
+            None if !store.listing(group).is_empty() => {
+                return Err(Problem::at(format!("/{group}"), "it has no Coordinates"));
+            }
             _ => return Ok(None),
         };
         let velocities = find(&["Velocities", "Velocity"])?;
         let own_masses = find(&["Masses", "Mass", "DynamicalMasses"])?;
         let ids = find(&["ParticleIDs", "ParticleID", "IDs"])?;
         let count = positions.rows();
-        let expected = [(Some(&positions), 2..=3), (velocities.as_ref(), 2..=3), (own_masses.as_ref(), 1..=1), (ids.as_ref(), 1..=1)];
+        let expected = [
+            (Some(&positions), 2..=3),
+            (velocities.as_ref(), 2..=3),
+            (own_masses.as_ref(), 1..=1),
+            (ids.as_ref(), 1..=1),
+        ];
         for (array, widths) in expected {
             if let Some(array) = array.filter(|array| array.rows() != count || !widths.contains(&array.width())) {
-                let what = format!("its shape is {:?}, but it needs a row of {} for each of the {count} bodies", array.shape, widths.end());
+                let what = format!(
+                    "its shape is {:?}, but it needs a row of {} for each of the {count} bodies",
+                    array.shape,
+                    widths.end()
+                );
                 return Err(Problem::at(&array.path, what));
             }
         }

@@ -32,9 +32,9 @@ struct Description {
 }
 
 fn checksum(bodies: &Bodies, checkpoint: Option<&[u8]>) -> u32 {
- let mut crc = flate2::Crc::new();
-crc.update(checkpoint.unwrap_or_default());
-crc.update(&bodies.time.to_le_bytes());
+    let mut crc = flate2::Crc::new();
+    crc.update(checkpoint.unwrap_or_default());
+    crc.update(&bodies.time.to_le_bytes());
     crc.update(bytemuck::cast_slice(&bodies.masses));
     crc.update(bytemuck::cast_slice(&bodies.positions));
     crc.update(bytemuck::cast_slice(&bodies.velocities));
@@ -71,7 +71,10 @@ pub fn restore(store: &Store, file: &mut ParticleFile) -> Result<Option<Units>, 
     let version = store.attributes(GROUP)?.get("FormatVersion").and_then(|values| values.first().copied());
     if version != Some(VERSION.into()) {
         let found = version.map_or("missing".to_owned(), |version| version.to_string());
-        return Err(damaged("FormatVersion", format!("it is {found}, and this Holmberg reads version {VERSION}; use a newer one")));
+        return Err(damaged(
+            "FormatVersion",
+            format!("it is {found}, and this Holmberg reads version {VERSION}; use a newer one"),
+        ));
     }
     let optional = |name| store.array(GROUP, name);
     let needed = |name| optional(name)?.ok_or_else(|| damaged(name, "it is missing".into()));
@@ -81,7 +84,8 @@ pub fn restore(store: &Store, file: &mut ParticleFile) -> Result<Option<Units>, 
     let count = bodies.len();
     let population_of = needed("PopulationOfBody")?;
     if population_of.rows() != count as u64 {
-        file.notices.push("bodies were added or removed since Holmberg wrote this, so it is read as a plain snapshot".into());
+        file.notices
+            .push("bodies were added or removed since Holmberg wrote this, so it is read as a plain snapshot".into());
         return Ok(None);
     }
 

@@ -6,7 +6,9 @@
 use std::collections::HashMap;
 use std::io::Write;
 
-use hdf5_pure::{AttrValue, Dataset, DatasetBuilder, File, FileBuilder, FormatError, Group, GroupBuilder, H5Element, Layout};
+use hdf5_pure::{
+    AttrValue, Dataset, DatasetBuilder, File, FileBuilder, FormatError, Group, GroupBuilder, H5Element, Layout,
+};
 use rayon::prelude::*;
 
 use crate::formats::source::{BATCH, UNPACKING_LIMIT, unpacking_limit};
@@ -29,14 +31,18 @@ impl hdf5_pure::Source for Source {
 
 fn fault(place: &str, error: hdf5_pure::Error) -> Problem {
     let what = match error {
-hdf5_pure::Error::Format(FormatError::UnexpectedEof { expected: usize::MAX, .. }) => "it is damaged, or is a soft link, which is not followed".to_owned(),
+        hdf5_pure::Error::Format(FormatError::UnexpectedEof { expected: usize::MAX, .. }) => {
+            "it is damaged, or is a soft link, which is not followed".to_owned()
+        }
         hdf5_pure::Error::Format(FormatError::UnexpectedEof { expected, available }) => {
             format!("it needs {expected} bytes and there are {available}, so the file is truncated or damaged")
         }
         hdf5_pure::Error::Format(FormatError::UnsupportedFilter(filter)) => {
             format!("it is packed with HDF5 filter {filter}, which is not supported; `h5repack -f NONE` removes it")
         }
-        other => format!("it is damaged, or of a kind that is not supported and that `h5repack -l CONTI` may mend ({other})"),
+        other => {
+            format!("it is damaged, or of a kind that is not supported and that `h5repack -l CONTI` may mend ({other})")
+        }
     };
     Problem::at(place, what)
 }
@@ -64,7 +70,10 @@ impl Store {
         let (stated, size) = (file.superblock().eof_address, source.len());
         if stated > size {
             let [stated, size] = [stated, size].map(grouped);
-            return Err(Problem::at("HDF5 superblock", format!("it records {stated} bytes and there are {size}, so the file is truncated")));
+            return Err(Problem::at(
+                "HDF5 superblock",
+                format!("it records {stated} bytes and there are {size}, so the file is truncated"),
+            ));
         }
         Ok(Self { file, size })
     }
@@ -98,7 +107,7 @@ impl Store {
     }
 
     /// `None` if there is no such dataset.
-pub fn array(&self, group: &str, name: &str) -> Result<Option<Array>, Problem> {
+    pub fn array(&self, group: &str, name: &str) -> Result<Option<Array>, Problem> {
         let path = format!("/{group}/{name}");
         let failed = |error| fault(&path, error);
         let Some(dataset) = if_present(self.file.dataset(&path)).map_err(failed)? else { return Ok(None) };
@@ -119,12 +128,21 @@ pub fn array(&self, group: &str, name: &str) -> Result<Option<Array>, Problem> {
                 batch = batch.next_multiple_of(chunk_shape.first().map_or(1, |&rows| rows.max(1)));
                 let needed = shape.iter().zip(&chunk_shape).map(|(side, chunk)| side.div_ceil((*chunk).max(1)));
                 let chunks = dataset.chunks().map_err(failed)?;
-chunks.len() as u64 >= needed.product() && chunks.iter().all(|chunk| chunk.address.saturating_add(chunk.storage_size) <= self.size)
+                chunks.len() as u64 >= needed.product()
+                    && chunks.iter().all(|chunk| chunk.address.saturating_add(chunk.storage_size) <= self.size)
             }
-            _ => return Err(Problem::at(path, "it is a virtual dataset; open one of the numbered parts that it refers to")),
+            _ => {
+                return Err(Problem::at(
+                    path,
+                    "it is a virtual dataset; open one of the numbered parts that it refers to",
+                ));
+            }
         };
         if !is_stored {
-            return Err(Problem::at(path, format!("its shape is {shape:?}, but the file does not hold that much data")));
+            return Err(Problem::at(
+                path,
+                format!("its shape is {shape:?}, but the file does not hold that much data"),
+            ));
         }
         Ok(Some(Array { dataset, path, shape, batch: batch as usize }))
     }
@@ -225,7 +243,9 @@ impl DraftGroup {
 
     /// As `array`, and marked as GADGET-4 marks values that scale with neither the expansion nor h.
     pub fn physical_array(&mut self, name: &str, values: &[f64], width: usize) {
-        self.dataset(name, values, width).set_attr("a_scaling", AttrValue::F64(0.0)).set_attr("h_scaling", AttrValue::F64(0.0));
+        self.dataset(name, values, width)
+            .set_attr("a_scaling", AttrValue::F64(0.0))
+            .set_attr("h_scaling", AttrValue::F64(0.0));
     }
 
     fn dataset<T: H5Element>(&mut self, name: &str, values: &[T], width: usize) -> &mut DatasetBuilder {

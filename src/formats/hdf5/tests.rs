@@ -13,7 +13,10 @@ fn snapshot(number: usize, attributes: &[(&str, &str, AttrValue)]) -> Vec<u8> {
     file.with_userblock(512);
     for name in ["Header", "Parameters", "Units"] {
         let mut group = file.create_group(name);
-        attributes.iter().filter(|(owner, ..)| *owner == name).for_each(|(_, key, value)| group.set_attr(key, value.clone()));
+        attributes
+            .iter()
+            .filter(|(owner, ..)| *owner == name)
+            .for_each(|(_, key, value)| group.set_attr(key, value.clone()));
         file.add_group(group.finish());
     }
     let mut group = file.create_group(&format!("PartType{number}"));
@@ -68,13 +71,17 @@ fn a_type_may_be_missing_from_the_first_part() {
     std::fs::write(folder.path().join("snap.0.hdf5"), snapshot(2, &header)).unwrap();
     std::fs::write(folder.path().join("snap.1.hdf5"), snapshot(1, &header)).unwrap();
     for name in ["snap.0.hdf5", "snap.1.hdf5", "snap.hdf5"] {
-        assert_eq!(read(&folder.path().join(name), &ReadOptions::default()).unwrap().bodies.masses, [3.0, 3.0, 5.0, 5.0]);
+        assert_eq!(
+            read(&folder.path().join(name), &ReadOptions::default()).unwrap().bodies.masses,
+            [3.0, 3.0, 5.0, 5.0]
+        );
     }
 }
 
 #[test]
 fn a_cosmological_box_gets_a_warning_and_no_masses_an_error() {
-    let header = [masses(), ("Header", "BoxSize", AttrValue::F64Array(vec![9.0; 3])), ("Header", "Omega0", AttrValue::F64(0.3))];
+    let header =
+        [masses(), ("Header", "BoxSize", AttrValue::F64Array(vec![9.0; 3])), ("Header", "Omega0", AttrValue::F64(0.3))];
     assert!(has_notice(&read_bytes(snapshot(1, &header)), "cosmological"));
     assert_refused(snapshot(1, &[]), &["/PartType1", "no Masses"]);
 }

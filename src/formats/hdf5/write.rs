@@ -50,7 +50,7 @@ fn header(group: &mut DraftGroup, bodies: &Bodies, types: &[Vec<usize>; 6]) {
     let reach = bodies.positions.iter().map(|x| x.abs().max_element()).fold(0.0, f64::max);
     group.real("BoxSize", (8.0 * reach).min(f64::MAX));
     group.real("Redshift", 0.0);
-no_cosmology(group);
+    no_cosmology(group);
 }
 
 /// Tools look for these in the header or among the parameters, and otherwise assume a universe.
@@ -73,7 +73,9 @@ fn units(group: &mut DraftGroup, bodies: &Bodies) {
 }
 
 fn gadget_units(group: &mut DraftGroup, bodies: &Bodies) {
-    for (name, size) in ["UnitMass_in_g", "UnitLength_in_cm", "UnitVelocity_in_cm_per_s"].iter().zip(to_cgs(bodies.units)) {
+    for (name, size) in
+        ["UnitMass_in_g", "UnitLength_in_cm", "UnitVelocity_in_cm_per_s"].iter().zip(to_cgs(bodies.units))
+    {
         group.real(name, size);
     }
 }
@@ -82,10 +84,10 @@ fn parameters(group: &mut DraftGroup, bodies: &Bodies, options: &WriteOptions) {
     gadget_units(group, bodies);
     group.real("GravityConstantInternal", bodies.units.gravity());
     group.integer("ComovingIntegrationOn", 0);
-// Without this, pynbody takes the time to be the age of the universe.
-let [_, length, speed] = to_cgs(bodies.units);
-group.real("Time_GYR", bodies.time * (length / speed) / SECONDS_IN_GYR);
-no_cosmology(group);
+    // Without this, pynbody takes the time to be the age of the universe.
+    let [_, length, speed] = to_cgs(bodies.units);
+    group.real("Time_GYR", bodies.time * (length / speed) / SECONDS_IN_GYR);
+    no_cosmology(group);
     for (number, softening) in softenings(bodies, options).into_iter().enumerate() {
         if let Some(softening) = softening {
             group.integer(&format!("SofteningClassOfPartType{number}"), number as i32);

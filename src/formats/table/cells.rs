@@ -78,7 +78,8 @@ pub fn looks_like_formula(text: &str) -> bool {
 
 /// The text that was written into a cell.
 pub fn text_of(cell: &str) -> String {
-    let text = if cell.trim_start().starts_with('"') { unquoted(cell).replace("\"\"", "\"") } else { cell.trim().to_owned() };
+    let text =
+        if cell.trim_start().starts_with('"') { unquoted(cell).replace("\"\"", "\"") } else { cell.trim().to_owned() };
     match text.strip_prefix('\'') {
         Some(guarded) if looks_like_formula(guarded) => guarded.to_owned(),
         _ => text,

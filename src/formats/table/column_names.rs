@@ -26,14 +26,16 @@ const NAMES: [(Role, &[&str]); 7] = [
 ];
 const DATE_STARTS: [&str; 6] = ["date", "epoch", "jd", "mjd", "julian", "timestamp"];
 /// Words that stand before or after an axis.
-const POSITION_WORDS: [&str; 10] = ["pos", "position", "positions", "coord", "coords", "coordinate", "coordinates", "r", "q", "p"];
+const POSITION_WORDS: [&str; 10] =
+    ["pos", "position", "positions", "coord", "coords", "coordinate", "coordinates", "r", "q", "p"];
 const VELOCITY_WORDS: [&str; 7] = ["v", "vel", "velocity", "velocities", "speed", "dot", "dt"];
 const EMPTY_STARTS: [&str; 4] = ["initial", "init", "particle", "body"];
 const SEPARATORS: [char; 4] = ['_', ' ', '/', ','];
 
 fn role_of(name: &str, axes: Axes) -> Option<(Role, usize)> {
     let key: String = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-    let key = EMPTY_STARTS.iter().find_map(|word| key.strip_prefix(word)).filter(|rest| !rest.is_empty()).unwrap_or(&key);
+    let key =
+        EMPTY_STARTS.iter().find_map(|word| key.strip_prefix(word)).filter(|rest| !rest.is_empty()).unwrap_or(&key);
     let rank_in = |names: &[&str]| names.iter().position(|&known| known == key);
     (NAMES.iter().find_map(|(role, names)| Some((*role, rank_in(names)?))))
         .or_else(|| component_of(key, axes))
@@ -47,7 +49,8 @@ fn component_of(key: &str, axes: Axes) -> Option<(Role, usize)> {
     // `x0` is the starting x.
     let key = key.strip_suffix('0').filter(|_| has_letters).unwrap_or(key);
     let key = key.strip_prefix('d').filter(|_| key.ends_with("dt")).unwrap_or(key);
-    let words = (0..3).flat_map(|axis| [key.strip_prefix(axes[axis]), key.strip_suffix(axes[axis])].map(|word| Some((axis, word?))));
+    let words = (0..3)
+        .flat_map(|axis| [key.strip_prefix(axes[axis]), key.strip_suffix(axes[axis])].map(|word| Some((axis, word?))));
     words.flatten().find_map(|(axis, word)| {
         let rank_in = |words: &[&str]| words.iter().position(|&known| known == word).map(|rank| rank + 1);
         let is_bare = word == if has_letters { "" } else { "x" };
@@ -58,14 +61,17 @@ fn component_of(key: &str, axes: Axes) -> Option<(Role, usize)> {
 
 /// Reads `x`, `X Position (km)`, `vx [AU/yr]`, `mass_kg`, `x/kpc` or gnuplot's `2:x`.
 pub fn column_of(label: &str, axes: Axes) -> (Column, usize) {
-    let text = label.split_once(':').filter(|(number, _)| number.parse::<u8>().is_ok()).map_or(label, |(_, rest)| rest).trim();
+    let text =
+        label.split_once(':').filter(|(number, _)| number.parse::<u8>().is_ok()).map_or(label, |(_, rest)| rest).trim();
     // An index in brackets is part of the name, as in `pos[0]`.
-    let is_indexed = axes != LETTERS && text.strip_suffix([']', ')']).is_some_and(|rest| axes.iter().any(|axis| rest.ends_with(axis)));
+    let is_indexed = axes != LETTERS
+        && text.strip_suffix([']', ')']).is_some_and(|rest| axes.iter().any(|axis| rest.ends_with(axis)));
     let (name, unit) = match text.split_once(['(', '[', '{', '（']).filter(|_| !is_indexed) {
         Some((name, rest)) => (name, Some(rest.strip_suffix([')', ']', '}', '）']).unwrap_or(rest))),
         None => (text, None),
     };
-    let cuts = || name.match_indices(SEPARATORS).take(8).map(|(at, _)| (&name[..at], name[at..].trim_matches(SEPARATORS)));
+    let cuts =
+        || name.match_indices(SEPARATORS).take(8).map(|(at, _)| (&name[..at], name[at..].trim_matches(SEPARATORS)));
     let with_unit = || {
         cuts().find_map(|(start, rest)| {
             let (role, rank) = role_of(start, axes)?;
@@ -75,7 +81,9 @@ pub fn column_of(label: &str, axes: Axes) -> (Column, usize) {
     };
     let loose = || {
         let is_mass = |rest: &str| rest.eq_ignore_ascii_case("mass").then_some(Role::Mass);
-        let role = cuts().find_map(|(start, rest)| is_mass(rest).or(role_of(start, axes).filter(|found| found.1 < LOOSE).map(|found| found.0)));
+        let role = cuts().find_map(|(start, rest)| {
+            is_mass(rest).or(role_of(start, axes).filter(|found| found.1 < LOOSE).map(|found| found.0))
+        });
         role.filter(|role| role.is_measured()).map(|role| ((role, LOOSE), unit))
     };
     let in_suns = || name.eq_ignore_ascii_case("msun").then_some(((Role::Mass, LOOSE), Some(name)));

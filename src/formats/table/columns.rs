@@ -83,7 +83,10 @@ pub fn labels(line: &str, delimiter: Delimiter) -> Vec<String> {
     for cell in delimiter.split(line) {
         let is_open = |label: &str| label.matches(['(', '[']).count() > label.matches([')', ']']).count();
         match labels.last_mut() {
-            Some(last) if last.len() < 100 && (is_open(last) || (delimiter == Delimiter::Spaces && cell.starts_with(['(', '[']))) => {
+            Some(last)
+                if last.len() < 100
+                    && (is_open(last) || (delimiter == Delimiter::Spaces && cell.starts_with(['(', '[']))) =>
+            {
                 *last = format!("{last} {cell}");
             }
             _ => labels.push(cell.to_owned()),
@@ -97,8 +100,8 @@ pub struct Header {
     pub columns: Vec<Column>,
     /// Two labels for the same measured role.
     pub clash: Option<[String; 2]>,
-/// The labels that only resemble their role.
-pub guesses: Vec<String>,
+    /// The labels that only resemble their role.
+    pub guesses: Vec<String>,
 }
 
 impl Header {
@@ -108,7 +111,10 @@ impl Header {
         }
         let ranked = AXES.into_iter().find_map(|axes| {
             let ranked: Vec<_> = labels.iter().map(|label| column_of(label, axes)).collect();
-            [0, 1].iter().all(|&axis| ranked.iter().any(|(column, _)| column.role == Role::Position(axis))).then_some(ranked)
+            [0, 1]
+                .iter()
+                .all(|&axis| ranked.iter().any(|(column, _)| column.role == Role::Position(axis)))
+                .then_some(ranked)
         })?;
         let ranks_of = |role| ranked.iter().filter(move |(column, _)| column.role == role).map(|(_, rank)| *rank);
         let is_uv = [0, 1].map(|axis| ranks_of(Role::Velocity(axis)).min()) == [Some(LAST_RESORT); 2];
@@ -120,7 +126,9 @@ impl Header {
                 header.clash = Some([earlier.label.clone(), column.label.clone()]);
             }
             let role = if is_best && earlier.is_none() { column.role } else { Role::Skip };
-if role != Role::Skip && *rank >= LOOSE { header.guesses.push(format!("`{}` as {}", column.label, role.name())); }
+            if role != Role::Skip && *rank >= LOOSE {
+                header.guesses.push(format!("`{}` as {}", column.label, role.name()));
+            }
             header.columns.push(Column { role, ..column.clone() });
         }
         Some(header)
@@ -139,7 +147,9 @@ pub fn parse_option(text: &str) -> Result<Vec<Column>, Problem> {
     let mut columns = Vec::new();
     for label in labels(text, delimiter) {
         let (column, rank) = column_of(&label, AXES[0]);
-        if (column.role == Role::Skip || rank == LOOSE) && !["skip", "ignore", "_", "-", ""].contains(&label.to_lowercase().as_str()) {
+        if (column.role == Role::Skip || rank == LOOSE)
+            && !["skip", "ignore", "_", "-", ""].contains(&label.to_lowercase().as_str())
+        {
             return Err(refusal(format!("`{label}` is not one of {KNOWN}")));
         }
         if column.role != Role::Skip && has(&columns, column.role) {

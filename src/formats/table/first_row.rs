@@ -29,7 +29,10 @@ fn best_header(line: &str) -> Option<(Header, Delimiter)> {
     let headers = Delimiter::ALL.into_iter().filter_map(|d| Some((Header::of(&columns::labels(line, d))?, d)));
     headers.min_by_key(|(header, delimiter)| {
         // Spaces also cut up `x [kpc], y [kpc]` and `mass in kg`, and find as many names in them.
-        (*delimiter == Delimiter::Spaces && header.columns.iter().any(|c| c.role == Role::Skip), Reverse(header.recognized()))
+        (
+            *delimiter == Delimiter::Spaces && header.columns.iter().any(|c| c.role == Role::Skip),
+            Reverse(header.recognized()),
+        )
     })
 }
 
@@ -37,7 +40,9 @@ fn best_header(line: &str) -> Option<(Header, Delimiter)> {
 pub fn commented_header(text: &str, width: usize) -> Option<Header> {
     let after_label = text.split_once([':', '=']).map(|(_, rest)| rest);
     let mut headers = [Some(text), after_label].into_iter().flatten().filter_map(best_header);
-    headers.find(|(header, _)| header.columns.len() == width && 2 * header.recognized() > width.min(12)).map(|(header, _)| header)
+    headers
+        .find(|(header, _)| header.columns.len() == width && 2 * header.recognized() > width.min(12))
+        .map(|(header, _)| header)
 }
 
 /// The layout under the first header that has rows of numbers beneath it.
@@ -52,7 +57,8 @@ pub fn headed(lines: &[&SampleLine]) -> Result<Option<(Layout, Header)>, Problem
         let fits = |delimiter: &Delimiter| {
             let cells = delimiter.split(&first.text);
             let mut measured = header.columns.iter().enumerate().filter(|(_, column)| column.role.is_measured());
-            cells.len() <= header.columns.len() && measured.all(|(at, _)| cells.get(at).is_some_and(|cell| is_number(cell)))
+            cells.len() <= header.columns.len()
+                && measured.all(|(at, _)| cells.get(at).is_some_and(|cell| is_number(cell)))
         };
         let delimiter = [own].into_iter().chain(Delimiter::ALL).find(fits);
         // A title can mention x and y too, but a real header with a bad first row must get its error.
@@ -62,7 +68,11 @@ pub fn headed(lines: &[&SampleLine]) -> Result<Option<(Layout, Header)>, Problem
         }
         // pandas and R print row numbers that have no heading.
         let cells = own.split(&first.text);
-        if delimiter.is_none() && own == Delimiter::Spaces && cells.len() == header.columns.len() + 1 && matches!(cells[0], "0" | "1") {
+        if delimiter.is_none()
+            && own == Delimiter::Spaces
+            && cells.len() == header.columns.len() + 1
+            && matches!(cells[0], "0" | "1")
+        {
             header.columns.insert(0, Column { label: "row numbers".into(), ..Role::Skip.into() });
         }
         let mut layout = Layout::new(first.number, delimiter.unwrap_or(own), Vec::new());
@@ -89,6 +99,8 @@ pub fn first_bare_row(lines: &[&SampleLine]) -> Result<(usize, Delimiter), Probl
         Some((lines.iter().position(is_row)?, delimiter))
     });
     first.ok_or_else(|| {
-        Problem::Unsupported("this text is not a table of bodies: it has no header with x and y, and no rows of numbers".into())
+        Problem::Unsupported(
+            "this text is not a table of bodies: it has no header with x and y, and no rows of numbers".into(),
+        )
     })
 }

@@ -34,7 +34,9 @@ pub fn guess(rows: &[Vec<&str>], decimal: Decimal) -> Result<Vec<Column>, Proble
         Ok(columns)
     };
     let candidates = layouts(numeric.len()).iter().map(|layout| placed(layout)).collect::<Result<Vec<_>, _>>()?;
-    let oddness = |columns: &&Vec<Column>| columns.iter().zip(&all).map(|(column, values)| oddness(column.role, values)).sum::<u32>();
+    let oddness = |columns: &&Vec<Column>| {
+        columns.iter().zip(&all).map(|(column, values)| oddness(column.role, values)).sum::<u32>()
+    };
     if let Some(best) = candidates.iter().min_by_key(oddness) {
         return Ok(best.clone());
     }
@@ -46,7 +48,8 @@ pub fn guess(rows: &[Vec<&str>], decimal: Decimal) -> Result<Vec<Column>, Proble
 
 /// How badly `values` suit a role.
 fn oddness(role: Role, values: &[f64]) -> u32 {
-    let share = |test: fn(f64) -> bool| values.iter().filter(|&&value| test(value)).count() as f64 / values.len().max(1) as f64;
+    let share =
+        |test: fn(f64) -> bool| values.iter().filter(|&&value| test(value)).count() as f64 / values.len().max(1) as f64;
     let is_constant = values.windows(2).all(|pair| pair[0] == pair[1]);
     let is_many = values.len() >= 12;
     match role {
@@ -55,7 +58,13 @@ fn oddness(role: Role, values: &[f64]) -> u32 {
         Role::Id if is_constant && values.len() > 1 && values[0] > 0.0 => 3,
         // A stray negative mass is an error to report at its line, and no reason to move the column.
         Role::Mass if share(|value| value > 0.0) == 0.0 => 20,
-        Role::Mass if share(|value| value < 0.0) > 0.0 => if is_many && share(|value| value < 0.0) < 0.1 { 1 } else { 10 },
+        Role::Mass if share(|value| value < 0.0) > 0.0 => {
+            if is_many && share(|value| value < 0.0) < 0.1 {
+                1
+            } else {
+                10
+            }
+        }
         Role::Position(_) | Role::Velocity(_) if is_many && is_constant && values[0] != 0.0 => 4,
         Role::Velocity(_) if is_many && share(|value| value > 0.0) == 1.0 => 2,
         _ => 0,

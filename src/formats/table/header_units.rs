@@ -20,8 +20,8 @@ pub fn parse_unit(text: &str, dimension: Dimension) -> Option<Unit> {
         ("_per_", "/"),
         (" per ", "/"),
         ("mps", "m/s"),
-("x1e", "1e"),
-("×1e", "1e"),
+        ("x1e", "1e"),
+        ("×1e", "1e"),
         ("kms-1", "km/s"),
     ];
     let text = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']).to_lowercase();
@@ -39,13 +39,16 @@ pub fn parse_unit(text: &str, dimension: Dimension) -> Option<Unit> {
 /// Whether a label says only that there is no physical unit.
 fn is_unitless(text: &str) -> bool {
     let text = text.trim().to_lowercase();
-    ["", "-", "1", "0", "t", "t=0", "none"].contains(&text.as_str()) || ["code", "nbody", "n-body", "arb", "sim"].iter().any(|word| text.starts_with(word))
+    ["", "-", "1", "0", "t", "t=0", "none"].contains(&text.as_str())
+        || ["code", "nbody", "n-body", "arb", "sim"].iter().any(|word| text.starts_with(word))
 }
 
 /// Takes the units from a row of their own under the header, if `cells` are that.
 pub fn take_row(columns: &mut [Column], cells: &[&str]) -> bool {
-    let is_unit = |(column, cell): (&Column, &&str)| column.role.dimension().and_then(|d| parse_unit(cell, d)).is_some();
-    let has_numbers = columns.iter().zip(cells).any(|(column, cell)| column.role.is_measured() && super::number::is_number(cell));
+    let is_unit =
+        |(column, cell): (&Column, &&str)| column.role.dimension().and_then(|d| parse_unit(cell, d)).is_some();
+    let has_numbers =
+        columns.iter().zip(cells).any(|(column, cell)| column.role.is_measured() && super::number::is_number(cell));
     if has_numbers || !columns.iter().zip(cells).any(is_unit) {
         return false;
     }
@@ -70,7 +73,10 @@ pub fn apply(layout: &Layout, bodies: &mut Bodies) -> UnitClue {
             }
         };
         let Some(unit) = parse_unit(text, dimension) else {
-            return UnitClue::Unreadable(format!("the unit `{text}` of column `{}` is not a known {dimension}", column.label));
+            return UnitClue::Unreadable(format!(
+                "the unit `{text}` of column `{}` is not a known {dimension}",
+                column.label
+            ));
         };
         let factor = unit.si() / stated[slot].get_or_insert(unit).si();
         if let Some((vectors, axis)) = vectors.filter(|_| factor != 1.0) {

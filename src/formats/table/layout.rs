@@ -4,7 +4,7 @@ use super::cells::Delimiter;
 use super::columns::{self, Column, Header, Role, has};
 use super::first_row::{commented_header, commonest, first_bare_row, headed};
 use super::lines::{Lines, comment, is_blank};
-use super::number::{Decimal, is_number};
+use super::number::{Decimal, is_number, parse_id};
 use super::{guess_columns, header_units, princeton};
 use crate::formats::{Problem, Source};
 use crate::units::Units;
@@ -61,9 +61,9 @@ impl Layout {
             ));
         }
         if sample.first().is_some_and(|line| line.text.trim_start().starts_with(['{', '<'])) {
-return Err(Problem::Unsupported("this is JSON or XML, and not a table of bodies; save it as CSV".into()));
-}
-let lines: Vec<&SampleLine> = sample.iter().filter(|line| comment(&line.text).is_none()).collect();
+            return Err(Problem::Unsupported("this is JSON or XML, and not a table of bodies; save it as CSV".into()));
+        }
+        let lines: Vec<&SampleLine> = sample.iter().filter(|line| comment(&line.text).is_none()).collect();
         let mut layout = match princeton::layout(&lines) {
             Some(layout) => layout,
             None => Self::of_table(&sample, &lines, given.is_some())?,
@@ -76,7 +76,8 @@ let lines: Vec<&SampleLine> = sample.iter().filter(|line| comment(&line.text).is
             None if !has(&layout.columns, Role::Mass) => {
                 let labels: Vec<&str> = layout.columns.iter().map(|column| column.label.as_str()).collect();
                 let cause = format!(
-                    "no mass is among its columns ({}). Name them in order, with `mass` for the right one, or with none for equal masses",
+                    "no mass is among its columns ({}). Name them in order, with `mass` for the right one, \
+                     or with none for equal masses",
                     labels.join(", ")
                 );
                 return Err(Problem::ambiguous(cause, "columns", [columns::spelled(&layout.columns)]));
@@ -99,14 +100,16 @@ let lines: Vec<&SampleLine> = sample.iter().filter(|line| comment(&line.text).is
         // NEMO's and other codes' dumps put the count on the first line.
         layout.stated_rows = lines[..at].first().and_then(|line| line.text.trim().parse().ok());
         let mut rows = layout.sample_rows(lines);
-        rows.iter_mut().for_each(|row| row.dedup_by(|a, b| delimiter == Delimiter::Spaces && !is_number(a) && !is_number(b)));
+        rows.iter_mut()
+            .for_each(|row| row.dedup_by(|a, b| delimiter == Delimiter::Spaces && !is_number(a) && !is_number(b)));
         let width = commonest(rows.iter().map(Vec::len));
         rows.retain(|row| row.len() == width);
 
-        let comments = sample.iter().take_while(|line| line.number < layout.first_line).filter_map(|line| comment(&line.text));
+        let comments =
+            sample.iter().take_while(|line| line.number < layout.first_line).filter_map(|line| comment(&line.text));
         if let Some(mut header) = comments.clone().filter_map(|text| commented_header(text, width)).last() {
-let last = comments.last().map(|text| delimiter.split(text)).filter(|cells| cells.len() == width);
-header_units::take_row(&mut header.columns, &last.unwrap_or_default());
+            let last = comments.last().map(|text| delimiter.split(text)).filter(|cells| cells.len() == width);
+            header_units::take_row(&mut header.columns, &last.unwrap_or_default());
             return layout.with_header(header, is_given);
         }
         if is_given {
@@ -115,14 +118,22 @@ header_units::take_row(&mut header.columns, &last.unwrap_or_default());
         }
         layout.columns = guess_columns::guess(&rows, layout.decimal)?;
         let guess = columns::spelled(&layout.columns);
-        if let Some(above) = lines[..at].last().filter(|line| delimiter.split(&line.text).len() == width && delimiter != Delimiter::Spaces) {
-            let cause = format!("line {} looks like a header, but names no x and y. Say what each column holds", above.number);
+        if let Some(above) = lines[..at]
+            .last()
+            .filter(|line| delimiter.split(&line.text).len() == width && delimiter != Delimiter::Spaces)
+        {
+            let cause =
+                format!("line {} looks like a header, but names no x and y. Say what each column holds", above.number);
             return Err(Problem::ambiguous(cause, "columns", [guess]));
         }
         layout.is_guessed = true;
-        layout.notices.push(format!("there is no header, so the columns are taken to be {guess}; change that with --columns"));
+        layout
+            .notices
+            .push(format!("there is no header, so the columns are taken to be {guess}; change that with --columns"));
         if at > 0 && layout.stated_rows.is_none() {
-            layout.notices.push(format!("the rows start at line {}, and what is above is taken for a title", layout.first_line));
+            layout
+                .notices
+                .push(format!("the rows start at line {}, and what is above is taken for a title", layout.first_line));
         }
         Ok(layout)
     }
@@ -137,9 +148,9 @@ header_units::take_row(&mut header.columns, &last.unwrap_or_default());
             return Err(Problem::ambiguous(cause, "columns", [columns::spelled(&self.columns)]));
         }
         if !header.guesses.is_empty() {
-self.notices.push(format!("reading {}; change that with --columns", header.guesses.join(", ")));
-}
-let is_ours = |label: &str| ["", "ax", "ay", "az", "potential"].contains(&label);
+            self.notices.push(format!("reading {}; change that with --columns", header.guesses.join(", ")));
+        }
+        let is_ours = |label: &str| ["", "ax", "ay", "az", "potential"].contains(&label);
         let unused = self.columns.iter().filter(|column| column.role == Role::Skip && !is_ours(&column.label));
         let unused: Vec<&str> = unused.map(|column| column.label.as_str()).collect();
         if !unused.is_empty() {
@@ -154,21 +165,27 @@ let is_ours = |label: &str| ["", "ax", "ay", "az", "potential"].contains(&label)
     }
 
     fn choose_decimal(&mut self, lines: &[&SampleLine]) {
-        self.decimal = Decimal::of(self.sample_rows(lines).into_iter().flatten(), self.delimiter == Delimiter::SEMICOLON);
+        self.decimal =
+            Decimal::of(self.sample_rows(lines).into_iter().flatten(), self.delimiter == Delimiter::SEMICOLON);
     }
 
     /// Takes the user's word for the columns, and keeps the header's units.
     fn impose(&mut self, mut given: Vec<Column>, rows: &[Vec<&str>]) -> Result<(), Problem> {
         let width = self.columns.len().max(commonest(rows.iter().map(Vec::len)));
         if given.len() > width {
-            return Err(Problem::at("--columns", format!("it names {} columns, but the table has {width}", given.len())));
+            return Err(Problem::at(
+                "--columns",
+                format!("it names {} columns, but the table has {width}", given.len()),
+            ));
         }
         if given.len() < self.columns.len() {
-            self.notices.push(format!("--columns names {} of the {width} columns, and the rest are not used", given.len()));
+            self.notices
+                .push(format!("--columns names {} of the {width} columns, and the rest are not used", given.len()));
             given.resize(self.columns.len(), Role::Skip.into());
         }
         for (column, found) in given.iter_mut().zip(&self.columns) {
-            column.unit = column.unit.take().or(found.unit.clone().filter(|_| found.role.dimension() == column.role.dimension()));
+            column.unit =
+                column.unit.take().or(found.unit.clone().filter(|_| found.role.dimension() == column.role.dimension()));
         }
         self.columns = given;
         Ok(())
@@ -177,8 +194,12 @@ let is_ours = |label: &str| ["", "ax", "ay", "az", "potential"].contains(&label)
     /// Ids that are not counting numbers are names, or like NBabel's -1 nothing at all.
     fn demote_odd_ids(&mut self, rows: &[Vec<&str>]) {
         let Some(at) = self.columns.iter().position(|column| column.role == Role::Id) else { return };
-        let cells = || rows.iter().filter(|row| row.iter().filter(|cell| is_number(cell)).count() >= 2).filter_map(|row| row.get(at));
-        if cells().any(|cell| super::rows::parse_id(cell, self.decimal).is_none()) {
+        let cells = || {
+            rows.iter()
+                .filter(|row| row.iter().filter(|cell| is_number(cell)).count() >= 2)
+                .filter_map(|row| row.get(at))
+        };
+        if cells().any(|cell| parse_id(cell, self.decimal).is_none()) {
             let are_names = !has(&self.columns, Role::Name) && cells().any(|cell| !is_number(cell));
             self.columns[at].role = if are_names { Role::Name } else { Role::Skip };
         }
@@ -186,7 +207,8 @@ let is_ours = |label: &str| ["", "ax", "ay", "az", "potential"].contains(&label)
 
     fn note_missing_columns(&mut self) {
         let optional = [Role::Position(2), Role::Velocity(0), Role::Velocity(1), Role::Velocity(2)];
-        let missing: Vec<&str> = optional.into_iter().filter(|&role| !has(&self.columns, role)).map(Role::name).collect();
+        let missing: Vec<&str> =
+            optional.into_iter().filter(|&role| !has(&self.columns, role)).map(Role::name).collect();
         if !missing.is_empty() {
             self.notices.push(format!("these columns are missing, and are taken to be zero: {}", missing.join(", ")));
         }
@@ -214,4 +236,3 @@ fn stated_units(line: &str) -> Option<Units> {
     let (key, value) = comment(line)?.split_once([':', '='])?;
     key.trim().eq_ignore_ascii_case("units").then(|| value.trim().parse().ok()).flatten()
 }
-

@@ -24,7 +24,7 @@ fn utf16(head: &[u8]) -> Option<&'static Encoding> {
 pub fn is_text(source: &Source) -> bool {
     let head = source.head();
     let strays = head.iter().filter(|&&byte| byte < b'\t').count();
-!head.is_empty() && (utf16(head).is_some() || 50 * strays <= head.len())
+    !head.is_empty() && (utf16(head).is_some() || 50 * strays <= head.len())
 }
 
 /// The source itself, unless it is UTF-16.
@@ -89,7 +89,10 @@ impl Lines {
             self.bytes.extend_from_slice(&buffer[..taken]);
             self.reader.consume(taken + usize::from(end.is_some()));
             if self.bytes.len() > LONGEST_LINE {
-                return Err(Problem::at_line(self.number, "it is longer than the limit of 1 MiB, so this is not a table"));
+                return Err(Problem::at_line(
+                    self.number,
+                    "it is longer than the limit of 1 MiB, so this is not a table",
+                ));
             }
             if is_return && self.reader.fill_buf()?.first() == Some(&b'\n') {
                 self.reader.consume(1);
@@ -106,8 +109,9 @@ pub fn comment(line: &str) -> Option<&str> {
     // A spreadsheet quotes a comment that has a comma in it.
     let line = line.trim_start();
     let unquoted = line.strip_prefix('"').filter(|rest| rest.starts_with("# ")).unwrap_or(line);
-    let is_failed_formula = ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"].iter().any(|error| line.starts_with(error));
-let is_comment = (unquoted.starts_with(['#', '%', '!']) || unquoted.starts_with("//")) && !is_failed_formula;
+    let is_failed_formula =
+        ["#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"].iter().any(|error| line.starts_with(error));
+    let is_comment = (unquoted.starts_with(['#', '%', '!']) || unquoted.starts_with("//")) && !is_failed_formula;
     is_comment.then(|| unquoted.trim_start_matches(['#', '%', '!', '/']).trim())
 }
 

@@ -3,9 +3,11 @@
 //! The first lines decide the layout: the delimiter, the decimal mark, and what each column holds.
 //! The rows are then streamed through it, and any row that does not fit is an error at its line.
 
+mod bodies;
 mod cells;
 mod column_names;
 mod columns;
+mod epoch;
 mod first_row;
 mod guess_columns;
 mod header_units;
@@ -14,7 +16,7 @@ mod lines;
 mod number;
 mod populations;
 mod princeton;
-mod rows;
+mod row;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -40,7 +42,7 @@ fn allow_ambiguity(problem: Problem) -> Result<Stamp, Problem> {
 fn read(source: &Source, options: &ReadOptions) -> Result<Contents, Problem> {
     let source = as_utf8(source)?;
     let layout = Layout::of(&source, options.columns.as_deref())?;
-    let mut file = rows::read(&source, &layout, options.epoch.as_deref())?;
+    let mut file = bodies::read(&source, &layout, options.epoch.as_deref())?;
     let units = header_units::apply(&layout, &mut file.bodies);
     file.format = layout.format.into();
     file.columns = Some(columns::spelled(&layout.columns));

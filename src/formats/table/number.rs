@@ -33,7 +33,9 @@ impl Decimal {
 
     /// NaN and infinities are numbers here; the caller refuses them in its own words.
     pub fn parse(self, cell: &str) -> Option<f64> {
-        if !matches!(self, Self::Comma { .. }) && let Ok(value) = cell.parse() {
+        if !matches!(self, Self::Comma { .. })
+            && let Ok(value) = cell.parse()
+        {
             return Some(value);
         }
         match (with_point(cell), with_comma(cell)) {
@@ -53,6 +55,12 @@ fn with_point(cell: &str) -> Option<f64> {
 
 fn with_comma(cell: &str) -> Option<f64> {
     plain_number(&if cell.contains('.') { ungrouped(cell, '.', ',')? } else { cell.replacen(',', ".", 1) })
+}
+
+/// A counting number, which numpy may have written as `1.0e+00`.
+pub fn parse_id(cell: &str, decimal: Decimal) -> Option<u64> {
+    let whole = || decimal.parse(cell).filter(|id| id.fract() == 0.0 && (0.0..9e15).contains(id));
+    cell.parse().ok().or_else(|| whole().map(|id| id as u64))
 }
 
 /// Whether a cell is a number under any convention.
@@ -88,7 +96,8 @@ fn respelled(cell: &str) -> String {
             '\u{2212}' | '\u{2013}' => text.push('-'),
             // Fortran drops the letter before a three-digit exponent: 3.14-114.
             '+' | '-' if follows_digit && text.contains('.') && digits_after() == 3 => text.extend(['e', c]),
-            ' ' | '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '\u{2019}' | '_' if follows_digit && digits_after() == 3 => {}
+            ' ' | '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '\u{2019}' | '_'
+                if follows_digit && digits_after() == 3 => {}
             _ => text.push(c),
         }
     }
@@ -101,7 +110,9 @@ mod tests {
 
     #[test]
     fn fortran_and_spreadsheet_spellings_give_their_values() {
-        for (cell, value) in [("1.00000D-03", 1e-3), ("3.14-114", 3.14e-114), ("\u{2212}2.5", -2.5), ("1,234.5", 1234.5)] {
+        for (cell, value) in
+            [("1.00000D-03", 1e-3), ("3.14-114", 3.14e-114), ("\u{2212}2.5", -2.5), ("1,234.5", 1234.5)]
+        {
             assert_eq!(Decimal::Point.parse(cell), Some(value), "{cell}");
         }
         assert_eq!(Decimal::Comma { is_grouped: false }.parse("1\u{a0}234,5E+3"), Some(1234.5e3));

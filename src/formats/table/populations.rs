@@ -37,7 +37,8 @@ impl Populations {
         let words = format!(" {} ", label.to_lowercase().replace(|c: char| !c.is_alphabetic(), " "));
         let kind = KINDS.iter().find(|(names, _)| names.iter().any(|name| words.contains(&format!(" {name} "))));
         let galaxy = (!galaxy.is_empty()).then(|| galaxy.to_owned());
-        self.found.push(Population { galaxy, ..Population::new(name, kind.map_or(PopulationKind::Stars, |kind| kind.1)) });
+        self.found
+            .push(Population { galaxy, ..Population::new(name, kind.map_or(PopulationKind::Stars, |kind| kind.1)) });
         self.by_name.insert(name.to_owned(), index);
         Some(index)
     }

@@ -11,11 +11,11 @@ const GRAVITY: f64 = 6.67e-11;
 
 pub fn layout(lines: &[&SampleLine]) -> Option<Layout> {
     let heading = if lines.first()?.text.split_whitespace().count() == 2 { 1 } else { 2 };
-let (heading, rows) = lines.split_at_checked(heading)?;
-let words: Vec<&str> = heading.iter().flat_map(|line| line.text.split_whitespace()).collect();
-let ([count, radius], first) = (&words[..], rows.first()?) else { return None };
-let count: usize = count.parse().ok()?;
-plain_number(radius)?;
+    let (heading, rows) = lines.split_at_checked(heading)?;
+    let words: Vec<&str> = heading.iter().flat_map(|line| line.text.split_whitespace()).collect();
+    let ([count, radius], first) = (&words[..], rows.first()?) else { return None };
+    let count: usize = count.parse().ok()?;
+    plain_number(radius)?;
     let cells = Delimiter::Spaces.split(&first.text);
     // An image's name follows the five numbers, or in the Barnes-Hut assignment a colour.
     let is_colour = cells.len() == 8 && cells[5..].iter().all(|cell| cell.parse::<u8>().is_ok());

@@ -50,17 +50,21 @@ fn columns_are_matched_by_their_usual_names() {
         "m,x0,y0,z0,vx0,vy0,vz0",
         "m,x,y,z,u,v,w",
         "m,px,py,pz,xdot,ydot,zdot",
-"1:m,2:x,3:y,4:z,5:dx/dt,6:dy/dt,7:dz/dt",
-"stellar_mass,x_gal,y_gal,z_gal,vx_gal,vy_gal,vz_gal",
+        "1:m,2:x,3:y,4:z,5:dx/dt,6:dy/dt,7:dz/dt",
+        "stellar_mass,x_gal,y_gal,z_gal,vx_gal,vy_gal,vz_gal",
     ] {
         assert_the_pair(format!("{header}\n{rows}"));
     }
-    assert_the_pair(",vz,radius,x,Name,y,z,vx,vy,MASS\n0,-6,9,-1,\"A, b\",2,3,4,5,2.5\n1,1,,1500.5,C,0,-7,0,-1e-3,0.5\n");
+    assert_the_pair(
+        ",vz,radius,x,Name,y,z,vx,vy,MASS\n0,-6,9,-1,\"A, b\",2,3,4,5,2.5\n1,1,,1500.5,C,0,-7,0,-1e-3,0.5\n",
+    );
 }
 
 #[test]
 fn what_surrounds_the_rows_is_passed_over() {
-    assert_the_pair(format!("sep=,\nPositions x, y, z of run 3,,,\n,,,,,,\n# remark\n{PLAIN},,,,,,\nTotal,3,,,,,\nSaved today"));
+    assert_the_pair(format!(
+        "sep=,\nPositions x, y, z of run 3,,,\n,,,,,,\n# remark\n{PLAIN},,,,,,\nTotal,3,,,,,\nSaved today"
+    ));
     assert_the_pair("2\n0.0\n2.5 -1 2 3 4 5 -6 # first\n5.0D-01 1.5005D+03 0 -7 0 -1.0-003 1\n");
     assert_the_pair("name mass x y z vx vy vz\n---- ----\nAlpha Cen 2.5 -1 2 3 4 5 -6\nB 0.5 1500.5 0 -7 0 -1e-3 1\n");
     assert_the_pair("  mass x y z vx vy vz\n0 2.5 -1 2 3 4 5 -6\n1 0.5 1500.5 0 -7 0 -1e-3 1\n");
@@ -97,8 +101,8 @@ fn units_come_from_the_header() {
         ("mass (M_sun),x (AU),y (AU),vx (AU/yr),vy (AU/yr)", "Msun,au,au/yr"),
         ("Mass [10^10 Msun],X [kpc],Y [kpc],VX [km s^-1],VY [km s-1]", "gadget"),
         ("mass_kg,x_km,y_km,vx_km_s,vy_kms", "kg,km,km/s"),
-("mass (x10^24 kg),x_m,y_m,vx_mps,vy_mps", "1e24 kg,m,m/s"),
-("# m,x,y,vx,vy\n# Msun,pc,pc,km/s,km/s", "Msun,pc,km/s"),
+        ("mass (x10^24 kg),x_m,y_m,vx_mps,vy_mps", "1e24 kg,m,m/s"),
+        ("# m,x,y,vx,vy\n# Msun,pc,pc,km/s,km/s", "Msun,pc,km/s"),
         ("mass,x,y,vx,vy\nkg,m,m,m/s,m/s", "si"),
         ("# units: galactic\nmass,x,y,vx,vy", "galactic"),
     ] {
@@ -110,7 +114,9 @@ fn units_come_from_the_header() {
 
 #[test]
 fn unlabelled_units_are_guessed_only_where_the_orbits_show_them() {
-    let system = |sun: f64, radius: f64, speed: f64| format!("name,m,x,y,vx,vy\nSun,{sun},0,0,0,0\nEarth,{},{radius},0,0,{speed}\n", 3e-6 * sun);
+    let system = |sun: f64, radius: f64, speed: f64| {
+        format!("name,m,x,y,vx,vy\nSun,{sun},0,0,0,0\nEarth,{},{radius},0,0,{speed}\n", 3e-6 * sun)
+    };
     assert_eq!(read_bytes(system(2e30, 1.5e11, 3e4)).bodies.units, Units::SI);
     assert_eq!(read_bytes(system(1.0, 1.0, 0.0172)).bodies.units, Units::SOLAR);
     assert_eq!(read_bytes(system(1.0, 1.0, 0.1)).bodies.units, Units::NBODY);
@@ -123,8 +129,15 @@ fn unlabelled_units_are_guessed_only_where_the_orbits_show_them() {
 fn one_epoch_must_be_chosen_from_many() {
     let text = "name,t,m,x,y\nA,0,1,0,0\nA,1.5,1,5,0\nB,0,2,1,0\nB,1.5,2,6,0\n";
     assert_refused(text, &["many epochs", "line 3", "--epoch 0"]);
-    for (epoch, time, xs) in [("first", 0.0, &[0.0, 1.0][..]), ("1.50", 1.5, &[5.0, 6.0]), ("last", 1.5, &[5.0, 6.0]), ("all", 0.0, &[0.0, 5.0, 1.0, 6.0])] {
-        let bodies = read_with(text.as_bytes(), &ReadOptions { epoch: Some(epoch.into()), ..ReadOptions::default() }).unwrap().bodies;
+    for (epoch, time, xs) in [
+        ("first", 0.0, &[0.0, 1.0][..]),
+        ("1.50", 1.5, &[5.0, 6.0]),
+        ("last", 1.5, &[5.0, 6.0]),
+        ("all", 0.0, &[0.0, 5.0, 1.0, 6.0]),
+    ] {
+        let bodies = read_with(text.as_bytes(), &ReadOptions { epoch: Some(epoch.into()), ..ReadOptions::default() })
+            .unwrap()
+            .bodies;
         assert_eq!((bodies.time, &bodies.positions.iter().map(|x| x.x).collect::<Vec<_>>()[..]), (time, xs));
     }
 }
@@ -143,7 +156,7 @@ fn faults_name_their_line() {
     assert_refused(PLAIN.replace("0.5,1500", "-0.5,1500"), &["line 3", "negative"]);
     assert_refused(PLAIN.replace("-6", "NaN"), &["line 2", "vz", "not a finite"]);
     assert_refused(PLAIN.replace("2.5", "#DIV/0!"), &["line 2", "not a number"]);
-assert_refused(PLAIN.replace("-7", ""), &["line 3", "z is empty"]);
+    assert_refused(PLAIN.replace("-7", ""), &["line 3", "z is empty"]);
     assert_refused(PLAIN.replace("-7", "seven"), &["line 3", "`seven`"]);
     assert_refused(&PLAIN[..PLAIN.len() - 8], &["line 3", "truncated"]);
     assert_refused(PLAIN.replace("-6\n", "-6\noops\n"), &["line 3", "rows follow"]);
@@ -151,7 +164,7 @@ assert_refused(PLAIN.replace("-7", ""), &["line 3", "z is empty"]);
     assert_refused("x,y,z\n1,2,3\n", &["no mass", "--columns x,y,z"]);
     assert_refused("mass,x,y,X\n1,2,3,4\n", &["`x` and `X`"]);
     assert_refused("mass,x,y\n1,2,3\na,b,c\n", &["line 3", "`a`"]);
-assert_refused("mass,x,y\n", &["line 1", "no rows"]);
+    assert_refused("mass,x,y\n", &["line 1", "no rows"]);
 }
 
 #[test]
@@ -159,5 +172,8 @@ fn a_name_like_a_formula_stays_text() {
     let mut bodies = mixture(1);
     bodies.names.insert(0, "=HYPERLINK(\"x\")".into());
     let text = String::from_utf8(written(&bodies, "csv", &WriteOptions::default())).unwrap();
-    assert_eq!(text, "mass,x,y,z,vx,vy,vz,population,id,name\n1.0,0.0,-0.0,0.5,-0.0,0.25,3.0,stars,100,\"'=HYPERLINK(\"\"x\"\")\"\n");
+    assert_eq!(
+        text,
+        "mass,x,y,z,vx,vy,vz,population,id,name\n1.0,0.0,-0.0,0.5,-0.0,0.25,3.0,stars,100,\"'=HYPERLINK(\"\"x\"\")\"\n"
+    );
 }

@@ -21,7 +21,8 @@ pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Re
     ];
     let optional: String = optional.into_iter().filter(|(present, _)| *present).map(|(_, names)| names).collect();
     writeln!(out, "mass,x,y,z,vx,vy,vz,population{optional}")?;
-    let batches: Vec<_> = (0..bodies.len()).step_by(BATCH).map(|start| start..bodies.len().min(start + BATCH)).collect();
+    let batches: Vec<_> =
+        (0..bodies.len()).step_by(BATCH).map(|start| start..bodies.len().min(start + BATCH)).collect();
     for round in batches.chunks(rayon::current_num_threads()) {
         let texts: Vec<String> = round.par_iter().map(|batch| rows(bodies, options, batch.clone())).collect();
         texts.iter().try_for_each(|text| out.write_all(text.as_bytes()))?;

@@ -82,12 +82,13 @@ impl Layout {
             velocity_size,
             has_long_ids: header_size == 32 && endian == Endian::Little && word(28) == 2,
         };
-        let variants = [(12, 12), (24, 12), (24, 24)].into_iter().flat_map(|sizes| [32, 28].map(|header| variant(header, sizes)));
+        let variants =
+            [(12, 12), (24, 12), (24, 24)].into_iter().flat_map(|sizes| [32, 28].map(|header| variant(header, sizes)));
         let usual = variant(32, (12, 12));
         // A file that has lost four bytes is the size of one without a pad, but its pad is no mass.
-let starts_with_mass = f32::from_bits(word(28) as u32).is_normal();
-let fits = |layout: &Self| layout.file_size() == source.len() && (layout.header_size == 32 || starts_with_mass);
-match variants.into_iter().find(fits) {
+        let starts_with_mass = f32::from_bits(word(28) as u32).is_normal();
+        let fits = |layout: &Self| layout.file_size() == source.len() && (layout.header_size == 32 || starts_with_mass);
+        match variants.into_iter().find(fits) {
             Some(layout) => Ok(layout),
             // Tools that take the file for text add a line end.
             None if (1..=2).contains(&source.len().saturating_sub(usual.file_size())) => Ok(usual),
@@ -111,7 +112,10 @@ match variants.into_iter().find(fits) {
         for family in Family::ALL {
             let (count, stride) = (self.counts[family as usize], self.stride(family) as u64);
             if left < count * stride {
-                return Problem::at(format!("TIPSY record {}", whole + left / stride + 1), format!("it is truncated: {sizes}"));
+                return Problem::at(
+                    format!("TIPSY record {}", whole + left / stride + 1),
+                    format!("it is truncated: {sizes}"),
+                );
             }
             (left, whole) = (left - count * stride, whole + count);
         }

@@ -131,7 +131,8 @@ impl Softenings {
         let mean = self.sum / count as f64;
         let [least, most, shown] = [self.least, self.most, mean].map(|length| significant(length, 3));
         notices.push(format!(
-            "softenings of the {name} run from {least} to {most}, and all are given their mean, {shown}; change it with --softening"
+            "softenings of the {name} run from {least} to {most}, and all are given their mean, \
+             {shown}; change it with --softening"
         ));
         Some(mean)
     }

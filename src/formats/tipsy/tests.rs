@@ -13,7 +13,11 @@ fn file(is_big_endian: bool, pad: Option<u32>, doubles: usize, last_fields: [[u3
         fields.push((body as f32 + 1.0).to_le_bytes().to_vec());
         for at in 0..6 {
             let value = (10 * body + at) as f64;
-            fields.push(if at / 3 < doubles { value.to_le_bytes().to_vec() } else { (value as f32).to_le_bytes().to_vec() });
+            fields.push(if at / 3 < doubles {
+                value.to_le_bytes().to_vec()
+            } else {
+                (value as f32).to_le_bytes().to_vec()
+            });
         }
         let stellar = if body > 0 { &[0, 0][..] } else { &[] };
         fields.extend(stellar.iter().chain(&last).map(|word: &u32| word.to_le_bytes().to_vec()));
@@ -26,7 +30,8 @@ const PLAIN: [[u32; 2]; 3] = [[0.25_f32.to_bits(), (-1.0_f32).to_bits()]; 3];
 
 #[test]
 fn every_variation_gives_the_same_bodies() {
-    for (is_big_endian, doubles) in [true, false].into_iter().flat_map(|big| (0..3).map(move |doubles| (big, doubles))) {
+    for (is_big_endian, doubles) in [true, false].into_iter().flat_map(|big| (0..3).map(move |doubles| (big, doubles)))
+    {
         for pad in [None, Some(0), Some(0x7ff6)] {
             let file = read_bytes(file(is_big_endian, pad, doubles, PLAIN));
             assert_eq!((file.bodies.masses, file.bodies.time, file.softening), (vec![1.0, 2.0, 3.0], 4.5, Some(0.25)));
