@@ -7,6 +7,11 @@ use tempfile::NamedTempFile;
 
 /// A temporary file in the folder of `path`, which vanishes unless [`finish`] renames it.
 pub(crate) fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    // The rename would replace the link or the device itself.
+    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        let problem = "it is a folder, a link, a pipe or a device; give the name of a plain file";
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, problem));
+    }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut builder = tempfile::Builder::new();
     builder.prefix(".holmberg-").suffix(".partial");
@@ -41,9 +46,6 @@ pub(crate) fn write_atomically<E: From<io::Error>>(
 
 /// Fails now if `path` could not be written after a long run.
 pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
-    if path.is_dir() {
-        return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder; give a file name"));
-    }
     temporary_beside(path).map(drop)
 }
 

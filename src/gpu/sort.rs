@@ -2,6 +2,9 @@
 //!
 //! Each of four passes counts digits tile by tile, scans the counts and scatters. It uses no
 //! subgroups and no workgroup waits for another, so one form serves every adapter.
+//!
+//! The `lampshade` crate (0.13) sorts correctly here too, but on an H100 it takes twice as long, and
+//! it records its own passes, which cannot be cut into short submissions.
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::Buffer;

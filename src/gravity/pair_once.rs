@@ -44,7 +44,7 @@ impl Shape {
             _ => 1024,
         };
         let lanes = gpu.subgroups().map_or(1, |subgroups| subgroups.smallest.min(32));
-        Self { tile, per_thread: crate::tuning::get("per", (block / tile).clamp(2, 8)) as u32, lanes }
+        Self { tile, per_thread: (block / tile).clamp(2, 8), lanes }
     }
 }
 

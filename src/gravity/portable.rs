@@ -55,7 +55,7 @@ pub(super) fn field(
     summed: Summed,
 ) -> Result<Field, GpuError> {
     let (count, sources) = (targets.end - targets.start, roster.sources);
-    let per_thread = crate::tuning::get("per", if count < 8192 || tile > 256 { 2 } else { 4 }) as u32;
+    let per_thread = if count < 8192 || tile > 256 { 2 } else { 4 };
     let tiles = sources.div_ceil(tile);
     let tiles_a_dispatch = (gpu.class().submission_budget() / (f64::from(count) * f64::from(tile))).max(1.0) as u32;
     let slices = (threads_wanted(gpu.class()) / count.div_ceil(per_thread))

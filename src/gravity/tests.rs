@@ -160,6 +160,29 @@ fn the_tree_is_right_on_hard_inputs() {
 }
 
 #[test]
+fn distant_nodes_shared_by_a_threads_bodies_keep_their_tides() {
+    // A small cloud of tracers sees the flat sphere as a single node with a strong quadrupole.
+    let mut bodies = sphere(2048);
+    for (body, position) in bodies.positions.iter_mut().enumerate() {
+        let near_middle = position.clamp_length_max(1.0);
+        *position = if body % 2 == 0 {
+            near_middle * DVec3::new(1.0, 0.7, 0.1)
+        } else {
+            DVec3::new(3.0, 4.0, 2.0) + 0.05 * near_middle
+        };
+        bodies.masses[body] *= f64::from(body % 2 == 0);
+    }
+    let tracers = |gpu: &Gpu| {
+        let simulation = Simulation::new(gpu, Arc::new(bodies.clone()), &tree(0.75)).unwrap();
+        simulation.forces().unwrap().accelerations.into_iter().skip(1).step_by(2).collect::<Vec<_>>()
+    };
+    let (shared, apart) = (tracers(&gpu()), tracers(&gpu().sabotaged("any_thread(square < far2)", "true")));
+    let mut differences: Vec<f64> = shared.iter().zip(&apart).map(|(a, b)| a.distance(*b) / b.length()).collect();
+    let median = crate::bodies::quantile(&mut differences, 0.5);
+    assert!(median > 0.0 && median < 1e-5, "{median:e}");
+}
+
+#[test]
 fn a_crowd_on_one_point_does_not_make_the_tree_sum_all_pairs() {
     // All pairs would run past the software driver's loop limit.
     let bodies = Bodies { positions: vec![DVec3::ONE; 70_000], ..sphere(70_000) };

@@ -5,42 +5,61 @@ fn symmetric_times(squares: vec3f, products: vec3f, vector: vec3f) -> vec3f {
     return fma(squares, vector, fma(products.xxy, vector.yxx, products.yzz * vector.zzy));
 }
 
-// Adds a node's acceleration to `sum`, or with POTENTIAL its potential to `sum.x`.
-fn add_multipole(sum: vec3f, node: Node, offset: vec3f, square: f32) -> vec3f {
+// With d the offset and Q the node's moments, the acceleration is radial·d + Qd/r⁵.
+struct Terms {
+    inverse: f32,
+    inverse2: f32,
+    inverse3: f32,
+    half_trace: f32,
+    // Qd, and d·Qd/r².
+    turned: vec3f,
+    along: f32,
+    radial: f32,
+}
+
+fn expand(node: Node, offset: vec3f, square: f32) -> Terms {
     let inverse = inverseSqrt(square);
     let inverse2 = inverse * inverse;
     let inverse3 = inverse * inverse2;
     let half_trace = 0.5 * (node.squares.x + node.squares.y + node.squares.z);
     let turned = symmetric_times(node.squares, node.products, offset);
     let along = dot(offset, turned) * inverse2;
+    let radial = fma(inverse2 * inverse3, fma(-2.5, along, half_trace), node.mass * inverse3);
+    return Terms(inverse, inverse2, inverse3, half_trace, turned, along, radial);
+}
+
+// Adds a node's acceleration to `sum`, or with POTENTIAL its potential to `sum.x`.
+fn add_multipole(sum: vec3f, node: Node, offset: vec3f, square: f32) -> vec3f {
+    let terms = expand(node, offset, square);
     if POTENTIAL {
-        return vec3f(sum.x - node.mass * inverse + inverse3 * (0.5 * along - half_trace / 3.0), 0.0, 0.0);
+        let quadrupole = terms.inverse3 * (0.5 * terms.along - terms.half_trace / 3.0);
+        return vec3f(sum.x - node.mass * terms.inverse + quadrupole, 0.0, 0.0);
     }
-    let inverse5 = inverse3 * inverse2;
-    let radial = fma(inverse5, fma(-2.5, along, half_trace), node.mass * inverse3);
-    return fma(offset, vec3f(radial), fma(turned, vec3f(inverse5), sum));
+    return fma(offset, vec3f(terms.radial), fma(terms.turned, vec3f(terms.inverse2 * terms.inverse3), sum));
 }
 
 // The acceleration at one point and its gradient, which give it at any point close by.
 struct FarField {
     acceleration: vec3f,
-    tide_squares: vec3f,
-    tide_products: vec3f,
-    compression: f32,
+    // The gradient with respect to the offset is this symmetric matrix plus `radial` times the identity.
+    squares: vec3f,
+    products: vec3f,
+    radial: f32,
 }
 
 fn add_far_node(field: FarField, node: Node, offset: vec3f, square: f32) -> FarField {
-    let inverse = inverseSqrt(square);
-    let compression = node.mass * (inverse * (inverse * inverse));
-    let stretched = (compression * (inverse * inverse)) * offset;
+    let terms = expand(node, offset, square);
+    let inverse5 = terms.inverse2 * terms.inverse3;
+    let slope = fma(terms.inverse2, fma(8.75, terms.along, -2.5 * terms.half_trace), -1.5 * node.mass);
+    let partner = inverse5 * fma(terms.turned, vec3f(-5.0 * terms.inverse2), slope * offset);
     return FarField(
-        add_multipole(field.acceleration, node, offset, square),
-        fma(stretched, offset, field.tide_squares),
-        fma(stretched.xxy, offset.yzz, field.tide_products),
-        field.compression + compression,
+        fma(offset, vec3f(terms.radial), fma(terms.turned, vec3f(inverse5), field.acceleration)),
+        fma(partner, 2.0 * offset, fma(node.squares, vec3f(inverse5), field.squares)),
+        fma(partner.xxy, offset.yzz, fma(offset.xxy, partner.yzz, fma(node.products, vec3f(inverse5), field.products))),
+        field.radial + terms.radial,
     );
 }
 
 fn far_field_at(field: FarField, step: vec3f) -> vec3f {
-    return field.acceleration + 3.0 * symmetric_times(field.tide_squares, field.tide_products, step) - field.compression * step;
+    return field.acceleration - symmetric_times(field.squares, field.products, step) - field.radial * step;
 }

@@ -1,8 +1,9 @@
-// Sets each node's opening radius: l/θ + s (Barnes 1994), where l is the longest side of its box and
-// s is the distance from the middle of the box to the centre of mass.
+// Sets each node's opening radius: about l/θ + 2s (after Barnes 1994), where l is the longest side of
+// its box and s is the distance from the middle of the box to the centre of mass.
 //
 // A node whose pull is a small part of that of the cells around it adds little to the error, so it
-// gets a wider angle. In a disc or a cusp, where small cells pull as hard as large ones, θ stands.
+// gets a wider angle. In a disc or a cusp, where small cells pull as hard as large ones, it does not.
+// The numbers here gave the quickest walk for a given error on a Plummer sphere.
 
 @group(0) @binding(0) var<uniform> tree: Tree;
 @group(0) @binding(1) var<storage, read> leaf_count: u32;
@@ -37,14 +38,14 @@ fn opening(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
         ambient_pull = max(ambient_pull, extents[ancestor].pull);
     }
     let weakness = clamp(ambient_pull / max(extent.pull, 1e-30), 1.0, 1e6);
-    let theta = tree.theta * NARROWEST * min(pow(weakness, WIDENING), WIDEST);
+    let theta = tree.theta * NARROWEST * min(pow(weakness, 0.2), 2.0);
 
     let sides = extent.high - extent.low;
     let lopsidedness = abs(nodes[index].center - 0.5 * (extent.low + extent.high));
     // The expansion does not converge nearer than the farthest source, and slowest along a line.
     let farthest = length(0.5 * sides + lopsidedness);
-    let by_angle = longest(sides) / theta + LOPSIDED * length(lopsidedness);
-    let radius = max(by_angle, FLOOR * farthest) * (1.0 + LINE * pow(linearity(nodes[index]), 4.0));
+    let by_angle = longest(sides) / theta + 2.0 * length(lopsidedness);
+    let radius = max(by_angle, 1.05 * farthest) * (1.0 + 2.0 * pow(linearity(nodes[index]), 4.0));
     // Nor does one mean softening stand for several, nearer than they differ.
     let radius2 = radius * radius + 4.0 * extent.softening_spread / (tree.theta * tree.theta);
     nodes[index].opening_radius2 = select(radius2, 1e38, nodes[index].end - nodes[index].first <= FEW);

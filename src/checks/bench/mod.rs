@@ -20,6 +20,8 @@ use crate::simulation::{Simulation, SimulationError, check_capacity};
 /// A timed run lasts about this long, and the median of several counts.
 const RUN_SECONDS: f64 = 0.05;
 const RUNS: usize = 5;
+/// A run looks at its health once for a batch of steps, so one step alone would not be typical.
+const FEWEST_REPEATS: f64 = 4.0;
 /// Graphics drivers lower the clock while the GPU is idle, and take a while to raise it again.
 const WARM_UP_SECONDS: f64 = 0.8;
 /// The CPU sums about this many pairs for each error, in a second or two.
@@ -67,7 +69,7 @@ fn median_milliseconds<E>(mut work: impl FnMut(u64) -> Result<(), E>) -> Result<
     let mut repeats = 1;
     let start = Instant::now();
     while start.elapsed().as_secs_f64() < WARM_UP_SECONDS {
-        repeats = (RUN_SECONDS / seconds(repeats)?).clamp(1.0, 10_000.0) as u64;
+        repeats = (RUN_SECONDS / seconds(repeats)?).clamp(FEWEST_REPEATS, 10_000.0) as u64;
     }
     let mut times = (0..RUNS).map(|_| seconds(repeats)).collect::<Result<Vec<f64>, E>>()?;
     Ok(1e3 * quantile(&mut times, 0.5))

@@ -37,13 +37,7 @@ pub(super) fn shaders() -> [Shader; 5] {
         summing(shader!("gravity/tree/leaves")),
         summing(shader!("gravity/tree/pyramid")),
         summing(shader!("gravity/tree/nodes")),
-        shader!("gravity/tree/opening")
-            .constant("NARROWEST", tuned("narrowest", 0.88))
-            .constant("WIDENING", tuned("widening", 0.2))
-            .constant("WIDEST", tuned("widest", 2.0))
-            .constant("LINE", tuned("line", 2.0))
-            .constant("LOPSIDED", tuned("lopsided", 2.0))
-            .constant("FLOOR", tuned("floor", 1.05)),
+        shader!("gravity/tree/opening").constant("NARROWEST", tuned("narrowest", 0.88)),
     ]
 }
 

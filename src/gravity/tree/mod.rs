@@ -20,13 +20,9 @@ use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, SpatialSort, shader};
 use sources::Sources;
 
 /// A cell with more sources than this is cut in two.
-fn leaf() -> u32 {
-    crate::tuning::get("leaf", 32) as u32
-}
+const LEAF: u32 = 32;
 /// At most one leaf starts in each run of this many sources, which bounds the tree's memory.
-fn slot() -> u32 {
-    crate::tuning::get("slot", 8) as u32
-}
+const SLOT: u32 = 8;
 const ROOT: u32 = 1;
 const NONE: u32 = u32::MAX;
 
@@ -87,9 +83,7 @@ struct Planner<'a> {
 }
 
 fn tree_shader(shader: Shader, form: Form, summed: Summed) -> Shader {
-    form.specialize(shader.with(shader!("gravity/tree/types")), summed)
-        .constant("LEAF", leaf())
-        .constant("SLOT", slot())
+    form.specialize(shader.with(shader!("gravity/tree/types")), summed).constant("LEAF", LEAF).constant("SLOT", SLOT)
 }
 
 impl Planner<'_> {
@@ -116,7 +110,7 @@ impl Planner<'_> {
 impl Tree {
     pub fn new(gpu: &Gpu, roster: &Roster, theta: f64) -> Result<Self, GpuError> {
         let sort = SpatialSort::new(gpu, roster.positions(), None, roster.count)?;
-        let slots = roster.sources.div_ceil(slot());
+        let slots = roster.sources.div_ceil(SLOT);
         let sizes = wgsl::Tree { bodies: roster.count, sources: roster.sources, slots, theta: theta as f32 };
         let uniform = gpu.uniform("tree sizes", &sizes)?;
         let mut planner = Planner { gpu, form: roster.form, sizes, uniform, work: sort.work.clone() };

@@ -6,7 +6,9 @@ use wgpu::Buffer;
 use super::{Form, Roster, Summed, Tree, tree_shader};
 use crate::gpu::{AdapterClass, Dispatch, Gpu, GpuError, Groups, Shader, shader};
 
-/// A body's walk at θ = 0.75, in pair interactions. It grows about as 1/θ³.
+const THREADS: u32 = 64;
+const USUAL_THETA: f64 = 0.75;
+/// A body's walk at the usual θ, in pair interactions. It grows about as 1/θ³.
 const USUAL_COST: f64 = 2000.0;
 
 #[repr(C)]
@@ -15,19 +17,22 @@ struct Stretch {
     first: u32,
     end: u32,
     softening2: f32,
+    far_ratio: f32,
 }
 
-fn threads() -> u32 {
-    crate::tuning::get("wg", 64) as u32
+/// How far away, in spreads of a thread's bodies, a node is worked out once for them all.
+///
+/// The error of that grows with the spread beside the whole system, so few bodies need more room.
+fn far_ratio(theta: f64, count: u32) -> f32 {
+    let sparseness = (crate::tuning::get("knee", 4e6) / f64::from(count)).cbrt().max(1.0);
+    (crate::tuning::get("far", 6) * sparseness * (USUAL_THETA / theta).powi(2)) as f32
 }
 
 fn walk_shader(form: Form, summed: Summed, subgroups: bool, per_thread: u32) -> Shader {
     let vote = if subgroups { shader!("gravity/tree/vote_subgroup") } else { shader!("gravity/tree/vote_alone") };
     tree_shader(shader!("gravity/tree/walk").with(shader!("gravity/tree/multipole")).with(vote), form, summed)
-        .constant("THREADS", threads())
+        .constant("THREADS", THREADS)
         .constant("PER_THREAD", per_thread)
-        .constant("REVERSE", crate::tuning::get("reverse", 1) > 0.0)
-        .constant("FAR", crate::tuning::get("far", 0) as f32)
 }
 
 pub(super) fn plan(
@@ -38,19 +43,18 @@ pub(super) fn plan(
     totals: &Buffer,
 ) -> Result<Vec<Dispatch>, GpuError> {
     // More bodies a thread share each node's load, but make larger groups that open more nodes.
-    let per_thread =
-        crate::tuning::get("per", if gpu.class() == AdapterClass::Discrete && roster.count < 200_000 { 2 } else { 4 })
-            as u32;
+    let per_thread = if gpu.class() == AdapterClass::Discrete && roster.count < 200_000 { 2 } else { 4 };
     let pipeline = gpu.kernel(&walk_shader(roster.form, summed, gpu.subgroups().is_some(), per_thread))?;
 
-    let per_group = threads() * per_thread;
-    let body_cost = (USUAL_COST * (0.75 / tree.theta).powi(3)).min(f64::from(roster.sources));
+    let per_group = THREADS * per_thread;
+    let body_cost = (USUAL_COST * (USUAL_THETA / tree.theta).powi(3)).min(f64::from(roster.sources));
     let stretches = (body_cost * f64::from(roster.count) / gpu.class().submission_budget()).ceil().max(1.0);
     let length = roster.count.div_ceil(stretches as u32).next_multiple_of(per_group);
+    let far_ratio = far_ratio(tree.theta, roster.count);
     let stretch_from = |first: u32| {
         let end = roster.count.min(first + length);
         let buffers = [
-            &gpu.uniform("walk stretch", &Stretch { first, end, softening2: roster.softening2 })?,
+            &gpu.uniform("walk stretch", &Stretch { first, end, softening2: roster.softening2, far_ratio })?,
             &tree.built.nodes,
             &tree.sources.positions,
             &tree.sort.sorted_positions,
@@ -75,5 +79,5 @@ pub(super) fn shader_variants(form: Form) -> Vec<Shader> {
 #[test]
 fn a_stretch_matches_its_wgsl_layout() {
     let shader = shader_variants(Form { tracers: true, mixed_softening: true }).remove(0);
-    crate::gpu::layout::assert_layout!(shader, Stretch { first, end, softening2 });
+    crate::gpu::layout::assert_layout!(shader, Stretch { first, end, softening2, far_ratio });
 }
