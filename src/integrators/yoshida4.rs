@@ -10,5 +10,8 @@ pub(super) const SCHEME: Scheme = Scheme {
     name: "yoshida4",
     description: "Fourth order, three force sums a step, and its energy error does not drift. Best for planets.",
     order: 4,
-    method: Method::Splitting { kicks: &[OUTER / 2.0, (OUTER + INNER) / 2.0, (OUTER + INNER) / 2.0, OUTER / 2.0], drifts: &[OUTER, INNER, OUTER] },
+    method: Method::Splitting {
+        kicks: &[OUTER / 2.0, (OUTER + INNER) / 2.0, (OUTER + INNER) / 2.0, OUTER / 2.0],
+        drifts: &[OUTER, INNER, OUTER],
+    },
 };
