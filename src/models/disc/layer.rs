@@ -18,7 +18,7 @@ use crate::models::random::Random;
 use crate::settings::SettingError;
 use crate::units::quantity::{self, Quantity};
 
-const CLUMPS: usize = 1200;
+const CLUMPS: usize = 2500;
 /// The layer ends at this many of its scale radii.
 const EDGE: f64 = 7.0;
 /// The radial velocity dispersion, over the circular speed.
@@ -38,7 +38,7 @@ pub struct Layer {
     #[serde(deserialize_with = "quantity::length")]
     #[schemars(with = "Option<Quantity>")]
     pub scale_height: Option<f64>,
-    /// The fraction of its bodies that lie in clumps. By default 0.5.
+    /// The fraction of its bodies that lie in clumps. By default 0.3 for young stars and 0.6 for dust.
     pub clumping: Option<f64>,
     /// Its fraction of the galaxy's bodies. Zero leaves it out.
     pub share: Option<f64>,
@@ -53,8 +53,8 @@ pub(in crate::models) struct LayerShape {
     pitch: f64,
     /// Where along the wave it crowds: dust lanes lie on the inner edge of the bright arms.
     arm_phase: f64,
-    /// The spread of a clump's guiding radii, in scale radii. It shears clouds of dust into threads.
-    clump_depth: f64,
+    /// A clump's length over its size: stars are born in knots, and dust lies in threads.
+    clump_length: f64,
 }
 
 impl Layer {
@@ -72,11 +72,15 @@ impl Layer {
         let shape = LayerShape {
             scale_radius: checked(format!("{key}.scale_radius"), scale_radius, 0.1 * radius..=2.0 * radius)?,
             scale_height: checked(format!("{key}.scale_height"), scale_height, 0.01 * height..=2.0 * height)?,
-            clumping: checked(format!("{key}.clumping"), self.clumping.unwrap_or(0.5), 0.0..=1.0)?,
+            clumping: checked(
+                format!("{key}.clumping"),
+                self.clumping.unwrap_or(if is_dust { 0.6 } else { 0.3 }),
+                0.0..=1.0,
+            )?,
             arms: disc.arms.into(),
             pitch: disc.pitch,
             arm_phase: if is_dust { 0.6 } else { 0.0 },
-            clump_depth: if is_dust { 0.02 } else { 0.002 },
+            clump_length: if is_dust { 10.0 } else { 1.0 },
         };
         // The same radius must anchor both layers' spirals.
         let arm_phase = shape.arm_phase + shape.arms * (scale_radius / radius).ln() / shape.pitch.tan();
@@ -99,13 +103,15 @@ impl LayerShape {
         Orbit { radius: self.scale_radius * random.gamma(3, EDGE), azimuth: random.angle(), wobble }
     }
 
-    /// An orbit close to a clump's.
-    fn near(&self, clump: &Orbit, random: &mut Random) -> Orbit {
+    /// An orbit close to a clump's. A long clump lies along the arms, as shear would have left it.
+    fn near(&self, clump: &Orbit, size: f64, random: &mut Random) -> Orbit {
+        let angle = (size * self.scale_radius / clump.radius).min(0.3);
+        let (along, across) = (self.clump_length * angle * random.normal(), 0.1 * angle * random.normal());
+        let lean = if self.clump_length > 1.0 { self.pitch.tan() } else { 0.0 };
         Orbit {
-            radius: clump.radius
-                * (self.clump_depth * random.normal() * self.scale_radius / clump.radius).clamp(-1.0, 1.0).exp(),
-            azimuth: clump.azimuth + 0.025 * self.scale_radius * random.normal() / clump.radius,
-            wobble: clump.wobble.map(|wobble| 0.95 * wobble + 0.3 * random.normal()),
+            radius: clump.radius * (across - lean * along).exp(),
+            azimuth: clump.azimuth + along,
+            wobble: clump.wobble.map(|wobble| 0.97 * wobble + 0.25 * random.normal()),
         }
     }
 
@@ -115,8 +121,12 @@ impl LayerShape {
         let clumps: Vec<Orbit> = (0..CLUMPS).map(|_| self.orbit(&mut shared)).collect();
         batch.fill(|_, _, random| {
             let orbit = match random.uniform() < self.clumping {
-                // A few clumps are rich and many are poor.
-                true => self.near(&clumps[(random.uniform().powf(1.4) * CLUMPS as f64) as usize], random),
+                true => {
+                    // A few clumps are rich and large, and many are poor and small.
+                    let rank = (random.uniform().powf(1.6) * CLUMPS as f64) as usize;
+                    let size = 0.1 / (rank as f64 + 20.0).powf(0.3);
+                    self.near(&clumps[rank], size, random)
+                }
                 false => self.orbit(random),
             };
             let guide = orbit.radius;
