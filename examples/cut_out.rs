@@ -5,20 +5,19 @@
 use std::error::Error;
 use std::path::Path;
 
-use holmberg::formats::{self, ReadOptions, WriteOptions};
-use holmberg::units::Dimension;
+use holmberg::{Dimension, ReadOptions, WriteOptions, read_particles, write_particles};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [input, radius, output] = &arguments[..] else {
         return Err("give an input file, a radius and an output file".into());
     };
-    let file = formats::read(Path::new(input), &ReadOptions::default())?;
+    let file = read_particles(Path::new(input), &ReadOptions::default())?;
     let bodies = &file.bodies;
     let (center, radius) = (bodies.center_of_mass(), bodies.units.parse(radius, Dimension::Length)?);
     let inside: Vec<usize> =
         (0..bodies.len()).filter(|&body| bodies.positions[body].distance(center) < radius).collect();
-    let losses = formats::write(Path::new(output), &bodies.select(&inside), &WriteOptions::default())?;
+    let losses = write_particles(Path::new(output), &bodies.select(&inside), &WriteOptions::default())?;
     for notice in file.notices.iter().chain(&losses) {
         eprintln!("note: {notice}");
     }

@@ -7,9 +7,7 @@
 
 use std::error::Error;
 
-use holmberg::analysis::Structure;
-use holmberg::gpu::{Gpu, GpuOptions};
-use holmberg::scene;
+use holmberg::{Gpu, GpuOptions, Structure, scene_from_toml};
 
 fn encounter(pericenter: f64) -> String {
     format!(
@@ -35,7 +33,7 @@ preset = "milky-way"
 fn main() -> Result<(), Box<dyn Error>> {
     let gpu = Gpu::new(&GpuOptions::default())?;
     for pericenter in [10.0, 20.0, 40.0] {
-        let mut simulation = scene::from_toml(&encounter(pericenter))?.build_for(&gpu)?.start(&gpu)?;
+        let mut simulation = scene_from_toml(&encounter(pericenter))?.build_for(&gpu)?.start(&gpu)?;
         let mut closest = f64::INFINITY;
         while let Some(separation) = Structure::of(&simulation.bodies()?).separation
             && separation < closest

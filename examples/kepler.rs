@@ -8,12 +8,7 @@ use std::error::Error;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use glam::DVec3;
-use holmberg::bodies::{Bodies, Population, PopulationKind};
-use holmberg::integrators::Integrator;
-use holmberg::settings::SimulationSettings;
-use holmberg::simulation::Simulation;
-use holmberg::units::Units;
+use holmberg::{Bodies, DVec3, Integrator, Population, PopulationKind, Simulation, SimulationSettings, Units};
 
 const ECCENTRICITY: f64 = 0.5;
 const STEPS_AN_ORBIT: u32 = 1000;

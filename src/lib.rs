@@ -1,24 +1,59 @@
 //! An interactive, real-time N-body visualizer for any GPU.
+//!
+//! The library is the part of the `holmberg` program that is useful in other programs:
+//!
+//! - [`Bodies`] come from a [`Scene`], from [`read_particles`], or from your own code.
+//! - A [`Simulation`] steps them, on a [`Gpu`] or in double precision on the CPU.
+//! - [`write_particles`] hands the result to other tools.
+//!
+//! ```
+//! use holmberg::{Gpu, GpuOptions, Overrides, Simulation, open_scene};
+//!
+//! let gpu = Gpu::new(&GpuOptions::default())?;
+//! let mut simulation = open_scene("figure-eight", &Overrides::default())?.build()?.start(&gpu)?;
+//! let end = simulation.at(1.0, Simulation::diagnostics)?;
+//! assert!(end.energy_error.abs() < 1e-4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub mod analysis;
-pub mod app;
-pub mod bodies;
-pub mod capture;
-pub mod checks;
-pub mod choice;
-pub mod cli;
+#![warn(missing_docs, unnameable_types)]
+
+mod analysis;
+mod app;
+mod bodies;
+mod capture;
+mod checks;
+mod choice;
+mod cli;
 mod files;
-pub mod formats;
-pub mod gpu;
-pub mod gravity;
-pub mod integrators;
-pub mod models;
-pub mod playback;
-pub mod render;
-pub mod scene;
-pub mod settings;
-pub mod simulation;
+mod formats;
+mod gpu;
+mod gravity;
+mod integrators;
+mod models;
+mod playback;
+mod render;
+mod scene;
+mod settings;
+mod simulation;
 #[cfg(test)]
 mod testing;
 mod tuning;
-pub mod units;
+mod units;
+
+pub use analysis::Structure;
+pub use bodies::{Bodies, Population, PopulationKind};
+pub use choice::UnknownChoice;
+#[doc(hidden)]
+pub use cli::main;
+pub use formats::{
+    FileError, ParticleFile, ReadOptions, WriteOptions, read as read_particles, write as write_particles,
+};
+pub use glam::DVec3;
+pub use gpu::{Gpu, GpuError, GpuOptions};
+pub use gravity::SolverChoice;
+pub use integrators::Integrator;
+pub use scene::{Assignment, Overrides, Scene, SceneError, Setup, from_toml as scene_from_toml, open as open_scene};
+pub use settings::{Kernel, Precision, SettingError, SimulationSettings, Solver};
+pub use simulation::{Checkpoint, Diagnostics, ForceError, Forces, Simulation, SimulationError};
+pub use units::{Dimension, UnitError, Units};

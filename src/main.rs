@@ -6,5 +6,5 @@ fn main() -> std::process::ExitCode {
         // SAFETY: no other thread has started yet.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    holmberg::cli::main()
+    holmberg::main()
 }

@@ -13,6 +13,7 @@ use crate::simulation::{Simulation, SimulationError};
 pub struct Agreement {
     /// What really ran.
     pub solver: SolverChoice,
+    #[cfg(test)]
     pub median: f64,
     pub p99: f64,
     /// As a fraction of the body's gross pull, so that forces which cancel do not count.
@@ -40,6 +41,7 @@ pub fn forces(gpu: &Gpu, bodies: &Arc<Bodies>, settings: &SimulationSettings) ->
     let largest = |values: Vec<f64>| values.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(0.0);
     Ok(Agreement {
         solver: simulation.solver().clone(),
+        #[cfg(test)]
         median: quantile(&mut errors, 0.5),
         p99: quantile(&mut errors, 0.99),
         worst: largest(of_gross),

@@ -36,9 +36,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Simulate without a window, and write snapshots and measurements
-    Run(run::RunArgs),
+    Run(Box<run::RunArgs>),
     /// Make a still or a film
-    Render(render::RenderArgs),
+    Render(Box<render::RenderArgs>),
     /// Say what a particle file holds
     Info(info::InfoArgs),
     /// Convert between particle formats
@@ -60,8 +60,8 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
         None => window::run(cli.window),
-        Some(Command::Run(args)) => run::run(args),
-        Some(Command::Render(args)) => render::run(args),
+        Some(Command::Run(args)) => run::run(*args),
+        Some(Command::Render(args)) => render::run(*args),
         Some(Command::Info(args)) => info::run(args),
         Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Scenes(args)) => scenes::run(args),

@@ -24,6 +24,7 @@ struct Faults {
 }
 
 struct Shared {
+    #[cfg(test)]
     instance: wgpu::Instance,
     adapter: wgpu::Adapter,
     info: wgpu::AdapterInfo,
@@ -98,6 +99,7 @@ impl Gpu {
 
         let subgroups = Subgroups::of(&adapter);
         let shared = Shared {
+            #[cfg(test)]
             instance,
             adapter,
             info,
@@ -121,6 +123,7 @@ impl Gpu {
         format!("{} {}", self.shared.info.driver, self.shared.info.driver_info).trim().to_owned()
     }
 
+    #[cfg(test)]
     pub(crate) fn instance(&self) -> &wgpu::Instance {
         &self.shared.instance
     }
@@ -156,6 +159,7 @@ impl Gpu {
     }
 
     /// The same device, with bounds checks kept even in trusted shaders.
+    #[cfg(test)]
     pub(crate) fn with_runtime_checks(&self) -> Self {
         Self { checks_every_shader: true, ..self.clone() }
     }

@@ -31,7 +31,7 @@ pub enum GpuError {
 
 impl GpuError {
     /// Whether the request was at fault, and not the machine.
-    pub fn is_bad_input(&self) -> bool {
+    pub(crate) fn is_bad_input(&self) -> bool {
         matches!(self, Self::UnknownAdapter { .. } | Self::TooLarge { .. })
     }
 }

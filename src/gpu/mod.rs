@@ -18,7 +18,7 @@ mod shader;
 mod sort;
 mod spatial_sort;
 
-pub use adapter::{AdapterClass, Subgroups};
+pub use adapter::AdapterClass;
 pub use body_buffers::BodyBuffers;
 pub use device::{Gpu, GpuOptions};
 pub use dispatch::{Dispatch, Groups, Pipeline};
@@ -26,8 +26,8 @@ pub use error::GpuError;
 pub use frame::Frame;
 pub use profile::StageTime;
 pub use scan::scan;
+pub use shader::Shader;
 pub(crate) use shader::shader;
-pub use shader::{Constant, Shader};
 pub use sort::sort_pairs;
 pub use spatial_sort::SpatialSort;
 

@@ -21,6 +21,7 @@ fn rows_shader() -> Shader {
     shader!("gpu/scan_rows").with(shader!("gpu/workgroup_scan")).trusted()
 }
 
+#[cfg(test)]
 pub(super) fn shaders() -> [Shader; 2] {
     [rows_shader(), shader!("gpu/scan_add")]
 }

@@ -82,12 +82,12 @@ impl SolverChoice {
         };
 
         let mut notes = Vec::new();
-        let usual = if wants_pair_once && gpu.subgroups().is_some() {
-            pair_once::usual_tile(roster.sources)
+        let usual = if wants_pair_once && let Some(subgroups) = gpu.subgroups() {
+            pair_once::usual_tile(roster.sources).max(subgroups.largest)
         } else {
-            portable::USUAL_TILE
+            portable::usual_tile(roster.count)
         };
-        let wanted = settings.tile_size.unwrap_or(usual.max(gpu.subgroups().map_or(0, |subgroups| subgroups.largest)));
+        let wanted = settings.tile_size.unwrap_or(usual);
         let tile_size = tile_sizes_for(gpu, roster.form).into_iter().rfind(|&size| size <= wanted).unwrap_or(32);
         if settings.tile_size.is_some_and(|size| size != tile_size) {
             notes.push(format!("this adapter's largest tile is {tile_size}, so that is used in place of {wanted}"));

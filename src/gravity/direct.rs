@@ -8,8 +8,8 @@ pub(super) fn field(gpu: &Gpu, roster: &Roster, choice: &SolverChoice, summed: S
     if roster.sources == 0 {
         return Field::empty(gpu, roster.count, 1);
     }
-    // Potentials are for diagnostics, which should not recompile when the tile size is changed.
-    let tile = if summed == Summed::Potential { portable::USUAL_TILE } else { choice.tile_size };
+    // Potentials are for diagnostics, which should not change with the tile size.
+    let tile = if summed == Summed::Potential { portable::usual_tile(roster.count) } else { choice.tile_size };
     let among_sources = match (choice.kernel, summed) {
         (Kernel::PairOnce, Summed::Acceleration) => pair_once::field(gpu, roster, tile)?,
         _ => portable::field(gpu, roster, 0..roster.sources, tile, summed)?,

@@ -32,6 +32,11 @@ fn portable_shader(form: Form, tile: u32, per_thread: u32, summed: Summed) -> Sh
     form.specialize(shader, summed).constant("TILE", tile).constant("PER_THREAD", per_thread)
 }
 
+/// A few bodies get a small tile, or most of the threads would only wait at the barriers.
+pub(super) fn usual_tile(count: u32) -> u32 {
+    if count <= 64 { 32 } else { USUAL_TILE }
+}
+
 /// The workgroup memory that a tile takes.
 pub(super) fn workgroup_bytes(tile: u32, form: Form) -> u32 {
     tile * 16 + if form.mixed_softening { tile * 4 } else { 16 }

@@ -113,7 +113,7 @@ impl SimulationSettings {
     }
 
     /// The softening length that a population has under these settings.
-    pub fn softening_of(&self, population: &Population) -> f64 {
+    pub(crate) fn softening_of(&self, population: &Population) -> f64 {
         let length = population.softening.unwrap_or(self.softening);
         // A rigid body's softening is the size of its galaxy, and no numerical choice.
         if population.kind == PopulationKind::Rigid { length } else { length * self.softening_scale }

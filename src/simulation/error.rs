@@ -31,7 +31,7 @@ pub enum SimulationError {
 
 impl SimulationError {
     /// Whether the request was at fault, and not the run or the machine.
-    pub fn is_bad_input(&self) -> bool {
+    pub(crate) fn is_bad_input(&self) -> bool {
         match self {
             Self::Gpu(error) => error.is_bad_input(),
             Self::NotFinite { .. } | Self::UnfinishedWalk { .. } | Self::NoGpu => false,

@@ -61,14 +61,14 @@ impl Simulation {
     }
 
     /// The simulation's own buffers, for drawing. Ask again after `configure` or `restore`.
-    pub fn buffers(&self) -> Result<BodyBuffers, SimulationError> {
+    pub(crate) fn buffers(&self) -> Result<BodyBuffers, SimulationError> {
         self.engine.buffers().cloned().ok_or(SimulationError::NoGpu)
     }
 
     /// Steps on to `time`, and returns a copy of the bodies there for drawing. The next call reuses it.
     ///
     /// Between steps each body follows its parabola, which costs no force sum.
-    pub fn buffers_at(&mut self, time: f64) -> Result<BodyBuffers, SimulationError> {
+    pub(crate) fn buffers_at(&mut self, time: f64) -> Result<BodyBuffers, SimulationError> {
         let remainder = self.step_towards(time)?;
         self.engine.preview(remainder)
     }

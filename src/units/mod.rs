@@ -78,7 +78,7 @@ impl Units {
     }
 
     /// The system made of three units, with G derived from them.
-    pub fn new(mass: Unit, length: Unit, speed: Unit) -> Result<Self, UnitError> {
+    pub(crate) fn new(mass: Unit, length: Unit, speed: Unit) -> Result<Self, UnitError> {
         for (unit, expected) in [(mass, Dimension::Mass), (length, Dimension::Length), (speed, Dimension::Speed)] {
             expect_dimension(&unit.to_string(), unit, expected)?;
         }
@@ -101,7 +101,7 @@ impl Units {
     }
 
     /// The unit that bare numbers of a dimension are in; `None` without a physical scale.
-    pub fn unit(self, dimension: Dimension) -> Option<Unit> {
+    pub(crate) fn unit(self, dimension: Dimension) -> Option<Unit> {
         let [mass, length, speed] = self.scale?;
         Some(match dimension {
             Dimension::Mass => mass,

@@ -25,7 +25,7 @@ fn ladder(dimension: Dimension) -> Vec<(Unit, f64)> {
 
 impl Units {
     /// The familiar unit for values of about this size, and the factor that converts into it.
-    pub fn readable_unit(self, size: f64, dimension: Dimension) -> Option<(Unit, f64)> {
+    pub(crate) fn readable_unit(self, size: f64, dimension: Dimension) -> Option<(Unit, f64)> {
         let own = self.unit(dimension)?.si();
         let size = if size == 0.0 { 0.5 * own } else { size.abs() * own };
         let (unit, _) = ladder(dimension).into_iter().rfind(|(unit, from)| size >= from * unit.si())?;
