@@ -103,7 +103,8 @@ def isolated_disc(checks: Checks) -> None:
     times: list[float] = []
     radii: dict[int, list[Array]] = {DISC: [], BULGE: [], HALO: []}
     heights, profiles = [], []
-    edges = np.linspace(0, 15, 31)
+    # Farther out, an annulus has too few bodies to show a ripple of a few per cent.
+    edges = np.linspace(0, 12, 25)
     for time, parts in checks.series("isolated-disc", 1000, 20):
         times.append(time)
         for kind, history in radii.items():
@@ -131,9 +132,11 @@ def isolated_disc(checks: Checks) -> None:
     checks.save(figure, "isolated-disc")
 
     checks.report("thickening of the old disc, in %", thickening.max(), -15, 15)
-    checks.report("largest departure of the virial ratio from one", np.abs(checks.log["virial_ratio"] - 1).max(), 0, 0.02)
+    checks.report(
+        "largest departure of the virial ratio from one", np.abs(checks.log["virial_ratio"] - 1).max(), 0, 0.02
+    )
     checks.report("largest energy error", np.abs(checks.log["energy_error"]).max(), 0, 1e-3)
-    checks.report("largest ripple in the surface density, in %", np.abs(ripples).max(), 0, 10)
+    checks.report("largest ripple in the surface density, in %", np.abs(ripples).max(), 0, 8)
 
 
 def king_radii(w0: float) -> tuple[float, ...]:
@@ -159,7 +162,9 @@ def spheres(checks: Checks) -> None:
             scene.write_text(f'{settings}[[sphere]]\nmodel = "{model}"\nmass = 1\n{recipe}\n')
             start = checks.diagnostics(str(scene), "--steps", "0")
             crossing = (-2 * (start["kinetic_energy"] + start["potential_energy"])) ** -1.5
-            run = [(time / crossing, [*parts.values()][0].radii()) for time, parts in checks.series(str(scene), 10 * crossing, 20)]
+            kind = HALO if model == "nfw" else STARS
+            series = checks.series(str(scene), 10 * crossing, 20)
+            run = [(time / crossing, parts[kind].radii()) for time, parts in series]
         checks.drift(axes, model, [time for time, _ in run], [radii for _, radii in run], 2)
         axes.set(xlabel="crossing times")
         exact = tuple(0.3 * radius for radius in king_radii(6)) if model == "king" else exact
@@ -180,13 +185,13 @@ def cold_collapse(checks: Checks) -> None:
 
 def milky_way_andromeda(checks: Checks) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        checks.diagnostics("milky-way-andromeda", "--until", "8000", "--log", f"{folder}/log.csv")
+        checks.diagnostics("milky-way-andromeda", "--until", "6500", "--log-every", "20", "--log", f"{folder}/log.csv")
         log = np.genfromtxt(f"{folder}/log.csv", delimiter=",", names=True)
     times, separations = log["time"] / 1000, log["separation"]
-    first = int(np.argmax(np.diff(separations) > 0))
+    first = int(np.argmax((np.diff(separations) > 0) & (separations[1:] < 0.5 * separations[0])))
     checks.report("first pericentre, in Gyr", times[first], 3.6, 4.3)
     checks.report("its distance, in kpc", separations[first], 0, 100)
-    checks.report("last time more than 5 kpc apart, in Gyr", times[separations > 5][-1], 3.6, 7.9)
+    checks.report("last time more than 5 kpc apart, in Gyr", times[separations > 5][-1], 3.6, 6.4)
     figure, axes = plt.subplots(figsize=(6, 3), layout="constrained")
     axes.plot(times, separations)
     axes.set(xlabel="time from now (Gyr)", ylabel="separation (kpc)", title="The Milky Way and Andromeda")
@@ -204,7 +209,8 @@ def toomre(checks: Checks) -> None:
 
 
 CHECKS: dict[str, Callable[[Checks], None]] = {
-    check.__name__.replace("_", "-"): check for check in (isolated_disc, spheres, cold_collapse, milky_way_andromeda, toomre)
+    check.__name__.replace("_", "-"): check
+    for check in (isolated_disc, spheres, cold_collapse, milky_way_andromeda, toomre)
 }
 
 
