@@ -6,7 +6,8 @@
 struct Palette {
     // The colours of speeds, radii or galaxies.
     ramp: array<vec4f, 16>,
-    // Each group's own velocity.
+    // Each group's own centre and velocity.
+    centers: array<vec4f, 16>,
     drifts: array<vec4f, 16>,
     color_by: u32,
     // The number of entries in `members`.
@@ -41,6 +42,8 @@ struct Paint {
     heft: f32,
     // How far a blob is drawn out along the flow, in its own widths.
     streak: f32,
+    // How far a body may be moved along the flow.
+    slide: f32,
 }
 
 struct Traits {
@@ -134,5 +137,5 @@ fn own_color(body: Body) -> vec3f {
 
 // A body's share of its population's dust: patchy, and little at the centre of a galaxy.
 fn dust_of(body: Body) -> f32 {
-    return body.paint.dust * 3.0 * body.activity * body.activity * smoothstep(0.1, 0.4, body.radius);
+    return body.paint.dust * (0.4 + 1.2 * body.activity) * smoothstep(0.05, 0.4, body.radius);
 }

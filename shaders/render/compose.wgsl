@@ -17,7 +17,7 @@ fn compose(@builtin(global_invocation_id) id: vec3u) {
     var total = resolve(0u, texel, 0u);
     if PLANES == 2u {
         let behind = resolve(0u, texel, 1u).rgb;
-        let passed = behind * exp(-total.a * REDDENING);
+        let passed = behind * exp(-clumpy(total.a) * REDDENING);
         // The fourth channel becomes the green light that the dust took.
         total = vec4f(total.rgb + passed, behind.g - passed.g);
     }

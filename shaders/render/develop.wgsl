@@ -7,6 +7,8 @@ struct Development {
     bloom: f32,
     // The surface brightness below which the stretch is linear, as its inverse.
     lift: f32,
+    // The surface brightness that it takes to white, before the highlights are rolled off.
+    white: f32,
     saturation: f32,
     // The ends of a map's colour bar: the logarithm of the first channel, or the mean velocity.
     low: f32,
@@ -24,9 +26,7 @@ struct Development {
 @group(0) @binding(4) var<storage, read> color_map: array<u32, 256>;
 @group(0) @binding(5) var<storage, read_write> pixels: array<u32>;
 
-// The surface brightness that the stretch takes to white, before the highlights are rolled off.
-const WHITE = 8.0;
-// Where the roll-off starts.
+// Where the highlights start to be rolled off.
 const SHOULDER = 0.72;
 
 // The stretch flattens arms and dust lanes along with everything else. This factor gives some of
@@ -47,7 +47,7 @@ fn stretch(linear: vec3f, contrast: vec3f) -> vec3f {
     }
     // asinh loses its digits near zero.
     let lifted = development.lift * intensity;
-    let level = contrast * select(asinh(lifted), lifted, lifted < 0.01) / asinh(development.lift * WHITE);
+    let level = contrast * select(asinh(lifted), lifted, lifted < 0.01) / asinh(development.lift * development.white);
     let ratios = pow(max(linear / intensity, vec3f(1e-6)), vec3f(0.8 * development.saturation));
     let color = level * ratios * 3.0 / (ratios.r + ratios.g + ratios.b);
     let peak = max(color.r, max(color.g, color.b));

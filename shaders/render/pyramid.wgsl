@@ -26,3 +26,8 @@ fn texel_index(level: Level, texel: vec2i) -> u32 {
     let inside = vec2u(clamp(texel - level.origin, vec2i(0), vec2i(level.size) - 1));
     return level.start + inside.y * level.size.x + inside.x;
 }
+
+// Dust is clumpy on scales that no picture resolves, so a thick column lets more through than a smooth one would.
+fn clumpy(optical_depth: f32) -> f32 {
+    return 2.0 * log(1.0 + 0.5 * optical_depth);
+}

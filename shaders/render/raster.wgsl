@@ -10,6 +10,7 @@ struct Raster {
     // Among a few bodies, the surface brightness of each; otherwise 0, and light is conserved.
     marker_light: f32,
     trail_light: f32,
+    strokes: u32,
 }
 
 @group(0) @binding(7) var<uniform> raster: Raster;

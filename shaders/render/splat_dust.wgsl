@@ -8,12 +8,10 @@ fn splat_dust(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         return;
     }
     let body = load_body(member);
-    // Dust has no colour, but every binding must be mentioned.
-    _ = &velocities;
     if body.paint.dust == 0.0 {
         return;
     }
-    let seen = see(body.position);
+    let seen = see_sheared(body, heading_of(body));
     let size = smoothing_length(member, body);
     if seen.distance > NEAREST {
         let dust = dust_of(body) * clearance(seen, size) / (seen.distance * seen.distance);

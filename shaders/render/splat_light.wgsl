@@ -35,10 +35,12 @@ fn share_behind(seen: Seen, moments: vec3f) -> f32 {
     }
     let mean = moments.y / moments.x;
     let spread = sqrt(max(moments.z / moments.x - mean * mean, 0.0) + 1e-6);
-    // A logistic curve stands in for the Gaussian's cumulative distribution.
-    let in_front = 1.0 / (1.0 + exp(-1.7 * clamp((depth_of(seen) - mean) / spread + DUST_LEAD / (1.0 + 0.4 * optical_depth), -20.0, 20.0)));
+    // The cumulative distribution of Student's t with two degrees of freedom. Its long tails allow
+    // for dust in several clumps along the line of sight.
+    let past = (depth_of(seen) - mean) / spread + DUST_LEAD / (1.0 + 0.4 * optical_depth);
+    let in_front = 0.5 + 0.5 * past * inverseSqrt(past * past + 2.0);
     let thickness = max(optical_depth, 0.01);
-    return (1.0 - exp(-in_front * thickness)) / (1.0 - exp(-thickness));
+    return (1.0 - exp(-clumpy(in_front * thickness))) / (1.0 - exp(-clumpy(thickness)));
 }
 
 // A power law with a mean of 1: many faint and a few bright. `rank` is uniform from 0 to 1.
@@ -60,10 +62,10 @@ fn spot_of(body: Body, seen: Seen, color: vec3f, gas: f32) -> vec4f {
     let knot_chance = 4.0 * paint.knot_chance * pow(body.activity, 3.0);
     if rank < knot_chance {
         let brightness = luminosity(rank / knot_chance, 0.65);
-        let tint = select(CLUSTER_BLUE, KNOT_PINK, random(body.row, 2u) < pow(body.activity, 5.0));
+        let tint = select(CLUSTER_BLUE, KNOT_PINK, random(body.row, 2u) < pow(body.activity, 3.0));
         let size = paint.knot_size * pow(brightness, 0.3) * lens.scale;
         // Stars form where the gas is dense, and few in a bulge.
-        let vigor = smoothstep(0.15, 0.45, body.radius) * gas / (gas + 0.7);
+        let vigor = smoothstep(0.15, 0.45, body.radius) * gas / (gas + 0.25);
         let flux = paint.knot_light * brightness * vigor * dimming * clearance(seen, size);
         return vec4f(tint * flux, length(vec2f(size / seen.distance, point_size)));
     }
@@ -78,14 +80,6 @@ fn spot_of(body: Body, seen: Seen, color: vec3f, gas: f32) -> vec4f {
     return vec4f();
 }
 
-// The way that a body's patch is being sheared, in the picture. Its length is about 1 or less.
-fn heading_of(body: Body) -> vec2f {
-    let flow = velocities[body.row].xyz - palette.drifts[body.group].xyz;
-    // Each patch is turned a little, or a disc would look combed.
-    let turned = flow * inverseSqrt(dot(flow, flow) + 1e-20) + fract(body.activity * vec3f(7.3, 3.7, 11.1)) - 0.5;
-    return vec2f(dot(turned, lens.right), -dot(turned, lens.up));
-}
-
 @compute @workgroup_size(256)
 fn splat_light(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let member = group_index(group) * 256u + thread;
@@ -93,7 +87,8 @@ fn splat_light(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
         return;
     }
     let body = load_body(member);
-    let seen = see(body.position);
+    let heading = heading_of(body);
+    let seen = see_sheared(body, heading);
     if seen.distance <= NEAREST {
         return;
     }
@@ -111,7 +106,7 @@ fn splat_light(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     var step = vec2f();
     if body.paint.streak * width * pyramid.picture.x > 0.5 {
         reach = body.paint.streak;
-        step = STREAK_STEP * width * heading_of(body);
+        step = STREAK_STEP * width * vec2f(dot(heading, lens.right), -dot(heading, lens.up));
     }
     for (var part = -reach; part <= reach + sign(spot.a); part += 1.0) {
         let is_spot = part > reach;

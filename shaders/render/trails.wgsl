@@ -22,15 +22,20 @@ const HALF_WIDTH = 2.0;
 @vertex
 fn place_stroke(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Corner {
     let stroke = strokes[index];
+    let corner = quad_corner(vertex);
+    // Two strokes take one direction where they meet, and so leave no gap.
+    let before = strokes[select(max(index, 1u) - 1u, index, corner.x > 0.0)];
+    let after = strokes[select(index, min(index + 1u, raster.strokes - 1u), corner.x > 0.0)];
+    let behind = see(select(stroke.start, before.start, before.member == stroke.member));
+    let ahead = see(select(stroke.end, after.end, after.member == stroke.member));
     let start = see(stroke.start);
     let end = see(stroke.end);
-    let along = to_pixels(end.place) - to_pixels(start.place);
-    if min(start.distance, end.distance) <= 20.0 * NEAREST || length(along) == 0.0 {
+    if min(start.distance, end.distance) <= 20.0 * NEAREST {
         return Corner(NOWHERE, 0.0, vec3f());
     }
+    let along = (ahead.place - behind.place) * raster.picture.x + 1e-9;
     let wanted = HALF_WIDTH * lens.dot_size * raster.picture.x;
     let half_width = max(wanted, 1.5);
-    let corner = quad_corner(vertex);
     let aside = normalize(vec2f(-along.y, along.x)) * corner.y * half_width;
     let pixel = to_pixels(select(start.place, end.place, corner.x > 0.0)) + aside;
     let light = own_color(load_body(stroke.member)) * raster.trail_light * stroke.strength * wanted / half_width;

@@ -13,6 +13,10 @@ use crate::settings::{MapQuantity, Style};
 /// The bloom is found at one size for every picture, so that it looks the same in all.
 const GLOW_SIDE: u32 = 512;
 const GLOW_LEVELS: u32 = 6;
+/// The surface brightness that comes out white.
+const WHITE: f64 = 8.0;
+/// A sprite packs its light into a few pixels, so white is this many times further off.
+const SPRITE_HEADROOM: f64 = 4.0;
 
 /// How finished pixels are packed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +45,7 @@ pub(super) struct Development {
     pub map_quantity: u32,
     pub bloom: f32,
     pub lift: f32,
+    pub white: f32,
     pub saturation: f32,
     pub low: f32,
     pub high: f32,
@@ -105,10 +110,13 @@ impl Darkroom {
     /// Sets the passes up for a shot.
     pub fn prepare(&self, gpu: &Gpu, subject: &Subject, shot: &Shot, encoding: Encoding) -> Result<(), GpuError> {
         let look = shot.look;
+        let is_smoothed = subject.style(look) == Style::Photo || subject.sample.is_few;
+        let headroom = if is_smoothed { 1.0 } else { SPRITE_HEADROOM };
         let mut development = Development {
             encoding: encoding as u32,
             bloom: look.bloom as f32,
-            lift: look.stretch.powi(2).max(1e-3) as f32,
+            lift: (look.stretch.powi(2).max(1e-3) / headroom) as f32,
+            white: (WHITE * headroom) as f32,
             saturation: look.saturation as f32,
             glow_level: self.glow_level,
             ..Development::zeroed()

@@ -15,7 +15,7 @@ const SHARP_STARS: f64 = 150_000.0;
 const SHARP_LIGHT: f64 = 0.03;
 /// Star-forming knots in a picture, and their light beside that of the young stars.
 const KNOTS: f64 = 4000.0;
-const KNOT_LIGHT: f64 = 0.9;
+const KNOT_LIGHT: f64 = 1.0;
 /// A knot's size, as a share of its disc's half-light radius.
 const KNOT_SIZE: f64 = 0.005;
 /// While bodies are traced, the others keep this much of their light.
@@ -38,6 +38,7 @@ pub(super) struct Lens {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Palette {
     pub ramp: [[f32; 4]; 16],
+    pub centers: [Vec4; 16],
     pub drifts: [Vec4; 16],
     pub color_by: u32,
     pub shown: u32,
@@ -63,7 +64,8 @@ pub(super) struct Paint {
     pub knot_size: f32,
     pub heft: f32,
     pub streak: f32,
-    padding: [f32; 3],
+    pub slide: f32,
+    padding: [f32; 2],
 }
 
 /// Adds what any shader that draws bodies needs.
@@ -99,15 +101,15 @@ impl Lens {
 
 impl Palette {
     pub fn new(subject: &Subject, shot: &Shot, lens: &Lens, shown: u32, traced: usize) -> Self {
+        let (frame, groups) = (shot.bodies.frame, std::array::from_fn(|group| shot.survey.motion_of(group)));
         let is_map = subject.style(shot.look) == Style::Map;
         let speed = if is_map { map::speed_limit(shot.survey) } else { subject.high_speed() };
         // A handful of traced bodies must each stand out, and a million must not merge into a blot.
         let traced_light = (3000.0 / (traced as f32).powf(0.7)).clamp(0.3, 60.0) * lens.dot_size.powi(2);
         Self {
             ramp: ramp(shot.look.color_by),
-            drifts: std::array::from_fn(|group| {
-                shot.bodies.frame.velocity_to_gpu(shot.survey.drift(group)).extend(0.0)
-            }),
+            centers: groups.map(|(center, _)| frame.position_to_gpu(center).extend(0.0)),
+            drifts: groups.map(|(_, drift)| frame.velocity_to_gpu(drift).extend(0.0)),
             color_by: shot.look.color_by as u32,
             shown,
             high_speed: tame(speed / shot.bodies.frame.speed),
@@ -124,20 +126,21 @@ fn colors(kind: PopulationKind) -> [Vec3; 2] {
         PopulationKind::Gas => return [Vec3::new(1.4, 0.65, 0.95), Vec3::new(0.7, 0.9, 1.4)],
         PopulationKind::Halo => return [Vec3::new(0.95, 0.6, 1.45), Vec3::new(0.6, 0.6, 1.8)],
         PopulationKind::Bulge => [4150.0, 4400.0],
-        PopulationKind::YoungStars => [10_000.0, 22_000.0],
+        PopulationKind::YoungStars => [9500.0, 17_000.0],
         PopulationKind::Disc => [4300.0, 6400.0],
         _ => [4500.0, 6800.0],
     };
     kelvins.map(black_body)
 }
 
-/// A blob's width over the spacing that `smoothing.wgsl` finds, and its streak's reach in blobs.
-fn texture(kind: PopulationKind, style: Style) -> (f64, f32) {
+/// A blob's width over the spacing that `smoothing.wgsl` finds, its streak's reach in blobs, and
+/// its slide along the flow in half-light radii.
+fn texture(kind: PopulationKind, style: Style) -> (f64, f32, f64) {
     match kind {
-        _ if style == Style::Map => (0.36, 0.0),
-        PopulationKind::YoungStars => (0.2, 1.0),
-        PopulationKind::Dust => (0.17, 3.0),
-        _ => (0.42, 0.0),
+        _ if style == Style::Map => (0.25, 0.0, 0.0),
+        PopulationKind::YoungStars => (0.2, 1.0, 0.25),
+        PopulationKind::Dust => (0.17, 3.0, 0.55),
+        _ => (0.42, 0.0, 0.0),
     }
 }
 
@@ -169,17 +172,20 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Pa
         let is_starlight = style == Style::Photo && glow.is_luminous && kind != PopulationKind::Halo;
         // Young stars are fewer and brighter, so more of their light is in ones that stand out.
         let sharp_share = SHARP_LIGHT * look.sharp_stars * if is_young { 3.0 } else { 1.0 };
-        let sharp_share = if is_starlight { sharp_share.min(0.9) } else { 0.0 };
-        let stars = if sharp_share > 0.0 { (SHARP_STARS * part.light).min(count) } else { 0.0 };
+        let stars = if is_starlight && sharp_share > 0.0 { (SHARP_STARS * part.light).min(count) } else { 0.0 };
+        // Where there are too few bodies for them all, the few must not glare.
+        let sharp_share =
+            if stars > 0.0 { sharp_share.min(0.9) * (stars / (SHARP_STARS * part.light)).powf(0.3) } else { 0.0 };
         let knots = (KNOTS * young_light(&part) / all_young_light).clamp(0.0, 0.25 * count);
-        let ([inner_color, outer_color], (width, streak)) = (colors(kind), texture(kind, style));
+        let ([inner_color, outer_color], (width, streak, slide)) = (colors(kind), texture(kind, style));
         Paint {
             inner_color,
             light: tame(light * (1.0 - sharp_share) / count),
             outer_color,
             dust: if is_natural { tame(part.dust / (area * count)) } else { 0.0 },
             mass: tame(weighed.share_of(glow) / glow.count as f64),
-            smoothing: tame(width * look.smoothing),
+            // A few bodies are points, and no sample of anything smooth.
+            smoothing: if subject.sample.is_few { 0.0 } else { tame(width * look.smoothing) },
             star_chance: tame(stars / count),
             star_light: tame(light * sharp_share / stars),
             knot_chance: tame(knots / count),
@@ -187,7 +193,8 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Pa
             knot_size: tame(KNOT_SIZE * glow.radius / shot.bodies.frame.length),
             heft: if heaviest > 0.0 { tame(glow.mass / glow.count as f64 / heaviest) } else { 1.0 },
             streak,
-            padding: [0.0; 3],
+            slide: if is_natural { tame(slide * glow.radius / shot.bodies.frame.length) } else { 0.0 },
+            padding: [0.0; 2],
         }
     };
     parts().map(paint).collect()

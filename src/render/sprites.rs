@@ -24,7 +24,7 @@ pub(super) struct Raster {
     pub radius: f32,
     pub marker_light: f32,
     pub trail_light: f32,
-    padding: f32,
+    pub strokes: u32,
 }
 
 /// Sprites, trails, and the pass that adds them to the light.
@@ -43,7 +43,7 @@ fn radius(subject: &Subject, style: Style, count: u32) -> f64 {
         (Style::Points, true) => 12.0,
         (Style::Points, false) => 1.8,
         (_, true) => 60.0 / f64::from(count.max(3)).powf(0.2),
-        (_, false) => (32.0 / f64::from(count).powf(0.2)).max(2.4),
+        (_, false) => (110.0 / f64::from(count).powf(0.28)).max(2.2),
     }
 }
 
@@ -111,7 +111,7 @@ impl Quads {
             radius: (radius(subject, subject.style(shot.look), list.sprites) * shot.look.size) as f32,
             marker_light: if subject.sample.is_few { (MARKER_LIGHT * gain) as f32 } else { 0.0 },
             trail_light: (TRAIL_LIGHT * gain) as f32,
-            padding: 0.0,
+            strokes: list.strokes.len() as u32,
         };
         gpu.write(&self.uniform, &[raster])?;
         let strokes = gpu.upload("trails", list.strokes)?;

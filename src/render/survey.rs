@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Vec4};
+use wgpu::BufferUsages as Usage;
 
 use super::smoothing::gather;
 use super::subject::{Sample, Sampled, Subject, robust_center};
@@ -36,13 +37,20 @@ impl Subject {
         let rows: Vec<u32> = self.sample.bodies.iter().map(|body| body.row as u32).collect();
         let (rows, count_uniform) = (gpu.upload("sampled rows", &rows)?, gpu.uniform("sample size", &(count as u32))?);
         let chosen = gpu.buffer::<Vec4>("sample", count)?;
-        let read = |all| {
-            gpu.run([&gather(gpu, [&count_uniform, &rows, all, &chosen], count as u32)?])?;
-            gpu.read::<Vec4>(&chosen, count)
-        };
-        let frame = bodies.frame;
-        let positions = read(&bodies.positions)?.iter().map(|p| frame.position_from_gpu(p.truncate())).collect();
-        let velocities = read(&bodies.velocities)?.iter().map(|v| frame.velocity_from_gpu(v.truncate())).collect();
+        let staging = gpu.allocate("read-back buffer", 2 * chosen.size(), Usage::MAP_READ | Usage::COPY_DST)?;
+        // One submission for both, since each wait for the GPU costs as much as the work.
+        let mut encoder = gpu.encoder();
+        for (all, offset) in [(&bodies.positions, 0), (&bodies.velocities, chosen.size())] {
+            let pass = gather(gpu, [&count_uniform, &rows, all, &chosen], count as u32)?;
+            pass.record(&mut encoder.begin_compute_pass(&Default::default()));
+            encoder.copy_buffer_to_buffer(&chosen, 0, &staging, offset, chosen.size());
+        }
+        let both: Vec<Vec4> = gpu.read_mapped(&staging, gpu.submit(encoder), bytemuck::pod_collect_to_vec)?;
+        let (frame, (positions, velocities)) = (bodies.frame, both.split_at(both.len() / 2));
+        let positions =
+            positions[..count].iter().map(|position| frame.position_from_gpu(position.truncate())).collect();
+        let velocities =
+            velocities[..count].iter().map(|velocity| frame.velocity_from_gpu(velocity.truncate())).collect();
         Ok(Survey::new(self.sample.clone(), time, positions, velocities))
     }
 }
@@ -135,10 +143,12 @@ impl Survey {
         self.extent_of(follow).into_iter().map(|place| self.0.velocities[place]).collect()
     }
 
-    /// The mean velocity of a group; zero if there is no such group.
-    pub(super) fn drift(&self, group: usize) -> DVec3 {
-        let core = self.0.sample.cores.get(group).map_or(&[][..], Vec::as_slice);
-        core.iter().map(|&place| self.0.velocities[place]).sum::<DVec3>() / core.len().max(1) as f64
+    /// The centre and the mean velocity of a group; zero if there is no such group.
+    pub(super) fn motion_of(&self, group: usize) -> (DVec3, DVec3) {
+        self.0.sample.cores.get(group).map_or(Default::default(), |core| {
+            let total: DVec3 = core.iter().map(|&place| self.0.velocities[place]).sum();
+            (self.0.centers[group].0, total / core.len().max(1) as f64)
+        })
     }
 
     /// The largest speed in the sample.

@@ -71,17 +71,19 @@ pub(super) fn median_distance(points: &[DVec3], center: DVec3) -> f64 {
 pub(in crate::render) fn robust_center(points: &[DVec3]) -> DVec3 {
     let mut center = points.iter().sum::<DVec3>() / points.len().max(1) as f64;
     let mut softening = f64::INFINITY;
-    for _ in 0..12 {
+    // A few of the points bring it near, and all of them settle it.
+    let sparse = points.len() / 256 + 1;
+    for stride in [sparse; 8].into_iter().chain([1; 4]) {
         let (mut shift, mut weights) = (DVec3::ZERO, 0.0);
         let floor = if softening.is_finite() { softening * softening } else { 0.0 };
-        for &point in points {
+        for &point in points.iter().step_by(stride) {
             let weight = (point.distance_squared(center) + floor).max(1e-200).sqrt().recip();
             (shift, weights) = (shift + weight * (point - center), weights + weight);
         }
         if weights > 0.0 {
             center += shift / weights;
             // A tenth of the harmonic mean distance, so that no single body captures the centre.
-            softening = 0.1 * points.len() as f64 / weights;
+            softening = 0.1 * points.len().div_ceil(stride) as f64 / weights;
         }
     }
     center

@@ -7,7 +7,7 @@ use super::{FEW_BODIES, Group, is_stellar};
 use crate::bodies::{Bodies, PopulationKind, quantile};
 
 /// The young stars' light, as a share of the old discs'.
-const YOUNG_LIGHT: f64 = 0.45;
+const YOUNG_LIGHT: f64 = 0.4;
 /// The mean face-on optical depth of dust inside its half-mass radius, in green light.
 const OPTICAL_DEPTH: f64 = 1.2;
 /// The surface brightness that dark matter gets when it is shown, beside the stars' 1.

@@ -13,7 +13,7 @@ fn host_structs_match_the_shaders() {
     let ([_, light, _, sky], [_, trails, _], [.., develop]) =
         (splatter::shaders(), sprites::shaders(), develop::shaders());
     assert_layout!(light, Lens { right, convergence, up, scale, toward, dot_size, center });
-    assert_layout!(light, Palette { ramp, drifts, color_by, shown, high_speed, traced_light, opacity });
+    assert_layout!(light, Palette { ramp, centers, drifts, color_by, shown, high_speed, traced_light, opacity });
     assert_layout!(
         light,
         Paint {
@@ -29,18 +29,19 @@ fn host_structs_match_the_shaders() {
             knot_light,
             knot_size,
             heft,
-            streak
+            streak,
+            slide
         }
     );
     assert_layout!(light, Traits { weight, tags });
     assert_layout!(light, Level { origin, size, start, to_quanta, from_quanta });
     assert_layout!(light, Pyramid { levels, picture, top });
     assert_layout!(sky, Sky { brightness, convergence });
-    assert_layout!(trails, Raster { picture, origin, texture, radius, marker_light, trail_light });
+    assert_layout!(trails, Raster { picture, origin, texture, radius, marker_light, trail_light, strokes });
     assert_layout!(trails, Stroke { start, member, end, strength });
     assert_layout!(develop, Tile { picture, origin, size, supersample, stride });
     assert_layout!(
         develop,
-        Development { encoding, map_quantity, bloom, lift, saturation, low, high, faintest, glow_level }
+        Development { encoding, map_quantity, bloom, lift, white, saturation, low, high, faintest, glow_level }
     );
 }
