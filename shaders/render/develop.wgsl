@@ -35,7 +35,7 @@ fn local_contrast(linear: vec3f, around: vec3f, absorbed: f32) -> vec3f {
     let floor = 1.0 / development.lift;
     let excess = (linear.g + floor) / (around.g + floor);
     let transmitted = (linear.g + 1e-9) / (linear.g + absorbed + 1e-9);
-    return pow(clamp(excess, 0.3, 8.0), 0.2) * pow(vec3f(max(transmitted, 0.05)), vec3f(0.2, 0.26, 0.3));
+    return pow(clamp(excess, 0.3, 8.0), 0.2) * pow(vec3f(max(transmitted, 0.05)), vec3f(0.3, 0.33, 0.34));
 }
 
 // After Lupton et al. (2004, PASP 116, 133): the mean of the channels is stretched by asinh and

@@ -17,6 +17,8 @@ fn splat_dust(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         let dust = dust_of(body) * clearance(seen, size) / (seen.distance * seen.distance);
         let depth = depth_of(seen);
         let moments = dust * vec4f(1.0, depth, depth * depth, 0.0);
-        deposit(Blob(seen.place, size / seen.distance, moments, vec3f(), random(body.row, 0u), false));
+        // Stars read this pyramid from level 1, so nothing may fall in level 0.
+        let width = max(size / seen.distance, 1.91 / pyramid.picture.x);
+        deposit(Blob(seen.place, width, moments, vec3f(), random(body.row, 0u), false));
     }
 }

@@ -7,7 +7,7 @@
 @group(0) @binding(10) var<uniform> dust_pyramid: Pyramid;
 @group(0) @binding(11) var<storage, read> dust_moments: array<vec4f>;
 
-const KNOT_PINK = vec3f(1.7, 0.42, 0.88);
+const KNOT_PINK = vec3f(1.5, 0.52, 0.98);
 const CLUSTER_BLUE = vec3f(0.55, 0.85, 1.6);
 // Dust is drawn this many of its own thicknesses nearer than it is, which deepens face-on lanes.
 const DUST_LEAD = 0.8;
@@ -45,7 +45,7 @@ fn share_behind(seen: Seen, moments: vec3f) -> f32 {
 
 // A power law with a mean of 1: many faint and a few bright. `rank` is uniform from 0 to 1.
 fn luminosity(rank: f32, slope: f32) -> f32 {
-    return (1.0 - slope) * pow(rank + 2e-4, -slope);
+    return (1.0 - slope) * pow(rank + 1e-3, -slope);
 }
 
 // A few bodies are also seen alone: as a traced body, a star-forming knot or a sharp star.
@@ -62,10 +62,10 @@ fn spot_of(body: Body, seen: Seen, color: vec3f, gas: f32) -> vec4f {
     let knot_chance = 4.0 * paint.knot_chance * pow(body.activity, 3.0);
     if rank < knot_chance {
         let brightness = luminosity(rank / knot_chance, 0.65);
-        let tint = select(CLUSTER_BLUE, KNOT_PINK, random(body.row, 2u) < pow(body.activity, 3.0));
+        let tint = select(CLUSTER_BLUE, KNOT_PINK, random(body.row, 2u) < body.activity * body.activity);
         let size = paint.knot_size * pow(brightness, 0.3) * lens.scale;
         // Stars form where the gas is dense, and few in a bulge.
-        let vigor = smoothstep(0.15, 0.45, body.radius) * gas / (gas + 0.25);
+        let vigor = smoothstep(0.15, 0.45, body.radius) * 2.0 * gas / (gas + 2.5);
         let flux = paint.knot_light * brightness * vigor * dimming * clearance(seen, size);
         return vec4f(tint * flux, length(vec2f(size / seen.distance, point_size)));
     }

@@ -14,7 +14,7 @@ use crate::settings::{MapQuantity, Style};
 const GLOW_SIDE: u32 = 512;
 const GLOW_LEVELS: u32 = 6;
 /// The surface brightness that comes out white.
-const WHITE: f64 = 8.0;
+const WHITE: f64 = 6.0;
 /// A sprite packs its light into a few pixels, so white is this many times further off.
 const SPRITE_HEADROOM: f64 = 4.0;
 

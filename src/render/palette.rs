@@ -14,10 +14,10 @@ use crate::settings::{ColorBy, Style};
 const SHARP_STARS: f64 = 150_000.0;
 const SHARP_LIGHT: f64 = 0.03;
 /// Star-forming knots in a picture, and their light beside that of the young stars.
-const KNOTS: f64 = 4000.0;
-const KNOT_LIGHT: f64 = 1.0;
+const KNOTS: f64 = 3000.0;
+const KNOT_LIGHT: f64 = 0.85;
 /// A knot's size, as a share of its disc's half-light radius.
-const KNOT_SIZE: f64 = 0.005;
+const KNOT_SIZE: f64 = 0.007;
 /// While bodies are traced, the others keep this much of their light.
 const UNTRACED_LIGHT: f64 = 0.2;
 
@@ -138,8 +138,8 @@ fn colors(kind: PopulationKind) -> [Vec3; 2] {
 fn texture(kind: PopulationKind, style: Style) -> (f64, f32, f64) {
     match kind {
         _ if style == Style::Map => (0.25, 0.0, 0.0),
-        PopulationKind::YoungStars => (0.2, 1.0, 0.25),
-        PopulationKind::Dust => (0.17, 3.0, 0.55),
+        PopulationKind::YoungStars => (0.2, 1.0, 0.11),
+        PopulationKind::Dust => (0.17, 3.0, 0.32),
         _ => (0.42, 0.0, 0.0),
     }
 }

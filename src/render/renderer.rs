@@ -129,7 +129,7 @@ impl Renderer {
         }
     }
 
-    /// Draws into an `Rgba8Unorm` texture that can be copied to. It does not wait for the picture.
+    /// Draws into an `Rgba8Unorm` texture with `COPY_DST` usage. It does not wait for the picture.
     pub fn draw(&mut self, shot: &Shot, target: &wgpu::Texture) -> Result<(), GpuError> {
         let gpu = self.queue.gpu.clone();
         let format = Format { size: [target.width(), target.height()], supersample: 1, encoding: Encoding::EightBits };

@@ -87,15 +87,16 @@ fn dust_dims_and_reddens_only_what_is_behind_it() {
     let mut life = posed(&veiled(2.0), Style::Photo);
     (life.camera.projection, life.camera.width, life.camera.offset) =
         (Projection::Orthographic, 8.0, -life.camera.anchor);
-    let mut transmitted = |elevation| {
-        life.camera.elevation = elevation;
+    let mut transmitted = |elevation, smoothing| {
+        (life.camera.elevation, life.look.smoothing) = (elevation, smoothing);
         let [dusty, clear] = [0.2, 0.0].map(|dust| {
             life.look.dust = dust;
             total_light(&mut life, SIZE)
         });
         dusty / clear
     };
-    let (from_above, from_below) = (transmitted(90.0), transmitted(-90.0));
+    let (from_above, from_below) = (transmitted(90.0, 1.0), transmitted(-90.0, 1.0));
+    assert!(transmitted(90.0, 0.0).y < 0.6, "dust that is finer than a pixel absorbs too");
     assert!(from_below.min_element() > 0.99, "{from_below}");
     assert!(
         from_above.y < 0.6 && from_above.x > 1.1 * from_above.y && from_above.y > 1.1 * from_above.z,
