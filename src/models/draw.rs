@@ -119,7 +119,7 @@ impl Model {
                 Shape::Cloud(cloud) => cloud.draw(&mut batch),
                 // With nothing but tracers around it, the point is the galaxy, and bears its name.
                 Shape::Point if component.mass == self.mass() => {
-                    drop(bodies.names.insert(bodies.masses.len() - 1, self.name.clone()))
+                    bodies.names.insert(bodies.masses.len() - 1, self.name.clone());
                 }
                 Shape::Point => {}
             }

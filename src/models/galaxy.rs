@@ -171,15 +171,14 @@ impl Galaxy {
         let name_of = |part: &str| format!("{name} {}", part.replace('_', " "));
         let mut components = Vec::new();
         if let Some(disc) = self.disc.as_ref().filter(|disc| disc.mass != Some(0.0)) {
-            let disc = disc.component(&key_of("disc"), name_of("disc"))?;
-            components.push(disc.clone());
+            let (disc, shape) = disc.component(&key_of("disc"), name_of("disc"))?;
             let layers = [
                 ("young_stars", &self.young_stars, PopulationKind::YoungStars),
                 ("dust", &self.dust, PopulationKind::Dust),
             ];
+            components.push(disc.clone());
             for (part, layer, kind) in layers {
-                let Shape::Disc(shape) = &disc.shape else { continue };
-                let layer = layer.clone().unwrap_or_default().component(&key_of(part), name_of(part), kind, shape)?;
+                let layer = layer.clone().unwrap_or_default().component(&key_of(part), name_of(part), kind, &shape)?;
                 components.push(Component { softening: disc.softening, ..layer });
             }
         }

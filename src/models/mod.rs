@@ -23,21 +23,18 @@ mod sphere;
 #[cfg(test)]
 mod tests;
 
-pub use cloud::{Cloud, CloudModel};
-pub use disc::{Disc, Layer, NamedStar};
+pub use cloud::Cloud;
+pub use disc::{Disc, Layer};
 pub(crate) use draw::Context;
 pub use encounter::{Encounter, EncounterPlan, GalaxyPlan};
 pub use galaxy::{BlackHole, Galaxy};
 pub(crate) use model::Model;
 pub use presets::Preset;
-pub use profile::SphereModel;
 pub use rings::Rings;
 pub(crate) use shares::{Share, apportion};
-pub use sphere::{Sphere, Spheroid};
+pub use sphere::{Sphere, Spheroid, plummer};
 
 use crate::settings::{SettingError, within};
-
-pub use sphere::plummer;
 
 /// The value of a key that has no default.
 fn required<T>(key: &str, value: Option<T>, example: &str) -> Result<T, SettingError> {

@@ -38,7 +38,7 @@ impl Assignment {
     }
 
     /// Sets `key` to what was typed for a flag.
-    pub fn flag(label: String, key: &str, typed: &str) -> Self {
+    pub(crate) fn flag(label: String, key: &str, typed: &str) -> Self {
         let value = match (DeValue::parse(typed), typed.parse::<f64>()) {
             (Ok(_), _) => typed.to_owned(),
             // TOML has no `.5` or `NaN`.

@@ -17,6 +17,7 @@ const USUAL_BODIES: usize = 65_536;
 
 /// A scene with its bodies made, ready to run.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Setup {
     /// The scene, with every guess filled in.
     pub scene: Scene,
@@ -25,7 +26,7 @@ pub struct Setup {
     /// What was guessed or changed, for the user to see.
     pub notices: Vec<String>,
     /// The state to carry on from, if the scene was opened from a checkpoint.
-    pub restart: Option<Vec<u8>>,
+    pub(crate) restart: Option<Vec<u8>>,
 }
 
 impl Scene {
@@ -103,7 +104,7 @@ impl Scene {
     }
 
     /// The body counts that the scene can be built with, or `None` if its bodies are a fixed list.
-    pub fn body_range(&self) -> Option<RangeInclusive<usize>> {
+    pub(crate) fn body_range(&self) -> Option<RangeInclusive<usize>> {
         Some(self.counts(&self.models().ok()?.0).0).filter(|range| range.start() < range.end())
     }
 

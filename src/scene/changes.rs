@@ -25,12 +25,12 @@ impl Scene {
     }
 
     /// The same scene with a comparison's or an experiment's changes.
-    pub fn with_changes(&self, changes: &Changes) -> Result<Scene, SceneError> {
+    pub(crate) fn with_changes(&self, changes: &Changes) -> Result<Scene, SceneError> {
         self.with(&changes.entries().into_iter().map(|(key, value)| Assignment::new(&key, value)).collect::<Vec<_>>())
     }
 
     /// The second run of the scene's comparison, if it has one.
-    pub fn compared(&self) -> Result<Option<Scene>, SceneError> {
+    pub(crate) fn compared(&self) -> Result<Option<Scene>, SceneError> {
         let second = |compare: &CompareSettings| {
             Scene { compare: None, lesson: None, ..self.clone() }
                 .with_changes(&compare.set)
@@ -58,7 +58,7 @@ impl Scene {
     }
 
     /// The names above the two runs of a comparison: its labels, or else the values that differ.
-    pub fn compare_labels(&self) -> Option<[String; 2]> {
+    pub(crate) fn compare_labels(&self) -> Option<[String; 2]> {
         let compare = self.compare.as_ref()?;
         if compare.labels.is_some() {
             return compare.labels.clone();

@@ -9,7 +9,7 @@ use crate::units::{Dimension, Units};
 
 impl Scene {
     /// Two equal spirals about to pass, for a designer to start from.
-    pub fn designer() -> Scene {
+    pub(crate) fn designer() -> Scene {
         let galaxy = |name: &str, inclination| Galaxy {
             name: Some(name.into()),
             preset: Some(Preset::Spiral),
@@ -31,12 +31,12 @@ impl Scene {
     }
 
     /// The encounter as it would go between point masses, if the scene has one. It makes no bodies.
-    pub fn encounter_plan(&self) -> Result<Option<EncounterPlan>, SceneError> {
+    pub(crate) fn encounter_plan(&self) -> Result<Option<EncounterPlan>, SceneError> {
         Ok(self.models()?.1)
     }
 
     /// A galaxy of `count` bodies, or without a preset a point mass, to add to a run of this scene.
-    pub fn projectile(
+    pub(crate) fn projectile(
         &self,
         preset: Option<Preset>,
         mass: f64,

@@ -26,10 +26,9 @@ pub enum SceneError {
     Unreadable { path: PathBuf, source: std::io::Error },
     #[error(transparent)]
     File(#[from] FileError),
+    /// A picture or a series of snapshots that cannot be opened as a scene.
     #[error(transparent)]
-    Playback(PlaybackError),
-    #[error(transparent)]
-    Picture(#[from] ProvenanceError),
+    Unopenable(Box<dyn std::error::Error + Send + Sync>),
     #[error("the scene has no bodies; add a [[galaxy]], [[sphere]], [[cloud]], [[body]] or [file]")]
     Empty,
     /// More bodies than this machine can hold.
@@ -43,8 +42,14 @@ impl From<PlaybackError> for SceneError {
     fn from(error: PlaybackError) -> Self {
         match error {
             PlaybackError::File(error) => Self::File(error),
-            other => Self::Playback(other),
+            other => Self::Unopenable(other.into()),
         }
+    }
+}
+
+impl From<ProvenanceError> for SceneError {
+    fn from(error: ProvenanceError) -> Self {
+        Self::Unopenable(error.into())
     }
 }
 

@@ -31,10 +31,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 pub use assignment::Assignment;
 pub use build::Setup;
 pub use error::SceneError;
-pub use listed::ListedBody;
+use listed::ListedBody;
 pub use open::{Overrides, from_toml, open};
-pub use particles::FileSource;
-pub use populations::{FilePopulation, ParticleType};
+use particles::FileSource;
+use populations::FilePopulation;
 
 use crate::models::{Cloud, Encounter, Galaxy, Sphere};
 use crate::settings::{
@@ -55,9 +55,10 @@ const MOST_MODELS: usize = 1000;
 /// What is simulated, and how it is shown.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Scene {
     /// The version of the scene format.
-    pub version: u32,
+    pub(crate) version: u32,
     /// Its name in the window and the gallery.
     pub title: String,
     /// What it shows. The first sentence stands in the list of scenes.
@@ -72,49 +73,49 @@ pub struct Scene {
     #[serde(deserialize_with = "count")]
     pub bodies: Option<usize>,
     /// Makes each galaxy a rigid moving potential, and its stars tracers.
-    pub restricted: bool,
+    pub(crate) restricted: bool,
     /// Gives every population the simulation's softening, in place of its own.
-    pub uniform_softening: bool,
+    pub(crate) uniform_softening: bool,
     /// The simulated time that passes in a second in the window.
     #[serde(deserialize_with = "quantity::time")]
     #[schemars(with = "Option<Quantity>")]
-    pub time_per_second: Option<f64>,
+    pub(crate) time_per_second: Option<f64>,
     /// How gravity is summed and time is stepped. A softening or step that is left out is estimated.
     pub simulation: SimulationSettings,
     /// The orbit of the first two galaxies or spheres.
-    pub encounter: Option<Encounter>,
+    pub(crate) encounter: Option<Encounter>,
     /// Galaxies.
     #[serde(rename = "galaxy")]
-    pub galaxies: Vec<Galaxy>,
+    pub(crate) galaxies: Vec<Galaxy>,
     /// Star clusters and other spheres.
     #[serde(rename = "sphere")]
-    pub spheres: Vec<Sphere>,
+    pub(crate) spheres: Vec<Sphere>,
     /// Clouds out of equilibrium.
     #[serde(rename = "cloud")]
-    pub clouds: Vec<Cloud>,
+    pub(crate) clouds: Vec<Cloud>,
     /// Bodies given one by one.
     #[serde(rename = "body")]
-    pub listed: Vec<ListedBody>,
+    pub(crate) listed: Vec<ListedBody>,
     /// A particle file, or a series of snapshots.
-    pub file: Option<FileSource>,
+    pub(crate) file: Option<FileSource>,
     /// How bodies are drawn.
-    pub look: LookSettings,
+    pub(crate) look: LookSettings,
     /// Where the picture is seen from.
-    pub camera: CameraSettings,
+    pub(crate) camera: CameraSettings,
     /// How a film is directed.
-    pub film: FilmSettings,
+    pub(crate) film: FilmSettings,
     /// A second run beside the first.
-    pub compare: Option<CompareSettings>,
+    pub(crate) compare: Option<CompareSettings>,
     /// Pages of text and a question, which make the scene a lesson.
-    pub lesson: Option<Lesson>,
+    pub(crate) lesson: Option<Lesson>,
     /// Where the scene came from, which is no part of its value.
     #[serde(skip)]
-    pub origin: Origin,
+    pub(crate) origin: Origin,
 }
 
 /// Where a scene came from, and what was read and guessed on the way.
 #[derive(Clone, Default)]
-pub struct Origin {
+pub(crate) struct Origin {
     /// For showing a later error at its line.
     document: Option<Arc<document::Document>>,
     path: Option<PathBuf>,
@@ -177,7 +178,7 @@ fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D:
 
 impl Scene {
     /// Refuses a scene that could not be built or shown. It makes no bodies, so it is quick.
-    pub fn validate(&self) -> Result<(), SceneError> {
+    pub(crate) fn validate(&self) -> Result<(), SceneError> {
         let check = || {
             if i64::try_from(self.seed).is_err() {
                 return Err(SettingError::new("seed", format!("must be a whole number from 0 to {}", i64::MAX)));
@@ -196,39 +197,39 @@ impl Scene {
     }
 
     /// The file that was opened, unless the scene is built in.
-    pub fn path(&self) -> Option<&Path> {
+    pub(crate) fn path(&self) -> Option<&Path> {
         self.origin.path.as_deref()
     }
 
     /// Every file that the scene was read from, which an output must not overwrite.
-    pub fn input_files(&self) -> Vec<&Path> {
+    pub(crate) fn input_files(&self) -> Vec<&Path> {
         let parts = self.origin.particles.iter().flat_map(|particles| &particles.parts).map(PathBuf::as_path);
         let params = self.file.iter().filter_map(|file| file.params.as_deref());
         self.path().into_iter().chain(parts).chain(params).collect()
     }
 
     /// The time of the picture that the scene was opened from, to run to.
-    pub fn moment(&self) -> Option<f64> {
+    pub(crate) fn moment(&self) -> Option<f64> {
         self.origin.moment
     }
 
     /// The time of the particle file or checkpoint, and otherwise zero.
-    pub fn start_time(&self) -> f64 {
+    pub(crate) fn start_time(&self) -> f64 {
         self.origin.particles.as_ref().map_or(0.0, |particles| particles.bodies.time)
     }
 
     /// The end time that the particle file or its parameter file gives.
-    pub fn end_time(&self) -> Option<f64> {
+    pub(crate) fn end_time(&self) -> Option<f64> {
         self.origin.particles.as_ref()?.end_time
     }
 
     /// What was guessed while the scene was opened.
-    pub fn notices(&self) -> &[String] {
+    pub(crate) fn notices(&self) -> &[String] {
         &self.origin.notices
     }
 
     /// The JSON Schema of scene files.
-    pub fn schema() -> serde_json::Value {
+    pub(crate) fn schema() -> serde_json::Value {
         save::without_nulls(schemars::schema_for!(Scene).to_value())
     }
 

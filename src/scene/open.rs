@@ -15,6 +15,7 @@ use crate::units::Units;
 
 /// What the command line or the window changes about an input.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Overrides {
     /// The units of the input's bare numbers.
     pub units: Option<Units>,

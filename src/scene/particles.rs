@@ -103,12 +103,12 @@ impl Particles {
 
 impl Scene {
     /// How a table's columns were read, as `--columns` would spell it.
-    pub fn columns(&self) -> Option<&str> {
+    pub(crate) fn columns(&self) -> Option<&str> {
         self.origin.particles.as_ref()?.columns.as_deref()
     }
 
     /// The timeline of snapshots, under the scene's names, if its input is a folder or a pattern.
-    pub fn playback(&self) -> Result<Option<Playback>, SceneError> {
+    pub(crate) fn playback(&self) -> Result<Option<Playback>, SceneError> {
         let Some(particles) = &self.origin.particles else { return Ok(None) };
         let Some(mut playback) = particles.playback.clone() else { return Ok(None) };
         playback.label_like(self.exported_bodies(&particles.bodies).as_ref().unwrap_or(&particles.bodies));

@@ -19,7 +19,7 @@ impl Scene {
     }
 
     /// The value of a dotted key, as `--set` names it, if the scene has one.
-    pub fn get(&self, key: &str) -> Option<toml::Value> {
+    pub(crate) fn get(&self, key: &str) -> Option<toml::Value> {
         let document = Document::new("", &toml::to_string(self).ok()?);
         let table = document.table().ok()?;
         // A key that is set for a whole list is read from its first item.

@@ -51,6 +51,8 @@ pub(in crate::models) struct LayerShape {
     clumping: f64,
     arms: f64,
     pitch: f64,
+    /// The radius at which the arms cross the x axis, which the two layers share.
+    arm_radius: f64,
     /// Where along the wave it crowds: dust lanes lie on the inner edge of the bright arms.
     arm_phase: f64,
     /// A clump's length over its size: stars are born in knots, and dust lies in threads.
@@ -79,12 +81,11 @@ impl Layer {
             )?,
             arms: disc.arms.into(),
             pitch: disc.pitch,
+            arm_radius: radius,
             arm_phase: if is_dust { 0.6 } else { 0.0 },
             clump_length: if is_dust { 10.0 } else { 1.0 },
         };
-        // The same radius must anchor both layers' spirals.
-        let arm_phase = shape.arm_phase + shape.arms * (scale_radius / radius).ln() / shape.pitch.tan();
-        Component::new(key, name, kind, 0.0, Shape::Layer(LayerShape { arm_phase, ..shape })).with(None, self.share)
+        Component::new(key, name, kind, 0.0, Shape::Layer(shape)).with(None, self.share)
     }
 }
 
@@ -133,7 +134,7 @@ impl LayerShape {
             let (omega, kappa) = field.frequencies(guide);
             let dispersion = COLDNESS * omega * guide;
 
-            let winding = (guide / self.scale_radius).ln() / self.pitch.tan();
+            let winding = (guide / self.arm_radius).ln() / self.pitch.tan();
             let phase = self.arms * (orbit.azimuth + winding) + self.arm_phase;
             let amplitude = if self.arms > 0.0 { CROWDING * guide * self.pitch.tan() / self.arms } else { 0.0 };
             let offset = amplitude * phase.cos() + orbit.wobble[0] * dispersion / kappa;

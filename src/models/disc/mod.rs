@@ -103,7 +103,8 @@ impl Disc {
         }
     }
 
-    pub(super) fn component(&self, key: &str, name: String) -> Result<Component, SettingError> {
+    /// The checked disc, and its shape for the layers within it.
+    pub(super) fn component(&self, key: &str, name: String) -> Result<(Component, DiscShape), SettingError> {
         let mass = checked_mass(format!("{key}.mass"), self.mass)?;
         let scale_radius = checked_length(format!("{key}.scale_radius"), self.scale_radius)?;
         let height = self.scale_height.unwrap_or(0.2 * scale_radius);
@@ -121,9 +122,9 @@ impl Disc {
             pitch: checked(format!("{key}.pitch"), self.pitch.unwrap_or(18.0), 5.0..=30.0)?.to_radians(),
             named_stars: self.named_stars.clone(),
         };
-        let mut component = Component::new(key, name, PopulationKind::Disc, mass, Shape::Disc(shape));
+        let mut component = Component::new(key, name, PopulationKind::Disc, mass, Shape::Disc(shape.clone()));
         component.share.least += self.named_stars.len();
-        component.with(self.softening, self.share)
+        Ok((component.with(self.softening, self.share)?, shape))
     }
 }
 
