@@ -61,7 +61,8 @@ struct Traits {
 @group(0) @binding(6) var<storage, read> traits: array<Traits>;
 
 const TRACED = 0x80000000u;
-const TRACED_COLOR = vec3f(0.1, 1.9, 0.7);
+const TRACED_COLOR = vec3f(2.2, 0.7, 0.1);
+const UNTRACED_COLOR = vec3f(0.85, 0.97, 1.18);
 // However heavy, one body gives no more light than this many of its kind.
 const BRIGHTEST = 30.0;
 
@@ -101,6 +102,9 @@ fn along_ramp(fraction: f32) -> vec3f {
 
 // Linear red, green and blue whose mean is 1.
 fn color_of(body: Body) -> vec3f {
+    if palette.traced_light > 0.0 {
+        return UNTRACED_COLOR;
+    }
     switch palette.color_by {
         case BY_GALAXY: {
             return palette.ramp[body.group].rgb;
@@ -128,7 +132,7 @@ fn prominence(body: Body) -> f32 {
 
 // Among a few bodies of one kind, each has a colour of its own, unless it outweighs the rest.
 fn own_color(body: Body) -> vec3f {
-    if palette.color_by != BY_POPULATION || palette.shown > 16u {
+    if palette.color_by != BY_POPULATION || palette.shown > 16u || palette.traced_light > 0.0 {
         return color_of(body);
     }
     let is_sun = body.paint.heft * body.weight > 0.99 && body.paint.mass * body.weight > 0.9;

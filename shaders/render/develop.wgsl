@@ -27,7 +27,7 @@ struct Development {
 @group(0) @binding(5) var<storage, read_write> pixels: array<u32>;
 
 // Where the highlights start to be rolled off.
-const SHOULDER = 0.72;
+const SHOULDER = 0.62;
 
 // The stretch flattens arms and dust lanes along with everything else. This factor gives some of
 // their contrast back, as an astronomer's unsharp mask does.
@@ -57,7 +57,7 @@ fn stretch(linear: vec3f, contrast: vec3f) -> vec3f {
     // The brightest channel nears 1 without clipping, and only the very brightest cores pale a little.
     let excess = (peak - SHOULDER) / (1.0 - SHOULDER);
     let rolled = 1.0 - (1.0 - SHOULDER) * exp(-excess);
-    return rolled * mix(color / peak, vec3f(1.0), 0.7 * excess * excess / (excess * excess + 4.0));
+    return rolled * mix(color / peak, vec3f(1.0), 0.7 * excess * excess / (excess * excess + 3.5));
 }
 
 fn mean_velocity(sums: vec3f) -> f32 {

@@ -19,6 +19,5 @@ mod shoot;
 
 pub use error::CaptureError;
 pub use output::{Output, OutputKind};
-pub use pipeline::StageSeconds;
 pub use run::Frozen;
 pub use shoot::{Report, Shoot, Watch};

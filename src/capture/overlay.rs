@@ -141,6 +141,8 @@ impl Overlay {
     pub fn legend(&mut self, area: Area, legend: &Legend) {
         let unit = self.unit;
         let (start, length) = (area.at(1.0, 0.0) + unit * Vec2::new(-35.0, 12.0), 30.0 * unit);
+        let (from, to) = (start - unit * Vec2::new(2.5, 4.0), start + Vec2::new(length + 2.5 * unit, 5.0 * unit));
+        self.add(Shape::Box { from, to }, Vec3::ZERO, 0.7);
         self.gradient(legend, start, Vec2::X * length, Vec2::Y * 1.2 * unit);
         self.write(Text::new(typeset(&legend.title), start - Vec2::Y * unit, 0.0, 2.3 * unit), 0.9);
         let ticks = legend.ticks();

@@ -17,6 +17,8 @@ const GLOW_LEVELS: u32 = 6;
 const WHITE: f64 = 6.0;
 /// A sprite packs its light into a few pixels, so white is this many times further off.
 const SPRITE_HEADROOM: f64 = 4.0;
+/// Without discs there are no faint tails to bring out, and a halo of stars would look like fog.
+const SPHEROID_HEADROOM: f64 = 3.0;
 
 /// How finished pixels are packed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,8 +112,12 @@ impl Darkroom {
     /// Sets the passes up for a shot.
     pub fn prepare(&self, gpu: &Gpu, subject: &Subject, shot: &Shot, encoding: Encoding) -> Result<(), GpuError> {
         let look = shot.look;
-        let is_smoothed = subject.style(look) == Style::Photo || subject.sample.is_few;
-        let headroom = if is_smoothed { 1.0 } else { SPRITE_HEADROOM };
+        let headroom = match subject.style(look) {
+            _ if subject.sample.is_few => 1.0,
+            Style::Photo if subject.glows.iter().any(|glow| glow.dust > 0.0) => 1.0,
+            Style::Photo => SPHEROID_HEADROOM,
+            _ => SPRITE_HEADROOM,
+        };
         let mut development = Development {
             encoding: encoding as u32,
             bloom: look.bloom as f32,

@@ -30,7 +30,7 @@ pub use annotations::{Label, Legend, labels, scale_bar};
 pub use camera::Camera;
 pub use develop::Encoding;
 pub use map::MapScale;
-pub use measure::{FrameTime, PictureCheck, check_pictures, time_frame};
+pub use measure::{check_pictures, time_frame};
 pub use provenance::{Provenance, ProvenanceError};
 pub use renderer::{Format, Renderer, Shot};
 pub use subject::Subject;

@@ -10,9 +10,6 @@ use crate::bodies::{Population, PopulationKind};
 use crate::gpu::{Shader, shader};
 use crate::settings::{ColorBy, Style};
 
-/// Sharp stars in a picture, whatever its number of bodies, and the share of the light that is theirs.
-const SHARP_STARS: f64 = 150_000.0;
-const SHARP_LIGHT: f64 = 0.03;
 /// Star-forming knots in a picture, and their light beside that of the young stars.
 const KNOTS: f64 = 3000.0;
 const KNOT_LIGHT: f64 = 0.85;
@@ -105,7 +102,7 @@ impl Palette {
         let is_map = subject.style(shot.look) == Style::Map;
         let speed = if is_map { map::speed_limit(shot.survey) } else { subject.high_speed() };
         // A handful of traced bodies must each stand out, and a million must not merge into a blot.
-        let traced_light = (3000.0 / (traced as f32).powf(0.7)).clamp(0.3, 60.0) * lens.dot_size.powi(2);
+        let traced_light = (6000.0 / (traced as f32).powf(0.7)).clamp(0.6, 100.0) * lens.dot_size.powi(2);
         Self {
             ramp: ramp(shot.look.color_by),
             centers: groups.map(|(center, _)| frame.position_to_gpu(center).extend(0.0)),
@@ -128,7 +125,7 @@ fn colors(kind: PopulationKind) -> [Vec3; 2] {
         PopulationKind::Bulge => [4150.0, 4400.0],
         PopulationKind::YoungStars => [9500.0, 17_000.0],
         PopulationKind::Disc => [4300.0, 6400.0],
-        _ => [4500.0, 6800.0],
+        _ => [4500.0, 5500.0],
     };
     kelvins.map(black_body)
 }
@@ -141,6 +138,16 @@ fn texture(kind: PopulationKind, style: Style) -> (f64, f32, f64) {
         PopulationKind::YoungStars => (0.2, 1.0, 0.11),
         PopulationKind::Dust => (0.17, 3.0, 0.32),
         _ => (0.42, 0.0, 0.0),
+    }
+}
+
+/// How many sharp stars a picture of this kind alone has, whatever its number of bodies, and their share of its light.
+fn sharp_stars(kind: PopulationKind) -> (f64, f64) {
+    match kind {
+        PopulationKind::YoungStars => (150_000.0, 0.16),
+        PopulationKind::Disc | PopulationKind::Bulge => (150_000.0, 0.03),
+        // A cluster is near enough to be resolved.
+        _ => (16_000.0, 0.15),
     }
 }
 
@@ -170,12 +177,11 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Pa
         let is_young = kind == PopulationKind::YoungStars;
         let light = gain * part.light * if is_young { look.young_stars } else { 1.0 };
         let is_starlight = style == Style::Photo && glow.is_luminous && kind != PopulationKind::Halo;
-        // Young stars are fewer and brighter, so more of their light is in ones that stand out.
-        let sharp_share = SHARP_LIGHT * look.sharp_stars * if is_young { 3.0 } else { 1.0 };
-        let stars = if is_starlight && sharp_share > 0.0 { (SHARP_STARS * part.light).min(count) } else { 0.0 };
+        let (all_stars, sharp_share) = sharp_stars(kind);
+        let (wanted, sharp_share) = (all_stars * part.light, (sharp_share * look.sharp_stars).min(0.9));
+        let stars = if is_starlight && sharp_share > 0.0 { wanted.min(count) } else { 0.0 };
         // Where there are too few bodies for them all, the few must not glare.
-        let sharp_share =
-            if stars > 0.0 { sharp_share.min(0.9) * (stars / (SHARP_STARS * part.light)).powf(0.3) } else { 0.0 };
+        let sharp_share = if stars > 0.0 { sharp_share * (stars / wanted).powf(0.3) } else { 0.0 };
         let knots = (KNOTS * young_light(&part) / all_young_light).clamp(0.0, 0.25 * count);
         let ([inner_color, outer_color], (width, streak, slide)) = (colors(kind), texture(kind, style));
         Paint {

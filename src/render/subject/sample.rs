@@ -41,7 +41,7 @@ pub(in crate::render) struct Sample {
     pub is_few: bool,
     /// The light per area that is typical of where the light is, when all the light is 1.
     pub surface_brightness: f64,
-    /// The speed that nine in ten luminous bodies stay under.
+    /// The speed that nine in ten luminous bodies are expected to stay under.
     pub high_speed: f64,
     /// Each population's group, where it names a galaxy.
     galaxy_of: Vec<Option<usize>>,
@@ -71,11 +71,13 @@ impl Sample {
         let points: Vec<DVec3> = light().map(|body| bodies.positions[body.row]).collect();
         let mut speeds: Vec<f64> = light().map(|body| bodies.velocities[body.row].length()).collect();
         sample.surface_brightness = typical_surface_density(&points).unwrap_or(1.0);
-        // Bodies that start at rest will reach about the speed of a circular orbit.
+        // Bodies that start slowly will fall, and pass the speed of a circular orbit.
         let radius = median_distance(&points, median_point(&points));
-        let circular = (0.5 * bodies.units.gravity() * bodies.total_mass() / radius).sqrt();
+        let luminous_mass: f64 = glows.iter().filter(|glow| glow.is_luminous).map(|glow| glow.mass).sum();
+        let circular = (0.5 * bodies.units.gravity() * luminous_mass / radius).sqrt();
         let speed = quantile(&mut speeds, 0.9);
-        sample.high_speed = [speed, 2.0 * circular].into_iter().find(|speed| speed.is_normal()).unwrap_or(1.0);
+        sample.high_speed =
+            [speed.max(1.5 * circular), speed].into_iter().find(|speed| speed.is_normal()).unwrap_or(1.0);
         sample
     }
 

@@ -195,9 +195,13 @@ fn galaxies_take_their_own_colours_and_traced_bodies_stand_out() {
             moments(life.light(SIZE).unwrap().iter().map(|pixel| pixel[channel]), SIZE[0]).1.x
         };
         assert!((centroid(&mut life, 0) - centroid(&mut life, 2)).abs() > 40.0, "{style}");
-        let before = centroid(&mut life, 1);
+        let before = centroid(&mut life, 0);
         life.renderer.highlight(&Vec::from_iter(0..2000));
-        assert!(centroid(&mut life, 1) < before - 5.0, "{style}");
+        let traced = centroid(&mut life, 0);
+        life.renderer.highlight(&Vec::from_iter(2000..4000));
+        assert!(traced < 65.0 && centroid(&mut life, 0) > 95.0, "{style}: {traced}");
+        life.renderer.highlight(&[]);
+        assert_eq!(centroid(&mut life, 0), before);
     }
 }
 
