@@ -32,7 +32,9 @@ pub(crate) use model::Model;
 pub use presets::Preset;
 pub use rings::Rings;
 pub(crate) use shares::{Share, apportion};
-pub use sphere::{Sphere, Spheroid, plummer};
+pub use sphere::{Sphere, Spheroid};
+#[cfg(test)]
+pub(crate) use tests::plummer;
 
 use crate::settings::{SettingError, within};
 

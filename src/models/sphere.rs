@@ -1,20 +1,19 @@
 //! Spheres: on their own, or as a galaxy's bulge or halo.
 
-use std::f64::consts::{PI, SQRT_2};
+use std::f64::consts::SQRT_2;
 
 use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::draw::{Batch, Context};
+use super::draw::Batch;
 use super::galaxy::Scaling;
 use super::model::{Component, Model, Shape};
 use super::profile::{King, Law, Profile, SphereModel};
 use super::random::Random;
 use super::{checked, checked_length, checked_mass};
-use crate::bodies::{Bodies, PopulationKind};
-use crate::settings::{SettingError, SimulationSettings};
-use crate::units::Units;
+use crate::bodies::PopulationKind;
+use crate::settings::SettingError;
 use crate::units::quantity::{self, Quantity};
 
 /// A galaxy's bulge or halo. What is left out comes from the galaxy's preset.
@@ -203,15 +202,4 @@ pub(super) fn draw_shells(batch: &mut Batch, shell: impl Fn([f64; 2], &mut Rando
 pub(super) fn draw_uniform(radius: f64, heat: f64, batch: &mut Batch) {
     // W = −3GM²/5R, and speeds that fill a ball have a mean square of 3/5 of the largest.
     draw_shells(batch, |[inside, slower], _| (radius * inside.cbrt(), heat.sqrt() * slower.cbrt()));
-}
-
-/// An unsoftened Plummer sphere in Hénon units, where G = M = 1 and E = −1/4.
-pub fn plummer(count: usize, seed: u64) -> Bodies {
-    let sphere = Sphere { mass: Some(1.0), scale_radius: Some(3.0 * PI / 16.0), ..Sphere::default() };
-    let settings = SimulationSettings { softening: 0.0, ..SimulationSettings::default() };
-    let context = Context { seed, index: 0, settings: &settings, uniform_softening: true };
-    let mut bodies = Bodies::new(Units::NBODY);
-    let drawn = sphere.resolve(1, false).and_then(|model| model.draw(count, context, &mut bodies));
-    debug_assert_eq!(drawn, Ok(()), "this recipe is fixed, and has an equilibrium");
-    bodies
 }

@@ -28,6 +28,15 @@ fn draw(model: &Model, count: usize, softening: f64) -> Result<Bodies, SettingEr
     model.draw(count, context, &mut bodies).map(|()| bodies)
 }
 
+/// An unsoftened Plummer sphere in Hénon units, where G = M = 1 and E = −1/4.
+pub(crate) fn plummer(count: usize, seed: u64) -> Bodies {
+    let sphere = Sphere { mass: Some(1.0), scale_radius: Some(3.0 * PI / 16.0), ..Sphere::default() };
+    let context = Context { seed, index: 0, settings: &settings(0.0), uniform_softening: true };
+    let mut bodies = Bodies::new(Units::NBODY);
+    sphere.resolve(1, false).unwrap().draw(count, context, &mut bodies).unwrap();
+    bodies
+}
+
 fn rows_of(bodies: &Bodies, kind: PopulationKind) -> Vec<usize> {
     (0..bodies.len()).filter(|&row| bodies.population(row).kind == kind).collect()
 }

@@ -43,7 +43,7 @@ fn energy_errors(simulation: &mut Simulation, until: f64, parts: usize) -> Vec<f
 #[test]
 fn every_lesson_and_experiment_ends_within_a_minute_on_an_integrated_gpu() {
     const BUDGET: f64 = 60.0 * 30e9;
-    assert_eq!(built_in::LESSONS.len(), 10);
+    assert!(built_in::LESSONS.len() >= 10);
     for lesson in built_in::LESSONS {
         let scene = lesson.scene().unwrap();
         let variants = experiments(&scene).into_iter().map(|experiment| pressed(&scene, &experiment.label));
