@@ -114,7 +114,7 @@ impl Scene {
         self.bodies.unwrap_or(usual).clamp(*range.start(), *range.end())
     }
 
-    /// Makes the bodies. This takes about a second for each million, so keep it off a UI thread.
+    /// Makes the bodies. A galaxy takes a good part of a second, so keep this off a UI thread.
     pub fn build(&self) -> Result<Setup, SceneError> {
         self.validate()?;
         let count = self.body_count();

@@ -95,7 +95,11 @@ fn scene_text(input: &str) -> Result<Option<Document>, SceneError> {
 }
 
 fn open_picture(path: &Path, picture: Provenance, overrides: &Overrides) -> Result<Scene, SceneError> {
-    let document = Document::new(format!("the scene in {}", path.display()), &picture.scene);
+    let mut document = Document::new(format!("the scene in {}", path.display()), &picture.scene);
+    // A picture that was moved or sent along with its particle file finds it beside itself.
+    let lost = document.key::<PathBuf>(&document.table()?, "file.path")?.filter(|file| !file.exists());
+    let found = lost.and_then(|file| Some(path.with_file_name(file.file_name()?))).filter(|file| file.exists());
+    document.assignments.extend(found.iter().map(|file| Assignment::new("file.path", file.to_string_lossy().as_ref())));
     let mut scene = read(document, overrides, None).map_err(|error| match error {
         SceneError::File(cause) => SceneError::within(
             path.display().to_string(),
@@ -104,6 +108,10 @@ fn open_picture(path: &Path, picture: Provenance, overrides: &Overrides) -> Resu
         other => other,
     })?;
     scene.origin.moment = Some(picture.time);
+    scene
+        .origin
+        .notices
+        .extend(found.map(|file| format!("its particle file has moved, so {} is used", file.display())));
     Ok(scene)
 }
 

@@ -82,6 +82,18 @@ fn a_file_beside_its_scene_is_found_from_anywhere_and_thinned_with_its_mass() {
 }
 
 #[test]
+fn a_picture_finds_its_particle_file_when_both_have_moved() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("here")).unwrap();
+    sandbox.succeeds("run figure-eight --precision double --steps 0 --out here/three.csv");
+    sandbox.succeeds("render here/three.csv --size 32x32 --out here/three.png");
+    std::fs::rename(sandbox.path("here"), sandbox.path("there")).unwrap();
+    assert!(sandbox.succeeds("scenes there/three.png").stderr.contains("has moved"));
+    std::fs::remove_file(sandbox.path("there/three.csv")).unwrap();
+    assert!(sandbox.fails(2, "scenes there/three.png").contains("a particle file that it needs again"));
+}
+
+#[test]
 fn the_schema_is_json_that_refuses_unknown_keys() {
     let schema = Sandbox::new().json("schema");
     assert!(schema["additionalProperties"] == false && schema["properties"]["galaxy"]["type"] == "array");
