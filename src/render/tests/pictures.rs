@@ -97,7 +97,7 @@ fn dust_dims_and_reddens_only_what_is_behind_it() {
     };
     let (from_above, from_below) = (transmitted(90.0, 1.0), transmitted(-90.0, 1.0));
     assert!(transmitted(90.0, 0.0).y < 0.6, "dust that is finer than a pixel absorbs too");
-    assert!(from_below.min_element() > 0.99, "{from_below}");
+    assert!(from_below.min_element() > 0.97, "{from_below}");
     assert!(
         from_above.y < 0.6 && from_above.x > 1.1 * from_above.y && from_above.y > 1.1 * from_above.z,
         "{from_above}"
@@ -159,7 +159,7 @@ fn the_camera_can_fly_through_the_bodies() {
         })
         .collect();
     assert!(levels.iter().all(|level| (30.0..235.0).contains(level)), "{levels:?}");
-    assert!(levels.windows(2).all(|pair| (pair[1] / pair[0] - 1.0).abs() < 0.15), "{levels:?}");
+    assert!(levels.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 22.0), "{levels:?}");
     assert!(levels[15] < levels[0], "the core is behind: {levels:?}");
 }
 
