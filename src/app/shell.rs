@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{ViewportId, ViewportInfo};
+use egui::{Event, Key, ViewportId, ViewportInfo};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
@@ -66,6 +66,19 @@ fn cause(error: &impl std::fmt::Display) -> String {
     let message = error.to_string();
     let after_place = message.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
     after_place.map_or(&*message, |(_, cause)| cause).trim_end_matches('.').to_owned()
+}
+
+/// Splits off what was typed after a click or Enter, to be kept for the next frame.
+///
+/// A slow frame can bring a click on a field and the text for it together. egui would move the focus
+/// only at that frame's end, and the letters would be taken for shortcuts.
+fn typed_after_focus_moved(events: &mut Vec<Event>) -> Vec<Event> {
+    let moves_focus = |event: &Event| {
+        matches!(event, Event::PointerButton { .. } | Event::Key { key: Key::Enter | Key::Escape, pressed: true, .. })
+    };
+    let is_typed = |event: &Event| matches!(event, Event::Key { pressed: true, .. } | Event::Text(_));
+    let after = events.iter().position(moves_focus).map_or(events.len(), |place| place + 1);
+    events.split_off(events[after..].iter().position(is_typed).map_or(events.len(), |place| after + place))
 }
 
 fn icon() -> Option<egui::IconData> {
@@ -184,6 +197,10 @@ impl OpenWindow {
         let Some(display) = &mut self.display else { return Ok(()) };
         egui_winit::update_viewport_info(&mut self.viewport, context, &self.window, false);
         let mut input = self.input.take_egui_input(&self.window);
+        self.input.egui_input_mut().events = typed_after_focus_moved(&mut input.events);
+        if !self.input.egui_input().events.is_empty() {
+            self.window.request_redraw();
+        }
         input.viewports.insert(ViewportId::ROOT, self.viewport.clone());
         let mut output = context.run_ui(input, |ui| self.app.show(ui, display.picture_ids()));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
@@ -220,5 +237,20 @@ impl OpenWindow {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_that_follows_a_click_waits_a_frame() {
+        let (pos, button, modifiers) = (egui::Pos2::ZERO, egui::PointerButton::Primary, egui::Modifiers::NONE);
+        let click = |pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        let text = |text: &str| Event::Text(text.into());
+        let mut events = vec![text("before"), click(true), click(false), text("after")];
+        assert_eq!(typed_after_focus_moved(&mut events), [text("after")]);
+        assert_eq!((typed_after_focus_moved(&mut events).len(), events.len()), (0, 3));
     }
 }

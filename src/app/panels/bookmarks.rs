@@ -15,7 +15,7 @@ impl Panels {
             .style(|_: &mut egui::Style| {});
         let (response, _) = MenuButton::new("Bookmarks").config(config).ui(ui, |ui| {
             ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
-                ui.set_width(320.0);
+                ui.set_width(400.0);
                 let room = (ui.ctx().content_rect().height() - 170.0).max(40.0);
                 egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| list(ui, session, actions));
                 self.new_bookmark(ui, shown, actions);
@@ -30,7 +30,7 @@ impl Panels {
             let field =
                 egui::TextEdit::singleline(&mut self.bookmark_name).hint_text(shown.moment_name()).char_limit(120);
             let field =
-                ui.add(field.margin(egui::vec2(5.0, 4.0)).desired_width(262.0)).accessible_name("Bookmark name");
+                ui.add(field.margin(egui::vec2(5.0, 4.0)).desired_width(342.0)).accessible_name("Bookmark name");
             let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if main_button(ui, "Add", "Bookmarks this moment.") || entered {
                 actions.push(Action::AddBookmark(std::mem::take(&mut self.bookmark_name)));
@@ -44,7 +44,7 @@ fn list(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         ui.horizontal(|ui| {
             let name =
                 Button::new(&bookmark.name).selected(session.at_bookmark == Some(index)).right_text("").truncate();
-            if ui.add_sized([236.0, 24.0], name).on_hover_text(format!("In {}", bookmark.title)).clicked() {
+            if ui.add_sized([316.0, 24.0], name).on_hover_text(format!("In {}", bookmark.title)).clicked() {
                 actions.push(Action::GoToBookmark(index));
                 ui.close();
             }

@@ -111,7 +111,7 @@ impl Draft {
                 actions.push(Action::Compare(None));
             }
         });
-        note(ui, "Plots lays their lines over each other. Any other setting that you change goes to both.");
+        note(ui, "Every plot shows both runs. Any other setting that you change goes to both.");
     }
 
     fn second_value(

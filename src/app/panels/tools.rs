@@ -12,8 +12,8 @@ use crate::app::widgets::{Number, Offer, button, main_button, note, offers, pick
 use crate::models::Preset;
 use crate::units::{Dimension, grouped};
 
-/// A throw's arrow reaches where the galaxy would be after this share of the scene's span, but for gravity.
-const ARROW_SHARE: f64 = 0.25;
+/// An arrow across this share of the picture gives the speed of a circular orbit of the picture's width.
+const ORBITAL_ARROW: f64 = 0.25;
 /// Points of an outline that are closer than this add nothing.
 const OUTLINE_STEP: f32 = 3.0;
 
@@ -114,12 +114,13 @@ impl Tools {
         let camera = shown.camera_for(run, size_of(pane));
         let [start, end] =
             [path.first()?, path.last()?].map(|&point| camera.unproject(to_dvec(point - pane.min), size_of(pane)));
+        let orbital_speed = (shown.scene.units.gravity() * shown.total_mass / camera.width).sqrt();
         Some(Projectile {
             preset: self.preset,
             mass: self.mass_share * shown.total_mass,
             bodies: ((shown.body_count as f64 * self.mass_share.clamp(0.1, 0.5)) as usize).max(1000),
             position: start,
-            velocity: (end - start) / (ARROW_SHARE * (shown.status.horizon - shown.status.start)),
+            velocity: (end - start) / (ORBITAL_ARROW * camera.width) * orbital_speed,
         })
     }
 

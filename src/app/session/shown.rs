@@ -78,7 +78,7 @@ impl Shown {
     }
 
     pub fn moment_name(&self) -> String {
-        format!("{} at {}", self.scene.title, self.scene.units.format(self.status.clock, Dimension::Time))
+        format!("{}: {}", self.scene.units.format(self.status.clock, Dimension::Time), self.scene.title)
     }
 
     pub fn is_on_tree(&self) -> bool {

@@ -7,7 +7,8 @@ use egui::Ui;
 use super::{refusal, row, text_field};
 use crate::units::{Dimension, Units, grouped, significant};
 
-const FIELD_WIDTH: f32 = 84.0;
+/// Room for `7.25e11 Msun`.
+const FIELD_WIDTH: f32 = 98.0;
 
 #[derive(Clone, Copy)]
 enum Notation {
