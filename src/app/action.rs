@@ -123,12 +123,14 @@ pub struct Shot {
     /// 16 bits a channel, for a PNG.
     pub is_deep: bool,
     pub supersample: u32,
+    /// Whether a still has the film's title, clock and scale bar.
+    pub is_annotated: bool,
     /// An MP4's quality, from 1 to 100, if not the usual.
     pub quality: Option<u32>,
 }
 
 impl Shot {
     pub fn new(size: [u32; 2], extension: &'static str) -> Self {
-        Self { size, extension, is_deep: false, supersample: 1, quality: None }
+        Self { size, extension, is_deep: false, supersample: 1, is_annotated: false, quality: None }
     }
 }

@@ -15,10 +15,11 @@ use winit::window::{Window, WindowId};
 use super::display::{Display, TextureCopies};
 use super::store::{Folders, Preferences};
 use super::{App, Start, WindowError};
-use crate::gpu::GpuOptions;
+use crate::gpu::{GpuError, GpuOptions};
 
-/// A driver that has just been reset may refuse a new device for a few seconds.
-const RECOVERY_ATTEMPTS: u32 = 10;
+/// A driver that has just been reset may refuse a new device for a few seconds. More tries than this in
+/// a minute mean that it is not coming back.
+const RECOVERY_ATTEMPTS: usize = 12;
 const RECOVERY_PAUSE: Duration = Duration::from_secs(1);
 
 /// Asks for a frame at this moment. Any thread may send it.
@@ -42,7 +43,8 @@ struct OpenWindow {
     viewport: ViewportInfo,
     window: Arc<Window>,
     gpu_options: GpuOptions,
-    failed_recoveries: u32,
+    /// When each recent new device was asked for.
+    recoveries: Vec<Instant>,
     occluded: bool,
 }
 
@@ -181,7 +183,7 @@ impl OpenWindow {
             viewport,
             window,
             gpu_options,
-            failed_recoveries: 0,
+            recoveries: Vec::new(),
             occluded: false,
         })
     }
@@ -192,9 +194,12 @@ impl OpenWindow {
             return Ok(());
         }
         if self.display.as_ref().is_none_or(|display| display.gpu().is_lost()) {
-            self.recover(events, context)?;
+            self.recover(events)?;
         }
-        let Some(display) = &mut self.display else { return Ok(()) };
+        let Some(display) = &mut self.display else {
+            self.window.request_redraw();
+            return Ok(());
+        };
         egui_winit::update_viewport_info(&mut self.viewport, context, &self.window, false);
         let mut input = self.input.take_egui_input(&self.window);
         self.input.egui_input_mut().events = typed_after_focus_moved(&mut input.events);
@@ -221,20 +226,21 @@ impl OpenWindow {
     }
 
     /// Gets a new device, and has the session go on from its last checkpoint.
-    fn recover(&mut self, events: &ActiveEventLoop, context: &egui::Context) -> Result<(), WindowError> {
+    fn recover(&mut self, events: &ActiveEventLoop) -> Result<(), WindowError> {
         // A window can have only one surface at a time.
         self.display = None;
+        self.recoveries.retain(|asked| asked.elapsed() < Duration::from_secs(60));
+        self.recoveries.push(Instant::now());
+        if self.recoveries.len() > RECOVERY_ATTEMPTS {
+            return Err(GpuError::Lost("again and again".into()).into());
+        }
         match Display::new(events.owned_display_handle(), self.window.clone(), &self.gpu_options) {
             Ok(mut display) => {
                 display.reload(&self.textures);
                 self.app.session.recover(display.gpu());
-                (self.display, self.failed_recoveries) = (Some(display), 0);
+                self.display = Some(display);
             }
-            Err(failure) if self.failed_recoveries >= RECOVERY_ATTEMPTS => return Err(failure),
-            Err(_) => {
-                self.failed_recoveries += 1;
-                context.request_repaint_after(RECOVERY_PAUSE);
-            }
+            Err(_) => std::thread::sleep(RECOVERY_PAUSE),
         }
         Ok(())
     }

@@ -7,11 +7,12 @@ use super::stage::Stage;
 use super::timing::Stopwatch;
 use super::{Command, EngineError, Opening, Report, Watched, export, is_lost, open};
 use crate::app::notices::Notice;
-use crate::gpu::Gpu;
+use crate::gpu::{AdapterClass, Gpu};
 use crate::scene::SceneError;
 
 /// How long a seek works before it shows its progress and listens again.
 const SEEK_SLICE: Duration = Duration::from_millis(120);
+const SOFTWARE_PROGRESS: Duration = Duration::from_secs(2);
 /// Play takes as long as drawing the last frame did, within these limits, so a slow picture cannot starve it.
 const SHORTEST_SLICE: Duration = Duration::from_millis(12);
 const LONGEST_SLICE: Duration = Duration::from_millis(500);
@@ -28,6 +29,7 @@ pub struct Worker {
     devices_lost: u32,
     /// When the last slice of play ended.
     last_slice: Instant,
+    last_status: Instant,
 }
 
 /// Whether `later` makes `earlier` pointless. A dragged slider sends far more than a slow step can use.
@@ -48,7 +50,7 @@ impl Worker {
             watched: Watched::default(),
             budget,
             devices_lost: 0,
-            last_slice: Instant::now(),
+            last_slice: Instant::now(), last_status: Instant::now(),
         }
     }
 
@@ -61,19 +63,48 @@ impl Worker {
                 Err(TryRecvError::Empty) => None,
                 Err(TryRecvError::Disconnected) => return,
             };
-            let mut commands = first.into_iter().chain(orders.try_iter()).collect::<Vec<_>>().into_iter().peekable();
-            let (count, mut playing) = (commands.len(), false);
-            while let Some(command) = commands.next() {
-                playing = matches!(command, Command::Advance(_));
-                if !commands.peek().is_some_and(|later| supersedes(later, &command)) {
-                    let outcome = self.carry_out(command);
-                    self.tell_of(outcome, |message| Report::Notice(Notice::error(message)));
-                }
+            let commands: Vec<_> = first.into_iter().chain(orders.try_iter()).collect();
+            let count = commands.len();
+            if self.take_turn(commands) {
+                (self.report)(Report::Done(count));
             }
-            let outcome = self.work_on_job().and_then(|()| self.publish(playing));
-            self.tell_of(outcome, Report::Halted);
-            (self.report)(Report::Done(count));
         }
+    }
+
+    /// Returns whether there is anything to report.
+    fn take_turn(&mut self, commands: Vec<Command>) -> bool {
+        let (was_asked, playing) = (!commands.is_empty(), matches!(commands.last(), Some(Command::Advance(_))));
+        let mut commands = commands.into_iter().peekable();
+        while let Some(command) = commands.next() {
+            if !commands.peek().is_some_and(|later| supersedes(later, &command)) {
+                let outcome = match command {
+Command::Recover(gpu) => self.recover(gpu),
+command => self.surviving(|worker| worker.carry_out(command)),
+};
+                self.tell_of(outcome, |message| Report::Notice(Notice::error(message)));
+            }
+        }
+        let outcome = self.surviving(Self::work_on_job);
+        // On the CPU each picture of a seek's progress would take longer than the steps between them.
+        let is_too_soon = self.gpu.class() == AdapterClass::Software && self.last_status.elapsed() < SOFTWARE_PROGRESS;
+        if self.goal.is_some() && !was_asked && is_too_soon {
+            return false;
+        }
+        let outcome = outcome.and_then(|()| self.surviving(|worker| worker.publish(playing)));
+        self.last_status = Instant::now();
+        self.tell_of(outcome, Report::Halted);
+        true
+    }
+
+    /// wgpu may panic on a lost device. That becomes an error, and the window sends a new one.
+    fn surviving(&mut self, work: impl FnOnce(&mut Self) -> Result<(), EngineError>) -> Result<(), EngineError> {
+        self.gpu.clone().surviving(|| work(self))?
+    }
+
+    fn recover(&mut self, gpu: Gpu) -> Result<(), EngineError> {
+        (self.gpu, self.goal) = (gpu, None);
+        self.devices_lost += 1;
+        self.surviving(|worker| worker.stage.as_mut().map_or(Ok(()), |stage| stage.recover(&worker.gpu)))
     }
 
     /// Reports a failure, unless it comes of a lost device: the window sees that for itself, and recovers.
@@ -94,13 +125,6 @@ impl Worker {
             Command::SetBudget(budget) => {
                 self.budget = budget;
                 self.stage.iter_mut().for_each(|stage| stage.set_budget(budget));
-            }
-            Command::Recover(gpu) => {
-                (self.gpu, self.goal) = (gpu, None);
-                self.devices_lost += 1;
-                if let Some(stage) = &mut self.stage {
-                    stage.recover(&self.gpu)?;
-                }
             }
             Command::Advance(time) => self.advance(time),
             command => return self.direct_stage(command),

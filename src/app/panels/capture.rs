@@ -86,6 +86,8 @@ fn still(ui: &mut Ui, shot: &mut Shot, shown: &Shown, actions: &mut Actions) {
     let samples = (1..=MOST_SUPERSAMPLING.min(4)).map(|count| Offer::new(count, format!("{count}×"), ""));
     let tip = "Samples along each side of a pixel. More are smoother and slower.";
     shot.supersample = switch(ui, "Supersample", tip, &shot.supersample, samples).unwrap_or(shot.supersample);
+    let annotated = tick(ui, "Title, clock and scale bar", "As the film has them.", shot.is_annotated);
+    shot.is_annotated = annotated.unwrap_or(shot.is_annotated);
     ui.horizontal_wrapped(|ui| {
         actions.extend(
             main_button(ui, "Save still", "This moment, at the size above.")

@@ -128,7 +128,8 @@ impl Panels {
         for (forward, page_key, arrow) in [(true, Key::PageDown, Key::ArrowRight), (false, Key::PageUp, Key::ArrowLeft)]
         {
             if pressed(page_key) || (arrows_click && pressed(arrow)) {
-                let is_reading = !self.presenting && session.at_bookmark.is_none();
+                let came_by_bookmark = session.bookmark_reached().is_some_and(|it| it.title == shown.scene.title);
+                let is_reading = !self.presenting && !came_by_bookmark;
                 let has_turned =
                     shown.scene.lesson.as_ref().is_some_and(|lesson| is_reading && self.lesson.turn(lesson, forward));
                 actions.extend((!has_turned).then_some(Action::StepBookmark { forward }));

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use egui::{Align2, Color32, Context, Rect, RichText, Ui, vec2};
 
+use super::viewport::below_labels;
 use super::{Panels, Sheet};
 use crate::app::action::{Action, Actions, Reading};
 use crate::app::engine::RunStatus;
@@ -17,15 +18,14 @@ const MOST_SHOWING: usize = 3;
 
 impl Panels {
     pub(super) fn messages(&mut self, context: &Context, area: Rect, session: &Session, actions: &mut Actions) {
-        let has_labels = session.shown.as_ref().is_some_and(|shown| shown.labels.is_some());
-        let area = area.with_min_y(area.top() + if has_labels { 40.0 } else { 0.0 }).shrink(10.0);
+        let area = below_labels(area, session.shown.as_ref().map_or(1, |shown| shown.status.runs.len())).shrink(10.0);
         if !area.is_positive() {
             return;
         }
         let stack =
             egui::Area::new(egui::Id::unique("messages")).pivot(Align2::CENTER_TOP).fixed_pos(area.center_top());
         stack.fade_in(false).constrain_to(area).show(context, |ui| {
-            ui.set_width(area.width().min(580.0));
+            ui.set_width(area.width().min(640.0));
             egui::ScrollArea::vertical().max_height(area.height()).min_scrolled_height(area.height()).show(ui, |ui| {
                 progress(ui, session, actions);
                 if let Some(question) = &session.question {

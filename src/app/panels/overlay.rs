@@ -45,6 +45,11 @@ impl Panels {
         }
         let panes = panes(area, shown.status.runs.len());
         for (index, (&pane, picture)) in panes.iter().zip(pictures).enumerate() {
+            if let Some(label) = shown.labels.as_ref().map(|labels| &labels[index]) {
+                let size = (1.7 * pane.width() / label.chars().count() as f32).clamp(9.0, 17.0);
+                let middle = pos2(pane.center().x, 0.5 * (area.top() + pane.top()));
+                painter.text(middle, Align2::CENTER_CENTER, label, FontId::proportional(size), theme::PAIR[index]);
+            }
             let painter = painter.with_clip_rect(pane);
             painter.image(picture, pane, Rect::from_min_size(Pos2::ZERO, Vec2::ONE), Color32::WHITE);
             self.annotate(&painter, index, shown);
@@ -55,9 +60,8 @@ impl Panels {
         scale_bar(painter, panes[0], &shown.camera_for(0, size_of(panes[0])), shown.scene.units);
         if self.presenting {
             let clock = shown.scene.units.format(shown.status.clock, Dimension::Time);
-            caption(painter, area.right_top() + vec2(-MARGIN, MARGIN), Align2::RIGHT_TOP, &clock, 22.0, INK);
-            let bookmark = session.at_bookmark.and_then(|index| session.bookmarks.list.get(index));
-            if let Some(bookmark) = bookmark.filter(|bookmark| bookmark.time == shown.status.clock) {
+            caption(painter, pos2(area.right() - MARGIN, panes[0].top() + MARGIN), Align2::RIGHT_TOP, &clock, 22.0, INK);
+            if let Some(bookmark) = session.bookmark_reached().filter(|bookmark| bookmark.time == shown.status.clock) {
                 caption(
                     painter,
                     area.center_bottom() - vec2(0.0, MARGIN),
@@ -107,17 +111,6 @@ impl Panels {
             Legend::new(&run.subject, &shot).filter(|_| index + 1 == shown.status.runs.len() || shown.is_map())
         {
             color_bar(painter, &legend);
-        }
-        if let Some(labels) = &shown.labels {
-            let size = (1.7 * pane.width() / labels[index].chars().count() as f32).clamp(9.0, 19.0);
-            caption(
-                painter,
-                pane.center_top() + vec2(0.0, 12.0),
-                Align2::CENTER_TOP,
-                &labels[index],
-                size,
-                theme::PAIR[index],
-            );
         }
     }
 }

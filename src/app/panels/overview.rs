@@ -93,7 +93,7 @@ pub fn rates(ui: &mut Ui, session: &Session, shown: &Shown) {
     if session.playing && rates.pace > 0.0 {
         facts.push(format!("{} a second", shown.scene.units.format(rates.pace, Dimension::Time)));
     }
-    if session.pictures.is_rough() {
+    if session.playing && session.pictures.is_rough() {
         facts.push(format!("drawn at {:.0}%", 100.0 * session.pictures.scale()));
     }
     let is_double = physics.is_some_and(|physics| physics.settings.precision == Precision::Double);
@@ -107,6 +107,7 @@ fn abbreviated(value: f64) -> String {
         [(1e12, " trillion"), (1e9, " billion"), (1e6, " million")].into_iter().find(|(size, _)| value >= *size);
     match large {
         Some((size, name)) => format!("{}{name}", significant(value / size, 2)),
+        None if value >= 1e3 => grouped(value as u64),
         None if value > 0.0 => significant(value, 2),
         None => "–".into(),
     }

@@ -29,9 +29,9 @@ fn tick_text(mark: GridMark) -> String {
     significant(if mark.value.abs() < 1e-6 * mark.step_size { 0.0 } else { mark.value }, figures)
 }
 
-/// Marks at one, two or five times a power of ten, far enough apart to be labelled.
-fn round_marks(input: egui_plot::GridInput) -> Vec<GridMark> {
-    let least = 2.5 * input.base_step_size;
+/// Marks at one, two or five times a power of ten, at least `spacing` of the finest grid lines apart.
+fn round_marks(input: egui_plot::GridInput, spacing: f64) -> Vec<GridMark> {
+    let least = spacing * input.base_step_size;
     let power = 10f64.powf(least.log10().floor());
     let step_size =
         [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power);
@@ -112,7 +112,7 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
     let (x_label, x_factor) = scaled(charts[0].x, units, points().map(|point| point[0]).chain(end));
     let (y_label, y_factor) = scaled(charts[0].y, units, points().map(|point| point[1]));
     let value_at = move |height: f64| if is_logarithmic { 10f64.powf(height) } else { height };
-    let x_axis = AxisHints::new_x().label(RichText::new(x_label).small()).formatter(|mark, _| tick_text(mark));
+    let x_axis = AxisHints::new_x().label(RichText::new(x_label).small()).label_spacing(30.0..=40.0).formatter(|mark, _| tick_text(mark));
     let y_label = RichText::new(if is_logarithmic { "size of the error".into() } else { y_label }).small();
     let y_axis =
         AxisHints::new_y().label(y_label).min_thickness(48.0).label_spacing(12.0..=16.0).formatter(move |mark, _| {
@@ -131,7 +131,8 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
             }
             egui_plot::HoverPosition::Elsewhere { .. } => None,
         })
-        .y_grid_spacer(round_marks)
+        .x_grid_spacer(|input| round_marks(input, 7.0))
+.y_grid_spacer(|input| round_marks(input, 2.5))
         .grid_color(theme::RULE)
         .allow_scroll(false)
         .include_x(x_factor * if is_history { status.start } else { 0.0 })

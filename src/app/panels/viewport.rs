@@ -15,8 +15,14 @@ pub fn to_dvec(vector: Vec2) -> DVec2 {
     DVec2::new(vector.x.into(), vector.y.into())
 }
 
+/// The area less the strip in which the runs of a comparison are named.
+pub fn below_labels(area: Rect, runs: usize) -> Rect {
+    area.with_min_y((area.top() + if runs > 1 { 30.0 } else { 0.0 }).min(area.bottom()))
+}
+
 /// The place of each run's picture, from left to right.
 pub fn panes(area: Rect, runs: usize) -> Vec<Rect> {
+    let area = below_labels(area, runs);
     let size = Vec2::new((area.width() / runs as f32).floor(), area.height());
     (0..runs).map(|run| Rect::from_min_size(area.min + Vec2::X * size.x * run as f32, size)).collect()
 }

@@ -24,7 +24,7 @@ impl Session {
 
     fn output(&self, shown: &Shown, shot: Shot) -> Result<Output, Refusal> {
         let mut output = Output::new(self.new_path(&shown.scene.title, shot.extension)?);
-        (output.size, output.supersample) = (shot.size, shot.supersample);
+        (output.size, output.supersample, output.is_annotated) = (shot.size, shot.supersample, shot.is_annotated);
         output.quality = shot.quality.unwrap_or(output.quality);
         output.bits = if shot.is_deep && shot.extension == "png" { 16 } else { output.bits };
         output.check()?;

@@ -46,7 +46,7 @@ impl Session {
             }
             Report::Bookmarked => {
                 self.bookmarks.refresh();
-                self.at_bookmark = self.bookmarks.list.len().checked_sub(1);
+                self.at_bookmark = None;
                 let name = self.bookmarks.list.last().map_or("", |bookmark| &bookmark.name);
                 self.post(Notice::done(format!("Bookmarked “{name}” in {}", self.folders.bookmarks.display())));
             }
@@ -79,14 +79,13 @@ impl Session {
         let mut shown = Shown::new(opened, None, number);
         match (opening, before) {
             (Opening::Variant(_), Some(before)) => {
-                shown.inherit_view(&before);
+                shown.inherit_view(&before, &before.scene);
                 (shown.original, shown.input) = (before.original, before.input);
                 self.playing |= shown.scene.lesson.is_some();
             }
             (Opening::Reload(input), Some(before)) => {
-                shown.opening_number = before.opening_number;
-                if shown.scene.camera == before.original.camera && shown.scene.units == before.scene.units {
-                    shown.inherit_view(&before);
+                if input.is_scene_file() {
+                    shown.inherit_view(&before, &before.original);
                 }
                 if !is_new_run {
                     (shown.guesses, shown.traced) = (before.guesses, before.traced);

@@ -21,7 +21,7 @@ use super::action::Shot;
 use super::engine::{Command, Engine, Input, Opening, Watched, is_lost};
 use super::notices::{Notice, Notices};
 use super::picture::{Motion, Pictures};
-use super::store::{Bookmarks, Folders, Preferences};
+use super::store::{Bookmark, Bookmarks, Folders, Preferences};
 use crate::formats::Remedy;
 use crate::gpu::Gpu;
 
@@ -119,6 +119,10 @@ impl Session {
         self.notices.post(notice);
     }
 
+    pub fn bookmark_reached(&self) -> Option<&Bookmark> {
+        self.bookmarks.list.get(self.at_bookmark?)
+    }
+
     fn open(&mut self, opening: Opening) {
         self.opening = Some(match &opening {
             Opening::Input(input, _) | Opening::Reload(input) => input.short_name(),
@@ -179,6 +183,8 @@ impl Session {
     pub fn recover(&mut self, gpu: &Gpu) {
         self.gpu = gpu.clone();
         self.devices_lost += 1;
+        // A run that keeps losing the device may be the cause, so it waits to be changed.
+        self.playing &= self.devices_lost == 1;
         self.pictures.change_device(gpu);
         self.engine.send(Command::Recover(gpu.clone()));
         self.post(Notice::note(

@@ -63,10 +63,13 @@ impl Shown {
         }
     }
 
-    /// Keeps the camera of a scene of which this is a new version.
-    pub fn inherit_view(&mut self, before: &Shown) {
-        (self.camera, self.extent, self.opening_number) = (before.camera.clone(), before.extent, before.opening_number);
-        self.camera.track(&self.status.runs[0].survey);
+    /// Carries on from an earlier `version` of this scene, with the user's camera unless the scene's own has changed.
+    pub fn inherit_view(&mut self, before: &Shown, version: &Scene) {
+        self.opening_number = before.opening_number;
+        if self.scene.camera == version.camera && self.scene.units == version.units {
+            (self.camera, self.extent) = (before.camera.clone(), before.extent);
+            self.camera.track(&self.status.runs[0].survey);
+        }
     }
 
     /// Makes the scene say what is running, which a rewind or a refusal may have changed.
