@@ -57,6 +57,11 @@ pub(super) fn describe(info: &AdapterInfo) -> String {
     format!("{} ({:?})", info.name, info.backend)
 }
 
+/// wgpu asks for OpenGL 3.3. NVIDIA's driver gives just that, and lists compute shaders that it cannot then compile.
+fn is_old_opengl(backend: Backend, version: &str) -> bool {
+    backend == Backend::Gl && ("1".."4.3").contains(&version)
+}
+
 /// The strongest adapter whose description contains `wanted` and that can draw to `surface`.
 pub(super) fn choose(
     instance: &wgpu::Instance,
@@ -65,7 +70,9 @@ pub(super) fn choose(
 ) -> Result<Adapter, GpuError> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.retain(|adapter| {
+        let info = adapter.get_info();
         adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+            && !is_old_opengl(info.backend, &info.driver_info)
             && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
     });
     adapters.sort_by_key(|adapter| {
@@ -78,5 +85,14 @@ pub(super) fn choose(
         Some(index) => Ok(adapters.swap_remove(index)),
         None if found.is_empty() => Err(GpuError::NoAdapter),
         None => Err(GpuError::UnknownAdapter { wanted: wanted.to_owned(), found }),
+    }
+}
+
+#[test]
+fn opengl_without_compute_shaders_is_passed_over() {
+    assert!(is_old_opengl(Backend::Gl, "3.3.0 NVIDIA 580.178.04"));
+    assert!(!is_old_opengl(Backend::Vulkan, "3.3.0"));
+    for version in ["4.3.0", "4.5 (Core Profile) Mesa 22.3.6", "OpenGL ES 3.2 Mesa 25.0", ""] {
+        assert!(!is_old_opengl(Backend::Gl, version), "{version}");
     }
 }
