@@ -1,6 +1,6 @@
 //! A set of bodies in double precision and in the user's own units.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::DVec3;
 use schemars::JsonSchema;
@@ -181,6 +181,30 @@ impl Bodies {
         self.time *= length / speed;
         self.units = units;
         Some(self)
+    }
+
+    /// Takes populations and names from `labelled`, the same bodies as a scene describes them.
+    ///
+    /// They are matched by id, where a body without one counts from 1 as in an exported file, or else by row.
+    /// Returns false, and changes nothing, if they are not the same bodies.
+    pub(crate) fn label_like(&mut self, labelled: &Bodies) -> bool {
+        let row_of_id = self.row_of_id();
+        let row_of = |index: usize| match &row_of_id {
+            Some(rows) => rows.get(&labelled.ids.as_ref().map_or(index as u64 + 1, |ids| ids[index])).copied(),
+            None => Some(index),
+        };
+        let rows: Option<Vec<usize>> = (0..labelled.len()).map(row_of).collect();
+        let Some(rows) = rows.filter(|rows| rows.len() == self.len()) else { return false };
+        self.populations.clone_from(&labelled.populations);
+        rows.iter().zip(&labelled.population_of).for_each(|(&row, &population)| self.population_of[row] = population);
+        self.names = labelled.names.iter().map(|(&index, name)| (rows[index], name.clone())).collect();
+        true
+    }
+
+    /// `None` unless each body has an id of its own.
+    pub(crate) fn row_of_id(&self) -> Option<HashMap<u64, usize>> {
+        Some(self.ids.as_ref()?.iter().copied().zip(0..).collect::<HashMap<_, _>>())
+            .filter(|rows| rows.len() == self.len())
     }
 
     /// The sum of the masses.

@@ -9,6 +9,6 @@ mod structure;
 mod tests;
 
 pub use chart::{Axis, Chart, Curve};
-pub use energy_warning::{EnergyFix, EnergyWarning};
+pub use energy_warning::EnergyWarning;
 pub use sample::Sample;
 pub use structure::Structure;

@@ -42,7 +42,7 @@ enum Command {
     /// Say what a particle file holds
     Info(info::InfoArgs),
     /// Convert between particle formats
-    Convert(convert::ConvertArgs),
+    Convert(Box<convert::ConvertArgs>),
     /// List the built-in scenes, or print one to start from
     Scenes(scenes::ScenesArgs),
     /// Measure this machine's speed, with the force error beside it
@@ -63,7 +63,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(*args),
         Some(Command::Render(args)) => render::run(*args),
         Some(Command::Info(args)) => info::run(args),
-        Some(Command::Convert(args)) => convert::run(args),
+        Some(Command::Convert(args)) => convert::run(*args),
         Some(Command::Scenes(args)) => scenes::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Verify(args)) => verify::run(args),

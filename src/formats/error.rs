@@ -14,7 +14,7 @@ pub struct FileError {
 
 impl FileError {
     /// For an ambiguous file, the option that settles it.
-    pub fn remedy(&self) -> Option<&Remedy> {
+    pub(crate) fn remedy(&self) -> Option<&Remedy> {
         match &self.problem {
             Problem::Ambiguous { remedy, .. } => Some(remedy),
             _ => None,
@@ -29,7 +29,7 @@ impl FileError {
 
 /// The read option that settles an ambiguous file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Remedy {
+pub(crate) struct Remedy {
     /// `units`, `columns` or `epoch`.
     pub option: &'static str,
     /// Values worth trying, the likeliest first.

@@ -26,8 +26,7 @@ const MOST_NOTICES: usize = 12;
 
 /// Why a series could not be opened or played.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlaybackError {
+pub(crate) enum PlaybackError {
     /// A snapshot could not be read.
     #[error(transparent)]
     File(#[from] FileError),
@@ -77,8 +76,7 @@ impl Playback {
         let mut first = formats::read(&series.paths[0], &options)?;
         (first.bodies.time, first.restart) = (series.times[0], None);
         notices.extend(first.notices.iter().cloned());
-        let row_of_id = first.bodies.ids.as_ref().map(|ids| ids.iter().copied().zip(0..).collect::<HashMap<_, _>>());
-        let row_of_id = row_of_id.filter(|rows| rows.len() == first.bodies.len()).map(Arc::new);
+        let row_of_id = first.bodies.row_of_id().map(Arc::new);
         if row_of_id.is_none() && first.bodies.ids.is_some() {
             notices.push("some bodies share an id, so bodies are matched by their row".into());
         }
@@ -112,22 +110,9 @@ impl Playback {
         &self.notices
     }
 
-    /// Takes populations and names from `labelled`, the same bodies as a scene describes them.
-    ///
-    /// They are matched by id, where a body without one counts from 1 as in an exported file.
-    /// Returns false, and changes nothing, if they are not the same bodies.
+    /// See [`Bodies::label_like`].
     pub fn label_like(&mut self, labelled: &Bodies) -> bool {
-        let row_of = |index: usize| match &self.row_of_id {
-            Some(rows) => rows.get(&labelled.ids.as_ref().map_or(index as u64 + 1, |ids| ids[index])).copied(),
-            None => Some(index),
-        };
-        let rows: Option<Vec<usize>> = (0..labelled.len()).map(row_of).collect();
-        let Some(rows) = rows.filter(|rows| rows.len() == self.first.bodies.len()) else { return false };
-        let bodies = &mut Arc::make_mut(&mut self.first).bodies;
-        bodies.populations.clone_from(&labelled.populations);
-        rows.iter().zip(&labelled.population_of).for_each(|(&row, &population)| bodies.population_of[row] = population);
-        bodies.names = labelled.names.iter().map(|(&index, name)| (rows[index], name.clone())).collect();
-        true
+        Arc::make_mut(&mut self.first).bodies.label_like(labelled)
     }
 
     /// The first snapshot's bodies, in its order, as they are at `time` or at the nearer end of the span.

@@ -13,12 +13,21 @@ use crate::settings::{MapQuantity, Style};
 /// The bloom is found at one size for every picture, so that it looks the same in all.
 const GLOW_SIDE: u32 = 512;
 const GLOW_LEVELS: u32 = 6;
-/// The surface brightness that comes out white.
-const WHITE: f64 = 6.0;
-/// A sprite packs its light into a few pixels, so white is this many times further off.
-const SPRITE_HEADROOM: f64 = 4.0;
+
+/// The stretch for one kind of picture, in the typical surface brightness.
+struct Curve {
+    /// Faint light is linear up to this, over the square of `look.stretch`.
+    toe: f64,
+    /// What comes out white.
+    white: f64,
+}
+
+const FEW_BODIES: Curve = Curve { toe: 1.0, white: 6.0 };
+const DISCS: Curve = Curve { toe: 2.4, white: 3.6 };
 /// Without discs there are no faint tails to bring out, and a halo of stars would look like fog.
-const SPHEROID_HEADROOM: f64 = 3.0;
+const SPHEROIDS: Curve = Curve { toe: 3.0, white: 18.0 };
+/// A sprite packs its light into a few pixels.
+const SPRITES: Curve = Curve { toe: 4.0, white: 24.0 };
 
 /// How finished pixels are packed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,17 +121,17 @@ impl Darkroom {
     /// Sets the passes up for a shot.
     pub fn prepare(&self, gpu: &Gpu, subject: &Subject, shot: &Shot, encoding: Encoding) -> Result<(), GpuError> {
         let look = shot.look;
-        let headroom = match subject.style(look) {
-            _ if subject.sample.is_few => 1.0,
-            Style::Photo if subject.glows.iter().any(|glow| glow.dust > 0.0) => 1.0,
-            Style::Photo => SPHEROID_HEADROOM,
-            _ => SPRITE_HEADROOM,
+        let curve = match subject.style(look) {
+            _ if subject.sample.is_few => FEW_BODIES,
+            Style::Photo if subject.glows.iter().any(|glow| glow.dust > 0.0) => DISCS,
+            Style::Photo => SPHEROIDS,
+            _ => SPRITES,
         };
         let mut development = Development {
             encoding: encoding as u32,
             bloom: look.bloom as f32,
-            lift: (look.stretch.powi(2).max(1e-3) / headroom) as f32,
-            white: (WHITE * headroom) as f32,
+            lift: (look.stretch.powi(2).max(1e-3) / curve.toe) as f32,
+            white: curve.white as f32,
             saturation: look.saturation as f32,
             glow_level: self.glow_level,
             ..Development::zeroed()

@@ -24,6 +24,7 @@ mod survey;
 mod tests;
 mod tiles;
 mod trails;
+mod youth;
 
 pub(crate) use annotations::linear_ticks;
 pub use annotations::{Label, Legend, labels, scale_bar};
@@ -31,7 +32,7 @@ pub use camera::Camera;
 pub use develop::Encoding;
 pub use map::MapScale;
 pub use measure::{check_pictures, time_frame};
-pub use provenance::{Provenance, ProvenanceError};
+pub(crate) use provenance::{Provenance, ProvenanceError};
 pub use renderer::{Format, Renderer, Shot};
 pub use subject::Subject;
 pub use survey::Survey;

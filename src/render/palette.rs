@@ -5,8 +5,8 @@ use glam::{UVec2, Vec3, Vec4};
 
 use super::color::{black_body, ramp};
 use super::subject::{Glow, Part, Role};
-use super::{Shot, Subject, map};
-use crate::bodies::{Population, PopulationKind};
+use super::{Shot, Subject, map, youth};
+use crate::bodies::PopulationKind;
 use crate::gpu::{Shader, shader};
 use crate::settings::{ColorBy, Style};
 
@@ -118,13 +118,14 @@ impl Palette {
 }
 
 /// The colours of a population's bodies that started at their galaxy's centre, and far from it.
-fn colors(kind: PopulationKind) -> [Vec3; 2] {
+fn colors(kind: PopulationKind, youth: f64) -> [Vec3; 2] {
+    let aged = |old: f64, young: f64| 1.0 / ((1.0 - youth) / old + youth / young);
     let kelvins = match kind {
         PopulationKind::Gas => return [Vec3::new(1.4, 0.65, 0.95), Vec3::new(0.7, 0.9, 1.4)],
         PopulationKind::Halo => return [Vec3::new(0.95, 0.6, 1.45), Vec3::new(0.6, 0.6, 1.8)],
         PopulationKind::Bulge => [4150.0, 4400.0],
-        PopulationKind::YoungStars => [9500.0, 17_000.0],
-        PopulationKind::Disc => [4300.0, 6400.0],
+        PopulationKind::YoungStars => [aged(4500.0, 9500.0), aged(5000.0, 17_000.0)],
+        PopulationKind::Disc => [4300.0, aged(4700.0, 6400.0)],
         _ => [4500.0, 5500.0],
     };
     kelvins.map(black_body)
@@ -163,16 +164,17 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Pa
     let is_natural = style == Style::Photo && look.color_by == ColorBy::Population;
     let weighed = map::Weighed::of(subject, look);
     let heaviest = subject.sample.bodies.iter().map(|body| body.mass).fold(0.0, f64::max);
+    let youths = youth::by_population(shot.survey);
     let parts = || {
-        subject.populations.iter().zip(&subject.glows).flat_map(move |(population, glow): (&Population, &Glow)| {
-            Role::ALL.map(|role| (glow, glow.part(population.kind, is_natural.then_some(role))))
+        subject.populations.iter().zip(&subject.glows).zip(&youths).flat_map(move |((population, glow), &youth)| {
+            Role::ALL.map(|role| (glow, glow.part(population.kind, is_natural.then_some(role)), youth))
         })
     };
     let young_light =
         |part: &Part| if is_natural && part.kind == PopulationKind::YoungStars { part.light } else { 0.0 };
-    let all_young_light: f64 = parts().map(|(_, part)| young_light(&part)).sum();
+    let all_young_light: f64 = parts().map(|(_, part, _)| young_light(&part)).sum();
 
-    let paint = |(glow, part): (&Glow, Part)| {
+    let paint = |(glow, part, youth): (&Glow, Part, f64)| {
         let (kind, count) = (part.kind, part.count.max(1) as f64);
         let is_young = kind == PopulationKind::YoungStars;
         let light = gain * part.light * if is_young { look.young_stars } else { 1.0 };
@@ -183,19 +185,19 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Pa
         // Where there are too few bodies for them all, the few must not glare.
         let sharp_share = if stars > 0.0 { sharp_share * (stars / wanted).powf(0.3) } else { 0.0 };
         let knots = (KNOTS * young_light(&part) / all_young_light).clamp(0.0, 0.25 * count);
-        let ([inner_color, outer_color], (width, streak, slide)) = (colors(kind), texture(kind, style));
+        let ([inner_color, outer_color], (width, streak, slide)) = (colors(kind, youth), texture(kind, style));
         Paint {
             inner_color,
             light: tame(light * (1.0 - sharp_share) / count),
             outer_color,
-            dust: if is_natural { tame(part.dust / (area * count)) } else { 0.0 },
+            dust: if is_natural { tame(youth * part.dust / (area * count)) } else { 0.0 },
             mass: tame(weighed.share_of(glow) / glow.count as f64),
             // A few bodies are points, and no sample of anything smooth.
             smoothing: if subject.sample.is_few { 0.0 } else { tame(width * look.smoothing) },
             star_chance: tame(stars / count),
             star_light: tame(light * sharp_share / stars),
             knot_chance: tame(knots / count),
-            knot_light: tame(KNOT_LIGHT * light / knots),
+            knot_light: tame(youth * KNOT_LIGHT * light / knots),
             knot_size: tame(KNOT_SIZE * glow.radius / shot.bodies.frame.length),
             heft: if heaviest > 0.0 { tame(glow.mass / glow.count as f64 / heaviest) } else { 1.0 },
             streak,

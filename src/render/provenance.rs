@@ -34,7 +34,7 @@ struct Versioned<T> {
 /// A picture that cannot be run back to its moment.
 #[derive(Debug, thiserror::Error)]
 #[error("{} {problem}", path.display())]
-pub struct ProvenanceError {
+pub(crate) struct ProvenanceError {
     path: PathBuf,
     problem: String,
 }

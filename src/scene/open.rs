@@ -207,6 +207,7 @@ impl Scene {
             file.populations = lent.populations;
             self.adopt(particles)?;
         }
+        self.relabel_snapshot()?;
         self.validate()
     }
 }

@@ -115,6 +115,17 @@ impl Scene {
         Ok(Some(playback))
     }
 
+    /// Gives a single snapshot from another code the populations of the scene that it was exported from.
+    pub(super) fn relabel_snapshot(&mut self) -> Result<(), SceneError> {
+        let is_foreign = |particles: &&Arc<Particles>| particles.playback.is_none() && !particles.is_snapshot;
+        let exported =
+            self.origin.particles.as_ref().filter(is_foreign).and_then(|own| self.exported_bodies(&own.bodies));
+        let Some(exported) = exported else { return Ok(()) };
+        let Some(mut particles) = self.origin.particles.take() else { return Ok(()) };
+        Arc::make_mut(&mut Arc::make_mut(&mut particles).bodies).label_like(&exported);
+        self.adopt(particles)
+    }
+
     /// The bodies of the scene that lent this one its look, if `snapshot` is a later state of them.
     ///
     /// Another code keeps the ids of exported bodies, but not their populations.

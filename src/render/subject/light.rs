@@ -9,7 +9,7 @@ use crate::bodies::{Bodies, PopulationKind, quantile};
 /// The young stars' light, as a share of the old discs'.
 const YOUNG_LIGHT: f64 = 0.4;
 /// The mean face-on optical depth of dust inside its half-mass radius, in green light.
-const OPTICAL_DEPTH: f64 = 1.6;
+const OPTICAL_DEPTH: f64 = 1.4;
 /// The surface brightness that dark matter gets when it is shown, beside the stars' 1.
 const DARK_BRIGHTNESS: f64 = 0.03;
 /// The share of its bodies' angular momenta that must line up for a population to be a disc.

@@ -145,3 +145,16 @@ proptest! {
         prop_assert!(count < 30 || thinned.names.values().any(|name| name == "Sun"));
     }
 }
+
+#[test]
+fn a_lending_scene_gives_its_exported_bodies_their_populations_again() {
+    let (folder, exported) = (TempDir::new().unwrap(), bodies_of(&open("two-discs", &["bodies=1000"])));
+    let path = folder.path().join("snapshot.gadget");
+    formats::write(&path, &exported, &WriteOptions::default()).unwrap();
+    let populations = |lender: &str| {
+        let overrides = Overrides { scene: Some(lender.into()), ..Overrides::default() };
+        bodies_of(&crate::scene::open(text(&path), &overrides).unwrap()).populations
+    };
+    assert_eq!(populations("two-discs"), exported.populations);
+    assert_eq!(populations("bar").len(), 3, "another scene's bodies are not these");
+}
