@@ -38,7 +38,6 @@ mod settings;
 mod simulation;
 #[cfg(test)]
 mod testing;
-mod tuning;
 mod units;
 
 pub use analysis::Structure;

@@ -3,8 +3,10 @@
 @group(0) @binding(0) var<uniform> count: u32;
 @group(0) @binding(1) var<storage, read> order: array<u32>;
 @group(0) @binding(2) var<storage, read> positions: array<vec4f>;
-@group(0) @binding(3) var<storage, read_write> sorted_positions: array<vec4f>;
-@group(0) @binding(4) var<storage, read_write> keys: array<vec2u>;
+// Read only if TIERED.
+@group(0) @binding(3) var<storage, read> tiers: array<u32>;
+@group(0) @binding(4) var<storage, read_write> sorted_positions: array<vec4f>;
+@group(0) @binding(5) var<storage, read_write> keys: array<vec2u>;
 
 @compute @workgroup_size(256)
 fn spatial_gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -13,6 +15,10 @@ fn spatial_gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         let position = positions[order[index]];
         sorted_positions[index] = position;
         // Working the key out again is quicker than a second scattered read.
-        keys[index] = spatial_key(position.xyz);
+        var key = spatial_key(position.xyz);
+        if TIERED {
+            key = in_tier(key, tiers[order[index]]);
+        }
+        keys[index] = key;
     }
 }

@@ -52,3 +52,8 @@ fn spatial_key(position: vec3f) -> vec2u {
     let upper = interleave(axes >> vec3u(10u));
     return vec2u((shell << 28u) | (upper >> 2u), (upper << 30u) | interleave(axes));
 }
+
+// Puts a tier from 0 to 3 in front of a key, in place of its two finest bits.
+fn in_tier(key: vec2u, tier: u32) -> vec2u {
+    return vec2u((tier << 30u) | (key.x >> 2u), (key.x << 30u) | (key.y >> 2u));
+}

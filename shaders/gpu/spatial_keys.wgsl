@@ -1,25 +1,24 @@
-// Starts a spatial sort: finds each member's key, and sets the low words up to be sorted first.
+// Starts a spatial sort: finds each body's key, and sets the low words up to be sorted first.
 
 @group(0) @binding(0) var<uniform> count: u32;
 @group(0) @binding(1) var<storage, read> positions: array<vec4f>;
-// Read only if SUBSET.
-@group(0) @binding(2) var<storage, read> members: array<u32>;
+// Read only if TIERED.
+@group(0) @binding(2) var<storage, read> tiers: array<u32>;
 @group(0) @binding(3) var<storage, read_write> high_words: array<u32>;
 @group(0) @binding(4) var<storage, read_write> sort_keys: array<u32>;
 @group(0) @binding(5) var<storage, read_write> order: array<u32>;
 
 @compute @workgroup_size(256)
 fn spatial_keys(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let index = group_index(group) * 256u + thread;
-    if index >= count {
+    let body = group_index(group) * 256u + thread;
+    if body >= count {
         return;
     }
-    var body = index;
-    if SUBSET {
-        body = members[index];
+    var key = spatial_key(positions[body].xyz);
+    if TIERED {
+        key = in_tier(key, tiers[body]);
     }
-    let key = spatial_key(positions[body].xyz);
     high_words[body] = key.x;
-    sort_keys[index] = key.y;
-    order[index] = body;
+    sort_keys[body] = key.y;
+    order[body] = body;
 }

@@ -17,26 +17,29 @@ pub struct SpatialSort {
     pub keys: Buffer,
 }
 
-pub(super) fn shaders(subset: bool) -> [Shader; 3] {
+pub(super) fn shaders(tiered: bool) -> [Shader; 3] {
     [
-        shader!("gpu/spatial_keys").with(shader!("gpu/spatial_key")).constant("SUBSET", subset).trusted(),
+        shader!("gpu/spatial_keys").with(shader!("gpu/spatial_key")).constant("TIERED", tiered).trusted(),
         shader!("gpu/spatial_high_words"),
-        shader!("gpu/spatial_gather").with(shader!("gpu/spatial_key")).trusted(),
+        shader!("gpu/spatial_gather").with(shader!("gpu/spatial_key")).constant("TIERED", tiered).trusted(),
     ]
 }
 
 impl SpatialSort {
-    /// Sorts the `count` (at least one) bodies whose indices are in `members`, or else the first `count`.
-    pub fn new(gpu: &Gpu, positions: &Buffer, members: Option<&Buffer>, count: u32) -> Result<Self, GpuError> {
+    /// A key has two bits for a tier.
+    pub const TIERS: u32 = 4;
+
+    /// Sorts the first `count` (at least one) bodies. Given `tiers`, a `u32` for each body, it sorts by those first.
+    pub fn new(gpu: &Gpu, positions: &Buffer, tiers: Option<&Buffer>, count: u32) -> Result<Self, GpuError> {
         let places = count as usize;
         let order = gpu.buffer::<u32>("sorted order", places)?;
         let sorted_positions = gpu.buffer::<Vec4>("sorted positions", places)?;
         let keys = gpu.buffer::<[u32; 2]>("sorted keys", places)?;
         let sort_keys = gpu.buffer::<u32>("sort keys", places)?;
-        let high_words = gpu.buffer::<u32>("high key words", positions.size() as usize / size_of::<Vec4>())?;
+        let high_words = gpu.buffer::<u32>("high key words", places)?;
         let count_uniform = gpu.uniform("sorted count", &count)?;
 
-        let [keys_shader, high_words_shader, gather_shader] = shaders(members.is_some());
+        let [keys_shader, high_words_shader, gather_shader] = shaders(tiers.is_some());
         let pass = |shader: &Shader, buffers: &[&Buffer], stage| {
             let buffers = [&[&count_uniform], buffers].concat();
             let dispatch = gpu.kernel(shader)?.dispatch(gpu, &buffers, Groups::covering(count, 256))?;
@@ -45,12 +48,12 @@ impl SpatialSort {
         let by_one_word: Vec<_> =
             sort_pairs(gpu, &sort_keys, &order, count)?.into_iter().map(|pass| pass.in_stage("sort")).collect();
 
-        let members = members.unwrap_or(positions);
-        let mut work = vec![pass(&keys_shader, &[positions, members, &high_words, &sort_keys, &order], "keys")?];
+        let tiers = tiers.unwrap_or(positions);
+        let mut work = vec![pass(&keys_shader, &[positions, tiers, &high_words, &sort_keys, &order], "keys")?];
         work.extend(by_one_word.iter().cloned());
         work.push(pass(&high_words_shader, &[&order, &high_words, &sort_keys], "sort")?);
         work.extend(by_one_word);
-        work.push(pass(&gather_shader, &[&order, positions, &sorted_positions, &keys], "reorder")?);
+        work.push(pass(&gather_shader, &[&order, positions, tiers, &sorted_positions, &keys], "reorder")?);
         Ok(Self { work, order, sorted_positions, keys })
     }
 }
@@ -61,12 +64,12 @@ mod tests {
 
     use super::*;
 
-    fn sorted(positions: &[Vec3], members: Option<&[u32]>) -> (Vec<u32>, Vec<Vec3>) {
+    fn sorted(positions: &[Vec3], tiers: Option<&[u32]>) -> (Vec<u32>, Vec<Vec3>) {
         let gpu = crate::testing::gpu();
         let buffer = gpu.upload("positions", &positions.iter().map(|p| p.extend(1.0)).collect::<Vec<_>>()).unwrap();
-        let count = members.map_or(positions.len(), <[u32]>::len);
-        let members = members.map(|members| gpu.upload("members", members).unwrap());
-        let sort = SpatialSort::new(&gpu, &buffer, members.as_ref(), count as u32).unwrap();
+        let count = positions.len();
+        let tiers = tiers.map(|tiers| gpu.upload("tiers", tiers).unwrap());
+        let sort = SpatialSort::new(&gpu, &buffer, tiers.as_ref(), count as u32).unwrap();
         gpu.run(&sort.work).unwrap();
         assert!(gpu.read::<[u32; 2]>(&sort.keys, count).unwrap().is_sorted());
         let placed = gpu.read::<Vec4>(&sort.sorted_positions, count).unwrap();
@@ -86,8 +89,9 @@ mod tests {
     }
 
     #[test]
-    fn members_alone_are_sorted_and_escapers_come_last() {
+    fn escapers_come_last_in_their_tier() {
         let positions = [Vec3::splat(1e6), Vec3::ZERO, Vec3::NAN, Vec3::splat(0.1), Vec3::splat(-30.0)];
-        assert_eq!(sorted(&positions, Some(&[0, 2, 3, 4])).0, [3, 4, 0, 2]);
+        assert_eq!(sorted(&positions, None).0[2..], [4, 0, 2]);
+        assert_eq!(sorted(&positions, Some(&[0, 3, 1, 1, 0])).0, [4, 0, 3, 2, 1]);
     }
 }

@@ -87,6 +87,11 @@ impl<'a> Roster<'a> {
         &self.buffers.positions
     }
 
+    /// Half of each population's ε², and each body's population.
+    pub fn softenings(&self) -> (&[f32], &[u16]) {
+        (&self.half_softening_by_population, &self.bodies.population_of)
+    }
+
     fn mass_of(&self, body: u32) -> f32 {
         self.buffers.frame.mass_to_gpu(self.bodies.masses[body as usize])
     }

@@ -160,6 +160,16 @@ fn the_tree_is_right_on_hard_inputs() {
 }
 
 #[test]
+fn the_tree_keeps_populations_of_different_softening_apart() {
+    let bodies = Arc::new(medley(6001));
+    let cells = Simulation::new(&gpu(), bodies.clone(), &tree(0.75)).unwrap().tree_cells(10_000).unwrap();
+    let soft = bodies.masses[..3600].iter().filter(|&&mass| mass > 0.0).count() as u32;
+    assert!(cells.iter().any(|cell| cell.depth == 1 && cell.bodies == soft));
+    let found = compare(&gpu(), medley(6001), &tree(0.75));
+    assert!(found.median < 1e-3 && found.p99 < 1e-2, "{found:?}");
+}
+
+#[test]
 fn distant_nodes_shared_by_a_threads_bodies_keep_their_tides() {
     // A small cloud of tracers sees the flat sphere as a single node with a strong quadrupole.
     let mut bodies = sphere(2048);

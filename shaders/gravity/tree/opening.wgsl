@@ -15,6 +15,8 @@
 const DEEPEST = 97u;
 // Summing this few sources is cheaper than their multipole.
 const FEW = 2u;
+// The angle of a node that pulls as hard as any around it, over θ.
+const NARROWEST = 0.86;
 
 // From the second moments: 0 for a ball, 1/4 for a disc and 1 for a line.
 fn linearity(node: Node) -> f32 {

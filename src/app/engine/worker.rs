@@ -50,7 +50,8 @@ impl Worker {
             watched: Watched::default(),
             budget,
             devices_lost: 0,
-            last_slice: Instant::now(), last_status: Instant::now(),
+            last_slice: Instant::now(),
+            last_status: Instant::now(),
         }
     }
 
@@ -78,9 +79,9 @@ impl Worker {
         while let Some(command) = commands.next() {
             if !commands.peek().is_some_and(|later| supersedes(later, &command)) {
                 let outcome = match command {
-Command::Recover(gpu) => self.recover(gpu),
-command => self.surviving(|worker| worker.carry_out(command)),
-};
+                    Command::Recover(gpu) => self.recover(gpu),
+                    command => self.surviving(|worker| worker.carry_out(command)),
+                };
                 self.tell_of(outcome, |message| Report::Notice(Notice::error(message)));
             }
         }

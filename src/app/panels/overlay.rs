@@ -60,7 +60,14 @@ impl Panels {
         scale_bar(painter, panes[0], &shown.camera_for(0, size_of(panes[0])), shown.scene.units);
         if self.presenting {
             let clock = shown.scene.units.format(shown.status.clock, Dimension::Time);
-            caption(painter, pos2(area.right() - MARGIN, panes[0].top() + MARGIN), Align2::RIGHT_TOP, &clock, 22.0, INK);
+            caption(
+                painter,
+                pos2(area.right() - MARGIN, panes[0].top() + MARGIN),
+                Align2::RIGHT_TOP,
+                &clock,
+                22.0,
+                INK,
+            );
             if let Some(bookmark) = session.bookmark_reached().filter(|bookmark| bookmark.time == shown.status.clock) {
                 caption(
                     painter,

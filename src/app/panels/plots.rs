@@ -112,7 +112,10 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
     let (x_label, x_factor) = scaled(charts[0].x, units, points().map(|point| point[0]).chain(end));
     let (y_label, y_factor) = scaled(charts[0].y, units, points().map(|point| point[1]));
     let value_at = move |height: f64| if is_logarithmic { 10f64.powf(height) } else { height };
-    let x_axis = AxisHints::new_x().label(RichText::new(x_label).small()).label_spacing(30.0..=40.0).formatter(|mark, _| tick_text(mark));
+    let x_axis = AxisHints::new_x()
+        .label(RichText::new(x_label).small())
+        .label_spacing(30.0..=40.0)
+        .formatter(|mark, _| tick_text(mark));
     let y_label = RichText::new(if is_logarithmic { "size of the error".into() } else { y_label }).small();
     let y_axis =
         AxisHints::new_y().label(y_label).min_thickness(48.0).label_spacing(12.0..=16.0).formatter(move |mark, _| {
@@ -132,7 +135,7 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
             egui_plot::HoverPosition::Elsewhere { .. } => None,
         })
         .x_grid_spacer(|input| round_marks(input, 7.0))
-.y_grid_spacer(|input| round_marks(input, 2.5))
+        .y_grid_spacer(|input| round_marks(input, 2.5))
         .grid_color(theme::RULE)
         .allow_scroll(false)
         .include_x(x_factor * if is_history { status.start } else { 0.0 })

@@ -2,7 +2,6 @@
 
 mod cases;
 mod pictures;
-pub mod sweep;
 
 use std::sync::Arc;
 use std::time::Instant;

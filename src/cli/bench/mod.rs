@@ -63,8 +63,6 @@ pub struct BenchArgs {
     json: bool,
     #[command(flatten)]
     adapter: AdapterOption,
-    #[arg(long, hide = true)]
-    sweep: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -143,10 +141,6 @@ fn read_yardsticks(path: &Path) -> Result<Vec<Yardstick>, Failure> {
 pub fn run(args: BenchArgs) -> Result<(), Failure> {
     let yardsticks = args.yardsticks.as_deref().map(read_yardsticks).transpose()?.unwrap_or_default();
     let gpu = Gpu::new(&args.adapter.gpu_options())?;
-    if let Some(path) = &args.sweep {
-        bench::sweep::run(&gpu, &std::fs::read_to_string(path).map_err(Failure::input)?);
-        return Ok(());
-    }
     let (cases, picture_cases) = (args.cases(&gpu)?, args.picture_cases(&gpu));
     let mut results = Results { adapter: gpu.name(), driver: gpu.driver(), steps: Vec::new(), pictures: Vec::new() };
     let bar = console::progress((cases.len() + picture_cases.len()) as u64, "benchmarks");

@@ -31,13 +31,12 @@ pub(super) struct Built {
 
 pub(super) fn shaders() -> [Shader; 5] {
     let summing = |shader: Shader| shader.with(shader!("gravity/tree/summary")).constant("FAN", FAN);
-    let tuned = |name, default: f64| crate::tuning::get(name, default) as f32;
     [
         shader!("gravity/tree/cuts"),
         summing(shader!("gravity/tree/leaves")),
         summing(shader!("gravity/tree/pyramid")),
         summing(shader!("gravity/tree/nodes")),
-        shader!("gravity/tree/opening").constant("NARROWEST", tuned("narrowest", 0.88)),
+        shader!("gravity/tree/opening"),
     ]
 }
 

@@ -6,6 +6,7 @@
 mod build;
 mod cells;
 mod sources;
+mod tiers;
 mod walk;
 
 use bytemuck::{Pod, Zeroable};
@@ -109,7 +110,8 @@ impl Planner<'_> {
 
 impl Tree {
     pub fn new(gpu: &Gpu, roster: &Roster, theta: f64) -> Result<Self, GpuError> {
-        let sort = SpatialSort::new(gpu, roster.positions(), None, roster.count)?;
+        let tiers = tiers::of_bodies(roster).map(|tiers| gpu.upload("softening tiers", &tiers)).transpose()?;
+        let sort = SpatialSort::new(gpu, roster.positions(), tiers.as_ref(), roster.count)?;
         let slots = roster.sources.div_ceil(SLOT);
         let sizes = wgsl::Tree { bodies: roster.count, sources: roster.sources, slots, theta: theta as f32 };
         let uniform = gpu.uniform("tree sizes", &sizes)?;

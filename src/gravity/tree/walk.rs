@@ -10,6 +10,9 @@ const THREADS: u32 = 64;
 const USUAL_THETA: f64 = 0.75;
 /// A body's walk at the usual θ, in pair interactions. It grows about as 1/θ³.
 const USUAL_COST: f64 = 2000.0;
+/// From this many bodies up, sharing far nodes at this ratio adds only a few per cent to the error.
+const DENSE_COUNT: f64 = 1.6e7;
+const LEAST_FAR_RATIO: f64 = 4.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -24,8 +27,8 @@ struct Stretch {
 ///
 /// The error of that grows with the spread beside the whole system, so few bodies need more room.
 fn far_ratio(theta: f64, count: u32) -> f32 {
-    let sparseness = (crate::tuning::get("knee", 4e6) / f64::from(count)).cbrt().max(1.0);
-    (crate::tuning::get("far", 6) * sparseness * (USUAL_THETA / theta).powi(2)) as f32
+    let sparseness = (DENSE_COUNT / f64::from(count)).cbrt().max(1.0);
+    (LEAST_FAR_RATIO * sparseness * (USUAL_THETA / theta).powi(2)) as f32
 }
 
 fn walk_shader(form: Form, summed: Summed, subgroups: bool, per_thread: u32) -> Shader {
