@@ -54,7 +54,9 @@ fn acceleration(bodies: &Bodies, softening: f64, row: usize) -> DVec3 {
 
 /// Σ v² over −Σ x·a along each axis, which is one for any steady population, tracers included.
 fn virial_ratios(bodies: &Bodies, softening: f64, rows: &[usize]) -> DVec3 {
-    let rows: Vec<usize> = rows.iter().copied().take(3000).collect();
+    // 3,000 bodies leave 5% of noise, so all are taken where few sources make that cheap.
+    let sources = bodies.masses.iter().filter(|&&mass| mass > 0.0).count();
+    let rows: Vec<usize> = rows.iter().copied().take(if sources < 100 { rows.len() } else { 3000 }).collect();
     let kinetic: DVec3 = rows.iter().map(|&row| bodies.velocities[row].powf(2.0)).sum();
     kinetic / rows.iter().map(|&row| -bodies.positions[row] * acceleration(bodies, softening, row)).sum::<DVec3>()
 }

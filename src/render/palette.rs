@@ -124,8 +124,8 @@ fn colors(kind: PopulationKind, youth: f64) -> [Vec3; 2] {
         PopulationKind::Gas => return [Vec3::new(1.4, 0.65, 0.95), Vec3::new(0.7, 0.9, 1.4)],
         PopulationKind::Halo => return [Vec3::new(0.95, 0.6, 1.45), Vec3::new(0.6, 0.6, 1.8)],
         PopulationKind::Bulge => [4150.0, 4400.0],
-        PopulationKind::YoungStars => [aged(4500.0, 9500.0), aged(5000.0, 17_000.0)],
-        PopulationKind::Disc => [4300.0, aged(4700.0, 6400.0)],
+        PopulationKind::YoungStars => [aged(4700.0, 9500.0), aged(7500.0, 17_000.0)],
+        PopulationKind::Disc => [4300.0, aged(4900.0, 6400.0)],
         _ => [4500.0, 5500.0],
     };
     kelvins.map(black_body)

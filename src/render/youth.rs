@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::Survey;
 
 /// The share of angular momenta that line up in a merger's remnant, and in a disc that is only disturbed.
-const SCRAMBLED: f64 = 0.45;
+const SCRAMBLED: f64 = 0.35;
 const ORDERLY: f64 = 0.75;
 /// Even a remnant keeps a few dust lanes and young clusters.
 const LEAST_YOUTH: f64 = 0.12;

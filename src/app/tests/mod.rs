@@ -79,7 +79,10 @@ impl Home {
     /// Returns the file's path.
     fn write(&self, name: &str, text: &str) -> String {
         let path = self.0.path().join(name);
-        std::fs::write(&path, text).unwrap();
+        // Writing the same text again would make a session that has it open reload.
+        if std::fs::read_to_string(&path).ok().as_deref() != Some(text) {
+            std::fs::write(&path, text).unwrap();
+        }
         path.to_string_lossy().into_owned()
     }
 

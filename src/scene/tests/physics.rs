@@ -81,7 +81,7 @@ fn an_isolated_disc_holds_still() {
 
 #[test]
 fn a_restricted_disc_holds_still() {
-    let mut simulation = start(&open("isolated-disc", &["bodies=20000", "restricted=true", "simulation.dt=1"]));
+    let mut simulation = start(&open("isolated-disc", &["bodies=20000", "restricted=true"]));
     let height =
         |bodies: &Bodies| offsets(bodies, PopulationKind::Disc).iter().map(|offset| offset.z.abs()).sum::<f64>();
     let first = height(&simulation.bodies().unwrap());
