@@ -124,7 +124,11 @@ impl Scene {
             notices.push(format!("the input has {count} bodies of its own, so it runs with those and not {asked}"));
         }
         let (mut bodies, restart) = match self.only_particles() {
-            _ if count == 0 => return Err(SceneError::Empty),
+            _ if count == 0 => {
+                return Err(SceneError::Empty {
+                    name: self.path().map_or("the scene".into(), |path| path.display().to_string()),
+                });
+            }
             Some(particles) if count < particles.bodies.len() => {
                 let [kept, all] = [count, particles.bodies.len()].map(|number| grouped(number as u64));
                 notices.push(format!("using {kept} of the file's {all} bodies, made heavier to keep the mass"));
