@@ -18,6 +18,9 @@ struct Palette {
     traced_light: f32,
     // A factor on the optical depth.
     opacity: f32,
+    // The starting radii at the two ends of the ramp.
+    inner_radius: f32,
+    outer_radius: f32,
 }
 
 // Amounts are those of a body with the population's mean mass.
@@ -113,7 +116,7 @@ fn color_of(body: Body) -> vec3f {
             return along_ramp(length(velocities[body.row].xyz) / palette.high_speed);
         }
         case BY_STARTING_RADIUS: {
-            return along_ramp(1.0 - 1.3 * body.radius);
+            return along_ramp((palette.outer_radius - body.radius) / (palette.outer_radius - palette.inner_radius));
         }
         default: {
             return mix(body.paint.inner_color, body.paint.outer_color, smoothstep(0.2, 0.65, body.radius));

@@ -60,7 +60,7 @@ impl Overlay {
             let edge = (0.04 * text.size).max(1.0);
             for offset in [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y] {
                 let shadow = Text { anchor: text.anchor + edge * offset, ..text.clone() };
-                self.add(Shape::Text(shadow), Vec3::ZERO, 0.45 * opacity);
+                self.add(Shape::Text(shadow), Vec3::ZERO, 0.7 * opacity);
             }
             self.add(Shape::Text(text), INK, opacity);
         }

@@ -26,8 +26,8 @@ mod tiles;
 mod trails;
 mod youth;
 
-pub(crate) use annotations::linear_ticks;
 pub use annotations::{Label, Legend, labels, scale_bar};
+pub(crate) use annotations::{linear_ticks, round_down};
 pub use camera::Camera;
 pub use develop::Encoding;
 pub use map::MapScale;

@@ -42,7 +42,9 @@ pub(super) struct Palette {
     pub high_speed: f32,
     pub traced_light: f32,
     pub opacity: f32,
-    padding: [f32; 3],
+    pub inner_radius: f32,
+    pub outer_radius: f32,
+    padding: f32,
 }
 
 #[repr(C)]
@@ -112,7 +114,9 @@ impl Palette {
             high_speed: tame(speed / shot.bodies.frame.speed),
             traced_light: if traced > 0 { traced_light } else { 0.0 },
             opacity: shot.look.dust as f32,
-            padding: [0.0; 3],
+            inner_radius: subject.radius_range[0],
+            outer_radius: subject.radius_range[1],
+            padding: 0.0,
         }
     }
 }

@@ -149,14 +149,11 @@ fn color_bar(painter: &Painter, legend: &Legend) {
     }
     painter.add(mesh);
     caption(painter, bar.center_top() - Vec2::Y * 4.0, Align2::CENTER_BOTTOM, &legend.title, 12.0, INK);
-    let mut free_from = f32::MIN;
-    for (fraction, text) in legend.ticks() {
-        let half_width = 3.5 * text.chars().count() as f32 + 3.0;
-        if across(fraction) - half_width >= free_from {
-            painter.vline(across(fraction), bar.bottom()..=bar.bottom() + 3.0, Stroke::new(1.0, INK));
-            caption(painter, pos2(across(fraction), bar.bottom() + 4.0), Align2::CENTER_TOP, &text, 12.0, INK);
-            free_from = across(fraction) + half_width;
-        }
+    let ticks = legend.ticks();
+    let widest = ticks.iter().map(|(_, text)| 7.0 * text.chars().count() as f32 + 8.0).fold(0.0, f32::max);
+    for (fraction, text) in ticks.iter().step_by((ticks.len() as f32 * widest / bar.width().max(1.0)) as usize + 1) {
+        painter.vline(across(*fraction), bar.bottom()..=bar.bottom() + 3.0, Stroke::new(1.0, INK));
+        caption(painter, pos2(across(*fraction), bar.bottom() + 4.0), Align2::CENTER_TOP, text, 12.0, INK);
     }
 }
 

@@ -8,11 +8,14 @@ use crate::analysis::{Axis, Chart};
 use crate::app::action::{Action, Actions, Export};
 use crate::app::session::Shown;
 use crate::app::widgets::{button, icon_button, note, theme, tick};
+use crate::render::round_down;
 use crate::settings::Plot;
 use crate::units::{Units, significant};
 
 /// Errors below the precision of a double are all alike.
 const SMALLEST_ERROR: f64 = 1e-16;
+/// In points, beyond the plot's own margin.
+const LEGEND_WIDTH: f64 = 100.0;
 
 /// An axis in a familiar unit: its label, and the factor that converts into it.
 fn scaled(axis: Axis, units: Units, values: impl Iterator<Item = f64>) -> (String, f64) {
@@ -25,16 +28,14 @@ fn scaled(axis: Axis, units: Units, values: impl Iterator<Item = f64>) -> (Strin
 
 /// A tick's value, with as many figures as tell it from the next.
 fn tick_text(mark: GridMark) -> String {
-    let figures = (mark.value.abs() / mark.step_size).log10().clamp(0.0, 11.0) as usize + 1;
+    let figures = (mark.value.abs() / mark.step_size).log10().clamp(0.0, 11.0) as usize + 2;
     significant(if mark.value.abs() < 1e-6 * mark.step_size { 0.0 } else { mark.value }, figures)
 }
 
 /// Marks at one, two or five times a power of ten, at least `spacing` of the finest grid lines apart.
 fn round_marks(input: egui_plot::GridInput, spacing: f64) -> Vec<GridMark> {
-    let least = spacing * input.base_step_size;
-    let power = 10f64.powf(least.log10().floor());
-    let step_size =
-        [1.0, 2.0, 5.0].map(|digit| digit * power).into_iter().find(|&step| step >= least).unwrap_or(10.0 * power);
+    // Round numbers are at most 2.5 times apart.
+    let step_size = round_down(2.5 * spacing * input.base_step_size);
     let first = (input.bounds.0 / step_size).ceil();
     let marks = (0..100).map(|index| GridMark { value: (first + f64::from(index)) * step_size, step_size });
     marks.take_while(|mark| mark.value <= input.bounds.1).collect()
@@ -108,7 +109,7 @@ fn why_empty(plot: Plot, shown: &Shown) -> &'static str {
 fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic: bool) {
     let points = || charts.iter().flat_map(|chart| &chart.curves).flat_map(|curve| &curve.points);
     let (status, units, is_history) = (&shown.status, shown.scene.units, plot != Plot::RotationCurve);
-    let end = is_history.then_some(status.horizon);
+    let (first, end) = if is_history { (status.start, Some(status.horizon)) } else { (0.0, None) };
     let (x_label, x_factor) = scaled(charts[0].x, units, points().map(|point| point[0]).chain(end));
     let (y_label, y_factor) = scaled(charts[0].y, units, points().map(|point| point[1]));
     let value_at = move |height: f64| if is_logarithmic { 10f64.powf(height) } else { height };
@@ -138,7 +139,7 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
         .y_grid_spacer(|input| round_marks(input, 2.5))
         .grid_color(theme::RULE)
         .allow_scroll(false)
-        .include_x(x_factor * if is_history { status.start } else { 0.0 })
+        .include_x(x_factor * first)
         .include_x(x_factor * end.unwrap_or(0.0));
     if matches!(plot, Plot::Separation | Plot::LagrangianRadii | Plot::RotationCurve | Plot::VirialRatio) {
         figure = figure.include_y(0.0);
@@ -150,6 +151,10 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
     }
     if charts.iter().map(|chart| chart.curves.len()).sum::<usize>() > 1 {
         figure = figure.legend(Legend::default().text_style(egui::TextStyle::Small).follow_insertion_order(true));
+        // The lines end short of the legend, since their last part is often the answer.
+        let last = points().map(|point| point[0]).chain(end).fold(first, f64::max);
+        let share = (LEGEND_WIDTH / f64::from(ui.available_width())).min(0.3);
+        figure = figure.include_x(x_factor * (first + (last - first) / (1.0 - share)));
     }
     let response = figure.show(ui, |figure| {
         for (run, chart) in charts.iter().enumerate() {
@@ -205,4 +210,14 @@ pub fn energy_error_strip(ui: &mut Ui, shown: &Shown) {
         }
     });
     response.response.accessible_name("Live energy error").on_hover_text(tip);
+}
+
+#[test]
+fn every_tick_is_labelled_with_its_own_value() {
+    for step_size in [1e-7, 0.2, 0.5, 5.0, 200.0] {
+        for value in (-12..=120).map(|count| f64::from(count) * step_size) {
+            let label: f64 = tick_text(GridMark { value, step_size }).parse().unwrap();
+            assert!((label - value).abs() < 1e-6 * step_size, "{value} is labelled {label}");
+        }
+    }
 }

@@ -17,7 +17,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::Survey;
-use crate::bodies::{Bodies, Population, PopulationKind};
+use crate::bodies::{Bodies, Population, PopulationKind, quantile};
 use crate::choice::closest;
 use crate::settings::{CameraSettings, FilmSettings, Follow, LookSettings, SettingError, Style};
 use crate::units::Units;
@@ -47,6 +47,8 @@ pub struct Subject {
     pub(super) glows: Vec<Glow>,
     pub(super) traits: Vec<Traits>,
     pub(super) sample: Arc<Sample>,
+    /// The starting radii, on the scale of the tags, between which nearly all of the light lies.
+    pub(super) radius_range: [f32; 2],
     start: Survey,
 }
 
@@ -65,7 +67,19 @@ impl Subject {
             }
         }
         let start = Survey::of_bodies(sample.clone(), bodies);
-        Self { units: bodies.units, populations: bodies.populations.clone(), glows, traits, sample, start }
+        let light = sample.bodies.iter().filter(|body| body.is_light);
+        let mut radii: Vec<f64> = light.map(|body| f64::from(traits[body.row].tags >> 18 & 63)).collect();
+        let radius_range =
+            [(0.02, 0.0), (0.98, 1.0)].map(|(share, edge)| (quantile(&mut radii, share) + edge) as f32 / 64.0);
+        Self {
+            units: bodies.units,
+            populations: bodies.populations.clone(),
+            glows,
+            traits,
+            sample,
+            radius_range,
+            start,
+        }
     }
 
     /// The survey of the starting moment.

@@ -13,7 +13,21 @@ fn host_structs_match_the_shaders() {
     let ([_, light, _, sky], [_, trails, _], [.., develop]) =
         (splatter::shaders(), sprites::shaders(), develop::shaders());
     assert_layout!(light, Lens { right, convergence, up, scale, toward, dot_size, center });
-    assert_layout!(light, Palette { ramp, centers, drifts, color_by, shown, high_speed, traced_light, opacity });
+    assert_layout!(
+        light,
+        Palette {
+            ramp,
+            centers,
+            drifts,
+            color_by,
+            shown,
+            high_speed,
+            traced_light,
+            opacity,
+            inner_radius,
+            outer_radius
+        }
+    );
     assert_layout!(
         light,
         Paint {
