@@ -189,7 +189,8 @@ def cold_collapse(checks: Checks) -> None:
 
 def milky_way_andromeda(checks: Checks) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        checks.diagnostics("milky-way-andromeda", "--until", "6500", "--log-every", "20", "--log", f"{folder}/log.csv")
+        flags = ("--bodies", "250000", "--until", "6500", "--log-every", "20", "--log", f"{folder}/log.csv")
+        checks.diagnostics("milky-way-andromeda", *flags)
         log = np.genfromtxt(f"{folder}/log.csv", delimiter=",", names=True)
     times, separations = log["time"] / 1000, log["separation"]
     first = int(np.argmax((np.diff(separations) > 0) & (separations[1:] < 0.5 * separations[0])))

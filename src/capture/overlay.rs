@@ -67,15 +67,20 @@ impl Overlay {
     }
 
     pub fn names(&mut self, area: Area, labels: Vec<Label>) {
-        let (unit, size) = (self.unit, 2.3 * self.unit);
+        let (unit, size) = (self.unit, 2.7 * self.unit);
         for label in labels {
             let center = area.at(0.0, 0.0) + label.position.as_vec2();
             if label.needs_ring {
-                self.add(Shape::Ring { center, radius: 0.7 * unit, thickness: 0.16 * unit }, INK, 0.9);
+                for (thickness, color, opacity) in [(0.4, Vec3::ZERO, 0.6), (0.18, INK, 1.0)] {
+                    self.add(Shape::Ring { center, radius: 0.7 * unit, thickness: thickness * unit }, color, opacity);
+                }
             }
             let fits = center.x + 1.4 * unit + width_of(&label.text, size) < area.at(1.0, 0.0).x;
             let anchor = center + unit * Vec2::new(if fits { 1.4 } else { -1.4 }, -1.0);
-            self.write(Text::new(label.text, anchor, if fits { 0.0 } else { 1.0 }, size), 0.9);
+            let text = Text::new(label.text, anchor, if fits { 0.0 } else { 1.0 }, size);
+            self.write(text.clone(), 1.0);
+            // A name often lies over a bright disc, where it needs heavier strokes.
+            self.add(Shape::Text(Text { anchor: anchor + Vec2::X * (0.03 * size).round(), ..text }), INK, 1.0);
         }
     }
 

@@ -16,7 +16,7 @@ const SAMPLES_IN_SPAN: f64 = 600.0;
 const MOST_SAMPLES: usize = 4000;
 const FORCE_SAMPLES: usize = 128;
 /// More cells than this would hide the bodies.
-const MOST_CELLS: usize = 1500;
+const MOST_CELLS: usize = 1000;
 
 /// Radii and centres from this many bodies are good to a fraction of a per cent.
 const MOST_MEASURED: usize = 65_536;

@@ -65,9 +65,9 @@ const COLUMNS: [[Group; 2]; 2] = [
 /// What a held key does in a second.
 const DEGREES_A_SECOND: f64 = 70.0;
 const WIDTHS_A_SECOND: f64 = 0.5;
-const DOUBLINGS_A_SECOND: f64 = 1.5;
 /// A tap counts as a hold of at least this many seconds.
 const TAP: f64 = 0.04;
+const ZOOM_A_PRESS: f64 = 1.1;
 
 pub fn list(ui: &mut Ui) {
     let show = |ui: &mut Ui, (title, keys): Group| {
@@ -177,9 +177,10 @@ fn fly(context: &Context, arrows_click: bool, actions: &mut Actions) {
                 false => CameraMove::Orbit(push * DEGREES_A_SECOND),
             }));
         }
-        let outward = seconds(Key::Minus) - seconds(Key::Plus).max(seconds(Key::Equals));
-        actions
-            .extend((outward != 0.0).then(|| Action::Camera(CameraMove::Zoom((outward * DOUBLINGS_A_SECOND).exp2()))));
+        // These go by presses and the keyboard's own repeat. If Shift is let go first, a `+` is never released.
+        let presses = |key| if input.modifiers.command { 0 } else { input.num_presses(key) as i32 };
+        let outward = presses(Key::Minus) - presses(Key::Plus) - presses(Key::Equals);
+        actions.extend((outward != 0).then(|| Action::Camera(CameraMove::Zoom(ZOOM_A_PRESS.powi(outward)))));
     });
     context.memory_mut(|memory| {
         if !actions.is_empty() {

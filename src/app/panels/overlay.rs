@@ -93,7 +93,7 @@ impl Panels {
         run.measured
             .tree_cells
             .iter()
-            .filter(|_| self.shows_cells)
+            .filter(|cell| self.shows_cells && cell.is_innermost)
             .for_each(|cell| outline_cell(painter, &camera, cell));
         for label in render::labels(&shot, size_of(pane)) {
             let place = pane.min + vec2(label.position.x as f32, label.position.y as f32);
@@ -161,7 +161,9 @@ fn outline_cell(painter: &Painter, camera: &Camera, cell: &Cell) {
     // Corner k lies on the high side of the axes whose bits are set in k.
     let corner = |k: usize| DVec3::select(glam::BVec3::new(k & 1 != 0, k & 2 != 0, k & 4 != 0), cell.high, cell.low);
     let corners: [_; 8] = std::array::from_fn(|k| place_of(camera, painter.clip_rect(), corner(k)));
-    let stroke = Stroke::new(1.0, theme::LINES[2].gamma_multiply(0.28));
+    // The outskirts' huge cells lie in front of all the others, so they are drawn faintly.
+    let share_of_width = cell.low.distance(cell.high) / camera.width;
+    let stroke = Stroke::new(1.0, theme::LINES[2].gamma_multiply((0.02 / share_of_width).min(0.2) as f32));
     for (from, axis) in
         (0..8).flat_map(|from| [1, 2, 4].map(|axis| (from, axis))).filter(|(from, axis)| from & axis == 0)
     {

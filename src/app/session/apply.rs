@@ -204,7 +204,7 @@ impl Session {
     fn step_bookmark(&mut self, forward: bool) {
         let last = self.bookmarks.list.len().saturating_sub(1);
         match self.at_bookmark {
-            _ if self.bookmarks.list.is_empty() => self.post(Notice::note("There are no bookmarks yet; B makes one.")),
+            _ if self.bookmarks.list.is_empty() => self.post(Notice::note("There are no bookmarks yet; M makes one.")),
             Some(index) if forward && index == last => self.post(Notice::note("That was the last bookmark.")),
             Some(index) if forward => self.go_to_bookmark(index + 1),
             Some(index) => self.go_to_bookmark(index.saturating_sub(1)),

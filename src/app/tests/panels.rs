@@ -93,6 +93,15 @@ fn keys_and_the_pointer_move_time_and_the_camera() {
 }
 
 #[test]
+fn a_plus_that_is_released_as_another_key_zooms_only_once() {
+    let mut window = Window::on_clusters();
+    window.key_down(Key::Plus);
+    window.key_up(Key::Equals);
+    (0..3).for_each(|_| window.settle());
+    assert!((window.session().seen().camera.width * 1.1 - 12.0).abs() < 1e-9);
+}
+
+#[test]
 fn a_paused_still_window_asks_for_no_frames() {
     let mut window = Window::on_clusters();
     window.session().preferences.adaptive_resolution = false;

@@ -61,9 +61,10 @@ impl BuiltIn {
             )));
         }
         // It has no mode for constant quality, but rate control within a range of one quantizer is that.
+        // The other modes that honour the range print a warning unless they may drop frames.
         let step = quantizer(output.quality).round() as u8;
         let config = EncoderConfig::new()
-            .rate_control_mode(RateControlMode::Quality)
+            .rate_control_mode(RateControlMode::Bufferbased)
             .qp(QpRange::new(step, step))
             .bitrate(BitRate::from_bps(200_000_000))
             .skip_frames(false)

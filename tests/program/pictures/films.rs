@@ -11,7 +11,8 @@ pub fn mp4_frames(bytes: &[u8]) -> u32 {
 
 fn without_ffmpeg(sandbox: &Sandbox, arguments: &str) {
     let output = sandbox.command(arguments).env("PATH", "").output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && said.lines().all(|line| line.starts_with("note: ")), "{said}");
 }
 
 #[test]
