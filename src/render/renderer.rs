@@ -188,24 +188,26 @@ impl Renderer {
         let canvas = get_or_make(&mut self.canvas, || Canvas::new(gpu, made_for, &tiles[0]))?;
         let Canvas { darkroom, splatter, quad_texture, .. } = canvas;
 
+        // Each stage is submitted as soon as it is planned, so that the GPU works while the next is.
+        let is_splatted = !matches!(splatter, Splatter::None);
+        let (spacings, smoothing) = match is_splatted {
+            true => members.spacings(gpu, shot.bodies, shot.survey)?,
+            false => (members.buffer.clone(), Vec::new()),
+        };
+        self.queue.run(&smoothing)?;
+
         let [lens_buffer, palette, paint_buffer, traits] = &self.buffers;
         let lens = Lens::new(shot, style, tiles[0].picture);
         gpu.write(lens_buffer, &[lens])?;
         gpu.write(palette, &[Palette::new(subject, shot, &lens, members.count(), members.traced_count)])?;
         gpu.write(paint_buffer, &paints(subject, shot, members.traced_count > 0))?;
-        darkroom.prepare(gpu, subject, shot, format.encoding)?;
-
-        let is_splatted = !matches!(splatter, Splatter::None);
-        let (spacings, mut work) = match is_splatted {
-            true => members.spacings(gpu, shot.bodies, shot.survey)?,
-            false => (members.buffer.clone(), Vec::new()),
-        };
         let BodyBuffers { positions, velocities, .. } = shot.bodies;
         let buffers = [lens_buffer, palette, paint_buffer, &members.buffer, positions, velocities, traits];
         let bodies = Splatted { buffers, spacings: &spacings, count: members.count() };
         if let Splatter::Photo(photo) = splatter {
-            work.extend(photo.find_dust(gpu, &bodies)?);
+            self.queue.run(&photo.find_dust(gpu, &bodies)?)?;
         }
+        darkroom.prepare(gpu, subject, shot, format.encoding)?;
         let strokes = if style == Style::Map { Vec::new() } else { shot.trails.strokes(shot, members) };
         let list = QuadList { buffers, sprites: if is_splatted { 0 } else { members.count() }, strokes: &strokes };
 
@@ -215,11 +217,11 @@ impl Renderer {
         let passes = overview.iter().map(|tile| (tile, false)).chain(tiles.iter().map(|tile| (tile, true)));
         for (index, (tile, is_kept)) in passes.enumerate() {
             gpu.write(&darkroom.tile, &[*tile])?;
-            work.extend(match splatter {
+            let mut work = match splatter {
                 Splatter::Photo(photo) => photo.expose(gpu, shot, &bodies, tile, &darkroom.light)?,
                 Splatter::Map(splats) => weigh(gpu, splats, &bodies, tile, &darkroom.light)?,
                 Splatter::None => vec![clear(gpu, &darkroom.light)?],
-            });
+            };
             if list.sprites > 0 || !strokes.is_empty() {
                 let quads = get_or_make(&mut self.quads, || Quads::new(gpu))?;
                 let texture = get_or_make(quad_texture, || quads.texture(gpu, tiles[0].samples()))?;
@@ -228,7 +230,7 @@ impl Renderer {
             }
             work.extend(darkroom.bloom.iter().filter(|_| has_bloom && index == 0).cloned());
             work.extend(is_kept.then(|| darkroom.develop.clone()));
-            self.queue.run(&std::mem::take(&mut work))?;
+            self.queue.run(&work)?;
             if is_kept {
                 take(tile, &darkroom.pixels)?;
             }

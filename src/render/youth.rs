@@ -12,6 +12,8 @@ const SCRAMBLED: f64 = 0.35;
 const ORDERLY: f64 = 0.75;
 /// Even a remnant keeps a few dust lanes and young clusters.
 const LEAST_YOUTH: f64 = 0.12;
+/// This is found for every frame, and a part of a large sample is enough.
+const ENOUGH_BODIES: usize = 2500;
 
 /// For each population: 1 while it turns as a disc, falling to [`LEAST_YOUTH`] as it becomes a swarm.
 pub(super) fn by_population(survey: &Survey) -> Vec<f64> {
@@ -19,7 +21,9 @@ pub(super) fn by_population(survey: &Survey) -> Vec<f64> {
     let motions: Vec<_> = (0..sample.groups.len()).map(|group| survey.motion_of(group)).collect();
     // For each population and group: the weighted sum of the spins' directions, and of the weights.
     let mut spins: Vec<Vec<(usize, DVec3, f64)>> = vec![Vec::new(); sample.populations.len()];
-    for (body, position, velocity) in (0..sample.bodies.len()).map(|place| survey.body(place)) {
+    for (body, position, velocity) in
+        (0..sample.bodies.len()).step_by(sample.bodies.len() / ENOUGH_BODIES + 1).map(|place| survey.body(place))
+    {
         let Some((group, (center, drift))) = sample.groups.get(body.group).zip(motions.get(body.group)) else {
             continue;
         };
