@@ -67,7 +67,7 @@ mod tests {
         };
         assert_eq!(youth(|_, at| DVec3::Z.cross(at) + DVec3::X * 5.0), 1.0);
         assert_eq!(
-            youth(|row, at| DVec3::AXES[row % 3].cross(at) * if row % 2 == 0 { 1.0 } else { -1.0 }),
+            youth(|row, at| DVec3::AXES[row % 3].cross(at) * if row / 100 % 2 == 0 { 1.0 } else { -1.0 }),
             LEAST_YOUTH
         );
         assert_eq!(youth(|_, _| DVec3::ZERO), 1.0);

@@ -16,6 +16,8 @@ use crate::units::{Units, significant};
 const SMALLEST_ERROR: f64 = 1e-16;
 /// In points, beyond the plot's own margin.
 const LEGEND_WIDTH: f64 = 100.0;
+/// A label nearer than this to the right edge would be cut off.
+const WIDEST_TICK: f64 = 28.0;
 
 /// An axis in a familiar unit: its label, and the factor that converts into it.
 fn scaled(axis: Axis, units: Units, values: impl Iterator<Item = f64>) -> (String, f64) {
@@ -113,10 +115,13 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
     let (x_label, x_factor) = scaled(charts[0].x, units, points().map(|point| point[0]).chain(end));
     let (y_label, y_factor) = scaled(charts[0].y, units, points().map(|point| point[1]));
     let value_at = move |height: f64| if is_logarithmic { 10f64.powf(height) } else { height };
-    let x_axis = AxisHints::new_x()
-        .label(RichText::new(x_label).small())
-        .label_spacing(30.0..=40.0)
-        .formatter(|mark, _| tick_text(mark));
+    let width = f64::from(ui.available_width());
+    let x_axis = AxisHints::new_x().label(RichText::new(x_label).small()).label_spacing(30.0..=40.0).formatter(
+        move |mark, range| {
+            let points_left = width * (range.end() - mark.value) / (range.end() - range.start());
+            if points_left < WIDEST_TICK { String::new() } else { tick_text(mark) }
+        },
+    );
     let y_label = RichText::new(if is_logarithmic { "size of the error".into() } else { y_label }).small();
     let y_axis =
         AxisHints::new_y().label(y_label).min_thickness(48.0).label_spacing(12.0..=16.0).formatter(move |mark, _| {
@@ -153,7 +158,7 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
         figure = figure.legend(Legend::default().text_style(egui::TextStyle::Small).follow_insertion_order(true));
         // The lines end short of the legend, since their last part is often the answer.
         let last = points().map(|point| point[0]).chain(end).fold(first, f64::max);
-        let share = (LEGEND_WIDTH / f64::from(ui.available_width())).min(0.3);
+        let share = (LEGEND_WIDTH / width).min(0.3);
         figure = figure.include_x(x_factor * (first + (last - first) / (1.0 - share)));
     }
     let response = figure.show(ui, |figure| {
