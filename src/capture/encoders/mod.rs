@@ -30,6 +30,7 @@ pub(super) trait Encoder: Send {
 }
 
 /// The encoder for an output, and what the user should know of the choice.
+#[cfg_attr(not(feature = "builtin-h264"), allow(unused_variables, reason = "there is no choice to tell of"))]
 pub(super) fn open(output: &Output, fps: f64, notices: &mut Vec<String>) -> Result<Box<dyn Encoder>, CaptureError> {
     let kind = output.kind()?;
     match kind {
