@@ -163,7 +163,7 @@ fn outline_cell(painter: &Painter, camera: &Camera, cell: &Cell) {
     let corners: [_; 8] = std::array::from_fn(|k| place_of(camera, painter.clip_rect(), corner(k)));
     // The outskirts' huge cells lie in front of all the others, so they are drawn faintly.
     let share_of_width = cell.low.distance(cell.high) / camera.width;
-    let stroke = Stroke::new(1.0, theme::LINES[2].gamma_multiply((0.02 / share_of_width).min(0.2) as f32));
+    let stroke = Stroke::new(1.0, theme::LINES[2].gamma_multiply((0.05 / share_of_width).min(0.25) as f32));
     for (from, axis) in
         (0..8).flat_map(|from| [1, 2, 4].map(|axis| (from, axis))).filter(|(from, axis)| from & axis == 0)
     {
