@@ -185,11 +185,11 @@ impl Bodies {
 
     /// Takes populations and names from `labelled`, the same bodies as a scene describes them.
     ///
-    /// They are matched by id, where a body without one counts from 1 as in an exported file, or else by row.
+    /// They are matched through [`Bodies::row_of_id`], where a body without an id counts from 1 as in an exported
+    /// file, or else by row.
     /// Returns false, and changes nothing, if they are not the same bodies.
-    pub(crate) fn label_like(&mut self, labelled: &Bodies) -> bool {
-        let row_of_id = self.row_of_id();
-        let row_of = |index: usize| match &row_of_id {
+    pub(crate) fn label_like(&mut self, labelled: &Bodies, row_of_id: Option<&HashMap<u64, usize>>) -> bool {
+        let row_of = |index: usize| match row_of_id {
             Some(rows) => rows.get(&labelled.ids.as_ref().map_or(index as u64 + 1, |ids| ids[index])).copied(),
             None => Some(index),
         };

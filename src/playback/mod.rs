@@ -112,7 +112,7 @@ impl Playback {
 
     /// See [`Bodies::label_like`].
     pub fn label_like(&mut self, labelled: &Bodies) -> bool {
-        Arc::make_mut(&mut self.first).bodies.label_like(labelled)
+        Arc::make_mut(&mut self.first).bodies.label_like(labelled, self.row_of_id.as_deref())
     }
 
     /// The first snapshot's bodies, in its order, as they are at `time` or at the nearer end of the span.

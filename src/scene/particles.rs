@@ -122,7 +122,8 @@ impl Scene {
             self.origin.particles.as_ref().filter(is_foreign).and_then(|own| self.exported_bodies(&own.bodies));
         let Some(exported) = exported else { return Ok(()) };
         let Some(mut particles) = self.origin.particles.take() else { return Ok(()) };
-        Arc::make_mut(&mut Arc::make_mut(&mut particles).bodies).label_like(&exported);
+        let bodies = Arc::make_mut(&mut Arc::make_mut(&mut particles).bodies);
+        bodies.label_like(&exported, bodies.row_of_id().as_ref());
         self.adopt(particles)
     }
 
