@@ -64,17 +64,12 @@ impl Worker {
                 Err(TryRecvError::Empty) => None,
                 Err(TryRecvError::Disconnected) => return,
             };
-            let commands: Vec<_> = first.into_iter().chain(orders.try_iter()).collect();
-            let count = commands.len();
-            if self.take_turn(commands) {
-                (self.report)(Report::Done(count));
-            }
+            self.take_turn(first.into_iter().chain(orders.try_iter()).collect());
         }
     }
 
-    /// Returns whether there is anything to report.
-    fn take_turn(&mut self, commands: Vec<Command>) -> bool {
-        let (was_asked, playing) = (!commands.is_empty(), matches!(commands.last(), Some(Command::Advance(_))));
+    fn take_turn(&mut self, commands: Vec<Command>) {
+        let (count, playing) = (commands.len(), matches!(commands.last(), Some(Command::Advance(_))));
         let mut commands = commands.into_iter().peekable();
         while let Some(command) = commands.next() {
             if !commands.peek().is_some_and(|later| supersedes(later, &command)) {
@@ -88,13 +83,13 @@ impl Worker {
         let outcome = self.surviving(Self::work_on_job);
         // On the CPU each picture of a seek's progress would take longer than the steps between them.
         let is_too_soon = self.gpu.class() == AdapterClass::Software && self.last_status.elapsed() < SOFTWARE_PROGRESS;
-        if self.goal.is_some() && !was_asked && is_too_soon {
-            return false;
+        if self.goal.is_some() && count == 0 && is_too_soon {
+            return;
         }
         let outcome = outcome.and_then(|()| self.surviving(|worker| worker.publish(playing)));
         self.last_status = Instant::now();
         self.tell_of(outcome, Report::Halted);
-        true
+        (self.report)(Report::Done(count));
     }
 
     /// wgpu may panic on a lost device. That becomes an error, and the window sends a new one.
