@@ -3,40 +3,46 @@
 //
 // The sums are integers, so they do not depend on the order of the threads.
 
-// Four channels for each of the PLANES of a texel.
+// A texel's channels lie side by side, four for each of its planes.
+const CHANNELS = 4u * PLANES;
 alias Sums = array<atomic<u32>>;
 
-fn add(channel: u32, amount: f32) {
-    let quanta = u32(min(amount, 4e9));
-    if quanta > 0u {
-        // Every addition that wraps round fills the sum up again, so an overflow ends as the largest value.
-        if atomicAdd(&sums[channel], quanta) > ~quanta {
-            atomicMax(&sums[channel], 0xffffffffu);
+// All four additions are made before any is looked at, so that they wait for the memory together.
+fn add(places: vec4u, amounts: vec4f) {
+    let quanta = vec4u(min(amounts, vec4f(4e9)));
+    var before = vec4u();
+    if quanta.x > 0u {
+        before.x = atomicAdd(&sums[places.x], quanta.x);
+    }
+    if quanta.y > 0u {
+        before.y = atomicAdd(&sums[places.y], quanta.y);
+    }
+    if quanta.z > 0u {
+        before.z = atomicAdd(&sums[places.z], quanta.z);
+    }
+    if quanta.w > 0u {
+        before.w = atomicAdd(&sums[places.w], quanta.w);
+    }
+    // Every addition that wraps round fills the sum up again, so an overflow ends as the largest value.
+    let has_wrapped = before > ~quanta;
+    if any(has_wrapped) {
+        for (var tap = 0u; tap < 4u; tap++) {
+            atomicMax(&sums[places[tap]], select(0u, 0xffffffffu, has_wrapped[tap]));
         }
     }
-}
-
-fn add_plane(plane: u32, amounts: vec4f) {
-    add(4u * plane, amounts.x);
-    add(4u * plane + 1u, amounts.y);
-    add(4u * plane + 2u, amounts.z);
-    add(4u * plane + 3u, amounts.w);
 }
 
 struct Blob {
     place: vec2f,
     // The Gaussian's standard deviation.
     size: f32,
-    // What goes to the first plane, and to the second if there is one.
-    first: vec4f,
-    second: vec3f,
     // Rounds the sums, up or down, without bias.
     dither: f32,
     // Whether it is seen alone, and so must keep exactly its shape as it crosses the texels.
     is_alone: bool,
 }
 
-fn deposit_at_level(blob: Blob, index: u32, share: f32) {
+fn deposit_at_level(blob: Blob, index: u32, channel: u32, flux: f32) {
     let level = pyramid.levels[index];
     let pixel = blob.place * pyramid.picture.x + 0.5 * pyramid.picture;
     let place = pixel / f32(1u << index) - select(0.5, 1.0, blob.is_alone);
@@ -54,20 +60,19 @@ fn deposit_at_level(blob: Blob, index: u32, share: f32) {
         down = vec3f(0.5 * down.x * down.x, 0.5 + down.x * f.y, 0.5 * f.y * f.y);
     }
     let corner = level.start + u32(first.y) * level.size.x + u32(first.x);
-    for (var tap = 0u; tap < taps * taps; tap++) {
-        let y = select(tap / 2u, tap / 3u, blob.is_alone);
-        let x = tap - taps * y;
-        let texel = corner + y * level.size.x + x;
-        let weight = across[x] * down[y] * share * level.to_quanta;
-        add_plane(PLANES * texel, blob.first * weight + blob.dither);
-        if PLANES == 2u {
-            add_plane(PLANES * texel + 1u, vec4f(blob.second * weight + blob.dither, 0.0));
-        }
+    let amount = flux * level.to_quanta;
+    // In squares of four texels. Those past a quadratic's third row or column get nothing.
+    for (var square = 0u; square < select(1u, 4u, blob.is_alone); square++) {
+        let x = select(across.xy, vec2f(across.z, 0.0), square % 2u == 1u);
+        let y = select(down.xy, vec2f(down.z, 0.0), square >= 2u);
+        let texel = corner + 2u * (square / 2u * level.size.x + square % 2u);
+        let texels = texel + vec4u(0u, 1u, level.size.x, level.size.x + 1u);
+        add(CHANNELS * texels + channel, x.xyxy * y.xxyy * amount + blob.dither);
     }
 }
 
 // Call this from one place in a shader: each copy of its atomics takes some drivers seconds to compile.
-fn deposit(blob: Blob) {
+fn deposit(blob: Blob, channel: u32, flux: f32) {
     // After blurring, a blob in level l has a standard deviation of 0.95 × 2^l pixels.
     let level = max(log2(max(blob.size * pyramid.picture.x / 0.95, 1e-6)), 0.0);
     let top = f32(pyramid.top);
@@ -75,6 +80,6 @@ fn deposit(blob: Blob) {
     let kept = exp2(2.0 * min(top - level, 0.0));
     let within = min(level, top);
     for (var index = floor(within); index <= ceil(within); index += 1.0) {
-        deposit_at_level(blob, u32(index), kept * (1.0 - abs(within - index)));
+        deposit_at_level(blob, u32(index), channel, flux * kept * (1.0 - abs(within - index)));
     }
 }

@@ -4,6 +4,39 @@
 @group(0) @binding(8) var<uniform> pyramid: Pyramid;
 @group(0) @binding(9) var<storage, read_write> sums: Sums;
 
+// A row of blobs that fade towards its ends.
+struct Streak {
+    middle: Blob,
+    // From one blob to the next, and how many there are on each side of the middle.
+    step: vec2f,
+    reach: f32,
+    flux: array<vec4f, PLANES>,
+}
+
+var<workgroup> streaks: array<Streak, THREADS>;
+
+// Deposits every thread's streak. All of the workgroup must call it.
+//
+// Neighbouring threads take the channels of one streak, so that their atomics fall side by side and
+// reach the memory as one.
+fn deposit_together(thread: u32, own: Streak) {
+    streaks[thread] = own;
+    workgroupBarrier();
+    let channel = thread % CHANNELS;
+    for (var owner = thread / CHANNELS; owner < THREADS; owner += THREADS / CHANNELS) {
+        let flux = streaks[owner].flux[channel / 4u][channel % 4u];
+        if flux > 0.0 {
+            let reach = streaks[owner].reach;
+            for (var part = -reach; part <= reach; part += 1.0) {
+                var blob = streaks[owner].middle;
+                blob.place += part * streaks[owner].step;
+                deposit(blob, channel, flux * (reach + 1.0 - abs(part)) / ((reach + 1.0) * (reach + 1.0)));
+            }
+        }
+    }
+    workgroupBarrier();
+}
+
 // The width of a body's Gaussian, in picture widths at the picture's centre.
 fn smoothing_length(member: u32, body: Body) -> f32 {
     return spacings[member] * body.paint.smoothing * lens.scale;

@@ -80,40 +80,47 @@ fn spot_of(body: Body, seen: Seen, color: vec3f, gas: f32) -> vec4f {
     return vec4f();
 }
 
-@compute @workgroup_size(256)
-fn splat_light(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let member = group_index(group) * 256u + thread;
+fn in_planes(flux: vec4f, behind: f32) -> array<vec4f, PLANES> {
+    return array(vec4f(flux.rgb * (1.0 - behind), flux.a), vec4f(flux.rgb * behind, 0.0));
+}
+
+// A body's smooth light and dust, and its spot.
+fn light_streaks(member: u32) -> array<Streak, 2> {
+    var smoothed = Streak();
     if member >= palette.shown {
-        return;
+        return array(smoothed, smoothed);
     }
     let body = load_body(member);
     let heading = heading_of(body);
     let seen = see_sheared(body, heading);
     if seen.distance <= NEAREST {
-        return;
+        return array(smoothed, smoothed);
     }
     let size = smoothing_length(member, body);
     let width = size / seen.distance;
     let color = color_of(body);
     let fading = clearance(seen, size) / (seen.distance * seen.distance);
-    let glow = vec4f(color * light_of(body), dust_of(body) * palette.opacity) * fading;
     let dust = dust_moments_at(seen.place);
-    let spot = spot_of(body, seen, color, dust.x);
     let behind = select(share_behind(seen, dust), 0.0, body.is_traced);
-
+    let dither = random(body.row, 0u);
+    smoothed.middle = Blob(seen.place, width, dither, false);
+    smoothed.flux = in_planes(vec4f(color * light_of(body), dust_of(body) * palette.opacity) * fading, behind);
     // Gas is sheared into filaments, so dust and young stars are each a row of blobs along their flow.
-    var reach = 0.0;
-    var step = vec2f();
     if body.paint.streak * width * pyramid.picture.x > 0.5 {
-        reach = body.paint.streak;
-        step = STREAK_STEP * width * vec2f(dot(heading, lens.right), -dot(heading, lens.up));
+        smoothed.reach = body.paint.streak;
+        smoothed.step = STREAK_STEP * width * vec2f(dot(heading, lens.right), -dot(heading, lens.up));
     }
-    for (var part = -reach; part <= reach + sign(spot.a); part += 1.0) {
-        let is_spot = part > reach;
-        let share = (reach + 1.0 - abs(part)) / ((reach + 1.0) * (reach + 1.0));
-        let flux = select(glow * share, vec4f(spot.rgb, 0.0), is_spot);
-        let place = seen.place + select(part, 0.0, is_spot) * step;
-        let in_front = vec4f(flux.rgb * (1.0 - behind), flux.a);
-        deposit(Blob(place, select(width, spot.a, is_spot), in_front, flux.rgb * behind, random(body.row, 0u), is_spot));
+    let spot = spot_of(body, seen, color, dust.x);
+    let alone = Blob(seen.place, spot.a, dither, true);
+    return array(smoothed, Streak(alone, vec2f(), 0.0, in_planes(vec4f(spot.rgb, 0.0), behind)));
+}
+
+@compute @workgroup_size(THREADS)
+fn splat_light(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let both = light_streaks(group_index(group) * THREADS + thread);
+    var streak = both[0];
+    for (var turn = 0u; turn < 2u; turn++) {
+        deposit_together(thread, streak);
+        streak = both[1];
     }
 }

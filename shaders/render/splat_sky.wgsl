@@ -19,6 +19,7 @@ const SPIKE_STEP = 0.75;
 @compute @workgroup_size(256)
 fn splat_sky(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let star = group_index(group) * 256u + thread;
+    let channel = group.z;
     let z = 2.0 * random(star, 10u) - 1.0;
     let longitude = 6.2831853 * random(star, 11u);
     let direction = vec3f(sqrt(1.0 - z * z) * vec2f(cos(longitude), sin(longitude)), z);
@@ -47,6 +48,7 @@ fn splat_sky(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
             size = select(2.0, 6.0, part == 2u);
             share = select(0.12, 0.05, part == 2u);
         }
-        deposit(Blob(place + offset * lens.dot_size, size * lens.dot_size, vec4f(light * share, 0.0), vec3f(), random(star, 14u), true));
+        let blob = Blob(place + offset * lens.dot_size, size * lens.dot_size, random(star, 14u), true);
+        deposit(blob, channel, light[channel] * share);
     }
 }

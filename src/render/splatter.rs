@@ -20,6 +20,9 @@ const MASS_QUANTUM: Quantum = Quantum::Flux(1.0 / 4.2e9);
 const DUST_SIDE: u32 = 1024;
 /// Foreground stars over the whole sky.
 const SKY_STARS: u32 = 256 * 256;
+const COLORS: u32 = 3;
+/// Bodies for one workgroup, whose streaks must fit in its memory.
+const THREADS: u32 = 128;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -30,7 +33,9 @@ pub(super) struct Sky {
 
 /// Dust, light, mass and sky.
 pub(super) fn shaders() -> [Shader; 4] {
-    let of_bodies = |shader: Shader, planes| depositing(drawing_bodies(shader.with(shader!("render/splat"))), planes);
+    let of_bodies = |shader: Shader, planes| {
+        depositing(drawing_bodies(shader.with(shader!("render/splat"))), planes).constant("THREADS", THREADS)
+    };
     [
         of_bodies(shader!("render/splat_dust"), 1),
         of_bodies(shader!("render/splat_light"), 2),
@@ -49,7 +54,7 @@ pub(super) struct Splatted<'a> {
 impl Splatted<'_> {
     fn pass(&self, gpu: &Gpu, shader: &Shader, into: &Splats, more: &[&Buffer]) -> Result<Dispatch, GpuError> {
         let buffers = [&self.buffers[..], &[self.spacings, &into.layout, &into.sums], more].concat();
-        let dispatch = gpu.kernel(shader)?.dispatch(gpu, &buffers, Groups::covering(self.count, 256))?;
+        let dispatch = gpu.kernel(shader)?.dispatch(gpu, &buffers, Groups::covering(self.count, THREADS))?;
         Ok(dispatch.costing(300.0 * f64::from(self.count)))
     }
 }
@@ -98,7 +103,7 @@ impl Photo {
             let convergence = 2.0 * (0.5 * shot.camera.field_of_view.to_radians()).tan() as f32;
             gpu.write(&self.sky, &[Sky { brightness: shot.look.field_stars as f32, convergence }])?;
             let buffers = [bodies.buffers[0], &self.sky, &self.light.layout, &self.light.sums];
-            let groups = Groups::covering(SKY_STARS, 256);
+            let groups = Groups::covering(SKY_STARS, 256).layered(COLORS);
             work.push(gpu.kernel(&sky_shader)?.dispatch(gpu, &buffers, groups)?.in_stage("sky"));
         }
         work.extend(self.light.cover(gpu, tile, LIGHT_QUANTUM)?);

@@ -97,7 +97,7 @@ fn dust_dims_and_reddens_only_what_is_behind_it() {
     };
     let (from_above, from_below) = (transmitted(90.0, 1.0), transmitted(-90.0, 1.0));
     assert!(transmitted(90.0, 0.0).y < 0.6, "dust that is finer than a pixel absorbs too");
-    assert!(from_below.min_element() > 0.97, "{from_below}");
+    assert!(from_below.min_element() > 0.98, "{from_below}");
     assert!(
         from_above.y < 0.6 && from_above.x > 1.1 * from_above.y && from_above.y > 1.1 * from_above.z,
         "{from_above}"
