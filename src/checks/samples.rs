@@ -55,6 +55,17 @@ pub fn medley(count: usize) -> Bodies {
     bodies
 }
 
+/// A sphere of sources with tight clumps of tracers in it, from which nearly all of a small tree is distant.
+pub fn clumps_in_a_sphere(count: usize) -> Bodies {
+    let mut bodies = sphere(count);
+    for body in (1..count).step_by(2) {
+        let middle = 0.6 * DVec3::AXES[body % 3] + 0.1;
+        bodies.positions[body] = middle + 0.02 * bodies.positions[body].clamp_length_max(1.0);
+        bodies.masses[body] = 0.0;
+    }
+    bodies
+}
+
 /// An input that trees are known to do badly on.
 pub struct HardInput {
     pub name: &'static str,

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 
 use crate::bodies::{Bodies, Population, PopulationKind};
 use crate::checks::comparison::{Agreement, forces};
-use crate::checks::samples::{HARD_INPUTS, medley, sphere, unequal_sphere};
+use crate::checks::samples::{HARD_INPUTS, clumps_in_a_sphere, medley, sphere, unequal_sphere};
 use crate::gpu::Gpu;
 use crate::settings::{Kernel, SimulationSettings, Solver};
 use crate::simulation::{Simulation, SimulationError};
@@ -169,27 +169,54 @@ fn the_tree_keeps_populations_of_different_softening_apart() {
     assert!(found.median < 1e-3 && found.p99 < 1e-2, "{found:?}");
 }
 
+/// How far the tree's pull on each odd-numbered body is from that found with no series, as a median.
+fn effect_of_the_series(gpu: &Gpu, bodies: &Bodies) -> f64 {
+    let pulls = |gpu: &Gpu| {
+        let simulation = Simulation::new(gpu, Arc::new(bodies.clone()), &tree(0.75)).unwrap();
+        simulation.forces().unwrap().accelerations.into_iter().skip(1).step_by(2).collect::<Vec<_>>()
+    };
+    let (with, without) = (pulls(gpu), pulls(&gpu.sabotaged("if !POTENTIAL {", "if false {")));
+    let mut differences: Vec<f64> = with.iter().zip(&without).map(|(a, b)| a.distance(*b) / b.length()).collect();
+    crate::bodies::quantile(&mut differences, 0.5)
+}
+
 #[test]
-fn distant_nodes_shared_by_a_threads_bodies_keep_their_tides() {
-    // A small cloud of tracers sees the flat sphere as a single node with a strong quadrupole.
+fn the_series_for_distant_nodes_is_right_to_second_order() {
+    // A cloud of tracers sees the flat sphere as a single node with a strong quadrupole.
     let mut bodies = sphere(2048);
     for (body, position) in bodies.positions.iter_mut().enumerate() {
         let near_middle = position.clamp_length_max(1.0);
         *position = if body % 2 == 0 {
             near_middle * DVec3::new(1.0, 0.7, 0.1)
         } else {
-            DVec3::new(3.0, 4.0, 2.0) + 0.05 * near_middle
+            DVec3::new(6.0, 7.0, 4.0) + 0.3 * near_middle
         };
         bodies.masses[body] *= f64::from(body % 2 == 0);
     }
-    let tracers = |gpu: &Gpu| {
-        let simulation = Simulation::new(gpu, Arc::new(bodies.clone()), &tree(0.75)).unwrap();
-        simulation.forces().unwrap().accelerations.into_iter().skip(1).step_by(2).collect::<Vec<_>>()
-    };
-    let (shared, apart) = (tracers(&gpu()), tracers(&gpu().sabotaged("any_thread(square < far2)", "true")));
-    let mut differences: Vec<f64> = shared.iter().zip(&apart).map(|(a, b)| a.distance(*b) / b.length()).collect();
-    let median = crate::bodies::quantile(&mut differences, 0.5);
-    assert!(median > 0.0 && median < 1e-5, "{median:e}");
+    let [second_order, first_order] =
+        [gpu(), gpu().sabotaged("tide + curvature", "tide")].map(|gpu| effect_of_the_series(&gpu, &bodies));
+    assert!(second_order > 0.0 && second_order < 3e-5 && first_order > 3e-4, "{second_order:e} {first_order:e}");
+}
+
+#[test]
+fn the_search_for_distant_nodes_counts_each_source_once() {
+    let bodies = clumps_in_a_sphere(6001);
+    assert!(effect_of_the_series(&gpu(), &bodies) > 0.0);
+    let cramped = |limit| gpu().sabotaged(limit, "<= 3u");
+    let gpus = [gpu(), gpu().without_subgroups(), gpu().with_runtime_checks()];
+    for gpu in gpus.into_iter().chain(["<= MOST_PENDING", "<= MOST_SUBTREES"].map(cramped)) {
+        let found = compare(&gpu, bodies.clone(), &tree(0.25));
+        // One source is about 3e-4 of the gross pull.
+        assert!(found.worst < 2e-4, "{found:?}");
+    }
+}
+
+#[test]
+fn the_series_keeps_away_from_a_line_of_bodies() {
+    let line = HARD_INPUTS.iter().find(|input| input.name == "a line").unwrap();
+    let settings = SimulationSettings { softening: line.softening, ..tree(0.75) };
+    let error = Simulation::new(&gpu(), Arc::new(line.bodies(200_000)), &settings).unwrap().force_error(512).unwrap();
+    assert!(error.median < 5e-4, "{error:?}");
 }
 
 #[test]
@@ -203,7 +230,7 @@ fn a_crowd_on_one_point_does_not_make_the_tree_sum_all_pairs() {
 
 #[test]
 fn a_walk_that_is_cut_short_is_reported() {
-    let gpu = gpu().sabotaged("while index != NONE", "while index == ROOT");
+    let gpu = gpu().sabotaged("while index != after", "while index == ROOT");
     let refusal = Simulation::new(&gpu, Arc::new(sphere(500)), &tree(0.75)).err();
     assert_eq!(refusal, Some(SimulationError::UnfinishedWalk { step: 0 }));
 }

@@ -37,29 +37,3 @@ fn add_multipole(sum: vec3f, node: Node, offset: vec3f, square: f32) -> vec3f {
     }
     return fma(offset, vec3f(terms.radial), fma(terms.turned, vec3f(terms.inverse2 * terms.inverse3), sum));
 }
-
-// The acceleration at one point and its gradient, which give it at any point close by.
-struct FarField {
-    acceleration: vec3f,
-    // The gradient with respect to the offset is this symmetric matrix plus `radial` times the identity.
-    squares: vec3f,
-    products: vec3f,
-    radial: f32,
-}
-
-fn add_far_node(field: FarField, node: Node, offset: vec3f, square: f32) -> FarField {
-    let terms = expand(node, offset, square);
-    let inverse5 = terms.inverse2 * terms.inverse3;
-    let slope = fma(terms.inverse2, fma(8.75, terms.along, -2.5 * terms.half_trace), -1.5 * node.mass);
-    let partner = inverse5 * fma(terms.turned, vec3f(-5.0 * terms.inverse2), slope * offset);
-    return FarField(
-        fma(offset, vec3f(terms.radial), fma(terms.turned, vec3f(inverse5), field.acceleration)),
-        fma(partner, 2.0 * offset, fma(node.squares, vec3f(inverse5), field.squares)),
-        fma(partner.xxy, offset.yzz, fma(offset.xxy, partner.yzz, fma(node.products, vec3f(inverse5), field.products))),
-        field.radial + terms.radial,
-    );
-}
-
-fn far_field_at(field: FarField, step: vec3f) -> vec3f {
-    return field.acceleration - symmetric_times(field.squares, field.products, step) - field.radial * step;
-}

@@ -16,15 +16,7 @@ const DEEPEST = 97u;
 // Summing this few sources is cheaper than their multipole.
 const FEW = 2u;
 // The angle of a node that pulls as hard as any around it, over θ.
-const NARROWEST = 0.86;
-
-// From the second moments: 0 for a ball, 1/4 for a disc and 1 for a line.
-fn linearity(node: Node) -> f32 {
-    let trace = min(node.squares.x + node.squares.y + node.squares.z, -1e-36);
-    let squares = node.squares / trace;
-    let products = node.products / trace;
-    return clamp(1.5 * (dot(squares, squares) + 2.0 * dot(products, products)) - 0.5, 1e-3, 1.0);
-}
+const NARROWEST = 0.78;
 
 @compute @workgroup_size(128)
 fn opening(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -40,7 +32,7 @@ fn opening(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
         ambient_pull = max(ambient_pull, extents[ancestor].pull);
     }
     let weakness = clamp(ambient_pull / max(extent.pull, 1e-30), 1.0, 1e6);
-    let theta = tree.theta * NARROWEST * min(pow(weakness, 0.2), 2.0);
+    let theta = tree.theta * NARROWEST * min(pow(weakness, 0.25), 3.0);
 
     let sides = extent.high - extent.low;
     let lopsidedness = abs(nodes[index].center - 0.5 * (extent.low + extent.high));

@@ -42,6 +42,14 @@ fn longest(sides: vec3f) -> f32 {
     return max(sides.x, max(sides.y, sides.z));
 }
 
+// From the second moments: 0 for a ball, 1/4 for a disc and 1 for a line.
+fn linearity(node: Node) -> f32 {
+    let trace = min(node.squares.x + node.squares.y + node.squares.z, -1e-36);
+    let squares = node.squares / trace;
+    let products = node.products / trace;
+    return clamp(1.5 * (dot(squares, squares) + 2.0 * dot(products, products)) - 0.5, 1e-3, 1.0);
+}
+
 // How many leading bits two keys share. The sources' places break ties, so no two keys are equal.
 fn shared_bits(a: vec3u, b: vec3u) -> i32 {
     let zeros = countLeadingZeros(a ^ b);

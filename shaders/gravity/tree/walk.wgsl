@@ -1,15 +1,15 @@
 // Sums the tree's pull on each body (Barnes and Hut 1986, Nature 324, 446).
 //
-// A distant node acts through its mass and second moments, and the walk skips its subtree. A near
-// one is entered, and a near leaf's sources are summed one by one. A thread holds a few bodies that
-// are neighbours in Hilbert order, and the most distant nodes are worked out once for all of them.
+// A node that is far enough acts through its mass and second moments, and the walk skips its subtree.
+// A nearer one is entered, and a near leaf's sources are summed one by one. A workgroup holds bodies
+// that are neighbours in Hilbert order, a few to a thread, and `distant.wgsl` first spares it most nodes.
 
 struct Stretch {
     first: u32,
     end: u32,
     softening2: f32,
-    // A node is far from a thread beyond this many times the spread of the thread's bodies.
-    far_ratio: f32,
+    // The square of the least distance of a distant node, over that of the spread of a workgroup's bodies.
+    far_ratio2: f32,
 }
 
 @group(0) @binding(0) var<uniform> stretch: Stretch;
@@ -37,12 +37,22 @@ fn rank_at(place: u32) -> u32 {
     return place;
 }
 
+// The ranks of the first and the last of so many bodies.
+fn ranks_of(first: u32, count: u32) -> vec2u {
+    return vec2u(rank_at(min(first, stretch.end - 1u)), rank_at(min(first + count, stretch.end) - 1u));
+}
+
+// However soft the law, a body must not feel its own mass through a multipole.
+fn holds_any(node: Node, own_ranks: vec2u) -> bool {
+    return (node.first <= own_ranks.y) & (own_ranks.x < node.end);
+}
+
 fn softening2_between(body: vec4f, half_softening: f32) -> f32 {
     return select(stretch.softening2, body.w + half_softening, MIXED_SOFTENING);
 }
 
 // Adds the node's multipole to each body, unless one is too near.
-fn try_multipole(node: Node) -> bool {
+fn try_multipole(node: Node, own_ranks: vec2u) -> bool {
     var offset: array<vec3f, PER_THREAD>;
     var square: array<f32, PER_THREAD>;
     var nearest = 1e38;
@@ -51,7 +61,7 @@ fn try_multipole(node: Node) -> bool {
         square[b] = softened_square(offset[b], softening2_between(own[b], node.half_softening));
         nearest = min(nearest, square[b]);
     }
-    let is_accepted = !any_thread(nearest < node.opening_radius2);
+    let is_accepted = !any_thread(holds_any(node, own_ranks) | (nearest < node.opening_radius2));
     if is_accepted {
         for (var b = 0u; b < PER_THREAD; b++) {
             sum[b] = add_multipole(sum[b], node, offset[b], square[b]);
@@ -74,6 +84,21 @@ fn add_leaf(leaf: Node) {
     }
 }
 
+// Says whether it reached the subtree's end. Mesa's software driver silently ends a thread's loops after 65,535 rounds.
+fn add_subtree(root: u32, own_ranks: vec2u) -> bool {
+    let after = nodes[root].next;
+    var index = root;
+    while index != after {
+        let node = nodes[index];
+        let is_done = try_multipole(node, own_ranks);
+        if !is_done && node.child == NONE {
+            add_leaf(node);
+        }
+        index = select(node.child, node.next, is_done | (node.child == NONE));
+    }
+    return index == after;
+}
+
 @compute @workgroup_size(THREADS)
 fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let group_first = stretch.first + group_index(group) * THREADS * PER_THREAD;
@@ -82,8 +107,7 @@ fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     }
     // Threads past the end repeat the last body, because they still have to vote.
     let first = group_first + thread * PER_THREAD;
-    let lowest_rank = rank_at(min(first, stretch.end - 1u));
-    let highest_rank = rank_at(min(first + PER_THREAD - 1u, stretch.end - 1u));
+    let own_ranks = ranks_of(first, PER_THREAD);
     var low = vec4f(1e38);
     var high = -low;
     for (var b = 0u; b < PER_THREAD; b++) {
@@ -96,37 +120,22 @@ fn walk(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         low = min(low, own[b]);
         high = max(high, own[b]);
     }
-    let middle = 0.5 * (low + high);
-    let spread = 0.5 * (high - low);
-    let far2 = stretch.far_ratio * stretch.far_ratio * (dot(spread.xyz, spread.xyz) + 4.0 * spread.w);
-
-    var far_field = FarField();
-    var index = ROOT;
-    while index != NONE {
-        let node = nodes[index];
-        let offset = node.center - middle.xyz;
-        let square = softened_square(offset, softening2_between(middle, node.half_softening));
-        // However soft the law, a body must not feel its own mass through a multipole.
-        let holds_own = (node.first <= highest_rank) & (lowest_rank < node.end);
-        var is_done = !any_thread(holds_own | (square < node.opening_radius2));
-        if is_done {
-            if POTENTIAL || any_thread(square < far2) {
-                is_done = try_multipole(node);
-            } else {
-                far_field = add_far_node(far_field, node, offset, square);
-            }
-        }
-        if !is_done && node.child == NONE {
-            add_leaf(node);
-        }
-        index = select(node.child, node.next, is_done | (node.child == NONE));
+    var distant = nothing_distant(thread);
+    if !POTENTIAL {
+        distant = take_distant_nodes(thread, ranks_of(group_first, THREADS * PER_THREAD), low, high);
     }
+    for (var b = 0u; b < PER_THREAD; b++) {
+        sum[b] = series_at(distant.series, own[b].xyz - distant.middle);
+    }
+    workgroupBarrier();
 
-    // Mesa's software driver silently ends a thread's loops after 65,535 rounds.
-    let unfinished = f32(index != NONE);
+    var walked = 0u;
+    for (var place = 0u; place < distant.subtree_count; place++) {
+        walked += u32(add_subtree(subtrees[place], own_ranks));
+    }
     for (var b = 0u; b < PER_THREAD; b++) {
         if first + b < stretch.end {
-            totals[order[first + b]] = vec4f(sum[b] + far_field_at(far_field, own[b].xyz - middle.xyz), unfinished);
+            totals[order[first + b]] = vec4f(sum[b], f32(walked != distant.subtree_count));
         }
     }
 }

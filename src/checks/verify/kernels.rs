@@ -53,10 +53,11 @@ pub(super) fn all_pairs(gpu: &Gpu) -> Vec<Trial> {
 
 pub(super) fn tree(gpu: &Gpu) -> Vec<Trial> {
     let [plain, _, medley] = inputs();
+    let clumps = ("tight clumps", Arc::new(samples::clumps_in_a_sphere(BODIES)));
     let with_subgroups = gpu.subgroups().map(|_| ("tree", gpu.clone()));
     let mut trials = Vec::new();
     for (walk, gpu) in with_subgroups.into_iter().chain([("tree without subgroups", gpu.without_subgroups())]) {
-        for (input, bodies) in [plain.clone(), medley.clone()] {
+        for (input, bodies) in [plain.clone(), medley.clone(), clumps.clone()] {
             let settings = SimulationSettings { solver: Solver::Tree, theta: 0.5, ..Default::default() };
             let gpu = gpu.clone();
             trials.push(Trial::new(format!("{walk}, {input}"), 5e-3, move || {

@@ -21,7 +21,7 @@ use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, SpatialSort, shader};
 use sources::Sources;
 
 /// A cell with more sources than this is cut in two.
-const LEAF: u32 = 32;
+const LEAF: u32 = 20;
 /// At most one leaf starts in each run of this many sources, which bounds the tree's memory.
 const SLOT: u32 = 8;
 const ROOT: u32 = 1;

@@ -6,12 +6,13 @@ use wgpu::Buffer;
 use super::{Form, Roster, Summed, Tree, tree_shader};
 use crate::gpu::{AdapterClass, Dispatch, Gpu, GpuError, Groups, Shader, shader};
 
+/// The votes in `distant.wgsl` have a bit for each.
 const THREADS: u32 = 64;
 const USUAL_THETA: f64 = 0.75;
 /// A body's walk at the usual θ, in pair interactions. It grows about as 1/θ³.
 const USUAL_COST: f64 = 2000.0;
-/// From this many bodies up, sharing far nodes at this ratio adds only a few per cent to the error.
-const DENSE_COUNT: f64 = 1.6e7;
+/// From this many bodies up, a series for the nodes beyond this ratio adds only a few per cent to the error.
+const DENSE_COUNT: f64 = 8e6;
 const LEAST_FAR_RATIO: f64 = 4.0;
 
 #[repr(C)]
@@ -20,22 +21,23 @@ struct Stretch {
     first: u32,
     end: u32,
     softening2: f32,
-    far_ratio: f32,
+    far_ratio2: f32,
 }
 
-/// How far away, in spreads of a thread's bodies, a node is worked out once for them all.
+/// The square of how far away, in spreads of a workgroup's bodies, a node is worked out once for them all.
 ///
 /// The error of that grows with the spread beside the whole system, so few bodies need more room.
-fn far_ratio(theta: f64, count: u32) -> f32 {
+fn far_ratio2(theta: f64, count: u32) -> f32 {
     let sparseness = (DENSE_COUNT / f64::from(count)).cbrt().max(1.0);
-    (LEAST_FAR_RATIO * sparseness * (USUAL_THETA / theta).powi(2)) as f32
+    ((LEAST_FAR_RATIO * USUAL_THETA / theta).powi(2) * sparseness) as f32
 }
 
 fn walk_shader(form: Form, summed: Summed, subgroups: bool, per_thread: u32) -> Shader {
     let vote = if subgroups { shader!("gravity/tree/vote_subgroup") } else { shader!("gravity/tree/vote_alone") };
-    tree_shader(shader!("gravity/tree/walk").with(shader!("gravity/tree/multipole")).with(vote), form, summed)
-        .constant("THREADS", THREADS)
-        .constant("PER_THREAD", per_thread)
+    let parts =
+        [shader!("gravity/tree/multipole"), shader!("gravity/tree/series"), shader!("gravity/tree/distant"), vote];
+    let walk = parts.into_iter().fold(shader!("gravity/tree/walk"), Shader::with);
+    tree_shader(walk, form, summed).constant("THREADS", THREADS).constant("PER_THREAD", per_thread)
 }
 
 pub(super) fn plan(
@@ -53,11 +55,11 @@ pub(super) fn plan(
     let body_cost = (USUAL_COST * (USUAL_THETA / tree.theta).powi(3)).min(f64::from(roster.sources));
     let stretches = (body_cost * f64::from(roster.count) / gpu.class().submission_budget()).ceil().max(1.0);
     let length = roster.count.div_ceil(stretches as u32).next_multiple_of(per_group);
-    let far_ratio = far_ratio(tree.theta, roster.count);
+    let far_ratio2 = far_ratio2(tree.theta, roster.count);
     let stretch_from = |first: u32| {
         let end = roster.count.min(first + length);
         let buffers = [
-            &gpu.uniform("walk stretch", &Stretch { first, end, softening2: roster.softening2, far_ratio })?,
+            &gpu.uniform("walk stretch", &Stretch { first, end, softening2: roster.softening2, far_ratio2 })?,
             &tree.built.nodes,
             &tree.sources.positions,
             &tree.sort.sorted_positions,
@@ -82,5 +84,5 @@ pub(super) fn shader_variants(form: Form) -> Vec<Shader> {
 #[test]
 fn a_stretch_matches_its_wgsl_layout() {
     let shader = shader_variants(Form { tracers: true, mixed_softening: true }).remove(0);
-    crate::gpu::layout::assert_layout!(shader, Stretch { first, end, softening2, far_ratio });
+    crate::gpu::layout::assert_layout!(shader, Stretch { first, end, softening2, far_ratio2 });
 }
