@@ -61,7 +61,7 @@ impl Run {
     pub fn start(gpu: &Gpu, scene: &Scene, notices: &mut Vec<String>) -> Result<(Self, Scene), CaptureError> {
         let setup = scene.build_for(gpu)?;
         notices.extend(setup.notices.iter().cloned());
-        let (source, span, first, bodies) = match setup.scene.playback()? {
+        let (source, span, first, bodies) = match setup.scene.playback() {
             Some(mut playback) => {
                 notices.extend(playback.notices().iter().cloned());
                 let span = playback.span();

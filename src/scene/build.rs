@@ -125,9 +125,9 @@ impl Scene {
         }
         let (mut bodies, restart) = match self.only_particles() {
             _ if count == 0 => {
-                return Err(SceneError::Empty {
-                    name: self.path().map_or("the scene".into(), |path| path.display().to_string()),
-                });
+                let name = self.path().map_or("the scene".into(), |path| path.display().to_string());
+                let advice = "it has no bodies; add a [[galaxy]], [[sphere]], [[cloud]], [[body]] or [file]";
+                return Err(SceneError::within(name, advice));
             }
             Some(particles) if count < particles.bodies.len() => {
                 let [kept, all] = [count, particles.bodies.len()].map(|number| grouped(number as u64));

@@ -29,8 +29,6 @@ pub enum SceneError {
     /// A picture or a series of snapshots that cannot be opened as a scene.
     #[error(transparent)]
     Unopenable(Box<dyn std::error::Error + Send + Sync>),
-    #[error("{name} has no bodies; add a [[galaxy]], [[sphere]], [[cloud]], [[body]] or [file]")]
-    Empty { name: String },
     /// More bodies than this machine can hold.
     #[error("{0}")]
     TooLarge(String),

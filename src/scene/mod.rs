@@ -120,8 +120,6 @@ pub(crate) struct Origin {
     document: Option<Arc<document::Document>>,
     path: Option<PathBuf>,
     particles: Option<Arc<particles::Particles>>,
-    /// The scene that `--scene` named.
-    lender: Option<String>,
     moment: Option<f64>,
     notices: Vec<String>,
 }

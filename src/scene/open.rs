@@ -200,14 +200,14 @@ impl Scene {
         }
         let lent = document.scene(&table, self.units)?;
         (self.look, self.camera, self.film) = (lent.look, lent.camera, lent.film);
-        (self.origin.document, self.origin.lender) = (Some(Arc::new(document)), Some(lender.into()));
+        self.origin.document = Some(Arc::new(document));
         if let Some((file, lent)) = self.file.as_mut().zip(lent.file)
             && let Some(particles) = self.origin.particles.take()
         {
             file.populations = lent.populations;
             self.adopt(particles)?;
         }
-        self.relabel_snapshot()?;
+        self.relabel_snapshot(lender)?;
         self.validate()
     }
 }

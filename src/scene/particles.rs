@@ -101,6 +101,17 @@ impl Particles {
     }
 }
 
+/// The bodies of the scene `lender`, if `snapshot` is a later state of them.
+///
+/// Another code keeps the ids of exported bodies, but not their populations.
+fn exported_bodies(lender: &str, snapshot: &Bodies) -> Option<Bodies> {
+    let assignments = vec![Assignment::new("bodies", snapshot.len() as f64)];
+    let lender = super::open(lender, &Overrides { assignments, ..Overrides::default() }).ok()?;
+    let bodies = lender.file.is_none().then(|| lender.build().ok())??.bodies;
+    let bodies = Arc::unwrap_or_clone(bodies).converted_to(snapshot.units)?;
+    ((bodies.total_mass() / snapshot.total_mass() - 1.0).abs() < 1e-3).then_some(bodies)
+}
+
 impl Scene {
     /// How a table's columns were read, as `--columns` would spell it.
     pub(crate) fn columns(&self) -> Option<&str> {
@@ -108,35 +119,21 @@ impl Scene {
     }
 
     /// The timeline of snapshots, under the scene's names, if its input is a folder or a pattern.
-    pub(crate) fn playback(&self) -> Result<Option<Playback>, SceneError> {
-        let Some(particles) = &self.origin.particles else { return Ok(None) };
-        let Some(mut playback) = particles.playback.clone() else { return Ok(None) };
-        playback.label_like(self.exported_bodies(&particles.bodies).as_ref().unwrap_or(&particles.bodies));
-        Ok(Some(playback))
+    pub(crate) fn playback(&self) -> Option<Playback> {
+        let particles = self.origin.particles.as_ref()?;
+        let mut playback = particles.playback.clone()?;
+        playback.label_like(&particles.bodies);
+        Some(playback)
     }
 
-    /// Gives a single snapshot from another code the populations of the scene that it was exported from.
-    pub(super) fn relabel_snapshot(&mut self) -> Result<(), SceneError> {
-        let is_foreign = |particles: &&Arc<Particles>| particles.playback.is_none() && !particles.is_snapshot;
-        let exported =
-            self.origin.particles.as_ref().filter(is_foreign).and_then(|own| self.exported_bodies(&own.bodies));
-        let Some(exported) = exported else { return Ok(()) };
+    /// Gives a snapshot from another code, or the first of a series, the populations of the scene that it came from.
+    pub(super) fn relabel_snapshot(&mut self, lender: &str) -> Result<(), SceneError> {
+        let foreign = self.origin.particles.as_ref().filter(|particles| !particles.is_snapshot);
+        let Some(exported) = foreign.and_then(|own| exported_bodies(lender, &own.bodies)) else { return Ok(()) };
         let Some(mut particles) = self.origin.particles.take() else { return Ok(()) };
         let bodies = Arc::make_mut(&mut Arc::make_mut(&mut particles).bodies);
         bodies.label_like(&exported, bodies.row_of_id().as_ref());
         self.adopt(particles)
-    }
-
-    /// The bodies of the scene that lent this one its look, if `snapshot` is a later state of them.
-    ///
-    /// Another code keeps the ids of exported bodies, but not their populations.
-    fn exported_bodies(&self, snapshot: &Bodies) -> Option<Bodies> {
-        let assignments = vec![Assignment::new("bodies", snapshot.len() as f64)];
-        let lender =
-            super::open(self.origin.lender.as_ref()?, &Overrides { assignments, ..Overrides::default() }).ok()?;
-        let bodies = lender.file.is_none().then(|| lender.build().ok())??.bodies;
-        let bodies = Arc::unwrap_or_clone(bodies).converted_to(snapshot.units)?;
-        ((bodies.total_mass() / snapshot.total_mass() - 1.0).abs() < 1e-3).then_some(bodies)
     }
 
     /// Makes `particles` the scene's own, under the names that it gives them.

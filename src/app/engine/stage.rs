@@ -48,7 +48,7 @@ impl Stage {
             pace: 0.0,
             pacer: Pacer::new(),
         };
-        if let Some(playback) = scene.playback()? {
+        if let Some(playback) = scene.playback() {
             let recording = Recording::new(gpu, playback, first)?;
             notices.extend(recording.notices());
             (stage.start, stage.horizon) = recording.span().into_inner();
