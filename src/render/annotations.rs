@@ -139,11 +139,20 @@ impl Legend {
     }
 }
 
+/// The multiples of `step` within a range.
+pub(crate) fn ticks_within([low, high]: [f64; 2], step: f64) -> impl Iterator<Item = f64> {
+    let first = (low / step - 1e-9).ceil();
+    (0..100).map(move |count| (first + f64::from(count)) * step).take_while(move |value| *value <= high + 1e-9 * step)
+}
+
+/// A tick's value, with as many figures as tell it from the next.
+pub(crate) fn tick_text(value: f64, step: f64) -> String {
+    let figures = 2 + (value.abs() / step).log10().clamp(0.0, 14.0) as usize;
+    significant(if value.abs() < 1e-6 * step { 0.0 } else { value }, figures)
+}
+
 /// Round values within a range: how far along each is, and its text.
 pub(crate) fn linear_ticks([low, high]: [f64; 2]) -> Vec<(f64, String)> {
     let step = round_down((high - low) / 4.0);
-    let first = (low / step - 1e-9).ceil();
-    let figures = 2 + (low.abs().max(high.abs()) / step).log10().clamp(0.0, 14.0) as usize;
-    let values = (0..12).map(|count| (first + f64::from(count)) * step).filter(|value| *value <= high + 1e-9 * step);
-    values.map(|value| ((value - low) / (high - low), significant(value, figures))).collect()
+    ticks_within([low, high], step).map(|value| ((value - low) / (high - low), tick_text(value, step))).collect()
 }

@@ -27,7 +27,7 @@ mod trails;
 mod youth;
 
 pub use annotations::{Label, Legend, labels, scale_bar};
-pub(crate) use annotations::{linear_ticks, round_down};
+pub(crate) use annotations::{linear_ticks, round_down, tick_text, ticks_within};
 pub use camera::Camera;
 pub use develop::Encoding;
 pub use map::MapScale;

@@ -8,7 +8,7 @@ use crate::analysis::{Axis, Chart};
 use crate::app::action::{Action, Actions, Export};
 use crate::app::session::Shown;
 use crate::app::widgets::{button, icon_button, note, theme, tick};
-use crate::render::round_down;
+use crate::render::{round_down, tick_text, ticks_within};
 use crate::settings::Plot;
 use crate::units::{Units, significant};
 
@@ -28,19 +28,11 @@ fn scaled(axis: Axis, units: Units, values: impl Iterator<Item = f64>) -> (Strin
     }
 }
 
-/// A tick's value, with as many figures as tell it from the next.
-fn tick_text(mark: GridMark) -> String {
-    let figures = (mark.value.abs() / mark.step_size).log10().clamp(0.0, 11.0) as usize + 2;
-    significant(if mark.value.abs() < 1e-6 * mark.step_size { 0.0 } else { mark.value }, figures)
-}
-
 /// Marks at one, two or five times a power of ten, at least `spacing` of the finest grid lines apart.
 fn round_marks(input: egui_plot::GridInput, spacing: f64) -> Vec<GridMark> {
     // Round numbers are at most 2.5 times apart.
     let step_size = round_down(2.5 * spacing * input.base_step_size);
-    let first = (input.bounds.0 / step_size).ceil();
-    let marks = (0..100).map(|index| GridMark { value: (first + f64::from(index)) * step_size, step_size });
-    marks.take_while(|mark| mark.value <= input.bounds.1).collect()
+    ticks_within(input.bounds.into(), step_size).map(|value| GridMark { value, step_size }).collect()
 }
 
 impl Panels {
@@ -119,7 +111,7 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
     let x_axis = AxisHints::new_x().label(RichText::new(x_label).small()).label_spacing(30.0..=40.0).formatter(
         move |mark, range| {
             let points_left = width * (range.end() - mark.value) / (range.end() - range.start());
-            if points_left < WIDEST_TICK { String::new() } else { tick_text(mark) }
+            if points_left < WIDEST_TICK { String::new() } else { tick_text(mark.value, mark.step_size) }
         },
     );
     let y_label = RichText::new(if is_logarithmic { "size of the error".into() } else { y_label }).small();
@@ -128,7 +120,7 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
             match is_logarithmic {
                 true if mark.value.fract() == 0.0 => significant(value_at(mark.value), 1),
                 true => String::new(),
-                false => tick_text(mark),
+                false => tick_text(mark.value, mark.step_size),
             }
         });
     let mut figure = egui_plot::Plot::new((plot.name(), is_logarithmic, shown.opening_number))
@@ -221,7 +213,7 @@ pub fn energy_error_strip(ui: &mut Ui, shown: &Shown) {
 fn every_tick_is_labelled_with_its_own_value() {
     for step_size in [1e-7, 0.2, 0.5, 5.0, 200.0] {
         for value in (-12..=120).map(|count| f64::from(count) * step_size) {
-            let label: f64 = tick_text(GridMark { value, step_size }).parse().unwrap();
+            let label: f64 = tick_text(value, step_size).parse().unwrap();
             assert!((label - value).abs() < 1e-6 * step_size, "{value} is labelled {label}");
         }
     }
