@@ -10,6 +10,7 @@ mod engine;
 mod notices;
 mod panels;
 mod picture;
+mod recoveries;
 mod session;
 mod shell;
 mod store;

@@ -13,14 +13,10 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::display::{Display, TextureCopies};
+use super::recoveries::{self, Recoveries};
 use super::store::{Folders, Preferences};
 use super::{App, Start, WindowError};
-use crate::gpu::{GpuError, GpuOptions};
-
-/// A driver that has just been reset may refuse a new device for a few seconds. More tries than this in
-/// a minute mean that it is not coming back.
-const RECOVERY_ATTEMPTS: usize = 12;
-const RECOVERY_PAUSE: Duration = Duration::from_secs(1);
+use crate::gpu::GpuOptions;
 
 /// Asks for a frame at this moment. Any thread may send it.
 struct Repaint(Instant);
@@ -43,8 +39,7 @@ struct OpenWindow {
     viewport: ViewportInfo,
     window: Arc<Window>,
     gpu_options: GpuOptions,
-    /// When each recent new device was asked for.
-    recoveries: Vec<Instant>,
+    recoveries: Recoveries,
     occluded: bool,
 }
 
@@ -125,6 +120,9 @@ impl ApplicationHandler<Repaint> for Shell {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if self.open.as_ref().is_some_and(|open| open.display.is_none()) {
+            self.next_frame.get_or_insert_with(|| Instant::now() + recoveries::PAUSE);
+        }
         let due = self.next_frame.take_if(|moment| *moment <= Instant::now());
         if let (Some(_), Some(open)) = (due, &self.open) {
             open.window.request_redraw();
@@ -183,7 +181,7 @@ impl OpenWindow {
             viewport,
             window,
             gpu_options,
-            recoveries: Vec::new(),
+            recoveries: Recoveries::default(),
             occluded: false,
         })
     }
@@ -196,10 +194,7 @@ impl OpenWindow {
         if self.display.as_ref().is_none_or(|display| display.gpu().is_lost()) {
             self.recover(events)?;
         }
-        let Some(display) = &mut self.display else {
-            self.window.request_redraw();
-            return Ok(());
-        };
+        let Some(display) = &mut self.display else { return Ok(()) };
         egui_winit::update_viewport_info(&mut self.viewport, context, &self.window, false);
         let mut input = self.input.take_egui_input(&self.window);
         self.input.egui_input_mut().events = typed_after_focus_moved(&mut input.events);
@@ -228,11 +223,11 @@ impl OpenWindow {
     /// Gets a new device, and has the session go on from its last checkpoint.
     fn recover(&mut self, events: &ActiveEventLoop) -> Result<(), WindowError> {
         // A window can have only one surface at a time.
-        self.display = None;
-        self.recoveries.retain(|asked| asked.elapsed() < Duration::from_secs(60));
-        self.recoveries.push(Instant::now());
-        if self.recoveries.len() > RECOVERY_ATTEMPTS {
-            return Err(GpuError::Lost("again and again".into()).into());
+        if let Some(Err(loss)) = self.display.take().map(|display| display.gpu().check()) {
+            self.recoveries.note(loss.into());
+        }
+        if !self.recoveries.may_try(Instant::now())? {
+            return Ok(());
         }
         match Display::new(events.owned_display_handle(), self.window.clone(), &self.gpu_options) {
             Ok(mut display) => {
@@ -240,7 +235,7 @@ impl OpenWindow {
                 self.app.session.recover(display.gpu());
                 self.display = Some(display);
             }
-            Err(_) => std::thread::sleep(RECOVERY_PAUSE),
+            Err(refusal) => self.recoveries.note(refusal),
         }
         Ok(())
     }
