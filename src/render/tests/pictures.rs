@@ -226,3 +226,20 @@ fn spacings_follow_the_true_distance_to_the_32nd_neighbour() {
     let [low, middle, high] = [0.05, 0.5, 0.95].map(|fraction| quantile(&mut ratios, fraction));
     assert!((1.4..1.8).contains(&middle) && high / low < 1.9, "{low} {middle} {high}");
 }
+
+#[test]
+fn the_cells_of_the_sort_leave_no_stripes_in_a_view_along_an_axis() {
+    const SIDE: usize = 256;
+    let mut life = posed(&ball(100_000, DVec3::ZERO, DVec3::ZERO), Style::Map);
+    (life.camera.azimuth, life.camera.elevation, life.camera.width) = (0.0, 90.0, 2.0);
+    let grid = life.grid([SIDE as u32; 2]).unwrap();
+    let excess = |column: usize| {
+        let x = (column as f64 + 0.5) * 2.0 / SIDE as f64 - 1.0;
+        let mass: f64 = grid.iter().skip(column).step_by(SIDE).map(|[density, _]| density * 2.0 / SIDE as f64).sum();
+        mass / (0.75 * (1.0 - x * x)) - 1.0
+    };
+    let mut excesses: Vec<f64> = (SIDE / 4..SIDE * 3 / 4).map(excess).collect();
+    let ripple = quantile(&mut excesses, 1.0) - quantile(&mut excesses, 0.0);
+    // Blobs of one size give 0.011, and sizes that are not averaged along the curve 0.099.
+    assert!(ripple < 0.035, "{ripple}");
+}
