@@ -15,10 +15,6 @@ fn spatial_gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         let position = positions[order[index]];
         sorted_positions[index] = position;
         // Working the key out again is quicker than a second scattered read.
-        var key = spatial_key(position.xyz);
-        if TIERED {
-            key = in_tier(key, tiers[order[index]]);
-        }
-        keys[index] = key;
+        keys[index] = key_of(order[index], position.xyz);
     }
 }

@@ -53,7 +53,11 @@ fn spatial_key(position: vec3f) -> vec2u {
     return vec2u((shell << 28u) | (upper >> 2u), (upper << 30u) | interleave(axes));
 }
 
-// Puts a tier from 0 to 3 in front of a key, in place of its two finest bits.
-fn in_tier(key: vec2u, tier: u32) -> vec2u {
-    return vec2u((tier << 30u) | (key.x >> 2u), (key.x << 30u) | (key.y >> 2u));
+// The key that a body is sorted by. Its tier, from 0 to 3, goes in front in place of the two finest bits.
+fn key_of(body: u32, position: vec3f) -> vec2u {
+    let key = spatial_key(position);
+    if TIERED {
+        return vec2u((tiers[body] << 30u) | (key.x >> 2u), (key.x << 30u) | (key.y >> 2u));
+    }
+    return key;
 }

@@ -14,10 +14,7 @@ fn spatial_keys(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     if body >= count {
         return;
     }
-    var key = spatial_key(positions[body].xyz);
-    if TIERED {
-        key = in_tier(key, tiers[body]);
-    }
+    let key = key_of(body, positions[body].xyz);
     high_words[body] = key.x;
     sort_keys[body] = key.y;
     order[body] = body;
