@@ -26,6 +26,8 @@ struct Moment {
     velocities: Vec<DVec3>,
     /// Each group's centre and its share of the light.
     centers: Vec<(DVec3, f64)>,
+    /// Each group's mean velocity.
+    drifts: Vec<DVec3>,
     /// The mean logarithm of the light's distance from its group's centre.
     log_size: f64,
 }
@@ -63,7 +65,10 @@ impl Survey {
     }
 
     fn new(sample: Arc<Sample>, time: f64, positions: Vec<DVec3>, velocities: Vec<DVec3>) -> Self {
-        let mut moment = Moment { sample, time, positions, velocities, centers: Vec::new(), log_size: 0.0 };
+        let drift_of =
+            |core: &Vec<usize>| core.iter().map(|&place| velocities[place]).sum::<DVec3>() / core.len().max(1) as f64;
+        let drifts = sample.cores.iter().map(drift_of).collect();
+        let mut moment = Moment { sample, time, positions, velocities, centers: Vec::new(), drifts, log_size: 0.0 };
         let mut centers: Vec<_> = moment.sample.cores.iter().map(|core| (moment.middle_of(core), 0.0)).collect();
         let lit = moment.sample.bodies.iter().filter(|body| body.is_light).count() as f64;
         for (body, position) in moment.sample.bodies.iter().zip(&moment.positions).filter(|(body, _)| body.is_light) {
@@ -145,10 +150,7 @@ impl Survey {
 
     /// The centre and the mean velocity of a group; zero if there is no such group.
     pub(super) fn motion_of(&self, group: usize) -> (DVec3, DVec3) {
-        self.0.sample.cores.get(group).map_or(Default::default(), |core| {
-            let total: DVec3 = core.iter().map(|&place| self.0.velocities[place]).sum();
-            (self.0.centers[group].0, total / core.len().max(1) as f64)
-        })
+        self.0.drifts.get(group).map_or(Default::default(), |&drift| (self.0.centers[group].0, drift))
     }
 
     /// The largest speed in the sample.

@@ -18,15 +18,13 @@ const ENOUGH_BODIES: usize = 2500;
 /// For each population: 1 while it turns as a disc, falling to [`LEAST_YOUTH`] as it becomes a swarm.
 pub(super) fn by_population(survey: &Survey) -> Vec<f64> {
     let sample = survey.sample();
-    let motions: Vec<_> = (0..sample.groups.len()).map(|group| survey.motion_of(group)).collect();
     // For each population and group: the weighted sum of the spins' directions, and of the weights.
     let mut spins: Vec<Vec<(usize, DVec3, f64)>> = vec![Vec::new(); sample.populations.len()];
     for (body, position, velocity) in
         (0..sample.bodies.len()).step_by(sample.bodies.len() / ENOUGH_BODIES + 1).map(|place| survey.body(place))
     {
-        let Some((group, (center, drift))) = sample.groups.get(body.group).zip(motions.get(body.group)) else {
-            continue;
-        };
+        let Some(group) = sample.groups.get(body.group) else { continue };
+        let (center, drift) = survey.motion_of(body.group);
         let offset = position - center;
         let Some(spin) = offset.cross(velocity - drift).try_normalize() else { continue };
         // Tails follow the galaxies' orbit, and say nothing of the disc that they left.
