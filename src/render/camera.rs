@@ -152,6 +152,12 @@ impl Camera {
         (distance > 1e-3).then(|| 0.5 * size + DVec2::new(seen.x, -seen.y) * size.x / distance)
     }
 
+    /// Whether any of the sampled light falls in the picture.
+    pub fn sees_light(&self, survey: &Survey, size: [u32; 2]) -> bool {
+        let corner = DVec2::new(size[0].into(), size[1].into());
+        survey.lights().filter_map(|at| self.project(at, size)).any(|pixel| pixel == pixel.clamp(DVec2::ZERO, corner))
+    }
+
     /// The point under a pixel, on the plane through the target that faces the camera.
     pub fn unproject(&self, pixel: DVec2, size: [u32; 2]) -> DVec3 {
         let size = DVec2::new(size[0].into(), size[1].into());

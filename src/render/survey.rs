@@ -153,6 +153,11 @@ impl Survey {
         self.0.drifts.get(group).map_or(Default::default(), |&drift| (self.0.centers[group].0, drift))
     }
 
+    /// Where the sampled light is.
+    pub(super) fn lights(&self) -> impl Iterator<Item = DVec3> {
+        self.0.sample.bodies.iter().zip(&self.0.positions).filter(|(body, _)| body.is_light).map(|(_, &at)| at)
+    }
+
     /// The largest speed in the sample.
     pub(super) fn top_speed(&self) -> f64 {
         self.0.velocities.iter().map(|velocity| velocity.length()).fold(0.0, f64::max)

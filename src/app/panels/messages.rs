@@ -1,12 +1,13 @@
-//! What floats over the picture: notices, progress, a question about a file, and the warning of a large energy error.
+//! What floats over the picture: notices, progress, a question about a file, and warnings about the run.
 
 use std::time::Instant;
 
 use egui::{Align2, Color32, Context, Rect, RichText, Ui, vec2};
 
+use super::side::Section;
 use super::viewport::below_labels;
 use super::{Panels, Sheet};
-use crate::app::action::{Action, Actions, Reading};
+use crate::app::action::{Action, Actions, CameraMove, Reading};
 use crate::app::engine::RunStatus;
 use crate::app::notices::{Notice, Tone};
 use crate::app::session::{Question, Session, Shown};
@@ -41,7 +42,10 @@ impl Panels {
                     }
                 }
                 match &session.shown {
-                    Some(shown) => self.energy_warning(ui, shown, actions),
+                    Some(shown) => {
+                        self.energy_warning(ui, shown, actions);
+                        self.offer_to_frame(ui, shown, session.pictures.size(), actions);
+                    }
                     None if session.opening.is_some() => {}
                     None if ui.vertical_centered(|ui| main_button(ui, "Pick a scene from the gallery", "")).inner => {
                         self.sheet = Some(Sheet::Gallery);
@@ -50,6 +54,14 @@ impl Panels {
                 }
             });
         });
+    }
+
+    fn offer_to_frame(&self, ui: &mut Ui, shown: &Shown, size: [u32; 2], actions: &mut Actions) {
+        if self.section != Some(Section::Design) && shown.is_out_of_view(size) {
+            let chip = egui::Button::new("The bodies are out of view").right_text("Frame them").fill(theme::RAISED);
+            let clicked = ui.vertical_centered(|ui| ui.add(chip).clicked()).inner;
+            actions.extend(clicked.then_some(Action::Camera(CameraMove::Frame)));
+        }
     }
 
     fn energy_warning(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {

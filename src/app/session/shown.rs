@@ -150,6 +150,12 @@ impl Shown {
         camera
     }
 
+    /// Whether every picture is empty. The sample is too sparse to say so of a close-up.
+    pub fn is_out_of_view(&self, size: [u32; 2]) -> bool {
+        let sees = |(index, run): (usize, &RunStatus)| self.camera_for(index, size).sees_light(&run.survey, size);
+        self.camera.width > 0.5 * self.extent && !self.status.runs.iter().enumerate().any(sees)
+    }
+
     pub fn move_camera(&mut self, movement: CameraMove, size: [u32; 2]) {
         let widening = self.camera_for(0, size).width / self.camera.width;
         let (camera, run) = (&mut self.camera, &self.status.runs[0]);

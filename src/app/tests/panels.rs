@@ -3,6 +3,7 @@
 use egui::{Key, Role};
 
 use super::*;
+use crate::app::action::CameraMove;
 use crate::settings::{Kernel, Solver, Style};
 
 #[test]
@@ -90,6 +91,21 @@ fn keys_and_the_pointer_move_time_and_the_camera() {
     window.press(Key::Escape);
     window.press(Key::Space);
     assert!(window.shows("Softening") && window.session().playing);
+}
+
+#[test]
+fn an_empty_picture_offers_to_frame_the_bodies() {
+    let mut window = Window::on_clusters();
+    assert!(!window.shows("out of view"));
+    window.session().act(Action::Camera(CameraMove::Pan([30.0, 0.0].into())));
+    window.settle();
+    window.click("The bodies are out of view Frame them");
+    assert!(!window.shows("out of view"));
+
+    // Bodies that are not in the sample may fill a close-up.
+    window.session().act(Action::Camera(CameraMove::Zoom(1e-5)));
+    window.settle();
+    assert!(!window.shows("out of view"));
 }
 
 #[test]
