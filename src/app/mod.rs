@@ -7,6 +7,7 @@
 mod action;
 mod display;
 mod engine;
+mod launch;
 mod notices;
 mod panels;
 mod picture;
@@ -21,6 +22,7 @@ mod widgets;
 use std::sync::Arc;
 
 pub use engine::Input;
+pub use launch::{alert, is_from_icon};
 pub use notices::{Notice, Tone};
 
 use crate::gpu::{Gpu, GpuError, GpuOptions};

@@ -10,7 +10,7 @@ pub struct WindowArgs {
     /// A built-in scene, a scene file, a particle file, a folder of snapshots or a Holmberg PNG
     #[arg(default_value = scene::DEFAULT)]
     input: String,
-    /// If INPUT cannot be read, say why in the window instead of exiting
+    /// Show errors on the screen, as when started from an icon
     #[arg(long)]
     keep_open: bool,
     #[command(flatten)]
@@ -18,9 +18,14 @@ pub struct WindowArgs {
 }
 
 pub fn run(args: WindowArgs) -> Result<(), Failure> {
-    let scene = (!args.keep_open).then(|| args.options.open(&args.input)).transpose()?;
+    let is_from_icon = args.keep_open || app::is_from_icon();
+    let scene = (!is_from_icon).then(|| args.options.open(&args.input)).transpose()?;
     let input = Input { name: args.input, overrides: args.options.overrides() };
-    Ok(app::run(Start { input, scene, echo }, args.options.gpu_options())?)
+    let outcome = app::run(Start { input, scene, echo }, args.options.gpu_options());
+    if is_from_icon && let Err(error) = &outcome {
+        app::alert(error);
+    }
+    Ok(outcome?)
 }
 
 fn echo(notice: &Notice) {
