@@ -26,6 +26,8 @@ jobs:
     runs-on: ${{ matrix.system }}
     env:
       MACOSX_DEPLOYMENT_TARGET: "11.0"
+      # So that it starts without the Visual C++ runtime installed.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
