@@ -58,7 +58,8 @@ impl Panels {
 
     fn offer_to_frame(&self, ui: &mut Ui, shown: &Shown, size: [u32; 2], actions: &mut Actions) {
         if self.section != Some(Section::Design) && shown.is_out_of_view(size) {
-            let chip = egui::Button::new("The bodies are out of view").right_text("Frame them").fill(theme::RAISED);
+            let headline = RichText::new("The bodies are out of view").color(theme::ACCENT);
+            let chip = egui::Button::new(headline).right_text("Frame them").fill(theme::RAISED);
             let clicked = ui.vertical_centered(|ui| ui.add(chip).clicked()).inner;
             actions.extend(clicked.then_some(Action::Camera(CameraMove::Frame)));
         }
