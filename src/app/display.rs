@@ -10,7 +10,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::WindowError;
-use crate::gpu::{Gpu, GpuOptions};
+use crate::gpu::{Gpu, GpuError, GpuOptions};
 
 /// egui sends each texture once, so copies are kept for a device that replaces a lost one.
 #[derive(Default)]
@@ -55,6 +55,14 @@ pub fn fitted(size: [u32; 2], largest_side: u32) -> [u32; 2] {
     size.map(|side| ((f64::from(side) * shrink) as u32).max(1))
 }
 
+/// A window without a painter would stay black, and could not show why.
+fn new_painter(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<egui_wgpu::Renderer, WindowError> {
+    gpu.guarded(|device| egui_wgpu::Renderer::new(device, format, Default::default())).map_err(|error| match error {
+        GpuError::Rejected(why) => WindowError::NoSurface(format!("{} refused the panel: {}", gpu.name(), why.trim())),
+        other => other.into(),
+    })
+}
+
 pub struct Display {
     /// `None` from its loss until it is made again.
     surface: Option<wgpu::Surface<'static>>,
@@ -84,7 +92,7 @@ impl Display {
         configuration.format =
             plain.into_iter().find(|format| formats.contains(format)).unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let mut painter = egui_wgpu::Renderer::new(gpu.device(), configuration.format, Default::default());
+        let mut painter = new_painter(&gpu, configuration.format)?;
         let blank = super::picture::blank_texture(&gpu, [1, 1]).create_view(&Default::default());
         let picture_ids =
             [(); 2].map(|()| painter.register_native_texture(gpu.device(), &blank, wgpu::FilterMode::Linear));
@@ -206,6 +214,14 @@ mod tests {
         assert_eq!(upkeep(CurrentSurfaceTexture::Lost).1, Upkeep::Recreate);
         assert_eq!(upkeep(CurrentSurfaceTexture::Outdated).1, Upkeep::Reconfigure);
         assert_eq!(upkeep(CurrentSurfaceTexture::Occluded).1, Upkeep::None);
+    }
+
+    #[test]
+    fn a_driver_that_cannot_draw_the_panel_is_named() {
+        let gpu = crate::testing::gpu();
+        assert!(new_painter(&gpu, wgpu::TextureFormat::Rgba8Unorm).is_ok());
+        let message = new_painter(&gpu, wgpu::TextureFormat::Rgb9e5Ufloat).err().unwrap().to_string();
+        assert!(message.contains(&gpu.name()) && message.contains("--adapter"), "{message}");
     }
 
     #[test]
