@@ -25,6 +25,7 @@ mod capture;
 mod checks;
 mod choice;
 mod cli;
+mod columns;
 mod files;
 mod formats;
 mod gpu;
