@@ -9,6 +9,14 @@ use serde::{Deserialize, Serialize};
 /// The columns that particle files are searched for. A column that belongs in snapshots is listed here.
 pub const IN_FILES: &[&Column] = &[];
 
+/// The two columns that every state has. Files have places of their own for them.
+pub const POSITION: Column = Column::unlisted("position", Element::Vector, Powers { mass: 0, length: 1, speed: 0 });
+pub const VELOCITY: Column = Column::unlisted("velocity", Element::Vector, Powers { mass: 0, length: 0, speed: 1 });
+
+/// A body's population, in a run where an operator converts bodies in place.
+pub const POPULATION: Column =
+    Column::unlisted("population", Element::Integer, Powers { mass: 0, length: 0, speed: 0 });
+
 /// A body's acceleration, as `--forces` writes it.
 pub const ACCELERATION: Column = Column {
     name: "acceleration",
@@ -61,7 +69,8 @@ pub struct Powers {
 }
 
 /// How many rows a column has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Extent {
     EachBody,
     /// One row, for a number that belongs to the run, such as a thermostat's.
@@ -87,12 +96,23 @@ impl Powers {
     }
 }
 
-impl Column {
-    pub fn rows(&self, bodies: usize) -> usize {
-        match self.extent {
-            Extent::EachBody => bodies,
-            Extent::WholeRun => 1,
+impl Extent {
+    pub fn rows(self, bodies: usize) -> usize {
+        match self {
+            Self::EachBody => bodies,
+            Self::WholeRun => 1,
         }
+    }
+}
+
+impl Column {
+    /// A column for each body, which particle files leave out.
+    pub const fn unlisted(name: &'static str, element: Element, powers: Powers) -> Self {
+        Self { name, headings: &[], dataset: "", element, powers, extent: Extent::EachBody }
+    }
+
+    pub fn rows(&self, bodies: usize) -> usize {
+        self.extent.rows(bodies)
     }
 }
 
@@ -137,6 +157,10 @@ impl Columns {
             Some(old) => *old = values,
             None => self.0.push((column, values)),
         }
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&'static Column) -> bool) {
+        self.0.retain(|(column, _)| keep(column));
     }
 
     /// The columns of the bodies at `rows`, in that order. A row past the end, as of a body that is added, gives zero.

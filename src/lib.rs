@@ -27,18 +27,23 @@ mod choice;
 mod cli;
 mod columns;
 mod files;
+mod forces;
 mod formats;
 mod gpu;
 mod gravity;
 mod integrators;
 mod models;
+mod operators;
 mod playback;
 mod render;
+mod run;
 mod scene;
 mod settings;
 mod simulation;
+mod state;
 #[cfg(test)]
 mod testing;
+mod timeline;
 mod units;
 
 pub use analysis::Structure;

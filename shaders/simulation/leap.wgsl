@@ -7,7 +7,6 @@ struct Leap {
     count: u32,
     slots: u32,
     closing_kick: f32,
-    decay: f32,
     kick: f32,
     drift: f32,
 }
@@ -30,7 +29,7 @@ fn leap(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         velocity = fma(acceleration, vec3f(stage.closing_kick), velocity);
     }
     if stage.drift != 0.0 {
-        velocity = fma(acceleration, vec3f(stage.kick), velocity * stage.decay);
+        velocity = fma(acceleration, vec3f(stage.kick), velocity);
         positions[body] = vec4f(fma(velocity, vec3f(stage.drift), position.xyz), position.w);
     }
     velocities[body] = vec4f(velocity, 0.0);

@@ -5,7 +5,6 @@ struct Slope {
     count: u32,
     slots: u32,
     is_first: u32,
-    decay: f32,
     weight: f32,
     // How far along this slope the next trial point lies; zero after the last.
     trial: f32,
@@ -27,7 +26,7 @@ fn slope(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) t
         return;
     }
     let acceleration = total_of(body, stage.count, stage.slots);
-    let velocity = velocities[body].xyz * stage.decay;
+    let velocity = velocities[body].xyz;
     if stage.is_first != 0u {
         start_positions[body] = positions[body].xyz;
         start_velocities[body] = velocity;

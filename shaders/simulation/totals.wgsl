@@ -10,10 +10,12 @@ struct Totals {
     momentum: vec3f,
     kinetic_energy: f32,
     angular_momentum: vec3f,
-    potential_energy: f32,
+    // Σ m φ, of one force.
+    mass_potential: f32,
     // Σ x F: xx, yy, zz and then xy, xz, yz.
     virial_squares: vec3f,
     virial_products: vec3f,
+    net_force: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> sizes: Sizes;
@@ -34,9 +36,10 @@ fn totals_of(body: u32) -> Totals {
         mass * velocity,
         0.5 * mass * dot(velocity, velocity),
         mass * cross(position, velocity),
-        0.5 * mass * potentials[body].x,
+        mass * potentials[body].x,
         position * force,
         position.xxy * force.yzz,
+        force,
     );
 }
 
@@ -45,9 +48,10 @@ fn added(a: Totals, b: Totals) -> Totals {
         a.momentum + b.momentum,
         a.kinetic_energy + b.kinetic_energy,
         a.angular_momentum + b.angular_momentum,
-        a.potential_energy + b.potential_energy,
+        a.mass_potential + b.mass_potential,
         a.virial_squares + b.virial_squares,
         a.virial_products + b.virial_products,
+        a.net_force + b.net_force,
     );
 }
 

@@ -84,6 +84,21 @@ impl Sample {
         }
     }
 
+    /// What can be measured of bodies whose forces are not known, as in a recording.
+    pub(crate) fn without_forces(bodies: &Bodies) -> Self {
+        Self {
+            time: bodies.time,
+            steps: 0,
+            kinetic_energy: bodies.kinetic_energy(),
+            potential_energy: f64::NAN,
+            energy_error: f64::NAN,
+            virial_ratio: f64::NAN,
+            momentum: bodies.momentum(),
+            angular_momentum: bodies.angular_momentum(),
+            structure: Some(Structure::of(bodies)),
+        }
+    }
+
     /// The header of a log that has a row for each sample.
     pub(crate) fn log_header() -> String {
         log_columns().fold("time,steps".to_owned(), |header, (name, _)| format!("{header},{name}"))

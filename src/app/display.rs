@@ -57,7 +57,7 @@ pub fn fitted(size: [u32; 2], largest_side: u32) -> [u32; 2] {
 
 /// A window without a painter would stay black, and could not show why.
 fn new_painter(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<egui_wgpu::Renderer, WindowError> {
-    gpu.guarded(|device| egui_wgpu::Renderer::new(device, format, Default::default())).map_err(|error| match error {
+    gpu.checked(|device| egui_wgpu::Renderer::new(device, format, Default::default())).map_err(|error| match error {
         GpuError::Rejected(why) => WindowError::NoSurface(format!("{} refused the panel: {}", gpu.name(), why.trim())),
         other => other.into(),
     })
@@ -82,7 +82,7 @@ impl Display {
         let instance = wgpu::Instance::new(descriptor.with_env());
         let surface =
             instance.create_surface(window.clone()).map_err(|error| WindowError::NoSurface(error.to_string()))?;
-        let gpu = Gpu::for_surface(instance.clone(), &surface, options)?;
+        let gpu = pollster::block_on(Gpu::open(instance.clone(), Some(&surface), options))?;
         let mut configuration = surface
             .get_default_config(gpu.adapter(), 1, 1)
             .ok_or_else(|| WindowError::NoSurface("the adapter cannot draw on this display".into()))?;
@@ -139,7 +139,8 @@ impl Display {
         let gpu = self.gpu.clone();
         let (changed, freed) =
             (std::mem::take(&mut output.textures_delta.set), std::mem::take(&mut output.textures_delta.free));
-        let drawn = gpu.surviving(|| {
+        let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let drawn = gpu.catching_loss(|| {
             for (id, deltas) in &changed {
                 deltas.iter().for_each(|delta| self.painter.update_texture(gpu.device(), gpu.queue(), *id, delta));
             }
@@ -147,15 +148,16 @@ impl Display {
                 let view = picture.create_view(&Default::default());
                 self.painter.update_egui_texture_from_wgpu_texture(gpu.device(), &view, wgpu::FilterMode::Linear, id);
             }
-            let frame = self.next_frame()?;
-            let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-            self.draw(&frame.texture, &shapes, output.pixels_per_point);
-            self.window.pre_present_notify();
-            gpu.queue().present(frame);
-            Some(())
+        });
+        let drawn = drawn.ok().and_then(|()| self.next_frame()).map(|frame| {
+            gpu.catching_loss(|| {
+                self.draw(&frame.texture, &shapes, output.pixels_per_point);
+                self.window.pre_present_notify();
+                gpu.queue().present(frame);
+            })
         });
         freed.iter().for_each(|id| self.painter.free_texture(id));
-        matches!(drawn, Ok(Some(())))
+        matches!(drawn, Some(Ok(())))
     }
 
     fn next_frame(&mut self) -> Option<wgpu::SurfaceTexture> {
@@ -166,10 +168,12 @@ impl Display {
         let surface = self.surface.as_ref()?;
         if !self.configured || [width, height] != [self.configuration.width, self.configuration.height] {
             (self.configuration.width, self.configuration.height) = (width, height);
-            self.configured = self.gpu.alone(|device| surface.configure(device, &self.configuration)).is_ok();
+            let configure = || self.gpu.checked(|device| surface.configure(device, &self.configuration));
+            self.configured = self.gpu.in_turn(|| self.gpu.catching_loss(configure)).flatten().is_ok();
         }
         // Errors are caught here, or the worker would take them for its own.
-        let answer = self.configured.then(|| self.gpu.guarded(|_| surface.get_current_texture()).ok()).flatten();
+        let ask = || self.gpu.checked(|_| surface.get_current_texture());
+        let answer = self.configured.then(|| self.gpu.catching_loss(ask).flatten().ok()).flatten();
         let (frame, upkeep) = upkeep(answer.unwrap_or(CurrentSurfaceTexture::Lost));
         match upkeep {
             Upkeep::None => {}

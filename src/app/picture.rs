@@ -5,6 +5,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use pollster::FutureExt;
+
 use super::display::fitted;
 use super::session::Shown;
 use crate::gpu::{AdapterClass, Gpu, GpuError};
@@ -149,14 +151,14 @@ impl Pictures {
             && has_gpu_alone
             && self.timed.is_none_or(|timed| timed.elapsed() >= TIME_EVERY);
         if is_timed {
-            gpu.wait()?;
+            gpu.idle().block_on()?;
         }
         let started = Instant::now();
         for (index, screen) in self.screens.iter_mut().enumerate() {
             screen.renderer.draw(&shown.shot(index, &shown.camera_for(index, size)), &screen.texture)?;
         }
         if is_timed {
-            gpu.wait()?;
+            gpu.idle().block_on()?;
             (self.level, self.timed) = (level_after(level, started.elapsed()), Some(Instant::now()));
         }
         Ok(true)
@@ -175,7 +177,7 @@ impl Pictures {
         }
         for (run, screen) in self.screens.iter_mut().enumerate() {
             if [screen.texture.width(), screen.texture.height()] != size {
-                (screen.texture, is_warm) = (gpu.guarded(|_| blank_texture(gpu, size))?, false);
+                (screen.texture, is_warm) = (gpu.checked(|_| blank_texture(gpu, size))?, false);
             }
             if !Arc::ptr_eq(&screen.traced, &shown.traced) {
                 screen.traced = shown.traced.clone();

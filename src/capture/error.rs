@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::gpu::GpuError;
-use crate::playback::PlaybackError;
+use crate::run::RunError;
 use crate::scene::SceneError;
 use crate::settings::SettingError;
-use crate::simulation::SimulationError;
 
 /// A still or film that could not be made, or not finished.
 #[derive(Debug, thiserror::Error)]
@@ -29,9 +28,7 @@ pub enum CaptureError {
     #[error(transparent)]
     Scene(#[from] SceneError),
     #[error(transparent)]
-    Playback(#[from] PlaybackError),
-    #[error(transparent)]
-    Simulation(#[from] SimulationError),
+    Run(#[from] RunError),
     #[error(transparent)]
     Gpu(#[from] GpuError),
 }

@@ -1,12 +1,13 @@
 //! Composing one frame: each run's picture in its place, and the words over them.
 
 use glam::UVec2;
+use pollster::FutureExt;
 
 use super::encoders::FrameNotes;
 use super::figure::Figure;
 use super::overlay::{Area, Overlay, clock_text};
+use super::pane::Pane;
 use super::pipeline::Intake;
-use super::run::Run;
 use super::{CaptureError, Output, OutputKind};
 use crate::render::{Camera, Encoding, Format, Legend, MapScale, Provenance, labels};
 use crate::scene::Scene;
@@ -25,7 +26,7 @@ pub(super) struct Cue {
 }
 
 /// One run's part of the frame.
-struct Pane {
+struct Place {
     /// Where its picture goes.
     picture: Area,
     figure: Option<Figure>,
@@ -36,63 +37,63 @@ pub(super) struct Composer {
     scene: Scene,
     output: Output,
     encoding: Encoding,
-    panes: Vec<Pane>,
+    places: Vec<Place>,
     obstacle: Option<String>,
     /// What the user should know of the first frame.
     pub notices: Vec<String>,
 }
 
 impl Composer {
-    pub fn new(scene: &Scene, runs: &[Run], output: &Output, obstacle: Option<String>) -> Result<Self, CaptureError> {
-        let (encoding, [width, height], count) = (output.encoding()?, output.size, runs.len() as u32);
+    pub fn new(scene: &Scene, panes: &[Pane], output: &Output, obstacle: Option<String>) -> Result<Self, CaptureError> {
+        let (encoding, [width, height], count) = (output.encoding()?, output.size, panes.len() as u32);
         if width < count {
             return Err(CaptureError::Refused("a comparison needs a picture at least 2 pixels wide".into()));
         }
-        let pane = |(run, index): (&Run, u32)| {
+        let place = |(pane, index): (&Pane, u32)| {
             let (left, right) = (index * width / count, (index + 1) * width / count);
             let area = Area { corner: UVec2::new(left, 0), size: UVec2::new(right - left, height) };
-            let is_figure = run.look.style == Style::Map && encoding != Encoding::Grid;
+            let is_figure = pane.look.style == Style::Map && encoding != Encoding::Grid;
             let figure = Figure::new(area).filter(|_| is_figure);
-            Pane { picture: figure.as_ref().map_or(area, |figure| figure.map), figure }
+            Place { picture: figure.as_ref().map_or(area, |figure| figure.map), figure }
         };
-        let panes = runs.iter().zip(0..).map(pane).collect();
-        Ok(Self { scene: scene.clone(), output: output.clone(), encoding, panes, obstacle, notices: Vec::new() })
+        let places = panes.iter().zip(0..).map(place).collect();
+        Ok(Self { scene: scene.clone(), output: output.clone(), encoding, places, obstacle, notices: Vec::new() })
     }
 
     /// The width over the height of a run's picture.
     pub fn aspect(&self) -> f64 {
-        self.panes[0].picture.aspect()
+        self.places[0].picture.aspect()
     }
 
     /// Draws the runs as they are now, and sends the frame on. `between_tiles` may stop it.
     pub fn compose(
         &mut self,
-        runs: &mut [Run],
+        panes: &mut [Pane],
         cue: &Cue,
         intake: &mut Intake,
         between_tiles: &dyn Fn() -> Result<(), CaptureError>,
     ) -> Result<(), CaptureError> {
         let (units, time, exposure_change) =
-            (self.scene.units, runs[0].survey.time(), cue.exposure - runs[0].look.exposure);
+            (self.scene.units, panes[0].survey.time(), cue.exposure - panes[0].look.exposure);
         let mut overlay = Overlay::new(self.output.size.into());
         let mut notes = FrameNotes { number: cue.frame, provenance: None, grid: (0, 1.0) };
-        for ((run, camera), pane) in runs.iter_mut().zip(&cue.cameras).zip(&self.panes) {
-            let mut look = run.look.clone();
+        for ((pane, camera), place) in panes.iter_mut().zip(&cue.cameras).zip(&self.places) {
+            let mut look = pane.look.clone();
             look.exposure += exposure_change;
-            if pane.figure.is_some() && cue.frame.is_none() && look.map.range.is_none() && self.panes.len() == 1 {
-                let (shot, renderer) = run.shot(camera, &look);
-                look.map.range = renderer.fitted_range(&shot, pane.picture.size.into())?;
+            if place.figure.is_some() && cue.frame.is_none() && look.map.range.is_none() && self.places.len() == 1 {
+                let (shot, renderer) = pane.shot(camera, &look);
+                look.map.range = renderer.fitted_range(&shot, place.picture.size.into()).block_on()?;
             }
-            let label = run.label.clone();
-            let (shot, renderer) = run.shot(camera, &look);
-            let (size, subject) = (pane.picture.size.into(), renderer.subject().clone());
+            let label = pane.label.clone();
+            let (shot, renderer) = pane.shot(camera, &look);
+            let (size, subject) = (place.picture.size.into(), renderer.subject().clone());
             let format = Format { size, supersample: self.output.supersample, encoding: self.encoding };
             renderer.draw_tiles(&shot, format, |tile, pixels| {
-                between_tiles().and_then(|()| intake.send_tile(pane.picture.corner, tile, pixels))
+                between_tiles().and_then(|()| intake.send_tile(place.picture.corner, tile, pixels))
             })?;
 
-            overlay.names(pane.picture, labels(&shot, size));
-            match (&pane.figure, Legend::new(&subject, &shot)) {
+            overlay.names(place.picture, labels(&shot, size));
+            match (&place.figure, Legend::new(&subject, &shot)) {
                 (Some(figure), Some(legend)) => {
                     let title =
                         self.scene.film.title.as_ref().filter(|_| self.output.is_annotated || cue.frame.is_some());
@@ -109,8 +110,8 @@ impl Composer {
                     legend
                         .iter()
                         .filter(|_| look.style != Style::Map)
-                        .for_each(|legend| overlay.legend(pane.picture, legend));
-                    label.iter().for_each(|label| overlay.heading(pane.picture, label));
+                        .for_each(|legend| overlay.legend(place.picture, legend));
+                    label.iter().for_each(|label| overlay.heading(place.picture, label));
                 }
             }
             if look.style == Style::Map {
@@ -139,17 +140,17 @@ impl Composer {
         let (film, units) = (&self.scene.film, self.scene.units);
         let whole = Area { corner: UVec2::ZERO, size: self.output.size.into() };
         let second = cue.frame.map(|frame| frame as f64 / film.fps);
-        let is_figure = self.panes[0].figure.is_some();
-        overlay.captions(if is_figure { self.panes[0].picture } else { whole }, film, second);
+        let is_figure = self.places[0].figure.is_some();
+        overlay.captions(if is_figure { self.places[0].picture } else { whole }, film, second);
         if is_figure || !(self.output.is_annotated || second.is_some()) {
             return;
         }
-        overlay.title(whole, film, second, self.panes.len() > 1);
+        overlay.title(whole, film, second, self.places.len() > 1);
         if film.clock {
             overlay.clock(whole, clock_text(time, cue.last_time, units));
         }
-        if let Some((pane, camera)) = self.panes.iter().zip(&cue.cameras).next_back().filter(|_| film.scale_bar) {
-            overlay.scale_bar(pane.picture, camera, units);
+        if let Some((place, camera)) = self.places.iter().zip(&cue.cameras).next_back().filter(|_| film.scale_bar) {
+            overlay.scale_bar(place.picture, camera, units);
         }
     }
 

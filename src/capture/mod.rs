@@ -13,11 +13,11 @@ mod image;
 mod lettering;
 mod output;
 mod overlay;
+mod pane;
 mod pipeline;
-mod run;
 mod shoot;
 
 pub use error::CaptureError;
 pub use output::{Output, OutputKind};
-pub use run::Frozen;
-pub use shoot::{Report, Shoot, Watch};
+pub use pane::Frozen;
+pub use shoot::{Captured, Shoot, Watch};

@@ -7,13 +7,14 @@ use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
 use std::time::Instant;
 
 use glam::UVec2;
-use wgpu::{Buffer, BufferUsages};
+use pollster::FutureExt;
+use wgpu::Buffer;
 
 use super::CaptureError;
 use super::encoders::{Encoder, FrameNotes};
 use super::image::Image;
 use super::lettering::Mark;
-use crate::gpu::{Gpu, GpuError};
+use crate::gpu::{Gpu, GpuError, Submission};
 use crate::render::{Encoding, Tile};
 
 /// How long each stage was at work, not counting its waits for the others.
@@ -31,7 +32,7 @@ pub struct StageSeconds {
 
 enum Piece {
     /// A tile on its way from the GPU, of the picture whose top left pixel goes at `corner`.
-    Tile { corner: UVec2, tile: Tile, staging: Buffer, submission: wgpu::SubmissionIndex },
+    Tile { corner: UVec2, tile: Tile, staging: Buffer, submission: Submission },
     /// The end of a frame.
     Finish(Vec<Mark>, FrameNotes),
 }
@@ -51,11 +52,14 @@ impl Intake<'_> {
         let bytes = u64::from(tile.stride) * u64::from(tile.size.y) * self.encoding.bytes() as u64;
         let staging = match self.spare.try_iter().find(|spare| spare.size() >= bytes) {
             Some(spare) => spare,
-            None => self.gpu.allocate("read-back buffer", bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?,
+            None => self.gpu.staging(bytes)?,
         };
-        let mut encoder = self.gpu.encoder();
-        encoder.copy_buffer_to_buffer(pixels, 0, &staging, 0, bytes);
-        self.send(Piece::Tile { corner, tile: *tile, submission: self.gpu.submit(encoder), staging })
+        self.send(Piece::Tile {
+            corner,
+            tile: *tile,
+            submission: self.gpu.start_read(pixels, &staging, bytes),
+            staging,
+        })
     }
 
     /// Ends the frame whose tiles have been sent.
@@ -133,7 +137,8 @@ fn assemble(
     for piece in arriving {
         match piece {
             Piece::Tile { corner, tile, staging, submission } => {
-                gpu.read_mapped(&staging, submission, |bytes| timed(busy, || image.paste(corner, &tile, bytes)))?;
+                gpu.read_mapped(&staging, submission, |bytes| timed(busy, || image.paste(corner, &tile, bytes)))
+                    .block_on()?;
                 // After the last frame, nobody needs it.
                 let _ = returned.send(staging);
             }

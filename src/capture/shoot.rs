@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::direction::Direction;
 use super::frame::{Composer, Cue};
 use super::lettering::missing_letter;
+use super::pane::{Frozen, Pane};
 use super::pipeline::{self, Intake, StageSeconds};
-use super::run::{Frozen, Run};
 use super::{CaptureError, Output, OutputKind, encoders};
 use crate::gpu::Gpu;
 use crate::render::Camera;
@@ -29,7 +29,7 @@ pub struct Watch<'a> {
 /// What a capture made.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Report {
+pub struct Captured {
     /// The frames that were written.
     pub frames: u64,
     /// Whether it was stopped before its end.
@@ -44,7 +44,7 @@ pub struct Report {
 pub struct Shoot {
     gpu: Gpu,
     scene: Scene,
-    runs: Vec<Run>,
+    panes: Vec<Pane>,
     notices: Vec<String>,
     /// Why the scene alone would not lead to these pictures.
     obstacle: Option<String>,
@@ -61,17 +61,18 @@ impl Shoot {
     /// Builds a scene's bodies, to simulate them or, from a series of snapshots, to play them back.
     pub fn open(gpu: &Gpu, scene: &Scene) -> Result<Self, CaptureError> {
         let mut notices = Vec::new();
-        let (first, scene) = Run::start(gpu, scene, &mut notices)?;
-        let mut runs = vec![first];
+        let (first, scene) = Pane::open(gpu, scene, &mut notices)?;
+        let mut panes = vec![first];
         if let Some(second) = scene.compared()? {
-            runs.push(Run::start(gpu, &second, &mut notices)?.0);
-            runs.iter_mut()
+            panes.push(Pane::open(gpu, &second, &mut notices)?.0);
+            panes
+                .iter_mut()
                 .zip(scene.compare_labels().into_iter().flatten())
-                .for_each(|(run, label)| run.label = Some(label));
+                .for_each(|(pane, label)| pane.label = Some(label));
         }
         let mut seen = std::collections::HashSet::new();
         notices.retain(|notice| seen.insert(notice.clone()));
-        Ok(Self { gpu: gpu.clone(), scene, runs, notices, obstacle: None })
+        Ok(Self { gpu: gpu.clone(), scene, panes, notices, obstacle: None })
     }
 
     /// For a still of moments that have been reached already. `obstacle` says why `scene` would not reach them.
@@ -81,11 +82,11 @@ impl Shoot {
         moments: Vec<Frozen>,
         obstacle: Option<String>,
     ) -> Result<Self, CaptureError> {
-        let runs = moments.into_iter().map(|moment| Run::frozen(gpu, moment)).collect::<Result<Vec<_>, _>>()?;
-        if runs.is_empty() {
+        let panes = moments.into_iter().map(|moment| Pane::frozen(gpu, moment)).collect::<Result<Vec<_>, _>>()?;
+        if panes.is_empty() {
             return Err(CaptureError::Refused("there is nothing to make a picture of".into()));
         }
-        Ok(Self { gpu: gpu.clone(), scene: scene.clone(), runs, notices: Vec::new(), obstacle })
+        Ok(Self { gpu: gpu.clone(), scene: scene.clone(), panes, notices: Vec::new(), obstacle })
     }
 
     /// What was guessed in building the scene.
@@ -95,7 +96,7 @@ impl Shoot {
 
     /// The simulated time that the runs have reached.
     pub fn time(&self) -> f64 {
-        self.runs[0].survey.time()
+        self.panes[0].survey.time()
     }
 
     /// The number of frames in the scene's whole film.
@@ -108,34 +109,27 @@ impl Shoot {
         self.scene
             .moment()
             .or(self.scene.film.still_at)
-            .filter(|time| self.runs[0].span.contains(time))
+            .filter(|time| self.panes[0].run.span().contains(time))
             .unwrap_or(self.time())
     }
 
     /// The time at which a film ends if its keyframes set none but its first.
     fn last_moment(&self) -> f64 {
-        let (scene, span) = (&self.scene, &self.runs[0].span);
+        let (scene, run) = (&self.scene, &self.panes[0].run);
         let pace = scene.time_per_second.unwrap_or(STEPS_A_SECOND * scene.simulation.dt);
-        let lesson = scene.lesson.as_ref().and_then(|lesson| lesson.until);
-        let ends = [scene.film.until, lesson, scene.end_time(), Some(*span.end()).filter(|end| *end < f64::MAX)];
-        let first = scene
-            .film
-            .keyframes
-            .first()
-            .and_then(|keyframe| keyframe.time)
-            .map_or(self.time(), |time| time.max(self.time()));
-        let end = ends.into_iter().flatten().find(|end| *end >= first);
-        end.unwrap_or(first + pace * scene.film.length()).min(*span.end())
+        let directed_start = scene.film.keyframes.first().and_then(|keyframe| keyframe.time);
+        let first = directed_start.map_or(self.time(), |time| time.max(self.time()));
+        run.planned_end(scene, first).unwrap_or(first + pace * scene.film.length()).min(*run.span().end())
     }
 
     /// Refuses a time that the runs cannot show.
     pub fn check_time(&self, time: f64) -> Result<(), CaptureError> {
-        self.runs.iter().try_for_each(|run| run.check_time(time))
+        Ok(self.panes.iter().try_for_each(|pane| pane.run.check_time(time))?)
     }
 
     /// Each run's camera. They share the width that frames them all.
     fn cameras(&self, composer: &Composer) -> Vec<Camera> {
-        let cameras = self.runs.iter().map(|run| Camera::new(&self.scene.camera, &run.survey, composer.aspect()));
+        let cameras = self.panes.iter().map(|pane| Camera::new(&self.scene.camera, &pane.survey, composer.aspect()));
         let mut cameras: Vec<Camera> = cameras.collect();
         let width = cameras.iter().map(|camera| camera.width).fold(0.0, f64::max);
         cameras.iter_mut().for_each(|camera| camera.width = width);
@@ -144,16 +138,16 @@ impl Shoot {
 
     /// Moves every run on to `time`, reporting progress as a share of the way through `done`.
     fn advance(&mut self, time: f64, watch: &Watch, done: Range<f64>) -> Result<(), CaptureError> {
-        let (from, count) = (self.time(), self.runs.len() as f64);
-        for (run, index) in self.runs.iter_mut().zip(0..) {
+        let (from, count) = (self.time(), self.panes.len() as f64);
+        for (pane, index) in self.panes.iter_mut().zip(0..) {
             let share = |now: f64| (f64::from(index) + ((now - from) / (time - from)).max(0.0)) / count;
-            run.advance(time, &|now| watch.check(done.start + (done.end - done.start) * share(now)))?;
+            pane.advance(time, &|now| watch.check(done.start + (done.end - done.start) * share(now)))?;
         }
         Ok(())
     }
 
     /// Makes a still at `time`, or at the scene's best moment.
-    pub fn still(&mut self, time: Option<f64>, output: &Output, watch: &Watch) -> Result<Report, CaptureError> {
+    pub fn still(&mut self, time: Option<f64>, output: &Output, watch: &Watch) -> Result<Captured, CaptureError> {
         if output.kind()?.is_video() {
             return Err(CaptureError::Refused(format!(
                 "{} is a film's name; end a still's with .png",
@@ -167,15 +161,20 @@ impl Shoot {
             let cue = Cue {
                 frame: None,
                 cameras: shoot.cameras(composer),
-                exposure: shoot.runs[0].look.exposure,
+                exposure: shoot.panes[0].look.exposure,
                 last_time: time,
             };
-            composer.compose(&mut shoot.runs, &cue, intake, &|| watch.check(0.95))
+            composer.compose(&mut shoot.panes, &cue, intake, &|| watch.check(0.95))
         })
     }
 
     /// Makes the scene's film, or only some `frames` of it.
-    pub fn film(&mut self, output: &Output, frames: Option<Range<u64>>, watch: &Watch) -> Result<Report, CaptureError> {
+    pub fn film(
+        &mut self,
+        output: &Output,
+        frames: Option<Range<u64>>,
+        watch: &Watch,
+    ) -> Result<Captured, CaptureError> {
         let (film, count) = (self.scene.film.clone(), Self::frame_count(&self.scene));
         let frames = frames.map_or(0..count, |frames| frames.start..frames.end.min(count));
         if frames.is_empty() {
@@ -184,9 +183,9 @@ impl Shoot {
             )));
         }
         let (times, span, exposure) =
-            ([self.time(), self.last_moment()], self.runs[0].span.clone(), self.scene.look.exposure);
+            ([self.time(), self.last_moment()], self.panes[0].run.span().clone(), self.scene.look.exposure);
         let direct = |camera| Direction::new(&film, camera, exposure, times, span.clone());
-        let composer = Composer::new(&self.scene, &self.runs, output, None)?;
+        let composer = Composer::new(&self.scene, &self.panes, output, None)?;
         let directions: Vec<Direction> = self.cameras(&composer).into_iter().map(direct).collect();
         let time_of = |frame: u64| directions[0].time(frame as f64 / film.fps);
         let last_time = time_of(count);
@@ -201,14 +200,14 @@ impl Shoot {
                 shoot.advance(time_of(frame), watch, done(frame)..done(frame + 1))?;
                 let second = frame as f64 / film.fps;
                 let cameras =
-                    shoot.runs.iter().zip(&directions).map(|(run, direction)| direction.camera(second, &run.survey));
+                    shoot.panes.iter().zip(&directions).map(|(pane, direction)| direction.camera(second, &pane.survey));
                 let cue = Cue {
                     frame: Some(frame),
                     cameras: cameras.collect(),
                     exposure: directions[0].exposure(second),
                     last_time,
                 };
-                composer.compose(&mut shoot.runs, &cue, intake, &|| watch.check(done(frame + 1)))
+                composer.compose(&mut shoot.panes, &cue, intake, &|| watch.check(done(frame + 1)))
             })
         })
     }
@@ -218,9 +217,9 @@ impl Shoot {
         &mut self,
         output: &Output,
         draw: impl FnOnce(&mut Self, &mut Composer, &mut Intake) -> Result<(), CaptureError>,
-    ) -> Result<Report, CaptureError> {
+    ) -> Result<Captured, CaptureError> {
         output.check()?;
-        if output.kind()? == OutputKind::Npy && (self.runs.len() > 1 || self.runs[0].look.style != Style::Map) {
+        if output.kind()? == OutputKind::Npy && (self.panes.len() > 1 || self.panes[0].look.style != Style::Map) {
             return Err(CaptureError::Refused(
                 "a .npy file holds the grid of one map, and so no other look or comparison".into(),
             ));
@@ -231,12 +230,12 @@ impl Shoot {
         let mut notices =
             Vec::from_iter(unwritable.map(|letter| format!("the font has no `{letter}`; it is drawn as a box")));
         let encoder = encoders::open(output, film.fps, &mut notices)?;
-        let mut composer = Composer::new(&self.scene, &self.runs, output, self.obstacle.clone())?;
+        let mut composer = Composer::new(&self.scene, &self.panes, output, self.obstacle.clone())?;
         let picture = (output.size.into(), output.encoding()?);
         let outcome = pipeline::run(&self.gpu.clone(), picture, encoder, |intake| draw(self, &mut composer, intake));
         notices.extend(composer.notices);
         let report =
-            |was_cancelled| Report { frames: outcome.frames, was_cancelled, notices, seconds: outcome.seconds };
+            |was_cancelled| Captured { frames: outcome.frames, was_cancelled, notices, seconds: outcome.seconds };
         match outcome.error {
             None => Ok(report(false)),
             Some(error) if outcome.frames == 0 || matches!(error, CaptureError::CutShort { .. }) => Err(error),

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use pollster::FutureExt;
+
 use crate::bodies::{Bodies, quantile};
+use crate::forces::ForceSum;
 use crate::gpu::Gpu;
-use crate::gravity::{ExactGravity, SolverChoice};
-use crate::settings::SimulationSettings;
+use crate::gravity::SolverChoice;
+use crate::settings::{Physics, SimulationSettings};
 use crate::simulation::{Simulation, SimulationError};
 
 /// Relative errors over every body.
@@ -27,9 +30,15 @@ fn relative(error: f64, scale: f64) -> f64 {
 
 /// Compares every acceleration and potential with the exact sum at the positions that the GPU holds.
 pub fn forces(gpu: &Gpu, bodies: &Arc<Bodies>, settings: &SimulationSettings) -> Result<Agreement, SimulationError> {
-    let simulation = Simulation::new(gpu, bodies.clone(), settings)?;
+    forces_under(gpu, bodies, &settings.into())
+}
+
+/// As [`forces`], with whatever else `physics` adds to gravity.
+pub fn forces_under(gpu: &Gpu, bodies: &Arc<Bodies>, physics: &Physics) -> Result<Agreement, SimulationError> {
+    let simulation = Simulation::with_physics(Some(gpu), bodies.clone(), physics)?;
     let found = simulation.forces()?;
-    let exact = ExactGravity::new(bodies, settings).felt_by_all(&simulation.buffers()?.read_positions(gpu)?);
+    let exact =
+        ForceSum::new(bodies, crate::forces::select(bodies, physics)).pulls(&simulation.system.state().block_on()?);
     let (mut errors, mut of_gross, mut of_potential) = (Vec::new(), Vec::new(), Vec::new());
     for (body, exact) in exact.iter().enumerate() {
         let error = found.accelerations[body].distance(exact.acceleration);

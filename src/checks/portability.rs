@@ -8,7 +8,8 @@ use crate::gpu::{Shader, layout};
 fn every_variant() -> Vec<Shader> {
     let modules = [
         crate::gpu::shader_variants(),
-        crate::gravity::shader_variants(),
+        crate::forces::shader_variants(),
+        crate::operators::shader_variants(),
         crate::simulation::shader_variants(),
         crate::render::shader_variants(),
     ];

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::process::ExitCode;
 
 use super::console;
+use crate::run::RunError;
 
 /// A command's last word.
 #[derive(Debug, thiserror::Error)]
@@ -60,5 +61,20 @@ impl From<crate::gpu::GpuError> for Failure {
 impl From<crate::simulation::SimulationError> for Failure {
     fn from(error: crate::simulation::SimulationError) -> Self {
         if error.is_bad_input() { Self::input(error) } else { Self::run(error) }
+    }
+}
+
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Gpu(error) => error.into(),
+            RunError::Simulation(error) => error.into(),
+            RunError::File(_) | RunError::NotLive => Self::run(error),
+            RunError::Scene(_)
+            | RunError::Playback(_)
+            | RunError::BeforeStart { .. }
+            | RunError::TooFar { .. }
+            | RunError::OutsideRecording { .. } => Self::input(error),
+        }
     }
 }

@@ -63,12 +63,12 @@ fn is_old_opengl(backend: Backend, version: &str) -> bool {
 }
 
 /// The strongest adapter whose description contains `wanted` and that can draw to `surface`.
-pub(super) fn choose(
+pub(super) async fn choose(
     instance: &wgpu::Instance,
     surface: Option<&wgpu::Surface<'_>>,
     wanted: Option<&str>,
 ) -> Result<Adapter, GpuError> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
     adapters.retain(|adapter| {
         let info = adapter.get_info();
         adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)

@@ -1,11 +1,9 @@
 //! Allocating, filling and reading buffers.
 
-use std::sync::mpsc;
-
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferUsages as Usage};
 
-use super::{Gpu, GpuError};
+use super::{Gpu, GpuError, Submission};
 
 /// Transfers go in pieces of this size, so that staging memory stays small.
 const TRANSFER_BYTES: usize = 32 << 20;
@@ -24,7 +22,7 @@ impl Gpu {
         }
         let size = bytes.max(1).next_multiple_of(16).min(limit);
         let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
-        self.guarded(|device| device.create_buffer(&descriptor))
+        self.checked(|device| device.create_buffer(&descriptor))
     }
 
     /// A zeroed storage buffer with room for `count` items, and for one at least.
@@ -47,19 +45,21 @@ impl Gpu {
         Ok(buffer)
     }
 
-    /// Overwrites the start of `buffer`, ahead of whatever is submitted next.
+    /// Overwrites the start of `buffer`, ahead of whatever is submitted next. It never waits.
     pub(crate) fn write<T: Pod>(&self, buffer: &Buffer, items: &[T]) -> Result<(), GpuError> {
         for (index, piece) in bytemuck::cast_slice::<T, u8>(items).chunks(TRANSFER_BYTES).enumerate() {
             if index > 0 {
-                self.wait_for(self.submit(self.encoder()))?;
+                // This frees the staging memory of the pieces that have arrived.
+                self.submit(self.encoder());
+                self.poll(wgpu::PollType::Poll)?;
             }
-            self.guarded(|_| self.queue().write_buffer(buffer, (index * TRANSFER_BYTES) as u64, piece))?;
+            self.checked(|_| self.queue().write_buffer(buffer, (index * TRANSFER_BYTES) as u64, piece))?;
         }
         Ok(())
     }
 
     /// Copies each first buffer of a pair over the second, which is at least as large.
-    pub(crate) fn copy(&self, pairs: &[(&Buffer, &Buffer)]) {
+    pub(crate) fn copy<'a>(&self, pairs: impl IntoIterator<Item = (&'a Buffer, &'a Buffer)>) {
         let mut encoder = self.encoder();
         for (from, to) in pairs {
             encoder.copy_buffer_to_buffer(from, 0, to, 0, from.size());
@@ -67,45 +67,29 @@ impl Gpu {
         self.submit(encoder);
     }
 
+    /// Starts copying the first `bytes` of `buffer` to `staging`, for [`Gpu::read_mapped`].
+    pub(crate) fn start_read(&self, buffer: &Buffer, staging: &Buffer, bytes: u64) -> Submission {
+        let mut encoder = self.encoder();
+        encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, bytes);
+        self.submit(encoder)
+    }
+
+    /// A buffer to read others back through.
+    pub(crate) fn staging(&self, bytes: u64) -> Result<Buffer, GpuError> {
+        self.allocate("read-back buffer", bytes, Usage::MAP_READ | Usage::COPY_DST)
+    }
+
     /// The first `count` items of `buffer`, once the work submitted so far has finished.
-    pub(crate) fn read<T: Pod>(&self, buffer: &Buffer, count: usize) -> Result<Vec<T>, GpuError> {
+    pub(crate) async fn read<T: Pod>(&self, buffer: &Buffer, count: usize) -> Result<Vec<T>, GpuError> {
         let mut items: Vec<T> = bytemuck::zeroed_vec(count);
         let bytes = bytemuck::cast_slice_mut::<T, u8>(&mut items);
-        let staging_bytes = bytes.len().min(TRANSFER_BYTES) as u64;
-        let staging = self.allocate("read-back buffer", staging_bytes, Usage::MAP_READ | Usage::COPY_DST)?;
+        let staging = self.staging(bytes.len().min(TRANSFER_BYTES) as u64)?;
         for (index, piece) in bytes.chunks_mut(TRANSFER_BYTES).enumerate() {
             let mut encoder = self.encoder();
             encoder.copy_buffer_to_buffer(buffer, (index * TRANSFER_BYTES) as u64, &staging, 0, piece.len() as u64);
             let submission = self.submit(encoder);
-            self.read_mapped(&staging, submission, |mapped| piece.copy_from_slice(&mapped[..piece.len()]))?;
+            self.read_mapped(&staging, submission, |mapped| piece.copy_from_slice(&mapped[..piece.len()])).await?;
         }
         Ok(items)
-    }
-
-    /// Waits for `submission`, which filled the `MAP_READ` buffer `staging`, and shows its bytes to `look`.
-    pub(crate) fn read_mapped<R>(
-        &self,
-        staging: &Buffer,
-        submission: wgpu::SubmissionIndex,
-        look: impl FnOnce(&[u8]) -> R,
-    ) -> Result<R, GpuError> {
-        let (sender, receiver) = mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
-        self.wait_for(submission)?;
-        // Another thread's poll may have taken the callback and not yet called it.
-        let mapped = loop {
-            match receiver.recv_timeout(std::time::Duration::from_millis(1)) {
-                Ok(outcome) => break outcome.is_ok(),
-                Err(mpsc::RecvTimeoutError::Disconnected) => break false,
-                Err(mpsc::RecvTimeoutError::Timeout) => self.poll(wgpu::PollType::Poll)?,
-            }
-        };
-        let Some(view) = mapped.then(|| staging.get_mapped_range(..).ok()).flatten() else {
-            return self.wait().and(Err(GpuError::Rejected("a buffer could not be read back".to_owned())));
-        };
-        let result = look(&view);
-        drop(view);
-        staging.unmap();
-        Ok(result)
     }
 }

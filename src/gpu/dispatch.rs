@@ -1,15 +1,9 @@
-//! Compute pipelines, and running planned work in short submissions.
-
-use std::collections::VecDeque;
+//! Compute pipelines, and work that is planned once and run many times.
 
 use super::{Gpu, GpuError, Shader};
 
 /// The width at which a long dispatch folds into a second dimension.
 pub(super) const GRID_WIDTH: u32 = 32_768;
-/// The GPU starts on a short list while the CPU is still encoding the next.
-const MOST_DISPATCHES: usize = 128;
-/// Enough to keep the GPU fed. Submitting without ever waiting exhausts memory.
-const SUBMISSIONS_IN_FLIGHT: usize = 2;
 
 /// The workgroups of one dispatch.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +54,7 @@ impl Pipeline {
     ) -> Result<Dispatch, GpuError> {
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        let bind_group = gpu.guarded(|device| {
+        let bind_group = gpu.checked(|device| {
             let layout = &self.pipeline.get_bind_group_layout(0);
             device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(self.name), layout, entries: &entries })
         })?;
@@ -95,7 +89,7 @@ impl Dispatch {
 impl Gpu {
     /// Compiles a compute shader, or finds it already compiled. Workgroup memory is not zeroed.
     pub(crate) fn kernel(&self, shader: &Shader) -> Result<Pipeline, GpuError> {
-        let key = (shader.source_on(self), shader.is_checked_on(self));
+        let key = (self.source_of(shader), shader.is_checked_on(self));
         if let Some(known) = self.pipelines().get(&key) {
             return Ok(known.clone());
         }
@@ -111,40 +105,9 @@ impl Gpu {
             },
             cache: None,
         };
-        let pipeline = self.guarded(|device| device.create_compute_pipeline(&descriptor))?;
+        let pipeline = self.checked(|device| device.create_compute_pipeline(&descriptor))?;
         let pipeline = Pipeline { name: shader.name(), pipeline };
         self.pipelines().insert(key, pipeline.clone());
         Ok(pipeline)
-    }
-
-    pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device().create_command_encoder(&Default::default())
-    }
-
-    /// Runs `work` in order, in submissions of bounded cost. The last few may still be running on return.
-    pub(crate) fn run<'a>(&self, work: impl IntoIterator<Item = &'a Dispatch>) -> Result<(), GpuError> {
-        let budget = self.class().submission_budget();
-        let mut work = work.into_iter().peekable();
-        let mut in_flight = VecDeque::new();
-        while work.peek().is_some() {
-            let mut encoder = self.encoder();
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            let (mut count, mut cost) = (0, 0.0);
-            while let Some(dispatch) =
-                work.next_if(|next| count == 0 || (count < MOST_DISPATCHES && cost + next.cost <= budget))
-            {
-                dispatch.record(&mut pass);
-                count += 1;
-                cost += dispatch.cost;
-            }
-            drop(pass);
-            if in_flight.len() == SUBMISSIONS_IN_FLIGHT
-                && let Some(oldest) = in_flight.pop_front()
-            {
-                self.wait_for(oldest)?;
-            }
-            in_flight.push_back(self.submit(encoder));
-        }
-        self.check()
     }
 }

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::bodies::{Bodies, median_point, quantile};
+use crate::columns::Powers;
 
 /// Enough bodies to find a median well.
 const SAMPLE: usize = 65_536;
@@ -23,27 +24,34 @@ pub struct Frame {
     pub mass: f64,
 }
 
+/// A length and a speed, in the user's units.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scales {
+    pub length: f64,
+    pub speed: f64,
+}
+
 fn power_of_two_above(value: f64) -> Option<f64> {
     let (_, exponent) = libm::frexp(value);
     value.is_normal().then(|| libm::ldexp(1.0, exponent))
 }
 
 impl Frame {
-    /// Fits a frame by medians, which a few distant bodies do not move.
-    pub fn fitting(bodies: &Bodies) -> Self {
+    /// Fits a frame by medians, which a few distant bodies do not move. Its units are no smaller than `least`.
+    pub fn fitting(bodies: &Bodies, least: Scales) -> Self {
         let stride = bodies.len().div_ceil(SAMPLE).max(1);
         let sample: Vec<DVec3> = bodies.positions.iter().step_by(stride).copied().collect();
         let center = median_point(&sample);
         let distance = |position: &DVec3| (*position - center).abs().max_element();
         let typical = quantile(&mut sample.iter().map(distance).filter(|&d| d > 0.0).collect::<Vec<_>>(), 0.5);
         let farthest = bodies.positions.iter().map(distance).fold(0.0, f64::max);
-        let size = if typical > 0.0 { typical.max(farthest / FARTHEST) } else { farthest };
+        let size = if typical > 0.0 { typical.max(farthest / FARTHEST) } else { farthest }.max(least.length);
         let length = power_of_two_above(size).or(power_of_two_above(center.length() * 1e-6)).unwrap_or(1.0);
 
         let gravity = bodies.units.gravity();
         let fastest = || bodies.velocities.iter().map(|v| v.abs().max_element()).fold(0.0, f64::max);
         let orbital = (gravity * bodies.total_mass() / length).sqrt();
-        let speed = power_of_two_above(orbital.max(fastest() * 1e-9)).unwrap_or(1.0);
+        let speed = power_of_two_above(orbital.max(fastest() * 1e-9).max(least.speed)).unwrap_or(1.0);
         Self { center, length, speed, mass: length * speed * speed / gravity }
     }
 
@@ -55,6 +63,11 @@ impl Frame {
     /// The user's acceleration that one GPU unit stands for.
     pub fn acceleration(&self) -> f64 {
         self.speed / self.time()
+    }
+
+    /// What one GPU unit of any quantity stands for.
+    pub fn unit(&self, powers: Powers) -> f64 {
+        powers.unit(self.mass, self.length, self.speed)
     }
 
     /// Whether every scale is a positive number that can be divided by.

@@ -1,7 +1,7 @@
 //! The device, shader assembly, submission, read-back, scan and sort.
 //!
-//! Work is planned once as a list of [`Dispatch`]es and run as often as needed. Every blocking wait
-//! goes through `Gpu::poll`.
+//! Work is planned once as a list of [`Dispatch`]es and run as often as needed. Only read-back
+//! and back-pressure wait, and both are futures; see `queue`.
 
 mod adapter;
 mod body_buffers;
@@ -9,10 +9,15 @@ mod buffers;
 mod device;
 mod dispatch;
 mod error;
+mod faults;
+mod field;
 mod frame;
 #[cfg(test)]
 pub mod layout;
 mod profile;
+mod queue;
+#[cfg(test)]
+mod sabotage;
 mod scan;
 mod shader;
 mod sort;
@@ -23,8 +28,10 @@ pub use body_buffers::BodyBuffers;
 pub use device::{Gpu, GpuOptions};
 pub use dispatch::{Dispatch, Groups, Pipeline};
 pub use error::GpuError;
-pub use frame::Frame;
+pub use field::{Field, SCRATCH_BYTES};
+pub use frame::{Frame, Scales};
 pub use profile::StageTime;
+pub use queue::Submission;
 pub use scan::scan;
 pub use shader::Shader;
 pub(crate) use shader::shader;
@@ -34,5 +41,7 @@ pub use spatial_sort::SpatialSort;
 /// Every variant of this module's shaders.
 #[cfg(test)]
 pub fn shader_variants() -> Vec<Shader> {
-    [&scan::shaders()[..], &sort::shaders(), &spatial_sort::shaders(false), &spatial_sort::shaders(true)].concat()
+    let gathers = [false, true].map(field::gather_shader);
+    [&gathers[..], &scan::shaders(), &sort::shaders(), &spatial_sort::shaders(false), &spatial_sort::shaders(true)]
+        .concat()
 }

@@ -1,6 +1,6 @@
 //! Timing planned work, stage by stage.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::{Dispatch, Gpu, GpuError};
 
@@ -13,12 +13,15 @@ pub struct StageTime {
 
 impl Gpu {
     /// Runs `work` once and returns each stage's time, in order of first appearance.
-    pub(crate) fn profile<'a>(&self, work: impl IntoIterator<Item = &'a Dispatch>) -> Result<Vec<StageTime>, GpuError> {
+    pub(crate) async fn profile<'a>(
+        &self,
+        work: impl IntoIterator<Item = &'a Dispatch>,
+    ) -> Result<Vec<StageTime>, GpuError> {
         let work: Vec<&Dispatch> = work.into_iter().collect();
         let budget = self.class().submission_budget();
         let mut times: Vec<StageTime> = Vec::new();
         for run in work.chunk_by(|a, b| a.stage == b.stage && a.cost() + b.cost() < 0.1 * budget) {
-            let (stage, milliseconds) = (run[0].stage, self.time(run)?);
+            let (stage, milliseconds) = (run[0].stage, self.time(run).await?);
             match times.iter_mut().find(|time| time.stage == stage) {
                 Some(time) => time.milliseconds += milliseconds,
                 None => times.push(StageTime { stage, milliseconds }),
@@ -27,7 +30,7 @@ impl Gpu {
         Ok(times)
     }
 
-    fn time(&self, work: &[&Dispatch]) -> Result<f64, GpuError> {
+    async fn time(&self, work: &[&Dispatch]) -> Result<f64, GpuError> {
         let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
         let has_timestamps = self.device().features().contains(wgpu::Features::TIMESTAMP_QUERY);
         let queries = has_timestamps.then(|| self.device().create_query_set(&descriptor));
@@ -47,11 +50,11 @@ impl Gpu {
             encoder.resolve_query_set(queries, 0..2, &ticks, 0);
         }
 
-        self.wait()?;
+        self.idle().await?;
         let start = Instant::now();
-        self.wait_for(self.submit(encoder))?;
+        self.finished(self.submit(encoder)).await?;
         let by_clock = start.elapsed().as_secs_f64() * 1e3;
-        let ticks = self.read::<u64>(&ticks, 2)?;
+        let ticks = self.read::<u64>(&ticks, 2).await?;
         // Timestamps can be missing, or all zero as on macOS.
         Ok(match ticks[1].saturating_sub(ticks[0]) {
             0 => by_clock,

@@ -60,6 +60,7 @@ pub fn scan(gpu: &Gpu, values: &Buffer, total: &Buffer, count: u32) -> Result<Ve
 mod tests {
     use super::*;
     use crate::gpu::layout::assert_layout;
+    use pollster::FutureExt;
 
     #[test]
     fn rows_match_their_wgsl_layout() {
@@ -74,11 +75,11 @@ mod tests {
             for count in [1, 7, 8, 9, 255, 2047, 2048, 2049, 8192, 8193, 10_240, 300_001] {
                 let values: Vec<u32> = (0..count).map(|i: u32| i.wrapping_mul(2_654_435_761) >> 28).collect();
                 let (buffer, total) = (gpu.upload("values", &values).unwrap(), gpu.buffer::<u32>("total", 1).unwrap());
-                gpu.run(&scan(&gpu, &buffer, &total, count).unwrap()).unwrap();
+                gpu.enqueue(&scan(&gpu, &buffer, &total, count).unwrap()).unwrap();
                 let mut sum = 0;
                 let expected: Vec<u32> = values.iter().map(|value| (sum, sum += value).0).collect();
-                assert!(gpu.read::<u32>(&buffer, values.len()).unwrap() == expected, "{count} values");
-                assert_eq!(gpu.read::<u32>(&total, 1).unwrap(), [sum]);
+                assert!(gpu.read::<u32>(&buffer, values.len()).block_on().unwrap() == expected, "{count} values");
+                assert_eq!(gpu.read::<u32>(&total, 1).block_on().unwrap(), [sum]);
             }
         }
     }

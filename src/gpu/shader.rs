@@ -78,21 +78,26 @@ impl Shader {
         self.files.join("\n") + &self.constants
     }
 
-    pub(super) fn source_on(&self, gpu: &Gpu) -> String {
-        gpu.sabotage.map_or_else(|| self.source(), |(right, wrong)| self.source().replace(right, wrong))
-    }
-
     pub(super) fn is_checked_on(&self, gpu: &Gpu) -> bool {
         !self.trusted || gpu.checks_every_shader
     }
 }
 
 impl Gpu {
+    /// The text that is compiled for `shader`.
+    pub(super) fn source_of(&self, shader: &Shader) -> String {
+        #[cfg(test)]
+        if let Some(sabotage) = &self.sabotage {
+            return sabotage.apply(&shader.source());
+        }
+        shader.source()
+    }
+
     /// Compiles a shader, for a render pipeline. Compute shaders go through [`Gpu::kernel`].
     pub(crate) fn module(&self, shader: &Shader) -> Result<wgpu::ShaderModule, GpuError> {
-        let source = wgpu::ShaderSource::Wgsl(shader.source_on(self).into());
+        let source = wgpu::ShaderSource::Wgsl(self.source_of(shader).into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(shader.name), source };
-        self.guarded(|device| {
+        self.checked(|device| {
             if shader.is_checked_on(self) {
                 return device.create_shader_module(descriptor);
             }

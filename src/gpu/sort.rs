@@ -60,6 +60,7 @@ pub fn sort_pairs(gpu: &Gpu, keys: &Buffer, values: &Buffer, count: u32) -> Resu
 
 #[cfg(test)]
 mod tests {
+    use pollster::FutureExt;
     use proptest::prelude::*;
 
     use super::*;
@@ -68,10 +69,10 @@ mod tests {
     fn assert_sorts(gpu: &Gpu, keys: &[u32]) {
         let mut expected: Vec<u32> = (0..keys.len() as u32).collect();
         let (key_buffer, value_buffer) = (gpu.upload("keys", keys).unwrap(), gpu.upload("values", &expected).unwrap());
-        gpu.run(&sort_pairs(gpu, &key_buffer, &value_buffer, keys.len() as u32).unwrap()).unwrap();
+        gpu.enqueue(&sort_pairs(gpu, &key_buffer, &value_buffer, keys.len() as u32).unwrap()).unwrap();
         expected.sort_by_key(|&index| keys[index as usize]);
-        assert!(gpu.read::<u32>(&value_buffer, keys.len()).unwrap() == expected, "{} keys", keys.len());
-        assert!(gpu.read::<u32>(&key_buffer, keys.len()).unwrap().is_sorted());
+        assert!(gpu.read::<u32>(&value_buffer, keys.len()).block_on().unwrap() == expected, "{} keys", keys.len());
+        assert!(gpu.read::<u32>(&key_buffer, keys.len()).block_on().unwrap().is_sorted());
     }
 
     #[test]

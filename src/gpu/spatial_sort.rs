@@ -61,6 +61,7 @@ impl SpatialSort {
 #[cfg(test)]
 mod tests {
     use glam::{UVec3, Vec3};
+    use pollster::FutureExt;
 
     use super::*;
 
@@ -70,10 +71,10 @@ mod tests {
         let count = positions.len();
         let tiers = tiers.map(|tiers| gpu.upload("tiers", tiers).unwrap());
         let sort = SpatialSort::new(&gpu, &buffer, tiers.as_ref(), count as u32).unwrap();
-        gpu.run(&sort.work).unwrap();
-        assert!(gpu.read::<[u32; 2]>(&sort.keys, count).unwrap().is_sorted());
-        let placed = gpu.read::<Vec4>(&sort.sorted_positions, count).unwrap();
-        (gpu.read(&sort.order, count).unwrap(), placed.iter().map(|p| p.truncate()).collect())
+        gpu.enqueue(&sort.work).unwrap();
+        assert!(gpu.read::<[u32; 2]>(&sort.keys, count).block_on().unwrap().is_sorted());
+        let placed = gpu.read::<Vec4>(&sort.sorted_positions, count).block_on().unwrap();
+        (gpu.read(&sort.order, count).block_on().unwrap(), placed.iter().map(|p| p.truncate()).collect())
     }
 
     /// The defining property of a Hilbert curve, from the coarsest cells to the finest.

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::roster::Form;
-use super::{Roster, pair_once, portable};
+use super::body_table::Features;
+use super::{BodyTable, pair_once, portable};
 use crate::gpu::{AdapterClass, Gpu};
 use crate::settings::{Kernel, SimulationSettings, Solver, TILE_SIZES};
 
@@ -23,32 +23,35 @@ pub struct SolverChoice {
 
 /// The tile sizes that `gpu` can run.
 pub fn tile_sizes(gpu: &Gpu) -> Vec<u32> {
-    tile_sizes_for(gpu, Form { tracers: false, mixed_softening: false })
+    tile_sizes_for(gpu, Features { tracers: false, mixed_softening: false })
 }
 
 /// Those of them that the pair-once kernel can run.
 pub fn pair_once_tile_sizes(gpu: &Gpu, mixed_softening: bool) -> Vec<u32> {
-    let form = Form { tracers: false, mixed_softening };
-    tile_sizes_for(gpu, form).into_iter().filter(|&tile| pair_once::obstacle(gpu, tile, form).is_none()).collect()
+    let features = Features { tracers: false, mixed_softening };
+    tile_sizes_for(gpu, features)
+        .into_iter()
+        .filter(|&tile| pair_once::obstacle(gpu, tile, features).is_none())
+        .collect()
 }
 
-fn tile_sizes_for(gpu: &Gpu, form: Form) -> Vec<u32> {
+fn tile_sizes_for(gpu: &Gpu, features: Features) -> Vec<u32> {
     let limits = gpu.limits();
     let fits = |&tile: &u32| {
         tile <= limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x)
-            && portable::workgroup_bytes(tile, form) <= limits.max_compute_workgroup_storage_size
+            && portable::workgroup_bytes(tile, features) <= limits.max_compute_workgroup_storage_size
     };
     TILE_SIZES.into_iter().filter(fits).collect()
 }
 
 /// All pairs is exact, so it is kept for as long as it is about as quick as the tree.
-fn prefers_tree(class: AdapterClass, roster: &Roster) -> bool {
+fn prefers_tree(class: AdapterClass, table: &BodyTable) -> bool {
     let crossover: f64 = match class {
         AdapterClass::Software => 12_288.0,
         AdapterClass::Integrated => 24_576.0,
         AdapterClass::Discrete => 65_536.0,
     };
-    roster.sources > 4096 && f64::from(roster.sources) * f64::from(roster.count) > crossover * crossover
+    table.sources > 4096 && f64::from(table.sources) * f64::from(table.count) > crossover * crossover
 }
 
 /// With few sources, pair-once has too few blocks to fill the GPU.
@@ -68,33 +71,33 @@ impl SolverChoice {
         Self { solver: Solver::Direct, kernel: Kernel::Portable, tile_size: portable::USUAL_TILE, note }
     }
 
-    pub(super) fn new(gpu: &Gpu, settings: &SimulationSettings, roster: &Roster) -> Self {
+    pub(super) fn new(gpu: &Gpu, settings: &SimulationSettings, table: &BodyTable) -> Self {
         // Whoever names a kernel or a tile size wants to see all pairs run.
         let steers_all_pairs = settings.kernel != Kernel::Auto || settings.tile_size.is_some();
-        let is_tree = roster.sources > 0
+        let is_tree = table.sources > 0
             && match settings.solver {
-                Solver::Auto => !steers_all_pairs && prefers_tree(gpu.class(), roster),
+                Solver::Auto => !steers_all_pairs && prefers_tree(gpu.class(), table),
                 solver => solver == Solver::Tree,
             };
         let wants_pair_once = match settings.kernel {
-            Kernel::Auto => prefers_pair_once(gpu.class(), roster.sources),
+            Kernel::Auto => prefers_pair_once(gpu.class(), table.sources),
             kernel => kernel == Kernel::PairOnce,
         };
 
         let mut notes = Vec::new();
         let usual = if wants_pair_once && let Some(subgroups) = gpu.subgroups() {
-            pair_once::usual_tile(roster.sources).max(subgroups.largest)
+            pair_once::usual_tile(table.sources).max(subgroups.largest)
         } else {
-            portable::usual_tile(roster.count)
+            portable::usual_tile(table.count)
         };
         let wanted = settings.tile_size.unwrap_or(usual);
-        let tile_size = tile_sizes_for(gpu, roster.form).into_iter().rfind(|&size| size <= wanted).unwrap_or(32);
+        let tile_size = tile_sizes_for(gpu, table.features).into_iter().rfind(|&size| size <= wanted).unwrap_or(32);
         if settings.tile_size.is_some_and(|size| size != tile_size) {
             notes.push(format!("this adapter's largest tile is {tile_size}, so that is used in place of {wanted}"));
         }
 
-        let obstacle = pair_once::obstacle(gpu, tile_size, roster.form).or_else(|| {
-            (!pair_once::has_room(gpu, roster.sources))
+        let obstacle = pair_once::obstacle(gpu, tile_size, table.features).or_else(|| {
+            (!pair_once::has_room(gpu, table.sources))
                 .then(|| "there are too many bodies for its scratch memory".to_owned())
         });
         let kernel = if wants_pair_once && obstacle.is_none() { Kernel::PairOnce } else { Kernel::Portable };

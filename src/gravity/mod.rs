@@ -2,27 +2,24 @@
 //!
 //! A solver keeps no state. Its forces depend on the positions alone, so a restart repeats them.
 
+mod body_table;
 mod choice;
 mod direct;
-mod field;
 mod pair_once;
 mod portable;
 mod reference;
-mod rigid;
-mod roster;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 pub use choice::{SolverChoice, pair_once_tile_sizes, tile_sizes};
-pub use field::Field;
-pub use reference::{ExactGravity, Felt};
+pub use reference::{ExactGravity, Pull};
 pub use tree::Cell;
 
 use crate::bodies::Bodies;
-use crate::gpu::{BodyBuffers, Gpu, GpuError};
+use crate::gpu::{BodyBuffers, Field, Gpu, GpuError};
 use crate::settings::{SimulationSettings, Solver};
-use roster::Roster;
+use body_table::BodyTable;
 
 /// What a kernel sums.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,35 +46,37 @@ impl Gravity {
         buffers: &BodyBuffers,
         settings: &SimulationSettings,
     ) -> Result<Self, GpuError> {
-        let mut roster = Roster::new(gpu, bodies, buffers, settings)?;
-        let choice = SolverChoice::new(gpu, settings, &roster);
+        let mut table = BodyTable::new(gpu, bodies, buffers, settings)?;
+        let choice = SolverChoice::new(gpu, settings, &table);
         let (accelerations, potentials, tree) = if choice.solver == Solver::Tree {
-            let tree = tree::Tree::new(gpu, &roster, settings.theta)?;
-            (tree.field(gpu, &roster, Summed::Acceleration)?, tree.field(gpu, &roster, Summed::Potential)?, Some(tree))
+            let tree = tree::Tree::new(gpu, &table, settings.theta)?;
+            (tree.field(gpu, &table, Summed::Acceleration)?, tree.field(gpu, &table, Summed::Potential)?, Some(tree))
         } else {
-            roster.rank_sources_first(gpu)?;
-            let field = |summed| direct::field(gpu, &roster, &choice, summed);
+            table.rank_sources_first(gpu)?;
+            let field = |summed| direct::field(gpu, &table, &choice, summed);
             (field(Summed::Acceleration)?, field(Summed::Potential)?.gathered(gpu)?, None)
         };
-        let accelerations = rigid::tie(gpu, bodies, buffers, accelerations)?;
         Ok(Self { choice, accelerations, potentials, tree })
     }
 
     /// Up to `most` of the tree's cells, the largest first, in GPU units. All pairs has none.
-    pub fn cells(&self, gpu: &Gpu, most: usize) -> Result<Vec<Cell>, GpuError> {
-        self.tree.as_ref().map_or(Ok(Vec::new()), |tree| tree.cells(gpu, most))
+    pub async fn cells(&self, gpu: &Gpu, most: usize) -> Result<Vec<Cell>, GpuError> {
+        match &self.tree {
+            Some(tree) => tree.cells(gpu, most).await,
+            None => Ok(Vec::new()),
+        }
     }
 }
 
 /// Every variant of this module's shaders, at one size each.
 #[cfg(test)]
 pub fn shader_variants() -> Vec<crate::gpu::Shader> {
-    let mut shaders = vec![rigid::rigid_shader(), field::gather_shader(true), field::gather_shader(false)];
+    let mut shaders = Vec::new();
     for (tracers, mixed_softening) in [(false, false), (false, true), (true, false), (true, true)] {
-        let form = roster::Form { tracers, mixed_softening };
-        shaders.extend(portable::shader_variants(form));
-        shaders.extend(pair_once::shader_variants(form));
-        shaders.extend(tree::shader_variants(form));
+        let features = body_table::Features { tracers, mixed_softening };
+        shaders.extend(portable::shader_variants(features));
+        shaders.extend(pair_once::shader_variants(features));
+        shaders.extend(tree::shader_variants(features));
     }
     shaders
 }

@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::field::SCRATCH_BYTES;
-use super::roster::Form;
-use super::{Field, Roster, Summed};
+use super::body_table::Features;
+use super::{BodyTable, Field, Summed};
+use crate::gpu::SCRATCH_BYTES;
 use crate::gpu::{AdapterClass, Gpu, GpuError, Groups, Shader, shader};
 
 /// Turns of a ring in one round of the loop. On an H100, 2, 8 and 32 are each about 5% slower.
@@ -52,8 +52,9 @@ pub(super) fn usual_tile(sources: u32) -> u32 {
     if sources < 49_152 { 64 } else { 128 }
 }
 
-fn pair_once_shader(form: Form, shape: Shape, any_alike: bool, any_unalike: bool) -> Shader {
-    form.specialize(shader!("gravity/pair_once").with(shader!("gravity/bodies")), Summed::Acceleration)
+fn pair_once_shader(features: Features, shape: Shape, any_alike: bool, any_unalike: bool) -> Shader {
+    features
+        .specialize(shader!("gravity/pair_once").with(shader!("gravity/bodies")), Summed::Acceleration)
         .constant("TILE", shape.tile)
         .constant("PER_THREAD", shape.per_thread)
         .constant("LANES", shape.lanes)
@@ -63,9 +64,9 @@ fn pair_once_shader(form: Form, shape: Shape, any_alike: bool, any_unalike: bool
 }
 
 /// Why this kernel cannot run with `tile`, if it cannot.
-pub(super) fn obstacle(gpu: &Gpu, tile: u32, form: Form) -> Option<String> {
+pub(super) fn obstacle(gpu: &Gpu, tile: u32, features: Features) -> Option<String> {
     // wgpu does not check this, and a few bytes too many hang an NVIDIA card.
-    let bytes = tile * 48 + if form.mixed_softening { tile * 8 } else { 16 };
+    let bytes = tile * 48 + if features.mixed_softening { tile * 8 } else { 16 };
     match gpu.subgroups() {
         None => Some("this adapter has no subgroups".to_owned()),
         Some(subgroups) if tile < subgroups.largest => Some(format!("a tile of {tile} is smaller than a subgroup")),
@@ -81,25 +82,24 @@ pub(super) fn has_room(gpu: &Gpu, sources: u32) -> bool {
     Field::slots_within(gpu, sources.max(1), SCRATCH_BYTES) >= 2 && sources.div_ceil(64) <= 65_535
 }
 
-fn likenesses(roster: &Roster, block: u32) -> Vec<Likeness> {
+fn likenesses(table: &BodyTable, block: u32) -> Vec<Likeness> {
     let of_block = |first: u32| {
-        let (mass, half_softening) = roster.at_rank(first);
-        let alike =
-            (first..roster.sources.min(first + block)).all(|rank| roster.at_rank(rank) == (mass, half_softening));
+        let (mass, half_softening) = table.at_rank(first);
+        let alike = (first..table.sources.min(first + block)).all(|rank| table.at_rank(rank) == (mass, half_softening));
         Likeness { mass: if alike { mass } else { 0.0 }, half_softening }
     };
-    (0..roster.sources).step_by(block as usize).map(of_block).collect()
+    (0..table.sources).step_by(block as usize).map(of_block).collect()
 }
 
 /// The pull of the sources on each other.
-pub(super) fn field(gpu: &Gpu, roster: &Roster, tile: u32) -> Result<Field, GpuError> {
-    let sources = roster.sources;
+pub(super) fn field(gpu: &Gpu, table: &BodyTable, tile: u32) -> Result<Field, GpuError> {
+    let sources = table.sources;
     let shape = Shape::new(gpu, tile, sources);
     let block = tile * shape.per_thread;
-    let likenesses = likenesses(roster, block);
+    let likenesses = likenesses(table, block);
     let blocks = likenesses.len() as u32;
     let alike = likenesses.iter().filter(|likeness| likeness.mass > 0.0).count();
-    let pipeline = gpu.kernel(&pair_once_shader(roster.form, shape, alike > 0, alike < likenesses.len()))?;
+    let pipeline = gpu.kernel(&pair_once_shader(table.features, shape, alike > 0, alike < likenesses.len()))?;
     let likenesses = gpu.upload("block likenesses", &likenesses)?;
 
     // Scratch would grow as N², so the diagonals run in batches of equal size that share it.
@@ -112,9 +112,9 @@ pub(super) fn field(gpu: &Gpu, roster: &Roster, tile: u32) -> Result<Field, GpuE
 
     let mut field = Field::empty(gpu, sources, 2 * per_batch)?;
     for first_diagonal in (0..diagonals).step_by(per_batch as usize) {
-        let batch = gpu.uniform("batch", &Batch { sources, blocks, first_diagonal, softening2: roster.softening2 })?;
+        let batch = gpu.uniform("batch", &Batch { sources, blocks, first_diagonal, softening2: table.softening2 })?;
         let buffers =
-            [&batch, roster.positions(), &roster.order, &roster.half_softenings, &field.partial_sums, &likenesses];
+            [&batch, table.positions(), &table.order, &table.half_softenings, &field.partial_sums, &likenesses];
         let rows = per_batch.min(diagonals - first_diagonal);
         let dispatch = pipeline.dispatch(gpu, &buffers, Groups([blocks, rows, 1]))?;
         field.work.push(dispatch.in_stage("all pairs").costing(diagonal_cost * f64::from(rows)));
@@ -123,15 +123,16 @@ pub(super) fn field(gpu: &Gpu, roster: &Roster, tile: u32) -> Result<Field, GpuE
 }
 
 #[cfg(test)]
-pub(super) fn shader_variants(form: Form) -> [Shader; 3] {
+pub(super) fn shader_variants(features: Features) -> [Shader; 3] {
     let shape = Shape { tile: 128, per_thread: 8, lanes: 32 };
-    [(true, false), (false, true), (true, true)].map(|(alike, unalike)| pair_once_shader(form, shape, alike, unalike))
+    [(true, false), (false, true), (true, true)]
+        .map(|(alike, unalike)| pair_once_shader(features, shape, alike, unalike))
 }
 
 #[test]
 fn host_structs_match_their_wgsl_layout() {
     use crate::gpu::layout::assert_layout;
-    let [shader, ..] = shader_variants(Form { tracers: true, mixed_softening: true });
+    let [shader, ..] = shader_variants(Features { tracers: true, mixed_softening: true });
     assert_layout!(shader, Batch { sources, blocks, first_diagonal, softening2 });
     assert_layout!(shader, Likeness { mass, half_softening });
 }

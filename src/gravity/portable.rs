@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::roster::Form;
-use super::{Field, Roster, Summed};
+use super::body_table::Features;
+use super::{BodyTable, Field, Summed};
 use crate::gpu::{AdapterClass, Gpu, GpuError, Groups, Shader, shader};
 
 pub(super) const USUAL_TILE: u32 = 256;
@@ -27,9 +27,9 @@ struct Sweep {
     softening2: f32,
 }
 
-fn portable_shader(form: Form, tile: u32, per_thread: u32, summed: Summed) -> Shader {
+fn portable_shader(features: Features, tile: u32, per_thread: u32, summed: Summed) -> Shader {
     let shader = shader!("gravity/portable").with(shader!("gravity/bodies"));
-    form.specialize(shader, summed).constant("TILE", tile).constant("PER_THREAD", per_thread)
+    features.specialize(shader, summed).constant("TILE", tile).constant("PER_THREAD", per_thread)
 }
 
 /// A few bodies get a small tile, or most of the threads would only wait at the barriers.
@@ -38,8 +38,8 @@ pub(super) fn usual_tile(count: u32) -> u32 {
 }
 
 /// The workgroup memory that a tile takes.
-pub(super) fn workgroup_bytes(tile: u32, form: Form) -> u32 {
-    tile * 16 + if form.mixed_softening { tile * 4 } else { 16 }
+pub(super) fn workgroup_bytes(tile: u32, features: Features) -> u32 {
+    tile * 16 + if features.mixed_softening { tile * 4 } else { 16 }
 }
 
 /// Enough threads to keep a GPU of this class busy to the end of a dispatch.
@@ -54,12 +54,12 @@ fn threads_wanted(class: AdapterClass) -> u32 {
 /// The pull of all the sources on the bodies with ranks in `targets`.
 pub(super) fn field(
     gpu: &Gpu,
-    roster: &Roster,
+    table: &BodyTable,
     targets: Range<u32>,
     tile: u32,
     summed: Summed,
 ) -> Result<Field, GpuError> {
-    let (count, sources) = (targets.end - targets.start, roster.sources);
+    let (count, sources) = (targets.end - targets.start, table.sources);
     let per_thread = if count < 8192 || tile > 256 { 2 } else { 4 };
     let tiles = sources.div_ceil(tile);
     let tiles_a_dispatch = (gpu.class().submission_budget() / (f64::from(count) * f64::from(tile))).max(1.0) as u32;
@@ -70,13 +70,13 @@ pub(super) fn field(
     let slice_length = (tile * tiles.div_ceil(slices).min(tiles_a_dispatch / slices)).min(LONGEST_SLICE);
     let slices = slices.min(sources.div_ceil(slice_length));
 
-    let pipeline = gpu.kernel(&portable_shader(roster.form, tile, per_thread, summed))?;
+    let pipeline = gpu.kernel(&portable_shader(table.features, tile, per_thread, summed))?;
     let mut field = Field::empty(gpu, count, slices)?;
     for first_source in (0..sources).step_by((slices * slice_length) as usize) {
-        let (first_target, softening2) = (targets.start, roster.softening2);
+        let (first_target, softening2) = (targets.start, table.softening2);
         let sweep = Sweep { first_target, targets: count, first_source, sources, slice_length, softening2 };
         let sweep = gpu.uniform("sweep", &sweep)?;
-        let buffers = [&sweep, roster.positions(), &roster.order, &roster.half_softenings, &field.partial_sums];
+        let buffers = [&sweep, table.positions(), &table.order, &table.half_softenings, &field.partial_sums];
         let swept = (sources - first_source).min(slices * slice_length);
         let groups = Groups::covering(count, tile * per_thread).layered(swept.div_ceil(slice_length));
         let dispatch = pipeline.dispatch(gpu, &buffers, groups)?;
@@ -86,13 +86,13 @@ pub(super) fn field(
 }
 
 #[cfg(test)]
-pub(super) fn shader_variants(form: Form) -> [Shader; 2] {
-    [Summed::Acceleration, Summed::Potential].map(|summed| portable_shader(form, USUAL_TILE, 4, summed))
+pub(super) fn shader_variants(features: Features) -> [Shader; 2] {
+    [Summed::Acceleration, Summed::Potential].map(|summed| portable_shader(features, USUAL_TILE, 4, summed))
 }
 
 #[test]
 fn a_sweep_matches_its_wgsl_layout() {
-    let [shader, _] = shader_variants(Form { tracers: true, mixed_softening: true });
+    let [shader, _] = shader_variants(Features { tracers: true, mixed_softening: true });
     crate::gpu::layout::assert_layout!(
         shader,
         Sweep { first_target, targets, first_source, sources, slice_length, softening2 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec3;
+use pollster::FutureExt;
 use proptest::prelude::*;
 
 use crate::bodies::{Bodies, Population, PopulationKind};
@@ -26,10 +27,10 @@ fn every_method() -> [SimulationSettings; 3] {
     [direct(Kernel::Portable), direct(Kernel::PairOnce), tree(0.05)]
 }
 
-/// Also fails if a kernel other than the one asked for ran, on an adapter that could have run it.
+/// Also fails if a kernel other than the one asked for ran.
 fn compare(gpu: &Gpu, bodies: Bodies, settings: &SimulationSettings) -> Agreement {
     let found = forces(gpu, &Arc::new(bodies), settings).unwrap();
-    assert!(found.solver.note.is_none() || gpu.subgroups().is_none(), "{found:?}");
+    assert!(found.solver.note.is_none(), "{found:?}");
     found
 }
 
@@ -50,9 +51,9 @@ fn the_exact_sum_follows_plummers_law() {
     bodies.push(5.0, DVec3::X * 3.0, DVec3::ZERO, soft);
     let settings = SimulationSettings { softening: 0.0, ..Default::default() };
     // The mean ε² is 16, so the softened distance is 5.
-    let felt = super::ExactGravity::new(&bodies, &settings).felt_by_all(&bodies.positions);
-    assert!((felt[0].acceleration.x / (43007.1 * 5.0 * 3.0 / 125.0) - 1.0).abs() < 1e-14);
-    assert!((felt[1].potential / (-43007.1 * 2.0 / 5.0) - 1.0).abs() < 1e-14);
+    let pulls = super::ExactGravity::new(&bodies, &settings).pulls_on(&[0, 1], &bodies.positions);
+    assert!((pulls[0].acceleration.x / (43007.1 * 5.0 * 3.0 / 125.0) - 1.0).abs() < 1e-14);
+    assert!((pulls[1].potential / (-43007.1 * 2.0 / 5.0) - 1.0).abs() < 1e-14);
 }
 
 #[test]
@@ -162,7 +163,8 @@ fn the_tree_is_right_on_hard_inputs() {
 #[test]
 fn the_tree_keeps_populations_of_different_softening_apart() {
     let bodies = Arc::new(medley(6001));
-    let cells = Simulation::new(&gpu(), bodies.clone(), &tree(0.75)).unwrap().tree_cells(10_000).unwrap();
+    let cells =
+        Simulation::new(&gpu(), bodies.clone(), &tree(0.75)).unwrap().system.tree_cells(10_000).block_on().unwrap();
     let soft = bodies.masses[..3600].iter().filter(|&&mass| mass > 0.0).count() as u32;
     assert!(cells.iter().any(|cell| cell.depth == 1 && cell.bodies == soft));
     let found = compare(&gpu(), medley(6001), &tree(0.75));
@@ -240,7 +242,7 @@ fn the_innermost_cells_hold_every_source_once() {
     let bodies = Arc::new(sphere(3000));
     let simulation = Simulation::new(&gpu(), bodies.clone(), &tree(0.75)).unwrap();
     for most in [1, 50, 10_000] {
-        let mut cells = simulation.tree_cells(most).unwrap();
+        let mut cells = simulation.system.tree_cells(most).block_on().unwrap();
         assert!(cells.len() <= most);
         cells.retain(|cell| cell.is_innermost);
         assert_eq!(cells.iter().map(|cell| cell.bodies).sum::<u32>(), 3000);
@@ -262,7 +264,7 @@ fn broken_subgroups_are_caught_at_start_up() {
     let gpu = gpu().sabotaged("subgroupShuffle(reaction, next_lane)", "reaction");
     let found = forces(&gpu, &Arc::new(sphere(2500)), &direct(Kernel::PairOnce)).unwrap();
     assert!(found.worst < 1e-5 && found.solver.kernel == Kernel::Portable, "{found:?}");
-    assert!(found.solver.note.unwrap().contains("subgroups"));
+    assert!(found.solver.note.unwrap().contains("subgroups gave wrong forces"));
 }
 
 proptest! {

@@ -133,10 +133,14 @@ impl Subject {
 
 impl Renderer {
     /// A colour bar that suits what is in this one map; `None` if nothing is.
-    pub(crate) fn fitted_range(&mut self, shot: &Shot, size: [u32; 2]) -> Result<Option<[MapLevel; 2]>, GpuError> {
+    pub(crate) async fn fitted_range(
+        &mut self,
+        shot: &Shot<'_>,
+        size: [u32; 2],
+    ) -> Result<Option<[MapLevel; 2]>, GpuError> {
         let shrink = size[0].max(size[1]).div_ceil(1024);
         let size = size.map(|side| side.div_ceil(shrink));
-        let grid: Vec<[f32; 2]> = self.read(shot, Format { size, supersample: 1, encoding: Encoding::Grid })?;
+        let grid: Vec<[f32; 2]> = self.read(shot, Format { size, supersample: 1, encoding: Encoding::Grid }).await?;
         let scale = MapScale::new(self.subject(), shot.survey, shot.camera, shot.look);
         let densities = || grid.iter().map(|[density, _]| f64::from(*density) * scale.density_unit);
         let range = match shot.look.map.quantity {

@@ -5,10 +5,11 @@ use std::time::Instant;
 
 use glam::{DVec2, DVec3};
 use half::f16;
+use pollster::FutureExt;
 
 use super::{Camera, Encoding, Format, MapScale, Renderer, Shot, Subject, Survey, Trails};
 use crate::bodies::{Bodies, Population, PopulationKind, quantile};
-use crate::gpu::{BodyBuffers, Gpu, GpuError, StageTime};
+use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError, StageTime};
 use crate::settings::{CameraSettings, FilmSettings, LookSettings, MapQuantity, Projection, Style};
 use crate::units::Units;
 
@@ -44,7 +45,7 @@ impl StillLife {
     /// The linear light of each pixel, in rows from the top.
     pub fn light(&mut self, size: [u32; 2]) -> Result<Vec<DVec3>, GpuError> {
         let format = Format { size, supersample: 1, encoding: Encoding::Linear };
-        let pixels: Vec<[f16; 4]> = self.with_shot(|renderer, shot| renderer.read(shot, format))?;
+        let pixels: Vec<[f16; 4]> = self.with_shot(|renderer, shot| renderer.read(shot, format).block_on())?;
         Ok(pixels.iter().map(|pixel| DVec3::new(pixel[0].into(), pixel[1].into(), pixel[2].into())).collect())
     }
 
@@ -52,7 +53,7 @@ impl StillLife {
     pub fn grid(&mut self, size: [u32; 2]) -> Result<Vec<[f64; 2]>, GpuError> {
         let scale = MapScale::new(self.renderer.subject(), &self.survey, &self.camera, &self.look);
         let format = Format { size, supersample: 1, encoding: Encoding::Grid };
-        let pixels: Vec<[f32; 2]> = self.with_shot(|renderer, shot| renderer.read(shot, format))?;
+        let pixels: Vec<[f32; 2]> = self.with_shot(|renderer, shot| renderer.read(shot, format).block_on())?;
         let physical = |[density, velocity]: [f32; 2]| {
             [f64::from(density) * scale.density_unit, f64::from(velocity) * scale.speed_unit]
         };
@@ -61,7 +62,7 @@ impl StillLife {
 
     /// Takes a new survey, as after a step, so that the next picture is made from nothing.
     fn survey_again(&mut self) -> Result<(), GpuError> {
-        self.survey = self.renderer.subject().survey(&self.gpu, &self.buffers, 0.0)?;
+        self.survey = self.renderer.subject().survey(&self.gpu, &self.buffers, 0.0).block_on()?;
         Ok(())
     }
 }
@@ -85,11 +86,13 @@ pub fn time_frame(gpu: &Gpu, bodies: &Bodies, size: [u32; 2], frames: u32) -> Re
         let start = Instant::now();
         life.survey_again()?;
         life.with_shot(|renderer, shot| renderer.draw_tiles(shot, format, |_, _| Ok::<_, GpuError>(())))?;
-        gpu.wait()?;
+        gpu.idle().block_on()?;
         times.push(start.elapsed().as_secs_f64() * 1e3);
     }
     life.survey_again()?;
-    let stages = life.with_shot(|renderer, shot| renderer.profile(shot, format))?;
+    let mut stages = Vec::new();
+    let profile = |work: &[Dispatch]| gpu.profile(work).block_on().map(|times| stages.extend(times));
+    life.with_shot(|renderer, shot| renderer.draw_through(shot, format, profile, |_, _| Ok::<_, GpuError>(())))?;
     Ok(FrameTime { milliseconds: quantile(&mut times[1..], 0.5), stages })
 }
 

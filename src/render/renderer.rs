@@ -15,7 +15,7 @@ use super::sprites::{QuadList, Quads, add_to_light};
 use super::subject::Role;
 use super::tiles::{Tile, cut, tile_budget};
 use super::{Camera, Subject, Survey, Trails};
-use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError, StageTime};
+use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError};
 use crate::settings::{LookSettings, Style};
 
 /// Everything that one picture shows.
@@ -46,7 +46,7 @@ pub struct Format {
 
 /// Draws one subject, in any look and at any size.
 pub struct Renderer {
-    queue: Queue,
+    gpu: Gpu,
     subject: Arc<Subject>,
     /// The lens, the palette, the paints and the traits.
     buffers: [Buffer; 4],
@@ -55,12 +55,6 @@ pub struct Renderer {
     quads: Option<Quads>,
     canvas: Option<Canvas>,
     pub(super) tile_budget: u64,
-}
-
-/// Runs passes, and times them if asked to.
-struct Queue {
-    gpu: Gpu,
-    times: Option<Vec<StageTime>>,
 }
 
 /// The buffers for one size of picture in one style.
@@ -84,15 +78,6 @@ fn get_or_make<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T, GpuErro
     }
 }
 
-impl Queue {
-    fn run(&mut self, work: &[Dispatch]) -> Result<(), GpuError> {
-        match &mut self.times {
-            Some(times) => self.gpu.profile(work).map(|more| times.extend(more)),
-            None => self.gpu.run(work),
-        }
-    }
-}
-
 impl Canvas {
     fn new(gpu: &Gpu, made_for: (Style, [u32; 2], u32), largest: &Tile) -> Result<Self, GpuError> {
         let splatter = match made_for.0 {
@@ -113,8 +98,8 @@ impl Renderer {
             gpu.buffer::<Paint>("paints", Role::ALL.len() * subject.populations.len())?,
             gpu.upload("bodies' traits", &subject.traits)?,
         ];
-        let (queue, tile_budget) = (Queue { gpu: gpu.clone(), times: None }, tile_budget(gpu));
-        Ok(Self { queue, subject, buffers, traced: Vec::new(), members: None, quads: None, canvas: None, tile_budget })
+        let (gpu, tile_budget) = (gpu.clone(), tile_budget(gpu));
+        Ok(Self { gpu, subject, buffers, traced: Vec::new(), members: None, quads: None, canvas: None, tile_budget })
     }
 
     /// The bodies that it draws.
@@ -131,7 +116,7 @@ impl Renderer {
 
     /// Draws into an `Rgba8Unorm` texture with `COPY_DST` usage. It does not wait for the picture.
     pub fn draw(&mut self, shot: &Shot, target: &wgpu::Texture) -> Result<(), GpuError> {
-        let gpu = self.queue.gpu.clone();
+        let gpu = self.gpu.clone();
         let format = Format { size: [target.width(), target.height()], supersample: 1, encoding: Encoding::EightBits };
         self.draw_tiles(shot, format, |tile, buffer| {
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * tile.stride), ..Default::default() };
@@ -148,26 +133,22 @@ impl Renderer {
     }
 
     /// Draws a small picture and waits for its pixels, in rows from the top. `P` is as large as one.
-    pub(super) fn read<P: Pod>(&mut self, shot: &Shot, format: Format) -> Result<Vec<P>, GpuError> {
-        let (gpu, [width, height]) = (self.queue.gpu.clone(), format.size);
-        let mut picture = vec![P::zeroed(); (width * height) as usize];
+    pub(crate) async fn read<P: Pod>(&mut self, shot: &Shot<'_>, format: Format) -> Result<Vec<P>, GpuError> {
+        let (gpu, [width, height]) = (self.gpu.clone(), format.size);
+        let mut arriving = Vec::new();
         self.draw_tiles(shot, format, |tile, buffer| {
-            let pixels = gpu.read::<P>(buffer, (tile.stride * tile.size.y) as usize)?;
-            for (y, row) in (tile.origin.y..).zip(pixels.chunks(tile.stride as usize)) {
+            let bytes = u64::from(tile.stride * tile.size.y) * size_of::<P>() as u64;
+            gpu.staging(bytes).map(|staging| arriving.push((*tile, gpu.start_read(buffer, &staging, bytes), staging)))
+        })?;
+        let mut picture = vec![P::zeroed(); (width * height) as usize];
+        for (tile, submission, staging) in arriving {
+            let pixels: Vec<P> = gpu.read_mapped(&staging, submission, bytemuck::pod_collect_to_vec).await?;
+            for (y, row) in (tile.origin.y..).zip(pixels.chunks(tile.stride as usize).take(tile.size.y as usize)) {
                 let length = tile.size.x as usize;
                 picture[(y * width + tile.origin.x) as usize..][..length].copy_from_slice(&row[..length]);
             }
-            Ok::<_, GpuError>(())
-        })?;
+        }
         Ok(picture)
-    }
-
-    /// Draws once, and returns how long each stage of the compute passes took.
-    pub(crate) fn profile(&mut self, shot: &Shot, format: Format) -> Result<Vec<StageTime>, GpuError> {
-        self.queue.times = Some(Vec::new());
-        let outcome = self.draw_tiles(shot, format, |_, _| Ok(()));
-        let times = self.queue.times.take();
-        outcome.map(|()| times.unwrap_or_default())
     }
 
     /// Draws a picture tile by tile. `take` must queue its copy of each before the next overwrites it.
@@ -175,9 +156,21 @@ impl Renderer {
         &mut self,
         shot: &Shot,
         format: Format,
+        take: impl FnMut(&Tile, &Buffer) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let gpu = self.gpu.clone();
+        self.draw_through(shot, format, |work| gpu.enqueue(work), take)
+    }
+
+    /// As [`Renderer::draw_tiles`], with the compute passes going to `submit`, which may time them.
+    pub(crate) fn draw_through<E: From<GpuError>>(
+        &mut self,
+        shot: &Shot,
+        format: Format,
+        mut submit: impl FnMut(&[Dispatch]) -> Result<(), GpuError>,
         mut take: impl FnMut(&Tile, &Buffer) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (gpu, subject) = (&self.queue.gpu.clone(), &*self.subject);
+        let (gpu, subject) = (&self.gpu.clone(), &*self.subject);
         let style = subject.style(shot.look);
         let tiles = cut(UVec2::from(format.size), format.supersample, self.tile_budget);
         let shown: Vec<bool> = (0..subject.populations.len()).map(|index| subject.is_shown(shot.look, index)).collect();
@@ -194,7 +187,7 @@ impl Renderer {
             true => members.spacings(gpu, shot.bodies, shot.survey)?,
             false => (members.buffer.clone(), Vec::new()),
         };
-        self.queue.run(&smoothing)?;
+        submit(&smoothing)?;
 
         let [lens_buffer, palette, paint_buffer, traits] = &self.buffers;
         let lens = Lens::new(shot, style, tiles[0].picture);
@@ -205,7 +198,7 @@ impl Renderer {
         let buffers = [lens_buffer, palette, paint_buffer, &members.buffer, positions, velocities, traits];
         let bodies = Splatted { buffers, spacings: &spacings, count: members.count() };
         if let Splatter::Photo(photo) = splatter {
-            self.queue.run(&photo.find_dust(gpu, &bodies)?)?;
+            submit(&photo.find_dust(gpu, &bodies)?)?;
         }
         darkroom.prepare(gpu, subject, shot, format.encoding)?;
         let strokes = if style == Style::Map { Vec::new() } else { shot.trails.strokes(shot, members) };
@@ -230,7 +223,7 @@ impl Renderer {
             }
             work.extend(darkroom.bloom.iter().filter(|_| has_bloom && index == 0).cloned());
             work.extend(is_kept.then(|| darkroom.develop.clone()));
-            self.queue.run(&work)?;
+            submit(&work)?;
             if is_kept {
                 take(tile, &darkroom.pixels)?;
             }

@@ -91,7 +91,7 @@ impl Quads {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         };
-        gpu.guarded(|device| device.create_texture(&descriptor).create_view(&Default::default()))
+        gpu.checked(|device| device.create_texture(&descriptor).create_view(&Default::default()))
     }
 
     /// Draws one tile into `target`.
@@ -134,7 +134,7 @@ impl Quads {
             let layout = &pipeline.get_bind_group_layout(0);
             let descriptor = wgpu::BindGroupDescriptor { label: Some("quads"), layout, entries: &entries };
             pass.set_pipeline(pipeline);
-            pass.set_bind_group(0, &gpu.guarded(|device| device.create_bind_group(&descriptor))?, &[]);
+            pass.set_bind_group(0, &gpu.checked(|device| device.create_bind_group(&descriptor))?, &[]);
             pass.draw(0..4, 0..instances);
         }
         drop(pass);
@@ -183,5 +183,5 @@ fn additive_pipeline(
         multiview_mask: None,
         cache: None,
     };
-    gpu.guarded(|device| device.create_render_pipeline(&descriptor))
+    gpu.checked(|device| device.create_render_pipeline(&descriptor))
 }

@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Vec4};
-use wgpu::BufferUsages as Usage;
 
 use super::smoothing::gather;
 use super::subject::{Sample, Sampled, Subject, robust_center};
@@ -33,13 +32,13 @@ struct Moment {
 }
 
 impl Subject {
-    /// Reads the sample back from bodies that are at `time`. It waits for the GPU.
-    pub fn survey(&self, gpu: &Gpu, bodies: &BodyBuffers, time: f64) -> Result<Survey, GpuError> {
+    /// Reads the sample back from bodies that are at `time`.
+    pub async fn survey(&self, gpu: &Gpu, bodies: &BodyBuffers, time: f64) -> Result<Survey, GpuError> {
         let count = self.sample.bodies.len();
         let rows: Vec<u32> = self.sample.bodies.iter().map(|body| body.row as u32).collect();
         let (rows, count_uniform) = (gpu.upload("sampled rows", &rows)?, gpu.uniform("sample size", &(count as u32))?);
         let chosen = gpu.buffer::<Vec4>("sample", count)?;
-        let staging = gpu.allocate("read-back buffer", 2 * chosen.size(), Usage::MAP_READ | Usage::COPY_DST)?;
+        let staging = gpu.staging(2 * chosen.size())?;
         // One submission for both, since each wait for the GPU costs as much as the work.
         let mut encoder = gpu.encoder();
         for (all, offset) in [(&bodies.positions, 0), (&bodies.velocities, chosen.size())] {
@@ -47,7 +46,7 @@ impl Subject {
             pass.record(&mut encoder.begin_compute_pass(&Default::default()));
             encoder.copy_buffer_to_buffer(&chosen, 0, &staging, offset, chosen.size());
         }
-        let both: Vec<Vec4> = gpu.read_mapped(&staging, gpu.submit(encoder), bytemuck::pod_collect_to_vec)?;
+        let both: Vec<Vec4> = gpu.read_mapped(&staging, gpu.submit(encoder), bytemuck::pod_collect_to_vec).await?;
         let (frame, (positions, velocities)) = (bodies.frame, both.split_at(both.len() / 2));
         let positions =
             positions[..count].iter().map(|position| frame.position_from_gpu(position.truncate())).collect();

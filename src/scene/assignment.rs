@@ -49,7 +49,7 @@ impl Assignment {
     }
 
     /// The first part of its key.
-    pub(super) fn root(&self) -> &str {
+    pub(crate) fn root(&self) -> &str {
         self.key.split('.').next().unwrap_or_default()
     }
 

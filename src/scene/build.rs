@@ -7,6 +7,7 @@ use super::particles::Particles;
 use super::subsample::subsample;
 use super::{MOST_BODIES, MOST_MODELS, Scene, SceneError, listed, populations};
 use crate::bodies::Bodies;
+use crate::columns::Columns;
 use crate::models::{Context, EncounterPlan, Model, Share, apportion};
 use crate::settings::{Precision, SettingError, within};
 use crate::simulation::MOST_IN_DOUBLE_PRECISION;
@@ -25,6 +26,8 @@ pub struct Setup {
     pub bodies: Arc<Bodies>,
     /// What was guessed or changed, for the user to see.
     pub notices: Vec<String>,
+    /// What else is known of each body.
+    pub(crate) columns: Arc<Columns>,
     /// The state to carry on from, if the scene was opened from a checkpoint.
     pub(crate) restart: Option<Vec<u8>>,
 }
@@ -144,7 +147,7 @@ impl Scene {
         if self.uniform_softening && populations::have_own_softening(&bodies) {
             populations::clear_softening(Arc::make_mut(&mut bodies));
         }
-        Ok(Setup { scene: self.clone(), bodies, notices, restart })
+        Ok(Setup { scene: self.clone(), bodies, notices, columns: Arc::default(), restart })
     }
 
     /// The file's bodies, then the models', then the listed ones.

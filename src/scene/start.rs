@@ -2,7 +2,8 @@
 
 use super::{Scene, SceneError, Setup};
 use crate::gpu::Gpu;
-use crate::simulation::{self, Checkpoint, Simulation, SimulationError};
+use crate::settings::Physics;
+use crate::simulation::{self, Checkpoint, Direction, SimulationError, System};
 
 impl Scene {
     /// As [`Scene::build`], but first refuses more bodies than the adapter can hold.
@@ -10,27 +11,50 @@ impl Scene {
         simulation::check_capacity(gpu, self.body_count()).map_err(|error| SceneError::TooLarge(error.to_string()))?;
         self.build()
     }
+
+    /// Whether it was read from a snapshot of its own run, whose bodies stand in for its recipes.
+    pub(crate) fn is_snapshot(&self) -> bool {
+        self.origin.particles.as_ref().is_some_and(|particles| particles.is_snapshot)
+    }
+
+    /// Everything that decides how its bodies move.
+    pub(crate) fn physics(&self) -> Physics {
+        Physics::from(&self.simulation)
+    }
 }
 
 impl Setup {
+    /// Starts the system, or carries it on from its checkpoint. Without a GPU it runs in double precision.
+    pub(crate) async fn system(&self, gpu: Option<&Gpu>, direction: Direction) -> Result<System, SimulationError> {
+        let mut physics = self.scene.physics();
+        if gpu.is_none() {
+            physics.settings.precision = crate::settings::Precision::Double;
+        }
+        let mut system = System::new(gpu, self.bodies.clone(), self.columns.clone(), &physics).await?;
+        let checkpoint = self.restart.as_deref().map(Checkpoint::from_bytes).transpose()?;
+        // A snapshot made between two steps holds the step before, which a run the other way must not start from.
+        let leads_here = |saved: &Checkpoint| saved.direction() == direction || saved.time() == self.bodies.time;
+        if let Some(checkpoint) = checkpoint.filter(leads_here) {
+            system.restore(&checkpoint).await?;
+            // Flags may have changed the physics since the checkpoint was written.
+            if *system.physics() != physics {
+                system.configure(&physics).await?;
+            }
+        }
+        system.set_direction(direction);
+        Ok(system)
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Setup {
     /// Starts the simulation, or carries it on from its checkpoint.
-    pub fn start(&self, gpu: &Gpu) -> Result<Simulation, SimulationError> {
-        self.resume(Simulation::new(gpu, self.bodies.clone(), &self.scene.simulation)?)
+    pub fn start(&self, gpu: &Gpu) -> Result<simulation::Simulation, SimulationError> {
+        Ok(simulation::Simulation { system: pollster::block_on(self.system(Some(gpu), Direction::Forwards))? })
     }
 
     /// As [`Setup::start`], in double precision on the CPU.
-    pub fn start_without_gpu(&self) -> Result<Simulation, SimulationError> {
-        self.resume(Simulation::without_gpu(self.bodies.clone(), &self.scene.simulation)?)
-    }
-
-    fn resume(&self, mut simulation: Simulation) -> Result<Simulation, SimulationError> {
-        if let Some(bytes) = &self.restart {
-            simulation.restore(&Checkpoint::from_bytes(bytes)?)?;
-            // Flags may have changed the settings since the checkpoint was written.
-            if *simulation.settings() != self.scene.simulation {
-                simulation.configure(&self.scene.simulation)?;
-            }
-        }
-        Ok(simulation)
+    pub fn start_without_gpu(&self) -> Result<simulation::Simulation, SimulationError> {
+        Ok(simulation::Simulation { system: pollster::block_on(self.system(None, Direction::Forwards))? })
     }
 }

@@ -5,6 +5,7 @@ mod compare;
 mod film;
 mod lesson;
 mod look;
+mod physics;
 mod simulation;
 
 pub use camera::*;
@@ -12,6 +13,7 @@ pub use compare::*;
 pub use film::*;
 pub use lesson::*;
 pub use look::*;
+pub use physics::Physics;
 pub use simulation::*;
 
 /// A setting whose value cannot be used.

@@ -1,63 +1,96 @@
 //! A moment of a run, exact to the bit.
 //!
-//! As bytes: a little-endian u32 format version, a u32 length, that much JSON, and then all the
-//! positions and all the velocities as little-endian floats of the run's precision.
+//! As bytes: a little-endian u32 format version, a u32 length, that much JSON, and then each column in turn,
+//! positions and velocities first, as little-endian u32s or floats of the run's precision.
+//!
+//! Version 1 has just those two columns, gravity alone and a clock that goes forwards. It is still written
+//! whenever that is enough, so that any release can carry such a run on.
 
-use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, Clock, SimulationError, State};
+use super::clock::Clock;
+use super::diagnostics::Baseline;
+use super::saved::{Label, Saved};
+use super::{Direction, Outcome, SimulationError};
+use crate::columns::{Element, Extent, POSITION, VELOCITY};
 use crate::gpu::Frame;
-use crate::settings::{Precision, SimulationSettings};
+use crate::settings::{Physics, Precision, SimulationSettings};
 
-const VERSION: u32 = 1;
+const NEWEST_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Header {
-    settings: SimulationSettings,
+    #[serde(flatten)]
+    physics: Physics,
     clock: Clock,
     baseline: Option<Baseline>,
     /// Present in single precision.
     frame: Option<Frame>,
+    /// Those after the positions and velocities.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    columns: Vec<Label>,
 }
 
-/// All that a run needs to carry on, but for the masses and populations. Forces are found again.
+/// All that a run needs to carry on, but for the masses and populations that it started with.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Checkpoint {
     header: Header,
-    state: State,
+    saved: Saved,
 }
 
 fn damaged(problem: impl ToString) -> SimulationError {
     SimulationError::BadCheckpoint(format!("it is damaged ({})", problem.to_string()))
 }
 
-/// Splits `bytes` into two equally long lists of vectors.
-fn vectors<const SIZE: usize, F: Copy, V: From<[F; 3]>>(
-    bytes: &[u8],
-    float: fn([u8; SIZE]) -> F,
-    is_finite: fn(&V) -> bool,
-) -> Result<(Vec<V>, Vec<V>), SimulationError> {
-    if !bytes.len().is_multiple_of(6 * SIZE) {
-        return Err(damaged("its bodies are cut short"));
+impl Header {
+    fn version(&self) -> u32 {
+        let is_gravity_alone = self.physics == Physics::from(&self.physics.settings);
+        let is_plain = is_gravity_alone && self.columns.is_empty() && self.clock.direction() == Direction::Forwards;
+        if is_plain { 1 } else { NEWEST_VERSION }
     }
-    let read = |half: &[u8]| -> Vec<V> {
-        half.as_chunks::<SIZE>().0.as_chunks::<3>().0.iter().map(|vector| vector.map(float).into()).collect()
-    };
-    let (positions, velocities) = bytes.split_at(bytes.len() / 2);
-    let (positions, velocities) = (read(positions), read(velocities));
-    match positions.iter().chain(&velocities).all(is_finite) {
-        true => Ok((positions, velocities)),
-        false => Err(damaged("it holds NaN or infinity")),
+
+    /// Cuts what follows the header into its columns.
+    fn cut_up(&self, mut bytes: &[u8]) -> Outcome<Saved> {
+        let float = match (self.physics.settings.precision, self.frame) {
+            (Precision::Single, Some(frame)) if frame.is_sound() => size_of::<f32>(),
+            (Precision::Double, None) => size_of::<f64>(),
+            _ => return Err(damaged("its scales do not fit its precision")),
+        };
+        let labels = Vec::from_iter([&POSITION, &VELOCITY].map(Label::from).into_iter().chain(self.columns.clone()));
+        let row_bytes = |label: &Label| match label.element {
+            Element::Vector => 3 * float,
+            Element::Scalar => float,
+            Element::Integer => size_of::<u32>(),
+        };
+        let [each_body, whole_run] = [Extent::EachBody, Extent::WholeRun]
+            .map(|extent| labels.iter().filter(|label| label.extent == extent).map(row_bytes).sum::<usize>());
+        let of_bodies = bytes.len().checked_sub(whole_run).filter(|length| length.is_multiple_of(each_body));
+        let count = of_bodies.ok_or_else(|| damaged("its bodies are cut short"))? / each_body;
+
+        let mut columns = Vec::new();
+        for label in labels {
+            let own;
+            (own, bytes) = bytes.split_at(row_bytes(&label) * label.extent.rows(count));
+            let is_finite = match (label.element, self.frame) {
+                (Element::Integer, _) => true,
+                (_, Some(_)) => own.as_chunks().0.iter().all(|&number| f32::from_le_bytes(number).is_finite()),
+                (_, None) => own.as_chunks().0.iter().all(|&number| f64::from_le_bytes(number).is_finite()),
+            };
+            if !is_finite {
+                return Err(damaged("it holds NaN or infinity"));
+            }
+            columns.push((label, bytemuck::pod_collect_to_vec(own)));
+        }
+        Ok(Saved { frame: self.frame, count, columns })
     }
 }
 
 impl Checkpoint {
-    pub(super) fn new(settings: SimulationSettings, clock: Clock, baseline: Option<Baseline>, state: State) -> Self {
-        let frame = if let State::Single { frame, .. } = state { Some(frame) } else { None };
+    pub(super) fn new(physics: Physics, clock: Clock, baseline: Option<Baseline>, saved: Saved) -> Self {
         // JSON has no infinity, and a baseline that large measures nothing.
         let baseline = baseline.filter(Baseline::is_finite);
-        Self { header: Header { settings, clock, baseline, frame }, state }
+        let columns = saved.columns.iter().skip(2).map(|(label, _)| label.clone()).collect();
+        Self { header: Header { physics, clock, baseline, frame: saved.frame, columns }, saved }
     }
 
     /// The simulated time.
@@ -72,13 +105,20 @@ impl Checkpoint {
 
     /// The settings that were in force.
     pub fn settings(&self) -> &SimulationSettings {
-        &self.header.settings
+        &self.header.physics.settings
     }
 
     /// About how many bytes this takes in memory.
     pub fn size(&self) -> usize {
-        let vector = if self.header.frame.is_some() { size_of::<Vec3>() } else { size_of::<DVec3>() };
-        size_of::<Self>() + 2 * vector * self.state.len()
+        size_of::<Self>() + self.saved.columns.iter().map(|(_, words)| size_of_val(&words[..])).sum::<usize>()
+    }
+
+    pub(crate) fn physics(&self) -> &Physics {
+        &self.header.physics
+    }
+
+    pub(crate) fn direction(&self) -> Direction {
+        self.header.clock.direction()
     }
 
     pub(super) fn clock(&self) -> Clock {
@@ -89,25 +129,17 @@ impl Checkpoint {
         self.header.baseline
     }
 
-    pub(super) fn state(&self) -> &State {
-        &self.state
+    pub(super) fn saved(&self) -> &Saved {
+        &self.saved
     }
 
     /// The checkpoint in a form that every later version reads.
     pub fn to_bytes(&self) -> Vec<u8> {
         // Plain numbers and names always serialize.
         let header = serde_json::to_vec(&self.header).unwrap_or_default();
-        let mut bytes = [&VERSION.to_le_bytes()[..], &(header.len() as u32).to_le_bytes(), &header].concat();
-        bytes.reserve(self.size());
-        match &self.state {
-            State::Single { positions, velocities, .. } => {
-                bytes.extend(positions.iter().chain(velocities).flat_map(Vec3::to_array).flat_map(f32::to_le_bytes));
-            }
-            State::Double { positions, velocities } => {
-                bytes.extend(positions.iter().chain(velocities).flat_map(DVec3::to_array).flat_map(f64::to_le_bytes));
-            }
-        }
-        bytes
+        let start = [self.header.version(), header.len() as u32].map(u32::to_le_bytes);
+        let columns = self.saved.columns.iter().map(|(_, words)| bytemuck::cast_slice(words));
+        Vec::from_iter([start.as_flattened(), &header].into_iter().chain(columns)).concat()
     }
 
     /// Reads what [`Checkpoint::to_bytes`] wrote.
@@ -115,29 +147,21 @@ impl Checkpoint {
         let cut_short = || damaged("it is cut short");
         let (version, bytes) = bytes.split_first_chunk().ok_or_else(cut_short)?;
         let version = u32::from_le_bytes(*version);
-        if version != VERSION {
-            let problem =
-                format!("it has format version {version}, and this Holmberg reads {VERSION}; update Holmberg");
-            return Err(SimulationError::BadCheckpoint(problem));
+        if !(1..=NEWEST_VERSION).contains(&version) {
+            return Err(SimulationError::BadCheckpoint(format!(
+                "it has format version {version}, and this Holmberg reads 1 to {NEWEST_VERSION}; update Holmberg"
+            )));
         }
         let (length, bytes) = bytes.split_first_chunk().ok_or_else(cut_short)?;
         let (header, bytes) = bytes.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(cut_short)?;
         let header: Header = serde_json::from_slice(header).map_err(damaged)?;
-        header.settings.validate().map_err(damaged)?;
-        if !header.clock.is_sound(header.settings.dt) {
+        header.physics.validate().map_err(damaged)?;
+        if !header.clock.is_sound(header.physics.settings.dt) {
             return Err(damaged("its clock makes no sense"));
         }
-        let state = match (header.settings.precision, header.frame) {
-            (Precision::Single, Some(frame)) if frame.is_sound() => {
-                let (positions, velocities) = vectors(bytes, f32::from_le_bytes, |v: &Vec3| v.is_finite())?;
-                State::Single { frame, positions, velocities }
-            }
-            (Precision::Double, None) => {
-                let (positions, velocities) = vectors(bytes, f64::from_le_bytes, |v: &DVec3| v.is_finite())?;
-                State::Double { positions, velocities }
-            }
-            _ => return Err(damaged("its scales do not fit its precision")),
-        };
-        Ok(Self { header, state })
+        Ok(Self { saved: header.cut_up(bytes)?, header })
     }
 }
+
+// Words are cast to bytes and back, which gives the format's order only on a little-endian machine.
+const _: () = assert!(cfg!(target_endian = "little"));

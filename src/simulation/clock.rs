@@ -5,11 +5,42 @@ use serde::{Deserialize, Serialize};
 /// Beyond this a count of steps is no longer exact in a double.
 const MOST_STEPS: f64 = 1e15;
 
+/// Which way a run goes in time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Direction {
+    #[default]
+    Forwards,
+    Backwards,
+}
+
+impl Direction {
+    /// The sign of a step.
+    pub fn sign(self) -> f64 {
+        if self == Self::Forwards { 1.0 } else { -1.0 }
+    }
+
+    /// Whether a run that goes this way passes `time` before `other`.
+    pub fn precedes(self, time: f64, other: f64) -> bool {
+        self.sign() * time < self.sign() * other
+    }
+
+    /// Whichever of two times it passes first.
+    pub fn first(self, time: f64, other: f64) -> f64 {
+        if self.precedes(other, time) { other } else { time }
+    }
+
+    /// Whichever of two times it passes last.
+    pub fn last(self, time: f64, other: f64) -> f64 {
+        if self.precedes(time, other) { other } else { time }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Clock {
     /// Where the present grid starts: at the input's time, or where the step was last changed.
     origin_time: f64,
     origin_step: u64,
+    /// Negative in a run that goes backwards.
     dt: f64,
     steps: u64,
 }
@@ -21,7 +52,18 @@ impl Clock {
 
     /// Whether a clock read from a file can drive steps of `dt`.
     pub fn is_sound(&self, dt: f64) -> bool {
-        self.dt == dt && self.origin_step <= self.steps && self.steps as f64 <= MOST_STEPS && self.time().is_finite()
+        self.dt.abs() == dt
+            && self.origin_step <= self.steps
+            && self.steps as f64 <= MOST_STEPS
+            && self.time().is_finite()
+    }
+
+    pub fn dt(&self) -> f64 {
+        self.dt
+    }
+
+    pub fn direction(&self) -> Direction {
+        if self.dt < 0.0 { Direction::Backwards } else { Direction::Forwards }
     }
 
     pub fn steps(&self) -> u64 {
@@ -49,7 +91,7 @@ impl Clock {
     /// Where `time` lies on the grid, in steps. Within rounding of a whole step, it is that step.
     fn place_of(&self, time: f64) -> f64 {
         let place = (time - self.origin_time) / self.dt;
-        let rounding = 1e-9 + 8.0 * f64::EPSILON * time.abs().max(self.origin_time.abs()) / self.dt;
+        let rounding = 1e-9 + 8.0 * f64::EPSILON * time.abs().max(self.origin_time.abs()) / self.dt.abs();
         if (place - place.round()).abs() <= rounding { place.round() } else { place }
     }
 
@@ -75,7 +117,9 @@ mod tests {
     fn decimal_times_land_on_the_grid() {
         assert_eq!(Clock::starting_at(0.0, 0.1).split(0.3), (3, 0.0));
         assert_eq!(Clock::starting_at(1.0, 0.5).split(2.25), (2, 0.25));
+        assert_eq!(Clock::starting_at(1.0, -0.5).split(-0.25), (2, -0.25));
         assert!(!Clock::starting_at(1.0, 0.5).can_reach(0.9));
+        assert!(!Clock::starting_at(1.0, -0.5).can_reach(1.1));
         assert!(!Clock::starting_at(1.0, 0.5).can_reach(f64::NAN));
     }
 
@@ -83,8 +127,8 @@ mod tests {
         #![proptest_config(crate::testing::seeded(256))]
 
         #[test]
-        fn a_time_that_the_clock_showed_is_found_again(start in -1e6..1e6, dt in 1e-4..10.0, steps in 0..10_000_000u64) {
-            let first = Clock::starting_at(start, dt);
+        fn a_time_that_the_clock_showed_is_found_again(start in -1e6..1e6, dt in 1e-4..10f64, steps in 0..10_000_000u64, backwards: bool) {
+            let first = Clock::starting_at(start, if backwards { -dt } else { dt });
             let mut later = first;
             later.tick(steps);
             prop_assert_eq!(first.split(later.time()), (steps, 0.0));

@@ -1,23 +1,29 @@
-//! The engine for `--precision double`: the same stages as the GPU's, on the exact sum.
+//! The engine for `--precision double`: the same stages as the GPU's, on the forces' references.
 
 use std::sync::Arc;
 
+use bytemuck::pod_collect_to_vec;
 use glam::{DVec3, Vec3Swizzles};
 
 use super::diagnostics::Totals;
-use super::engine::{Engine, Health, Outcome, State};
-use super::stages::Stage;
-use super::{MOST_IN_DOUBLE_PRECISION, SimulationError, StepRule};
+use super::engine::{Health, Start};
+use super::laws::Laws;
+use super::saved::Saved;
+use super::stages::{Stage, StepRule};
+use super::{MOST_IN_DOUBLE_PRECISION, Outcome, SimulationError};
 use crate::bodies::Bodies;
-use crate::gpu::{BodyBuffers, Gpu};
-use crate::gravity::{ExactGravity, Felt, SolverChoice};
+use crate::columns::{ACCELERATION, Column, Columns, Element, POSITION, VELOCITY, Values};
+use crate::forces::TotalPull;
+use crate::gpu::{BodyBuffers, Frame, Gpu};
+use crate::gravity::SolverChoice;
 use crate::settings::SimulationSettings;
+use crate::state::State;
 
 /// Pairs between looks at the state's health: a few hundredths of a second.
-const PAIRS_A_BATCH: u64 = 10_000_000;
+const PAIRS_BETWEEN_CHECKS: u64 = 10_000_000;
 
 #[derive(Clone, Copy, Default)]
-struct Motion {
+struct Phase {
     position: DVec3,
     velocity: DVec3,
 }
@@ -25,12 +31,12 @@ struct Motion {
 /// A Runge-Kutta step's starting point, and its change so far.
 #[derive(Clone, Copy, Default)]
 struct Progress {
-    start: Motion,
-    change: Motion,
+    start: Phase,
+    change: Phase,
 }
 
 /// Single-precision copies for the renderer.
-struct Display {
+struct Mirror {
     gpu: Gpu,
     live: BodyBuffers,
     preview: BodyBuffers,
@@ -38,76 +44,77 @@ struct Display {
 
 pub(super) struct CpuEngine {
     bodies: Arc<Bodies>,
-    gravity: ExactGravity,
-    choice: SolverChoice,
-    positions: Vec<DVec3>,
-    velocities: Vec<DVec3>,
-    felt: Vec<Felt>,
+    pub laws: Laws,
+    pub choice: SolverChoice,
+    state: State,
+    pulls: Vec<TotalPull>,
     progress: Vec<Progress>,
-    before_advance: State,
-    display: Option<Display>,
+    before_advance: (State, Vec<TotalPull>),
+    mirror: Option<Mirror>,
 }
 
 impl CpuEngine {
-    pub fn new(
-        gpu: Option<&Gpu>,
-        bodies: &Arc<Bodies>,
-        state: Option<&State>,
-        settings: &SimulationSettings,
-    ) -> Outcome<Self> {
+    pub fn new(gpu: Option<&Gpu>, start: Start, laws: Laws, settings: &SimulationSettings) -> Outcome<Self> {
+        let bodies = start.bodies;
         if bodies.len() > MOST_IN_DOUBLE_PRECISION {
             let (count, limit) = (bodies.len() as u64, MOST_IN_DOUBLE_PRECISION as u64);
             return Err(SimulationError::TooManyBodies { count, limit, holder: "double precision".to_owned() });
         }
-        let display = |gpu: &Gpu| -> Outcome<Display> {
-            Ok(Display {
-                gpu: gpu.clone(),
-                live: BodyBuffers::upload(gpu, bodies)?,
-                preview: BodyBuffers::upload(gpu, bodies)?,
-            })
+        let columns = laws.first_columns(bodies, start.given);
+        let mirror = |gpu: &Gpu| -> Outcome<Mirror> {
+            let live = BodyBuffers::upload_in(gpu, Frame::fitting(bodies, laws.forces.scales()), bodies, &columns)?;
+            Ok(Mirror { gpu: gpu.clone(), preview: live.empty_twin(gpu)?, live })
         };
-        let start = state.cloned().unwrap_or_else(|| State::Double {
-            positions: bodies.positions.clone(),
-            velocities: bodies.velocities.clone(),
-        });
         let mut engine = Self {
+            mirror: gpu.map(mirror).transpose()?,
             bodies: bodies.clone(),
-            gravity: ExactGravity::new(bodies, settings),
+            laws,
             choice: SolverChoice::on_cpu(settings),
-            positions: Vec::new(),
-            velocities: Vec::new(),
-            felt: Vec::new(),
+            state: State { positions: bodies.positions.clone(), velocities: bodies.velocities.clone(), columns },
+            pulls: Vec::new(),
             progress: vec![Progress::default(); bodies.len()],
-            before_advance: start,
-            display: gpu.map(display).transpose()?,
+            before_advance: Default::default(),
         };
-        engine.undo()?;
+        match start.saved {
+            Some(saved) => drop(engine.load(saved)?),
+            None => engine.find_forces(),
+        }
         Ok(engine)
     }
 
-    fn apply(&mut self, stage: Stage) {
-        let bodies = self.positions.iter_mut().zip(&mut self.velocities).zip(&self.felt).zip(&mut self.progress);
-        for (((position, velocity), &Felt { acceleration, .. }), progress) in bodies {
-            match stage {
-                Stage::Leap { closing_kick, decay, kick, drift } => {
-                    if closing_kick != 0.0 {
-                        *velocity += closing_kick * acceleration;
-                    }
-                    if drift != 0.0 {
-                        *velocity = *velocity * decay + kick * acceleration;
-                        *position += drift * *velocity;
-                    }
+    fn find_forces(&mut self) {
+        self.pulls = self.laws.forces.pulls(&self.state);
+        if !self.laws.forces.is_positional() {
+            let accelerations = self.pulls.iter().map(|pull| pull.acceleration).collect();
+            self.state.columns.set(&ACCELERATION, Values::Vectors(accelerations));
+        }
+    }
+
+    fn apply(&mut self, stage: Stage, dt: f64) {
+        let State { positions, velocities, .. } = &mut self.state;
+        let accelerations = self.pulls.iter().map(|pull| pull.acceleration);
+        let bodies = positions.iter_mut().zip(velocities).zip(accelerations);
+        match stage {
+            Stage::Operate => self.laws.operators.iter().for_each(|operator| operator.apply(&mut self.state, dt)),
+            Stage::Leap { closing_kick, kick, drift } => bodies.for_each(|((position, velocity), acceleration)| {
+                if closing_kick != 0.0 {
+                    *velocity += closing_kick * acceleration;
                 }
-                Stage::Slope { is_first, decay, weight, trial } => {
-                    *velocity *= decay;
+                if drift != 0.0 {
+                    *velocity += kick * acceleration;
+                    *position += drift * *velocity;
+                }
+            }),
+            Stage::Slope { is_first, weight, trial } => {
+                for (((position, velocity), acceleration), progress) in bodies.zip(&mut self.progress) {
                     if is_first {
-                        let start = Motion { position: *position, velocity: *velocity };
-                        *progress = Progress { start, change: Motion::default() };
+                        let start = Phase { position: *position, velocity: *velocity };
+                        *progress = Progress { start, change: Phase::default() };
                     }
                     progress.change.position += weight * *velocity;
                     progress.change.velocity += weight * acceleration;
                     let along_slope =
-                        |reach: f64| Motion { position: reach * *velocity, velocity: reach * acceleration };
+                        |reach: f64| Phase { position: reach * *velocity, velocity: reach * acceleration };
                     let change = trial.map_or(progress.change, along_slope);
                     *position = progress.start.position + change.position;
                     *velocity = progress.start.velocity + change.velocity;
@@ -115,105 +122,119 @@ impl CpuEngine {
             }
         }
         if stage.moves_bodies() {
-            self.felt = self.gravity.felt_by_all(&self.positions);
+            self.find_forces();
         }
     }
 
-    fn refresh_display(&self) -> Outcome<()> {
-        if let Some(Display { gpu, live, .. }) = &self.display {
-            live.write(gpu, &self.bodies.masses, &self.positions, &self.velocities)?;
+    fn refresh_mirror(&self) -> Outcome<()> {
+        if let Some(Mirror { gpu, live, .. }) = &self.mirror {
+            live.write(gpu, &self.bodies.masses, &self.state.positions, &self.state.velocities)?;
+            live.write_columns(gpu, &self.state.columns)?;
         }
         Ok(())
     }
-}
 
-impl Engine for CpuEngine {
-    fn choice(&self) -> &SolverChoice {
-        &self.choice
+    pub fn set_laws(&mut self, laws: Laws, settings: &SimulationSettings) {
+        (self.laws, self.choice) = (laws, SolverChoice::on_cpu(settings));
+        self.find_forces();
     }
 
-    fn configure(&mut self, settings: &SimulationSettings) -> Outcome<()> {
-        self.gravity = ExactGravity::new(&self.bodies, settings);
-        self.choice = SolverChoice::on_cpu(settings);
-        self.felt = self.gravity.felt_by_all(&self.positions);
-        Ok(())
+    pub fn steps_between_checks(&self) -> u64 {
+        (PAIRS_BETWEEN_CHECKS / (self.bodies.len() as u64 + 10).pow(2)).max(1)
     }
 
-    fn batch_length(&self) -> u64 {
-        (PAIRS_A_BATCH / (self.positions.len() as u64 + 10).pow(2)).max(1)
-    }
-
-    fn advance(&mut self, rule: &StepRule, count: u64) -> Outcome<Health> {
-        self.before_advance = self.state(false)?;
-        rule.stages().of(count).for_each(|&stage| self.apply(stage));
-        if !self.positions.iter().chain(&self.velocities).all(|vector| vector.length_squared().is_finite()) {
+    pub fn advance(&mut self, rule: StepRule, count: u64) -> Outcome<Health> {
+        self.before_advance = (self.state.clone(), self.pulls.clone());
+        rule.stages(!self.laws.operators.is_empty()).of(count).for_each(|&stage| self.apply(stage, rule.dt));
+        let State { positions, velocities, .. } = &self.state;
+        if !positions.iter().chain(velocities).all(|vector| vector.length_squared().is_finite()) {
             return Ok(Health::NotFinite);
         }
-        self.refresh_display()?;
+        self.refresh_mirror()?;
         Ok(Health::Good)
     }
 
-    fn undo(&mut self) -> Outcome<()> {
-        self.load(&self.before_advance.clone()).map(drop)
+    pub fn undo(&mut self) -> Outcome<()> {
+        (self.state, self.pulls) = self.before_advance.clone();
+        self.refresh_mirror()
     }
 
-    fn state(&self, before_advance: bool) -> Outcome<State> {
-        Ok(match before_advance {
-            true => self.before_advance.clone(),
-            false => State::Double { positions: self.positions.clone(), velocities: self.velocities.clone() },
-        })
+    pub fn save(&self, before_advance: bool) -> Saved {
+        let state = if before_advance { &self.before_advance.0 } else { &self.state };
+        let motion = [(&POSITION, &state.positions), (&VELOCITY, &state.velocities)];
+        let others = state.columns.iter().map(|(column, values)| match values {
+            Values::Vectors(values) => (column.into(), pod_collect_to_vec(values)),
+            Values::Scalars(values) => (column.into(), pod_collect_to_vec(values)),
+            Values::Integers(values) => (column.into(), values.clone()),
+        });
+        let columns = motion.map(|(column, values)| (column.into(), pod_collect_to_vec(values)));
+        Saved { frame: None, count: self.bodies.len(), columns: columns.into_iter().chain(others).collect() }
     }
 
-    fn load(&mut self, state: &State) -> Outcome<bool> {
-        let State::Double { positions, velocities } = state else {
+    pub fn load(&mut self, saved: &Saved) -> Outcome<bool> {
+        if saved.frame.is_some() {
             return Ok(false);
+        }
+        let values = |(column, _): (&'static Column, &Values)| {
+            saved.words(column).map(|words| match column.element {
+                Element::Vector => (column, Values::Vectors(pod_collect_to_vec(words))),
+                Element::Scalar => (column, Values::Scalars(pod_collect_to_vec(words))),
+                Element::Integer => (column, Values::Integers(words.to_vec())),
+            })
         };
-        self.positions.clone_from(positions);
-        self.velocities.clone_from(velocities);
-        self.felt = self.gravity.felt_by_all(positions);
-        self.refresh_display()?;
-        Ok(true)
+        self.state = State {
+            positions: pod_collect_to_vec(saved.words(&POSITION)?),
+            velocities: pod_collect_to_vec(saved.words(&VELOCITY)?),
+            columns: self.state.columns.iter().map(values).collect::<Outcome<_>>()?,
+        };
+        self.pulls = self.laws.forces.pulls(&self.state);
+        if let Some(Values::Vectors(kept)) = self.state.columns.get(&ACCELERATION) {
+            self.pulls.iter_mut().zip(kept).for_each(|(pull, &kept)| pull.acceleration = kept);
+        }
+        self.refresh_mirror().map(|()| true)
     }
 
-    fn motions(&self, stride: usize) -> Outcome<(Vec<DVec3>, Vec<DVec3>)> {
+    pub fn motions(&self, stride: usize) -> (Vec<DVec3>, Vec<DVec3>) {
         let thinned = |vectors: &[DVec3]| vectors.iter().step_by(stride).copied().collect();
-        Ok((thinned(&self.positions), thinned(&self.velocities)))
+        (thinned(&self.state.positions), thinned(&self.state.velocities))
     }
 
-    fn accelerations(&self) -> Outcome<Vec<DVec3>> {
-        Ok(self.felt.iter().map(|felt| felt.acceleration).collect())
+    pub fn columns(&self) -> &Columns {
+        &self.state.columns
     }
 
-    fn potentials(&self) -> Outcome<Vec<f64>> {
-        Ok(self.felt.iter().map(|felt| felt.potential).collect())
+    pub fn pulls(&self) -> &[TotalPull] {
+        &self.pulls
     }
 
-    fn totals(&self) -> Outcome<Totals> {
+    pub fn totals(&self) -> Totals {
         let mut totals = Totals::default();
-        for (body, (&mass, felt)) in self.bodies.masses.iter().zip(&self.felt).enumerate() {
-            let (position, velocity, force) = (self.positions[body], self.velocities[body], mass * felt.acceleration);
+        for (body, (&mass, pull)) in self.bodies.masses.iter().zip(&self.pulls).enumerate() {
+            let (position, velocity) = (self.state.positions[body], self.state.velocities[body]);
+            let force = mass * pull.acceleration;
             totals.kinetic_energy += 0.5 * mass * velocity.length_squared();
-            totals.potential_energy += 0.5 * mass * felt.potential;
+            totals.potential_energy += mass * pull.energy;
             totals.momentum += mass * velocity;
             totals.angular_momentum += mass * position.cross(velocity);
             totals.virial_squares += position * force;
             totals.virial_products += position.xxy() * force.yzz();
         }
-        Ok(totals)
+        totals
     }
 
-    fn buffers(&self) -> Option<&BodyBuffers> {
-        self.display.as_ref().map(|display| &display.live)
+    pub fn buffers(&self) -> Option<&BodyBuffers> {
+        self.mirror.as_ref().map(|mirror| &mirror.live)
     }
 
-    fn preview(&mut self, ahead: f64) -> Outcome<BodyBuffers> {
-        let Display { gpu, preview, .. } = self.display.as_ref().ok_or(SimulationError::NoGpu)?;
+    pub fn preview(&self, ahead: f64) -> Outcome<BodyBuffers> {
+        let Mirror { gpu, live, preview } = self.mirror.as_ref().ok_or(SimulationError::NoGpu)?;
         let moved = |body: usize| {
-            let (velocity, gain) = (self.velocities[body], ahead * self.felt[body].acceleration);
-            (self.positions[body] + ahead * (velocity + 0.5 * gain), velocity + gain)
+            let (velocity, gain) = (self.state.velocities[body], ahead * self.pulls[body].acceleration);
+            (self.state.positions[body] + ahead * (velocity + 0.5 * gain), velocity + gain)
         };
-        let (positions, velocities): (Vec<DVec3>, Vec<DVec3>) = (0..self.positions.len()).map(moved).unzip();
+        let (positions, velocities): (Vec<DVec3>, Vec<DVec3>) = (0..self.bodies.len()).map(moved).unzip();
         preview.write(gpu, &self.bodies.masses, &positions, &velocities)?;
+        live.copy_others_to(gpu, preview);
         Ok(preview.clone())
     }
 }

@@ -4,8 +4,8 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::bodies::{Bodies, PopulationKind, quantile};
-use crate::gravity::ExactGravity;
-use crate::settings::SimulationSettings;
+use crate::forces::{ForceSum, TotalPull};
+use crate::state::State;
 
 /// Sums over all the bodies, in the user's units.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,7 +65,7 @@ pub struct Diagnostics {
     pub time: f64,
     /// K.
     pub kinetic_energy: f64,
-    /// W, under the softened law.
+    /// W, under the softened law, with the bodies' energy in any fixed potential.
     pub potential_energy: f64,
     /// (E − E₀)/|E₀|; relative to K₀ + |W₀| instead when |E₀| is under 1% of that.
     pub energy_error: f64,
@@ -73,7 +73,7 @@ pub struct Diagnostics {
     pub momentum: DVec3,
     /// Σ m x × v, about the origin.
     pub angular_momentum: DVec3,
-    /// Σ xᵢFⱼ as xx, yy, zz, xy, xz, yz.
+    /// Σ xᵢFⱼ about the origin, as xx, yy, zz, xy, xz, yz.
     pub virial_tensor: [f64; 6],
     /// 2K/|Σ x·F|, which is one in equilibrium whatever the softening; zero if there are no forces.
     pub virial_ratio: f64,
@@ -126,14 +126,14 @@ pub(super) fn sample_of(bodies: &Bodies, most: usize) -> Vec<usize> {
 impl ForceError {
     pub(super) fn measure(
         bodies: &Bodies,
-        settings: &SimulationSettings,
-        positions: &[DVec3],
+        forces: &ForceSum,
+        state: &State,
         accelerations: &[DVec3],
         samples: usize,
     ) -> Self {
         let sample = sample_of(bodies, samples);
-        let exact = ExactGravity::new(bodies, settings).felt_by(&sample, positions);
-        let error = |(&body, exact): (&usize, &crate::gravity::Felt)| {
+        let exact = forces.pulls_on(state, &sample);
+        let error = |(&body, exact): (&usize, &TotalPull)| {
             // Where the pulls cancel by symmetry, their sum is no measure.
             let scale = exact.acceleration.length().max(1e-6 * exact.gross_pull);
             ratio_or_zero(accelerations[body].distance(exact.acceleration), scale)

@@ -1,35 +1,22 @@
-//! What a simulation needs from whatever holds its numbers: the GPU, or the CPU in double precision.
+//! Whatever holds a system's numbers: the GPU, or the CPU in double precision.
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::cpu_engine::CpuEngine;
 use super::diagnostics::Totals;
 use super::gpu_engine::GpuEngine;
-use super::{SimulationError, StepRule};
+use super::laws::Laws;
+use super::saved::Saved;
+use super::stages::StepRule;
+use super::{Outcome, SimulationError};
 use crate::bodies::Bodies;
-use crate::gpu::{BodyBuffers, Frame, Gpu, StageTime};
+use crate::columns::{Column, Columns, Values};
+use crate::gpu::{BodyBuffers, Gpu, StageTime};
 use crate::gravity::{Cell, SolverChoice};
+use crate::operators::Operator;
 use crate::settings::{Precision, SimulationSettings};
-
-pub(super) type Outcome<T> = Result<T, SimulationError>;
-
-/// The positions and velocities, with exactly the bits that an engine holds.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum State {
-    Single { frame: Frame, positions: Vec<Vec3>, velocities: Vec<Vec3> },
-    Double { positions: Vec<DVec3>, velocities: Vec<DVec3> },
-}
-
-impl State {
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Single { positions, .. } => positions.len(),
-            Self::Double { positions, .. } => positions.len(),
-        }
-    }
-}
 
 /// Whether a state can be stepped further.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,61 +42,164 @@ impl Health {
     }
 }
 
-/// Between calls, the accelerations always belong to the current positions. Values are in the user's units.
-pub(super) trait Engine: Send {
-    fn choice(&self) -> &SolverChoice;
+/// What an engine starts from: `saved` if there is one, and otherwise the bodies and their columns.
+#[derive(Clone, Copy)]
+pub(super) struct Start<'a> {
+    pub bodies: &'a Arc<Bodies>,
+    pub given: &'a Columns,
+    pub saved: Option<&'a Saved>,
+}
 
-    /// Takes on a new solver or softening. On failure nothing changes.
-    fn configure(&mut self, settings: &SimulationSettings) -> Outcome<()>;
+/// Between calls, the accelerations always belong to the present state. Values are in the user's units.
+pub(super) enum Engine {
+    Gpu(Box<GpuEngine>),
+    Cpu(Box<CpuEngine>),
+}
+
+impl Engine {
+    pub async fn new(gpu: Option<&Gpu>, start: Start<'_>, laws: Laws, settings: &SimulationSettings) -> Outcome<Self> {
+        Ok(match settings.precision {
+            Precision::Single => {
+                Self::Gpu(Box::new(GpuEngine::new(gpu.ok_or(SimulationError::NoGpu)?, start, laws, settings).await?))
+            }
+            Precision::Double => Self::Cpu(Box::new(CpuEngine::new(gpu, start, laws, settings)?)),
+        })
+    }
+
+    pub fn choice(&self) -> &SolverChoice {
+        match self {
+            Self::Gpu(engine) => &engine.choice,
+            Self::Cpu(engine) => &engine.choice,
+        }
+    }
+
+    /// Takes on laws that need the same columns. On failure nothing changes.
+    pub async fn set_laws(&mut self, laws: Laws, settings: &SimulationSettings) -> Outcome<()> {
+        match self {
+            Self::Gpu(engine) => engine.set_laws(laws, settings).await?,
+            Self::Cpu(engine) => engine.set_laws(laws, settings),
+        }
+        Ok(())
+    }
+
+    pub fn set_operators(&mut self, operators: Vec<Box<dyn Operator>>) {
+        match self {
+            Self::Gpu(engine) => engine.set_operators(operators),
+            Self::Cpu(engine) => engine.laws.operators = operators,
+        }
+    }
 
     /// How many steps to take between looks at the state's health.
-    fn batch_length(&self) -> u64;
+    pub fn steps_between_checks(&self) -> u64 {
+        match self {
+            Self::Gpu(engine) => engine.steps_between_checks(),
+            Self::Cpu(engine) => engine.steps_between_checks(),
+        }
+    }
 
     /// Remembers the state for `undo`, and takes `count` steps.
-    fn advance(&mut self, rule: &StepRule, count: u64) -> Outcome<Health>;
+    pub async fn advance(&mut self, rule: StepRule, count: u64) -> Outcome<Health> {
+        match self {
+            Self::Gpu(engine) => engine.advance(rule, count).await,
+            Self::Cpu(engine) => engine.advance(rule, count),
+        }
+    }
 
     /// Goes back to before the last `advance`.
-    fn undo(&mut self) -> Outcome<()>;
+    pub async fn undo(&mut self) -> Outcome<()> {
+        match self {
+            Self::Gpu(engine) => engine.undo().await,
+            Self::Cpu(engine) => engine.undo(),
+        }
+    }
 
     /// The state now, or the one that `undo` would bring back.
-    fn state(&self, before_advance: bool) -> Outcome<State>;
+    pub async fn save(&self, before_advance: bool) -> Outcome<Saved> {
+        match self {
+            Self::Gpu(engine) => engine.save(before_advance).await,
+            Self::Cpu(engine) => Ok(engine.save(before_advance)),
+        }
+    }
 
-    /// Takes on `state`, or returns false if that needs a new engine.
-    fn load(&mut self, state: &State) -> Outcome<bool>;
+    /// Takes on a saved state, or returns false if that needs a new engine.
+    pub async fn load(&mut self, saved: &Saved) -> Outcome<bool> {
+        match self {
+            Self::Gpu(engine) => engine.load(saved).await,
+            Self::Cpu(engine) => engine.load(saved),
+        }
+    }
 
     /// The position and velocity of every `stride`th body.
-    fn motions(&self, stride: usize) -> Outcome<(Vec<DVec3>, Vec<DVec3>)>;
+    pub async fn motions(&self, stride: usize) -> Outcome<(Vec<DVec3>, Vec<DVec3>)> {
+        match self {
+            Self::Gpu(engine) => engine.motions(stride).await,
+            Self::Cpu(engine) => Ok(engine.motions(stride)),
+        }
+    }
 
-    fn accelerations(&self) -> Outcome<Vec<DVec3>>;
+    /// Every column but the positions and velocities.
+    pub async fn columns(&self) -> Outcome<Columns> {
+        match self {
+            Self::Gpu(engine) => Ok(engine.live.read_columns(&engine.gpu).await?),
+            Self::Cpu(engine) => Ok(engine.columns().clone()),
+        }
+    }
 
-    fn potentials(&self) -> Outcome<Vec<f64>>;
+    pub async fn column(&self, column: &Column) -> Outcome<Option<Values>> {
+        match self {
+            Self::Gpu(engine) => Ok(engine.live.read_column(&engine.gpu, column).await?),
+            Self::Cpu(engine) => Ok(engine.columns().get(column).cloned()),
+        }
+    }
 
-    fn totals(&self) -> Outcome<Totals>;
+    pub async fn accelerations(&self) -> Outcome<Vec<DVec3>> {
+        match self {
+            Self::Gpu(engine) => engine.accelerations().await,
+            Self::Cpu(engine) => Ok(engine.pulls().iter().map(|pull| pull.acceleration).collect()),
+        }
+    }
 
-    fn buffers(&self) -> Option<&BodyBuffers>;
+    pub async fn potentials(&self) -> Outcome<Vec<f64>> {
+        match self {
+            Self::Gpu(engine) => engine.potentials().await,
+            Self::Cpu(engine) => Ok(engine.pulls().iter().map(|pull| pull.potential).collect()),
+        }
+    }
+
+    pub async fn totals(&self) -> Outcome<Totals> {
+        match self {
+            Self::Gpu(engine) => engine.totals().await,
+            Self::Cpu(engine) => Ok(engine.totals()),
+        }
+    }
+
+    pub fn buffers(&self) -> Option<&BodyBuffers> {
+        match self {
+            Self::Gpu(engine) => Some(&engine.live),
+            Self::Cpu(engine) => engine.buffers(),
+        }
+    }
 
     /// A copy of the bodies, each moved `ahead` along its parabola.
-    fn preview(&mut self, ahead: f64) -> Outcome<BodyBuffers>;
+    pub fn preview(&mut self, ahead: f64) -> Outcome<BodyBuffers> {
+        match self {
+            Self::Gpu(engine) => engine.preview(ahead),
+            Self::Cpu(engine) => engine.preview(ahead),
+        }
+    }
 
-    fn cells(&self, _most: usize) -> Outcome<Vec<Cell>> {
-        Ok(Vec::new())
+    pub async fn cells(&self, most: usize) -> Outcome<Vec<Cell>> {
+        match self {
+            Self::Gpu(engine) => engine.cells(most).await,
+            Self::Cpu(_) => Ok(Vec::new()),
+        }
     }
 
     /// The GPU's time for each stage of a step, which is then undone.
-    fn profile(&mut self, _rule: &StepRule) -> Outcome<Vec<StageTime>> {
-        Ok(Vec::new())
+    pub async fn profile(&mut self, rule: StepRule) -> Outcome<Vec<StageTime>> {
+        match self {
+            Self::Gpu(engine) => engine.profile(rule).await,
+            Self::Cpu(_) => Ok(Vec::new()),
+        }
     }
-}
-
-/// An engine for `bodies`, at `state` if one is given and otherwise where they stand.
-pub(super) fn start(
-    gpu: Option<&Gpu>,
-    bodies: &Arc<Bodies>,
-    state: Option<&State>,
-    settings: &SimulationSettings,
-) -> Outcome<Box<dyn Engine>> {
-    Ok(match settings.precision {
-        Precision::Single => Box::new(GpuEngine::new(gpu.ok_or(SimulationError::NoGpu)?, bodies, state, settings)?),
-        Precision::Double => Box::new(CpuEngine::new(gpu, bodies, state, settings)?),
-    })
 }

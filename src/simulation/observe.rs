@@ -1,80 +1,105 @@
 //! Reading a run: its bodies, forces, diagnostics and buffers.
 
-use super::{Baseline, Diagnostics, ForceError, Forces, Simulation, SimulationError, StepRule};
+use super::diagnostics::Baseline;
+use super::{Diagnostics, ForceError, Forces, Outcome, SimulationError, System};
 use crate::bodies::Bodies;
+use crate::columns::{ACCELERATION, Columns, POPULATION, Values};
 use crate::gpu::{BodyBuffers, StageTime};
 use crate::gravity::Cell;
+use crate::state::State;
 
-impl Simulation {
+impl System {
     /// The bodies now, in input order.
-    pub fn bodies(&self) -> Result<Bodies, SimulationError> {
+    pub async fn bodies(&self) -> Outcome<Bodies> {
         if self.is_untouched && self.between_steps.is_none() {
             return Ok(Bodies::clone(&self.initial));
         }
-        let (positions, velocities) = self.engine.motions(1)?;
-        let Bodies { units, masses, population_of, populations, ids, names, .. } = &*self.initial;
+        let (positions, velocities) = self.engine.motions(1).await?;
+        let Bodies { units, masses, populations, ids, names, .. } = &*self.initial;
         Ok(Bodies {
             units: *units,
             time: self.time(),
             masses: masses.clone(),
             positions,
             velocities,
-            population_of: population_of.clone(),
+            population_of: self.population_of(1).await?,
             populations: populations.clone(),
             ids: ids.clone(),
             names: names.clone(),
         })
     }
 
-    /// At most `most` evenly spaced bodies, which carry the mass of those left out.
-    pub(crate) fn bodies_sampled(&self, most: usize) -> Result<Bodies, SimulationError> {
-        let stride = self.initial.len().div_ceil(most.max(1));
+    /// The population of every `stride`th body, which an operator may have changed.
+    async fn population_of(&self, stride: usize) -> Outcome<Vec<u16>> {
+        let changing = self.engine.column(&POPULATION).await?;
+        let last = self.initial.populations.len() as u32 - 1;
+        Ok(match changing {
+            Some(Values::Integers(now)) => now.iter().step_by(stride).map(|&index| index.min(last) as u16).collect(),
+            _ => self.initial.population_of.iter().step_by(stride).copied().collect(),
+        })
+    }
+
+    /// Every `stride`th body now, which reads back no more than those.
+    pub async fn every_nth_body(&self, stride: usize) -> Outcome<Bodies> {
         let mut sample = self.initial.select(&(0..self.initial.len()).step_by(stride).collect::<Vec<_>>());
-        (sample.positions, sample.velocities) = self.engine.motions(stride)?;
-        sample.masses.iter_mut().for_each(|mass| *mass *= stride as f64);
+        (sample.positions, sample.velocities) = self.engine.motions(stride).await?;
+        sample.population_of = self.population_of(stride).await?;
         sample.time = self.time();
         Ok(sample)
     }
 
+    /// The columns that go with [`System::bodies`]: with both, another run can start from here.
+    pub async fn columns(&self) -> Outcome<Columns> {
+        let mut columns = self.engine.columns().await?;
+        columns.retain(|column| ![&POPULATION, &ACCELERATION].contains(&column));
+        Ok(columns)
+    }
+
     /// Each body's acceleration and potential now.
-    pub fn forces(&self) -> Result<Forces, SimulationError> {
-        Ok(Forces { accelerations: self.engine.accelerations()?, potentials: self.engine.potentials()? })
+    pub async fn forces(&self) -> Outcome<Forces> {
+        Ok(Forces { accelerations: self.engine.accelerations().await?, potentials: self.engine.potentials().await? })
     }
 
     /// Energies, momenta and the virial tensor now. It costs about one force sum.
-    pub fn diagnostics(&self) -> Result<Diagnostics, SimulationError> {
-        let totals = self.engine.totals()?;
+    pub async fn diagnostics(&self) -> Outcome<Diagnostics> {
+        let totals = self.engine.totals().await?;
         let baseline = self.baseline.get().unwrap_or(Baseline::of(&totals));
         self.baseline.set(Some(baseline));
         Ok(Diagnostics::new(self.initial.len(), self.steps(), self.time(), &totals, baseline))
     }
 
-    /// The error of about `samples` bodies' forces against the exact sum, which the CPU works out.
-    pub fn force_error(&self, samples: usize) -> Result<ForceError, SimulationError> {
-        let (positions, _) = self.engine.motions(1)?;
-        Ok(ForceError::measure(&self.initial, &self.settings, &positions, &self.engine.accelerations()?, samples))
+    /// The state as the engine holds it, which at the start has fewer digits than the bodies had.
+    pub async fn state(&self) -> Outcome<State> {
+        let (positions, velocities) = self.engine.motions(1).await?;
+        Ok(State { positions, velocities, columns: self.engine.columns().await? })
+    }
+
+    /// The error of about `samples` bodies' forces against the references, which the CPU works out.
+    pub async fn force_error(&self, samples: usize) -> Outcome<ForceError> {
+        let (state, found) = (self.state().await?, self.engine.accelerations().await?);
+        Ok(ForceError::measure(&self.initial, &self.laws().forces, &state, &found, samples))
     }
 
     /// Up to `most` of the tree's cells, the largest first. All pairs has none.
-    pub(crate) fn tree_cells(&self, most: usize) -> Result<Vec<Cell>, SimulationError> {
-        self.engine.cells(most)
+    pub async fn tree_cells(&self, most: usize) -> Outcome<Vec<Cell>> {
+        self.engine.cells(most).await
     }
 
     /// The simulation's own buffers, for drawing. Ask again after `configure` or `restore`.
-    pub(crate) fn buffers(&self) -> Result<BodyBuffers, SimulationError> {
+    pub fn buffers(&self) -> Outcome<BodyBuffers> {
         self.engine.buffers().cloned().ok_or(SimulationError::NoGpu)
     }
 
     /// Steps on to `time`, and returns a copy of the bodies there for drawing. The next call reuses it.
     ///
     /// Between steps each body follows its parabola, which costs no force sum.
-    pub(crate) fn buffers_at(&mut self, time: f64) -> Result<BodyBuffers, SimulationError> {
-        let remainder = self.step_towards(time)?;
+    pub async fn buffers_at(&mut self, time: f64) -> Outcome<BodyBuffers> {
+        let remainder = self.step_towards(time).await?;
         self.engine.preview(remainder)
     }
 
     /// The time that each stage of one step takes on the GPU. The step is undone.
-    pub(crate) fn profile_step(&mut self) -> Result<Vec<StageTime>, SimulationError> {
-        self.engine.profile(&StepRule::new(&self.settings, self.settings.dt))
+    pub async fn profile_step(&mut self) -> Outcome<Vec<StageTime>> {
+        self.engine.profile(self.step_rule(None)).await
     }
 }

@@ -1,21 +1,16 @@
-//! What the session asks of the worker thread, and what it hears back.
+//! What the session asks of the worker, and what it hears back.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::history::Projectile;
-use super::timing::Timing;
-use crate::analysis::{Chart, EnergyWarning, Sample};
+use super::{Lasso, Timing};
 use crate::app::notices::Notice;
 use crate::app::store::Bookmark;
-use crate::bodies::Bodies;
 use crate::formats::Remedy;
-use crate::gpu::{BodyBuffers, Gpu};
-use crate::gravity::{Cell, SolverChoice};
-use crate::render::{Camera, Subject, Survey, Trails};
+use crate::gpu::Gpu;
+use crate::render::Camera;
 use crate::scene::{Overrides, Scene};
 use crate::settings::{LookSettings, SimulationSettings};
-use crate::simulation::ForceError;
+use crate::timeline::{Projectile, TimelineStatus, Watched};
 
 /// What the user named, and the options that it is read with.
 #[derive(Clone, Debug, Default)]
@@ -37,8 +32,7 @@ impl Input {
 
     /// Whether this is a built-in scene for which the user has named no body count.
     pub(super) fn leaves_count_open(&self) -> bool {
-        let names_count =
-            self.overrides.assignments.iter().any(|assignment| format!("{assignment:?}").contains("key: \"bodies"));
+        let names_count = self.overrides.assignments.iter().any(|assignment| assignment.root() == "bodies");
         crate::scene::built_in::find(&self.name).is_some() && !names_count
     }
 }
@@ -55,23 +49,6 @@ pub enum Opening {
     /// A scene that was made in the window.
     Design(Box<Scene>),
     Bookmark(Box<Bookmark>),
-}
-
-/// Measurements that are made only while a panel shows them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Watched {
-    pub force_error: bool,
-    pub tree_cells: bool,
-    pub rotation_curve: bool,
-}
-
-/// An outline drawn on one run's picture.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Lasso {
-    pub run: usize,
-    /// In the pixels of a picture of `size`.
-    pub outline: Vec<glam::DVec2>,
-    pub size: [u32; 2],
 }
 
 pub enum Command {
@@ -126,7 +103,7 @@ pub struct Opened {
     pub is_new_run: bool,
 }
 
-pub enum Report {
+pub enum Event {
     Opened(Opening, Box<Opened>),
     /// A scene could not be started, and the old one is untouched.
     Refused {
@@ -142,33 +119,27 @@ pub enum Report {
     Notice(Notice),
     /// This many more commands have been carried out.
     Done(usize),
+    /// The worker has ended, through a fault in Holmberg itself.
+    Panicked(String),
 }
 
-/// Everything that the window shows of the runs, at one moment.
+/// The timeline at one moment, and what the worker is doing.
 #[derive(Clone)]
 pub struct Status {
-    pub clock: f64,
-    pub start: f64,
-    /// The latest time that has been simulated.
-    pub reached: f64,
-    /// The time of the last snapshot, when this is a playback.
-    pub playback_end: Option<f64>,
+    pub timeline: TimelineStatus,
     /// Where a seek is going.
     pub goal: Option<f64>,
-    /// The simulated time that a second should show at normal speed.
-    pub pace: f64,
-    /// The time by which the scene has shown what it is about.
-    pub horizon: f64,
-    /// One, or two in a comparison.
-    pub runs: Vec<RunStatus>,
-    /// The times of the first run's checkpoints, or of a playback's snapshots.
-    pub checkpoints: Vec<f64>,
-    pub checkpoint_bytes: usize,
-    /// The times at which the user changed something.
-    pub changes: Vec<f64>,
     pub timings: Vec<Timing>,
     /// How many devices were lost before the one that holds the buffers.
     pub devices_lost: u32,
+}
+
+impl std::ops::Deref for Status {
+    type Target = TimelineStatus;
+
+    fn deref(&self) -> &TimelineStatus {
+        &self.timeline
+    }
 }
 
 impl Status {
@@ -176,44 +147,4 @@ impl Status {
     pub fn has_job(&self) -> bool {
         self.goal.is_some() || self.timings.iter().any(|timing| timing.seconds.is_none())
     }
-}
-
-#[derive(Clone)]
-pub struct RunStatus {
-    /// The bodies as they started, with any that were thrown in.
-    pub bodies: Arc<Bodies>,
-    pub subject: Arc<Subject>,
-    pub buffers: BodyBuffers,
-    pub survey: Survey,
-    pub trails: Arc<Trails>,
-    /// `None` in a playback.
-    pub physics: Option<Physics>,
-    pub measured: Measured,
-}
-
-impl RunStatus {
-    /// The last one that was measured by `time`.
-    pub fn energy_error_at(&self, time: f64) -> Option<f64> {
-        self.measured.samples.iter().rfind(|sample| sample.time <= time).map(|sample| sample.energy_error)
-    }
-}
-
-#[derive(Clone)]
-pub struct Physics {
-    pub settings: SimulationSettings,
-    pub solver: SolverChoice,
-    /// Every step taken since the scene opened, replays included.
-    pub steps_taken: u64,
-    /// The pairs that one step would sum if it summed them all.
-    pub pairs_per_step: f64,
-}
-
-#[derive(Clone, Default)]
-pub struct Measured {
-    /// In order of time.
-    pub samples: Arc<Vec<Sample>>,
-    pub warning: Option<EnergyWarning>,
-    pub force_error: Option<ForceError>,
-    pub tree_cells: Arc<Vec<Cell>>,
-    pub rotation_curve: Option<Arc<Chart>>,
 }

@@ -1,82 +1,82 @@
-//! The worker thread, which owns the simulations so that the window never waits for a step.
+//! The worker, which owns the timeline so that the window never waits for a step.
 //!
-//! The session sends [`Command`]s and reads [`Report`]s. Bodies stay on the GPU: a status names the
-//! buffers that hold them, and the window draws from those.
+//! The session sends [`Command`]s and reads [`Event`]s. Bodies stay on the GPU: a status names the
+//! buffers that hold them, and the window draws from those. The worker is one task; only this file knows
+//! that a thread runs it.
 
 mod export;
-mod history;
-mod instruments;
 mod messages;
 mod open;
-mod pacer;
-mod recording;
-mod run;
-mod stage;
-mod throttle;
+mod selection;
+mod task;
 mod timing;
-mod worker;
 
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-pub use history::{Change, Projectile};
+use futures_channel::mpsc::{UnboundedSender, unbounded};
+
+pub use crate::timeline::{Change, Projectile, RunStatus, Watched};
 pub use messages::*;
+pub use selection::Lasso;
 pub use timing::Timing;
 
 use crate::gpu::Gpu;
+use crate::run::RunError;
 
 /// Why a command could not be carried out.
 #[derive(Debug, thiserror::Error)]
-enum EngineError {
+enum CommandError {
     #[error(transparent)]
-    Gpu(#[from] crate::gpu::GpuError),
-    #[error(transparent)]
-    Scene(#[from] crate::scene::SceneError),
-    #[error(transparent)]
-    Simulation(#[from] crate::simulation::SimulationError),
-    #[error(transparent)]
-    Playback(#[from] crate::playback::PlaybackError),
-    #[error(transparent)]
-    File(#[from] crate::formats::FileError),
+    Run(RunError),
     #[error(transparent)]
     Store(#[from] super::store::StoreError),
 }
 
-/// Whether a failure came of a lost device. wgpu tells of the loss only at the next wait.
-pub fn is_lost(gpu: &Gpu) -> bool {
-    gpu.wait().is_err() && gpu.is_lost()
+impl<E: Into<RunError>> From<E> for CommandError {
+    fn from(error: E) -> Self {
+        Self::Run(error.into())
+    }
 }
 
 /// How long closing the window waits for a step or a file in progress.
-const PATIENCE: Duration = Duration::from_secs(3);
+const CLOSING_TIME: Duration = Duration::from_secs(3);
 
-/// The window's end of the worker thread.
-pub struct Engine {
-    /// `None` only while this is dropped.
-    commands: Option<Sender<Command>>,
-    reports: Receiver<Report>,
+/// The window's end of the worker.
+pub struct Worker {
+    commands: UnboundedSender<Command>,
+    events: Receiver<Event>,
     unanswered: usize,
-    thread: JoinHandle<()>,
+    /// `None` once it has been found to have panicked.
+    thread: Option<JoinHandle<()>>,
 }
 
-impl Engine {
-    /// `wake` is called on the worker thread after each report.
-    pub fn start(gpu: &Gpu, budget: usize, wake: impl Fn() + Send + 'static) -> Self {
-        let (commands, orders) = channel();
-        let (outbox, reports) = channel();
-        let report = move |report| {
-            if outbox.send(report).is_ok() {
-                wake();
-            }
-        };
+/// Wakes the window as the worker's thread ends, so that a panic there is seen at once.
+struct WakeOnDrop(Arc<dyn Fn() + Send + Sync>);
+
+impl Drop for WakeOnDrop {
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}
+
+impl Worker {
+    /// `wake` is called on the worker's thread after each event.
+    pub fn start(gpu: &Gpu, budget: usize, devices_lost: u32, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
+        let ((commands, inbox), (outbox, events)) = (unbounded(), channel());
         let gpu = gpu.clone();
-        let thread = std::thread::spawn(move || worker::Worker::new(gpu, budget, Box::new(report)).serve(&orders));
-        Self { commands: Some(commands), reports, unanswered: 0, thread }
+        let thread = std::thread::spawn(move || {
+            let _last = WakeOnDrop(wake.clone());
+            let tell = move |event| outbox.send(event).map_or((), |()| wake());
+            pollster::block_on(task::Task::new(gpu, budget, devices_lost, Box::new(tell)).serve(inbox));
+        });
+        Self { commands, events, unanswered: 0, thread: Some(thread) }
     }
 
     pub fn send(&mut self, command: Command) {
-        if self.commands.as_ref().is_some_and(|commands| commands.send(command).is_ok()) {
+        if self.commands.unbounded_send(command).is_ok() {
             self.unanswered += 1;
         }
     }
@@ -86,21 +86,30 @@ impl Engine {
         self.unanswered == 0
     }
 
-    /// The next report, if one comes within `patience`.
-    pub fn receive(&mut self, patience: Duration) -> Option<Report> {
-        let report = self.reports.recv_timeout(patience).ok()?;
-        if let Report::Done(count) = report {
-            self.unanswered -= count;
+    /// The next event, if one comes within `timeout`.
+    pub fn receive(&mut self, timeout: Duration) -> Option<Event> {
+        match self.events.recv_timeout(timeout) {
+            Ok(event) => {
+                if let Event::Done(count) = event {
+                    self.unanswered -= count;
+                }
+                Some(event)
+            }
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => {
+                let panic = self.thread.take()?.join().err()?;
+                let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+                Some(Event::Panicked(text.unwrap_or("no reason given").to_owned()))
+            }
         }
-        Some(report)
     }
 }
 
-impl Drop for Engine {
+impl Drop for Worker {
     fn drop(&mut self) {
-        self.commands = None;
+        self.commands.close_channel();
         let closing = Instant::now();
-        while !self.thread.is_finished() && closing.elapsed() < PATIENCE {
+        while self.thread.as_ref().is_some_and(|thread| !thread.is_finished()) && closing.elapsed() < CLOSING_TIME {
             std::thread::sleep(Duration::from_millis(5));
         }
     }

@@ -1,14 +1,14 @@
 //! Times a step with each tile size, with pair-once and with the tree, on the bodies that are on screen.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::EngineError;
-use super::stage::Stage;
 use crate::bodies::Bodies;
 use crate::gpu::Gpu;
+use crate::run::{Run, RunError};
 use crate::settings::{Kernel, Precision, SimulationSettings, Solver};
-use crate::simulation::Simulation;
+use crate::simulation::System;
+use crate::timeline::step_seconds;
 
 /// All pairs of more bodies would keep a class waiting.
 const MOST_BODIES: usize = 131_072;
@@ -22,20 +22,6 @@ pub struct Timing {
     pub seconds: Option<f64>,
 }
 
-/// The wall time of a step, once the shaders are warm. The simulation moves on by a few steps.
-pub fn step_seconds(simulation: &mut Simulation, long_enough: Duration) -> Result<f64, EngineError> {
-    simulation.step(1)?;
-    let mut steps = 1;
-    loop {
-        let started = Instant::now();
-        simulation.step(steps)?;
-        if 2 * started.elapsed() >= long_enough || steps >= 1024 {
-            return Ok(started.elapsed().as_secs_f64() / steps as f64);
-        }
-        steps *= 2;
-    }
-}
-
 /// Trials that are run one at a time, so that each result shows as it comes.
 #[derive(Default)]
 pub struct Stopwatch {
@@ -46,12 +32,10 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
-    pub fn start(gpu: &Gpu, stage: &mut Stage) -> Result<Self, EngineError> {
-        let Some(run) = stage.runs.first() else { return Ok(Self::default()) };
-        let base =
-            SimulationSettings { precision: Precision::Single, tile_size: None, ..run.simulation.settings().clone() };
-        let all = stage.bodies(0)?;
-        let bodies = all.select(&(0..all.len()).step_by(all.len().div_ceil(MOST_BODIES).max(1)).collect::<Vec<_>>());
+    pub async fn start(gpu: &Gpu, run: &Run) -> Result<Self, RunError> {
+        let Some(system) = run.system() else { return Ok(Self::default()) };
+        let base = SimulationSettings { precision: Precision::Single, tile_size: None, ..system.settings().clone() };
+        let bodies = run.bodies_sampled(MOST_BODIES).await?;
         let direct =
             |kernel, tile_size| SimulationSettings { solver: Solver::Direct, kernel, tile_size, ..base.clone() };
         let tiled = |size| (format!("Tiles of {size}"), direct(Kernel::Portable, Some(size)));
@@ -81,9 +65,10 @@ impl Stopwatch {
         &self.timings
     }
 
-    pub fn time_next(&mut self, gpu: &Gpu) -> Result<(), EngineError> {
+    pub async fn time_next(&mut self, gpu: &Gpu) -> Result<(), RunError> {
         let Some(settings) = self.waiting.pop() else { return Ok(()) };
-        let seconds = step_seconds(&mut Simulation::new(gpu, self.bodies.clone(), &settings)?, LONG_ENOUGH)?;
+        let mut system = System::new(Some(gpu), self.bodies.clone(), Arc::default(), &(&settings).into()).await?;
+        let seconds = step_seconds(&mut system, LONG_ENOUGH).await?;
         let place = self.timings.len() - 1 - self.waiting.len();
         self.timings[place].seconds = Some(seconds);
         Ok(())

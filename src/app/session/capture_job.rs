@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use super::Waker;
 use crate::app::notices::Notice;
-use crate::capture::{CaptureError, Report, Watch};
+use crate::capture::{CaptureError, Captured, Watch};
 
 /// The window is woken for each of this many steps of progress.
 const PROGRESS_STEPS: u32 = 200;
@@ -28,7 +28,7 @@ pub struct CaptureJob {
     thread: Option<JoinHandle<()>>,
 }
 
-fn notices_of(outcome: Result<Report, CaptureError>, path: &Path) -> Vec<Notice> {
+fn notices_of(outcome: Result<Captured, CaptureError>, path: &Path) -> Vec<Notice> {
     let report = match outcome {
         Ok(report) => report,
         Err(CaptureError::Cancelled) => return vec![Notice::note("Stopped before there was anything to save.")],
@@ -45,7 +45,7 @@ impl CaptureJob {
     pub fn start(
         path: PathBuf,
         wake: Waker,
-        capture: impl FnOnce(&Watch) -> Result<Report, CaptureError> + Send + 'static,
+        capture: impl FnOnce(&Watch) -> Result<Captured, CaptureError> + Send + 'static,
     ) -> Self {
         let (shared, (sender, outcome)) = (Arc::<Shared>::default(), channel());
         let (theirs, named) = (shared.clone(), path.clone());

@@ -9,7 +9,8 @@ use crate::app::engine::Command;
 use crate::app::notices::Notice;
 use crate::app::store::{StoreError, unused_path, write_bytes};
 use crate::capture::{Frozen, Output, Shoot, Watch};
-use crate::gpu::{BodyBuffers, GpuError};
+use crate::gpu::GpuError;
+use crate::run::Moment;
 use crate::settings::Plot;
 
 impl Session {
@@ -113,12 +114,12 @@ impl Session {
 
     fn freeze(&self, shown: &Shown, index: usize) -> Result<Frozen, GpuError> {
         let run = &shown.status.runs[index];
-        let bodies = BodyBuffers::empty(&self.gpu, run.bodies.len(), run.buffers.frame)?;
-        run.buffers.copy_to(&self.gpu, &bodies);
+        let buffers = run.buffers.empty_twin(&self.gpu)?;
+        run.buffers.copy_to(&self.gpu, &buffers);
         Ok(Frozen {
             subject: run.subject.clone(),
-            bodies,
-            time: run.survey.time(),
+            bodies: run.bodies.clone(),
+            moment: Moment { time: run.survey.time(), buffers },
             trails: (*run.trails).clone(),
             traced: shown.traced_in(index).to_vec(),
             look: shown.scene.look.clone(),

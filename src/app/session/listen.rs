@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::{Question, Session, Shown};
-use crate::app::engine::{Opened, Opening, Report, Status};
+use crate::app::engine::{Command, Event, Opened, Opening, Status, Worker};
 use crate::app::notices::{Notice, Tone};
 
 impl Session {
-    /// Takes every report that is waiting.
+    /// Takes every event that is waiting.
     pub fn listen(&mut self) {
         while self.hear(Duration::ZERO) {}
         self.was_idle = self.engine.is_idle();
@@ -21,44 +21,58 @@ impl Session {
         }
     }
 
-    /// Takes one report, if it comes within `patience`.
-    pub(in crate::app) fn hear(&mut self, patience: Duration) -> bool {
-        let Some(report) = self.engine.receive(patience) else { return false };
-        match report {
-            Report::Opened(opening, opened) => self.welcome(opening, *opened),
-            Report::Refused { opening, message, remedy } => match (opening, remedy) {
+    /// Takes one event, if it comes within `timeout`.
+    pub(in crate::app) fn hear(&mut self, timeout: Duration) -> bool {
+        let Some(event) = self.engine.receive(timeout) else { return false };
+        match event {
+            Event::Opened(opening, opened) => self.show_opened(opening, *opened),
+            Event::Refused { opening, message, remedy } => match (opening, remedy) {
                 (Opening::Input(input, _) | Opening::Reload(input), Some(remedy)) => {
                     (self.echo)(&Notice::error(&message));
                     self.question = Some(Question { input, message, remedy });
                 }
                 _ => self.post(Notice::error(message)),
             },
-            Report::Status(status) => self.update(*status),
-            Report::Halted(message) => {
+            Event::Status(status) => self.update(*status),
+            Event::Halted(message) => {
                 self.playing = false;
                 self.post(Notice::error(format!("Paused: {message}")));
             }
-            Report::Selected(rows) if rows.is_empty() => self.post(Notice::note("No bodies lie inside that outline.")),
-            Report::Selected(rows) => {
+            Event::Selected(rows) if rows.is_empty() => self.post(Notice::note("No bodies lie inside that outline.")),
+            Event::Selected(rows) => {
                 if let Some(shown) = &mut self.shown {
                     shown.traced = rows.into();
                 }
             }
-            Report::Bookmarked => {
+            Event::Bookmarked => {
                 self.bookmarks.refresh();
                 self.at_bookmark = None;
                 let name = self.bookmarks.list.last().map_or("", |bookmark| &bookmark.name);
                 self.post(Notice::done(format!("Bookmarked “{name}” in {}", self.folders.bookmarks.display())));
             }
-            Report::Notice(notice) => self.post(notice),
-            Report::Done(_) if self.engine.is_idle() => {
+            Event::Notice(notice) => self.post(notice),
+            Event::Done(_) if self.engine.is_idle() => {
                 self.opening = None;
                 // The panel ran ahead of the worker while a slider moved; now the run has the last word.
                 self.shown.iter_mut().for_each(Shown::take_settings_of_run);
             }
-            Report::Done(_) => {}
+            Event::Done(_) => {}
+            Event::Panicked(reason) => self.replace_worker(&reason),
         }
         true
+    }
+
+    /// The last picture stays, and its scene can still be saved.
+    fn replace_worker(&mut self, reason: &str) {
+        self.engine = Worker::start(&self.gpu, self.preferences.timeline_bytes(), self.devices_lost, self.wake.clone());
+        self.engine.send(Command::Watch(self.watched));
+        (self.playing, self.opening) = (false, None);
+        if let Some(shown) = &mut self.shown {
+            (shown.status.goal, shown.status.timings) = Default::default();
+        }
+        self.post(Notice::error(format!(
+            "The run has stopped through a fault in Holmberg itself: {reason}. Please report it. Open a scene to go on."
+        )));
     }
 
     fn update(&mut self, status: Status) {
@@ -70,7 +84,7 @@ impl Session {
         }
     }
 
-    fn welcome(&mut self, opening: Opening, opened: Opened) {
+    fn show_opened(&mut self, opening: Opening, opened: Opened) {
         // The old scene's notices are no longer true, and its errors have been put right.
         self.notices.dismiss(|notice| notice.tone != Tone::Done);
         opened.notices.iter().for_each(|notice| self.post(Notice::note(notice)));

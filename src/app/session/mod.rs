@@ -18,7 +18,7 @@ pub use shown::Shown;
 
 use super::Start;
 use super::action::Shot;
-use super::engine::{Command, Engine, Input, Opening, Watched, is_lost};
+use super::engine::{Command, Input, Opening, Watched, Worker};
 use super::notices::{Notice, Notices};
 use super::picture::{Motion, Pictures};
 use super::store::{Bookmark, Bookmarks, Folders, Preferences};
@@ -59,7 +59,7 @@ pub struct Session {
     pub at_bookmark: Option<usize>,
     pub pictures: Pictures,
     pub gpu: Gpu,
-    engine: Engine,
+    engine: Worker,
     /// Whether the worker had nothing to do when this frame began.
     was_idle: bool,
     last_advance: Option<Instant>,
@@ -77,7 +77,6 @@ impl Session {
     pub fn new(gpu: &Gpu, folders: Folders, start: Start, wake: Waker) -> Self {
         let stored = Preferences::read(&folders.preferences);
         let preferences = stored.as_ref().cloned().unwrap_or_default();
-        let wake_window = wake.clone();
         let mut session = Self {
             shown: None,
             opening: None,
@@ -93,7 +92,7 @@ impl Session {
             at_bookmark: None,
             pictures: Pictures::new(gpu),
             gpu: gpu.clone(),
-            engine: Engine::start(gpu, preferences.timeline_bytes(), move || wake_window()),
+            engine: Worker::start(gpu, preferences.timeline_bytes(), 0, wake.clone()),
             was_idle: false,
             last_advance: None,
             watched: Watched::default(),
@@ -147,13 +146,9 @@ impl Session {
         };
         let motion = Motion { is_playing: self.playing, may_shrink: self.preferences.adaptive_resolution };
         let is_idle = !self.is_busy();
-        match self
-            .gpu
-            .surviving(|| self.pictures.draw(&self.gpu, shown, motion, is_idle && self.captures.is_empty()))
-            .flatten()
-        {
+        match self.pictures.draw(&self.gpu, shown, motion, is_idle && self.captures.is_empty()) {
             Ok(drawn) => self.rates.count(drawn, &shown.status, is_moving),
-            Err(_) if is_lost(&self.gpu) => (self.wake)(),
+            Err(_) if self.gpu.proves_lost() => (self.wake)(),
             Err(error) => self.post(Notice::error(format!("The picture cannot be drawn: {error}"))),
         }
         if is_idle {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use crate::analysis::Chart;
 use crate::app::action::CameraMove;
-use crate::app::engine::{Input, Opened, Physics, RunStatus, Status};
+use crate::app::engine::{Input, Opened, RunStatus, Status};
 use crate::render::{Camera, Shot};
 use crate::scene::Scene;
 use crate::settings::{Plot, Projection, Solver, Style};
+use crate::timeline::Stepping;
 use crate::units::Dimension;
 
 /// A scene's camera frames a picture of this shape.
@@ -112,8 +113,8 @@ impl Shown {
     }
 
     /// `None` in a playback.
-    pub fn physics(&self) -> Option<&Physics> {
-        self.first().physics.as_ref()
+    pub fn physics(&self) -> Option<&Stepping> {
+        self.first().stepping.as_ref()
     }
 
     pub fn update(&mut self, status: Status) {

@@ -145,7 +145,7 @@ impl Session {
     /// The exact positions and velocities that a run's picture is drawn from.
     fn bits(&self, run: usize) -> Vec<u32> {
         let buffers = &self.seen().status.runs[run].buffers;
-        let read = |buffer| self.gpu.read::<u32>(buffer, 4 * buffers.count as usize).unwrap();
+        let read = |buffer| pollster::block_on(self.gpu.read::<u32>(buffer, 4 * buffers.count as usize)).unwrap();
         [read(&buffers.positions), read(&buffers.velocities)].concat()
     }
 

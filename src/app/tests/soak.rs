@@ -62,7 +62,7 @@ fn random_action(random: &mut ChaCha8Rng, shown: &Shown, scenes: &[String], gpu:
 
 /// The GPU objects that are alive, and the megabytes that the process holds.
 fn footprint(gpu: &Gpu) -> ([usize; 3], u64) {
-    gpu.wait().unwrap();
+    pollster::block_on(gpu.idle()).unwrap();
     let hub = gpu.instance().generate_report().unwrap().hub;
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     let kilobytes = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap().trim_end_matches("kB");

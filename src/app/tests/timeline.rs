@@ -159,7 +159,7 @@ fn two_runs_share_a_seed_and_a_clock_and_differ_only_as_asked() {
     session.act(Action::Seek(0.25));
     let shown = session.seen();
     for (run, dt) in shown.status.runs.iter().zip([0.02, 0.007]) {
-        let settings = &run.physics.as_ref().unwrap().settings;
+        let settings = &run.stepping.as_ref().unwrap().settings;
         assert_eq!((run.survey.time(), settings.dt, settings.integrator), (0.25, dt, Integrator::ALL[1]));
     }
     assert_eq!(shown.charts(Plot::Separation).iter().filter(|chart| !chart.is_empty()).count(), 2);

@@ -6,6 +6,7 @@ mod pictures;
 use std::sync::Arc;
 use std::time::Instant;
 
+use pollster::FutureExt;
 use serde::Serialize;
 
 pub use cases::{Case, Input, hard_cases, standard_cases};
@@ -78,13 +79,13 @@ fn median_milliseconds<E>(mut work: impl FnMut(u64) -> Result<(), E>) -> Result<
 pub fn time_steps(gpu: &Gpu, case: &Case) -> Result<StepTiming, SimulationError> {
     case.settings.validate()?;
     check_capacity(gpu, case.bodies)?;
-    gpu.wait()?;
+    gpu.idle().block_on()?;
     let bytes_before = gpu.allocated_bytes();
     let mut simulation = Simulation::new(gpu, Arc::new(case.input.bodies(case.bodies)), &case.settings)?;
     let error = simulation.force_error((REFERENCE_PAIRS / case.bodies).clamp(256, 2048))?;
     let ms_per_step = median_milliseconds(|steps| simulation.step(steps))?;
     let bytes = gpu.allocated_bytes().zip(bytes_before).map(|(now, before)| now.saturating_sub(before));
-    let stages = simulation.profile_step()?;
+    let stages = simulation.system.profile_step().block_on()?;
     let choice = simulation.solver();
     Ok(StepTiming {
         input: case.input.name(),

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use pollster::FutureExt;
 use serde::Serialize;
 
 use super::{Stages, WARM_UP_SECONDS, median_milliseconds};
 use crate::capture::{CaptureError, Output, Shoot, Watch};
 use crate::gpu::{AdapterClass, Gpu};
 use crate::render::{self, Camera, Renderer, Shot, Subject, Trails};
+use crate::run::RunError;
 use crate::scene::{self, Overrides, Scene};
 use crate::settings::FilmSettings;
 
@@ -80,11 +82,11 @@ fn frame(gpu: &Gpu, scene: &Scene) -> Result<(f64, Stages), CaptureError> {
 
 fn step_and_frame(gpu: &Gpu, scene: &Scene) -> Result<f64, CaptureError> {
     let setup = scene.build_for(gpu)?;
-    let mut simulation = setup.start(gpu)?;
+    let mut simulation = setup.start(gpu).map_err(RunError::from)?;
     let subject = Arc::new(Subject::new(&setup.bodies, &scene.camera, &scene.film));
     let mut camera = Camera::new(&scene.camera, &subject.start(), f64::from(SIZE[0]) / f64::from(SIZE[1]));
     let mut renderer = Renderer::new(gpu, subject.clone())?;
-    let target = gpu.guarded(|device| {
+    let target = gpu.checked(|device| {
         device.create_texture(&wgpu::TextureDescriptor {
             label: Some("benchmark frame"),
             size: wgpu::Extent3d { width: SIZE[0], height: SIZE[1], depth_or_array_layers: 1 },
@@ -98,16 +100,16 @@ fn step_and_frame(gpu: &Gpu, scene: &Scene) -> Result<f64, CaptureError> {
     })?;
     median_milliseconds(|frames| {
         for _ in 0..frames {
-            simulation.step(1)?;
-            let bodies = &simulation.buffers()?;
-            let survey = &subject.survey(gpu, bodies, simulation.time())?;
+            simulation.step(1).map_err(RunError::from)?;
+            let bodies = &simulation.system.buffers().map_err(RunError::from)?;
+            let survey = &subject.survey(gpu, bodies, simulation.time()).block_on()?;
             camera.track(survey);
             renderer.draw(
                 &Shot { bodies, survey, camera: &camera, look: &scene.look, trails: &Trails::default() },
                 &target,
             )?;
         }
-        Ok(gpu.wait()?)
+        Ok(gpu.idle().block_on()?)
     })
 }
 

@@ -1,5 +1,7 @@
 //! Scan and sort. Their error is the number of items out of place.
 
+use pollster::FutureExt;
+
 use super::{Trial, Trouble};
 use crate::gpu::{self, Gpu};
 
@@ -17,18 +19,18 @@ fn misplaced(found: &[u32], expected: &[u32]) -> f64 {
 fn scan(gpu: &Gpu) -> Result<f64, Trouble> {
     let values: Vec<u32> = scrambled().iter().map(|value| value >> 24).collect();
     let buffer = gpu.upload("values", &values)?;
-    gpu.run(&gpu::scan(gpu, &buffer, &gpu.buffer::<u32>("total", 1)?, COUNT)?)?;
+    gpu.enqueue(&gpu::scan(gpu, &buffer, &gpu.buffer::<u32>("total", 1)?, COUNT)?)?;
     let expected: Vec<u32> = values.iter().scan(0, |sum, value| Some(std::mem::replace(sum, *sum + value))).collect();
-    Ok(misplaced(&gpu.read(&buffer, values.len())?, &expected))
+    Ok(misplaced(&gpu.read(&buffer, values.len()).block_on()?, &expected))
 }
 
 fn sort(gpu: &Gpu) -> Result<f64, Trouble> {
     let keys = scrambled();
     let mut order: Vec<u32> = (0..COUNT).collect();
     let values = gpu.upload("values", &order)?;
-    gpu.run(&gpu::sort_pairs(gpu, &gpu.upload("keys", &keys)?, &values, COUNT)?)?;
+    gpu.enqueue(&gpu::sort_pairs(gpu, &gpu.upload("keys", &keys)?, &values, COUNT)?)?;
     order.sort_by_key(|&index| keys[index as usize]);
-    Ok(misplaced(&gpu.read(&values, keys.len())?, &order))
+    Ok(misplaced(&gpu.read(&values, keys.len()).block_on()?, &order))
 }
 
 pub(super) fn trials(gpu: &Gpu) -> Vec<Trial> {

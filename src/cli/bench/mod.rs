@@ -13,6 +13,7 @@ use crate::checks::bench::{self, Case, PictureTiming, StepTiming, Work};
 use crate::checks::yardsticks::{self, Ratio, Yardstick};
 use crate::gpu::{Gpu, GpuError};
 use crate::integrators::Integrator;
+use crate::run::RunError;
 use crate::settings::{Kernel, Solver};
 use crate::simulation::{SimulationError, most_bodies};
 use crate::units::grouped;
@@ -175,9 +176,10 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
                 show(table::picture_lines(&timing))?;
                 results.pictures.push(timing);
             }
-            Err(CaptureError::Gpu(error) | CaptureError::Simulation(SimulationError::Gpu(error))) => {
-                skip_or_fail(bodies, error)?
-            }
+            Err(
+                CaptureError::Gpu(error)
+                | CaptureError::Run(RunError::Gpu(error) | RunError::Simulation(SimulationError::Gpu(error))),
+            ) => skip_or_fail(bodies, error)?,
             Err(error) => return Err(error.into()),
         }
         bar.inc(1);

@@ -3,7 +3,7 @@
 mod arguments;
 
 use super::{Failure, console};
-use crate::capture::{CaptureError, Output, Report, Shoot, Watch};
+use crate::capture::{CaptureError, Captured, Output, Shoot, Watch};
 use crate::gpu::Gpu;
 use crate::scene::{self, Scene};
 use crate::settings::{Keyframe, Style};
@@ -95,7 +95,7 @@ fn refuse_to_overwrite_input(scene: &Scene, output: &Output, is_film: bool) -> R
     Ok(())
 }
 
-fn conclude_film(report: &Report, output: &Output, first: u64) -> Result<(), Failure> {
+fn conclude_film(report: &Captured, output: &Output, first: u64) -> Result<(), Failure> {
     let ([width, height], next) = (output.size, first + report.frames);
     let files = match output.kind()?.is_video() {
         true => output.path.display().to_string(),
@@ -112,11 +112,8 @@ impl From<CaptureError> for Failure {
     fn from(error: CaptureError) -> Self {
         match error {
             CaptureError::Gpu(error) => error.into(),
-            CaptureError::Simulation(error) => error.into(),
-            CaptureError::Refused(_)
-            | CaptureError::Setting(_)
-            | CaptureError::Scene(_)
-            | CaptureError::Playback(_) => Self::input(error),
+            CaptureError::Run(error) => error.into(),
+            CaptureError::Refused(_) | CaptureError::Setting(_) | CaptureError::Scene(_) => Self::input(error),
             _ => Self::run(error),
         }
     }

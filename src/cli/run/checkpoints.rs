@@ -1,14 +1,13 @@
 //! The checkpoint that a long run keeps, so that a kill or a crash loses only the last few minutes.
 
-use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::RunArgs;
-use super::snapshots::SnapshotWriter;
 use crate::cli::Failure;
 use crate::cli::destinations::Destinations;
-use crate::simulation::Simulation;
+use crate::run::{Run, RunError};
+use crate::scene::Scene;
 use crate::units::significant;
 
 /// Reads `--checkpoint-every`.
@@ -23,6 +22,8 @@ pub struct Checkpoints {
     path: PathBuf,
     /// If the user did not name the file, it goes once the run has ended well.
     is_named: bool,
+    /// What carrying on takes, beside the file.
+    command: &'static str,
     interval: Duration,
     last_try: Instant,
     /// The simulated time in the file.
@@ -43,29 +44,30 @@ impl Checkpoints {
         Ok(Self {
             path,
             is_named: args.checkpoint.is_some(),
+            command: if args.backwards { "holmberg run --backwards" } else { "holmberg run" },
             interval: args.checkpoint_every,
             last_try: Instant::now(),
             saved: None,
         })
     }
 
-    pub fn save(&mut self, writer: &SnapshotWriter, simulation: &Simulation) -> Result<(), Box<dyn Error>> {
+    pub async fn save(&mut self, run: &Run, scene: &Scene) -> Result<(), RunError> {
         if !self.is_named && self.saved.is_none() {
             // Another run in the same folder may have taken the name since this one started.
             self.path = unused_name(&self.path);
         }
-        let written = writer.write(&self.path, simulation, false);
+        let written = run.snapshot(scene, "hdf5", false).await.and_then(|snapshot| Ok(snapshot.write(&self.path)?));
         self.last_try = Instant::now();
-        written.map(|_| self.saved = Some(simulation.time()))
+        written.map(|_| self.saved = Some(run.time()))
     }
 
-    pub fn save_if_due(&mut self, writer: &SnapshotWriter, simulation: &Simulation) -> Result<(), Box<dyn Error>> {
-        if self.last_try.elapsed() >= self.interval { self.save(writer, simulation) } else { Ok(()) }
+    pub async fn save_if_due(&mut self, run: &Run, scene: &Scene) -> Result<(), RunError> {
+        if self.last_try.elapsed() >= self.interval { self.save(run, scene).await } else { Ok(()) }
     }
 
-    pub fn finish(&mut self, writer: &SnapshotWriter, simulation: &Simulation) -> Result<(), Failure> {
+    pub async fn finish(&mut self, run: &Run, scene: &Scene) -> Result<(), Failure> {
         if self.is_named {
-            return self.save(writer, simulation).map_err(Failure::run);
+            return self.save(run, scene).await.map_err(Failure::run);
         }
         if self.saved.is_some() {
             // If it cannot be removed, it is only a spare file.
@@ -76,12 +78,9 @@ impl Checkpoints {
 
     /// A line to add to a failure, if there is a checkpoint to carry on from.
     pub fn last_saved(&self) -> String {
-        let path = self.path.display();
+        let (path, command) = (self.path.display(), self.command);
         let line = |time| {
-            format!(
-                "\nThe state at time {} is in {path}; give that to `holmberg run` to carry on.",
-                significant(time, 8)
-            )
+            format!("\nThe state at time {} is in {path}; give that to `{command}` to carry on.", significant(time, 8))
         };
         self.saved.map(line).unwrap_or_default()
     }

@@ -11,8 +11,9 @@ use super::summary::finite_diagnostics;
 use crate::analysis::{Chart, Sample};
 use crate::cli::destinations::Destinations;
 use crate::cli::{Failure, console};
+use crate::run::Run;
+use crate::scene::Scene;
 use crate::settings::Plot;
-use crate::simulation::Simulation;
 
 const USUAL_ROWS: f64 = 200.0;
 
@@ -61,7 +62,7 @@ impl Measurements {
         if self.log_path.is_none() && self.histories().next().is_none() {
             return Ok(());
         }
-        let whole_steps = ((span.end - span.start) / span.dt / USUAL_ROWS - 1e-9).ceil().max(1.0) * span.dt;
+        let whole_steps = ((span.end - span.start).abs() / span.dt / USUAL_ROWS - 1e-9).ceil().max(1.0) * span.dt;
         let interval = request.log_every.or(request.every).unwrap_or(whole_steps);
         self.cadence = Some(Cadence::new(span.start, interval, span));
         self.log = self.log_path.as_ref().map(|path| start_log(path, span).map_err(failed_write(path))).transpose()?;
@@ -72,9 +73,9 @@ impl Measurements {
         self.cadence.as_ref()?.next_time()
     }
 
-    pub fn record(&mut self, simulation: &Simulation, time: f64, is_end: bool) -> Result<(), Failure> {
+    pub async fn record(&mut self, run: &Run, scene: &Scene, time: f64, is_end: bool) -> Result<(), Failure> {
         if self.cadence.as_mut().is_some_and(|cadence| cadence.take(time).is_some() || is_end) {
-            let sample = Sample::new(&finite_diagnostics(simulation)?, Some(&simulation.bodies()?));
+            let sample = Sample::new(&finite_diagnostics(run).await?, Some(&run.bodies().await?));
             if let (Some(log), Some(path)) = (&mut self.log, &self.log_path) {
                 log.write_all(format!("{}\n", sample.log_row()).as_bytes()).map_err(failed_write(path))?;
             }
@@ -83,7 +84,7 @@ impl Measurements {
             }
         }
         for file in self.plots.iter().filter(|file| is_end && file.plot == Plot::RotationCurve) {
-            let chart = Chart::rotation_curve(&simulation.bodies()?, simulation.settings());
+            let chart = Chart::rotation_curve(&run.bodies().await?, &scene.simulation);
             chart.write_csv(&file.path).map_err(failed_write(&file.path))?;
         }
         Ok(())
@@ -107,7 +108,10 @@ fn start_log(path: &Path, span: &Span) -> io::Result<File> {
     let header = Sample::log_header();
     let old = span.is_resumed.then(|| std::fs::read_to_string(path).ok()).flatten().unwrap_or_default();
     let is_earlier = |row: &&str| {
-        row.split(',').next().and_then(|time| time.parse().ok()).is_some_and(|time: f64| time < span.start)
+        row.split(',')
+            .next()
+            .and_then(|time| time.parse().ok())
+            .is_some_and(|time| span.direction.precedes(time, span.start))
     };
     let earlier = old.strip_prefix(&header).unwrap_or_default().lines().filter(is_earlier);
     crate::files::write_atomically(path, |out| {

@@ -1,7 +1,7 @@
 //! `holmberg run`: a simulation without a window.
 //!
 //! The run steps on its own grid from one asked-for moment to the next. Each moment is looked at
-//! through `Simulation::at`, so no output can change a bit of the trajectory.
+//! through `Run::at`, so no output can change a bit of the trajectory.
 
 mod checkpoints;
 mod measurements;
@@ -14,23 +14,25 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
+use pollster::FutureExt;
 
 use super::destinations::Destinations;
 use super::options::InputOptions;
 use super::{Failure, console};
 use crate::gpu::Gpu;
+use crate::run::{Run, RunError};
 use crate::scene::{Scene, Setup};
 use crate::settings::Precision;
-use crate::simulation::{Diagnostics, Simulation, SimulationError};
+use crate::simulation::{Diagnostics, Direction, SimulationError, System};
 use crate::units::significant;
 use checkpoints::Checkpoints;
 use measurements::{Measurements, PlotFile};
-use schedule::Request;
 pub use schedule::time_flag;
-use snapshots::{SnapshotWriter, Snapshots};
+use schedule::{Request, Span};
+use snapshots::Snapshots;
 
 /// How long the run goes between looks at the progress bar and at Ctrl-C.
-const STRETCH: Duration = Duration::from_millis(200);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 pub struct RunArgs {
@@ -42,6 +44,9 @@ pub struct RunArgs {
     /// The number of steps to take; 0 writes the initial state
     #[arg(long, value_name = "K", value_parser = schedule::step_count, allow_hyphen_values = true)]
     steps: Option<u64>,
+    /// Run back in time, so that --until lies before the start
+    #[arg(long)]
+    backwards: bool,
     /// Write the end state to a .csv, .hdf5, .gadget or .tipsy file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -83,32 +88,31 @@ pub fn run(args: RunArgs) -> Result<(), Failure> {
     let mut measurements = Measurements::claim(&args, &mut destinations)?;
     let checkpoints = Checkpoints::claim(&args, &mut destinations)?;
 
-    let (setup, simulation) = start(&args, &scene)?;
-    let span = request.span(&setup, &simulation)?;
+    let (setup, system) = start(&args, &scene, request.direction)?;
+    let span = request.span(&setup, &system)?;
     snapshots.schedule(&request, &span, &setup, &mut destinations)?;
     measurements.schedule(&request, &span)?;
-    let mut run = Run {
-        writer: SnapshotWriter::new(&setup)?,
-        progress: console::progress(simulation.steps_until(span.end), "steps"),
+    let mut job = Job {
+        scene: &setup.scene,
+        progress: console::progress(system.steps_until(span.end), "steps"),
         interrupted: console::catch_interrupts(),
-        stride: 1,
-        simulation,
+        run: Run::live(system),
         snapshots,
         measurements,
         checkpoints,
     };
     let began = Instant::now();
-    let outcome = run.until(span.end);
-    run.progress.finish_and_clear();
+    let outcome = job.run_through(&span).block_on();
+    job.progress.finish_and_clear();
     // The plots of a run that went wrong show how it did.
-    let plotted = run.measurements.write_histories();
+    let plotted = job.measurements.write_histories();
     let end = outcome?;
     plotted?;
-    summary::warn_of_energy_error(&end, &setup.bodies, run.simulation.settings());
+    summary::warn_of_energy_error(&end, &setup.bodies, &setup.scene.simulation);
     summary::print(&end, args.json, setup.bodies.units, began.elapsed())
 }
 
-fn start(args: &RunArgs, scene: &Scene) -> Result<(Setup, Simulation), Failure> {
+fn start(args: &RunArgs, scene: &Scene, direction: Direction) -> Result<(Setup, System), Failure> {
     let needs_gpu = scene.simulation.precision == Precision::Single;
     let gpu = needs_gpu.then(|| Gpu::new(&args.options.gpu_options())).transpose()?;
     let setup = match &gpu {
@@ -119,75 +123,77 @@ fn start(args: &RunArgs, scene: &Scene) -> Result<(Setup, Simulation), Failure> 
     console::notices(
         scene.compare.as_ref().map(|_| "this runs the first of the scene's two runs; --set gives the other"),
     );
-    let simulation = gpu.map_or_else(|| setup.start_without_gpu(), |gpu| setup.start(&gpu))?;
-    console::notices(simulation.notices());
-    Ok((setup, simulation))
+    let system = setup.system(gpu.as_ref(), direction).block_on()?;
+    console::notices(system.notices());
+    Ok((setup, system))
 }
 
-struct Run {
-    simulation: Simulation,
-    writer: SnapshotWriter,
+/// A run, and all that is written of it.
+struct Job<'a> {
+    scene: &'a Scene,
+    run: Run,
     snapshots: Snapshots,
     measurements: Measurements,
     checkpoints: Checkpoints,
     progress: ProgressBar,
     interrupted: &'static AtomicBool,
-    /// The steps that fit in a stretch.
-    stride: u64,
 }
 
-impl Run {
-    fn until(&mut self, end: f64) -> Result<Diagnostics, Failure> {
+impl Job<'_> {
+    async fn run_through(&mut self, span: &Span) -> Result<Diagnostics, Failure> {
         loop {
-            let time =
-                [self.snapshots.next_time(), self.measurements.next_time()].into_iter().flatten().fold(end, f64::min);
-            self.step_towards(time)?;
-            let Self { simulation, writer, snapshots, measurements, progress, .. } = self;
-            let last = simulation.at(time, |simulation| -> Result<_, Failure> {
-                let last = (time == end).then(|| summary::finite_diagnostics(simulation)).transpose()?;
-                measurements.record(simulation, time, last.is_some())?;
-                let notices = snapshots.record(writer, simulation, time, last.is_some())?;
+            let due = [self.snapshots.next_time(), self.measurements.next_time()].into_iter().flatten();
+            let time = due.fold(span.end, |time, other| span.direction.first(time, other));
+            self.advance(time).await?;
+            let Self { scene, run, snapshots, measurements, progress, .. } = self;
+            let look = async |run: &Run| -> Result<_, Failure> {
+                let last = if time == span.end { Some(summary::finite_diagnostics(run).await?) } else { None };
+                measurements.record(run, scene, time, last.is_some()).await?;
+                let notices = snapshots.record(run, scene, time, last.is_some()).await?;
                 progress.suspend(|| console::notices(notices));
                 Ok(last)
-            })?;
-            if let Some(diagnostics) = last {
-                self.checkpoints.finish(&self.writer, &self.simulation)?;
+            };
+            if let Some(diagnostics) = run.at(time, look).await? {
+                self.checkpoints.finish(&self.run, self.scene).await?;
                 return Ok(diagnostics);
             }
         }
     }
 
-    /// Takes the whole steps up to `time`, a stretch at a time.
-    fn step_towards(&mut self, time: f64) -> Result<(), Failure> {
+    fn steps(&self) -> u64 {
+        self.run.system().map_or(0, System::steps)
+    }
+
+    /// Takes the whole steps up to `time`, with an eye on Ctrl-C, the progress bar and the checkpoint.
+    async fn advance(&mut self, time: f64) -> Result<(), Failure> {
         loop {
+            let before = self.steps();
             if self.interrupted.load(Ordering::Relaxed) {
-                let (time, step) = (significant(self.simulation.time(), 8), self.simulation.steps());
-                return Err(self.stop(format!("interrupted at time {time}, after step {step}")));
+                let time = significant(self.run.time(), 8);
+                return Err(self.stop(format!("interrupted at time {time}, after step {before}")).await);
             }
-            let count = self.simulation.steps_until(time).min(self.stride);
-            if count == 0 {
-                return Ok(());
-            }
-            let began = Instant::now();
-            match self.simulation.step(count) {
-                Err(error @ SimulationError::NotFinite { .. }) if self.simulation.steps() > 0 => {
-                    return Err(self.stop(error.to_string()));
+            let is_there = match self.run.advance(time, PROGRESS_INTERVAL).await {
+                Err(error @ RunError::Simulation(SimulationError::NotFinite { .. })) if self.steps() > 0 => {
+                    return Err(self.stop(error.to_string()).await);
                 }
-                Err(error) => return Err(Failure::run(format!("{error}{}", self.checkpoints.last_saved()))),
-                Ok(()) => self.progress.inc(count),
-            }
-            let fitting = count as f64 * STRETCH.div_duration_f64(began.elapsed());
-            self.stride = (fitting as u64).clamp(1, 4 * self.stride.min(1 << 20));
-            if let Err(error) = self.checkpoints.save_if_due(&self.writer, &self.simulation) {
+                outcome => {
+                    outcome.map_err(|error| Failure::run(format!("{error}{}", self.checkpoints.last_saved())))?
+                }
+            };
+            self.progress.inc(self.steps() - before);
+            if let Err(error) = self.checkpoints.save_if_due(&self.run, self.scene).await {
                 self.progress
                     .suspend(|| console::notices([format!("no checkpoint was saved, and the run goes on: {error}")]));
+            }
+            if is_there {
+                return Ok(());
             }
         }
     }
 
     /// Ends the run early, and keeps its last good state.
-    fn stop(&mut self, why: String) -> Failure {
-        let trouble = self.checkpoints.save(&self.writer, &self.simulation).err().map(|error| format!("\n{error}"));
+    async fn stop(&mut self, why: String) -> Failure {
+        let trouble = self.checkpoints.save(&self.run, self.scene).await.err().map(|error| format!("\n{error}"));
         Failure::Run(format!("{why}{}{}", trouble.unwrap_or_default(), self.checkpoints.last_saved()))
     }
 }

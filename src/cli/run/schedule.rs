@@ -2,12 +2,11 @@
 
 use super::RunArgs;
 use crate::cli::Failure;
+use crate::run::{MOST_STEPS, stated_end};
 use crate::scene::{Scene, Setup};
-use crate::simulation::Simulation;
+use crate::simulation::{Direction, System};
 use crate::units::{Dimension, Units, grouped, significant};
 
-/// More steps than this are a slip of the units or of the keyboard.
-const MOST_STEPS: u64 = 1_000_000_000;
 const MOST_SNAPSHOTS: u64 = 100_000;
 const MOST_ROWS: u64 = 10_000_000;
 
@@ -34,6 +33,7 @@ enum End {
 /// The flags about time, read before any bodies are made.
 pub struct Request {
     end: End,
+    pub direction: Direction,
     pub every: Option<f64>,
     pub log_every: Option<f64>,
 }
@@ -51,43 +51,50 @@ impl Request {
                 "--every needs --out or --log, and --log-every needs --log or --plot, to say where to write",
             ));
         }
-        let until = time_flag("--until", args.until.as_deref(), scene.units)?.or(scene.moment()).or(scene.end_time());
+        let direction = if args.backwards { Direction::Backwards } else { Direction::Forwards };
+        let until = time_flag("--until", args.until.as_deref(), scene.units)?;
+        let until = until.or(stated_end(scene).filter(|_| !args.backwards));
         let end = args.steps.map(End::After).or(until.map(End::At));
         let end = end.ok_or_else(|| Failure::input("say how long to run, with --until T or --steps K"))?;
         let (start, dt) = (scene.start_time(), scene.simulation.dt);
         let length = match end {
             End::After(steps) => steps as f64 * dt,
-            End::At(time) => check_reach(start, time, dt).map(|()| time - start)?,
+            End::At(time) => check_reach(start, time, dt, direction).map(|()| (time - start).abs())?,
         };
         check_count("--every", length, every.filter(|_| args.out.is_some()), MOST_SNAPSHOTS)?;
         check_count("the log", length, log_every.or(every), MOST_ROWS)?;
-        Ok(Self { end, every, log_every })
+        Ok(Self { end, direction, every, log_every })
     }
 
-    pub fn span(&self, setup: &Setup, simulation: &Simulation) -> Result<Span, Failure> {
+    pub fn span(&self, setup: &Setup, system: &System) -> Result<Span, Failure> {
+        let (direction, dt) = (self.direction, system.settings().dt);
         // A snapshot that was made between two steps carries on from the step before it.
-        let start = setup.bodies.time.max(simulation.time());
-        let dt = simulation.settings().dt;
+        let start = direction.last(setup.bodies.time, system.time());
         let end = match self.end {
-            End::After(steps) => (simulation.time() + steps as f64 * dt).max(start),
-            End::At(time) => time.max(start),
+            End::After(steps) => system.time() + direction.sign() * steps as f64 * dt,
+            End::At(time) => time,
         };
+        let end = direction.last(end, start);
         if dt < 1e3 * f64::EPSILON * start.abs().max(end.abs()) {
             return Err(Failure::input(format!(
                 "a step of {dt:e} is lost in the rounding of a time of {start}; use a larger --dt"
             )));
         }
-        Ok(Span { start, end, dt, is_resumed: simulation.steps() > 0 })
+        Ok(Span { start, end, dt, direction, is_resumed: system.steps() > 0 })
     }
 }
 
-fn check_reach(start: f64, end: f64, dt: f64) -> Result<(), Failure> {
-    let steps = (end - start) / dt;
+fn check_reach(start: f64, end: f64, dt: f64, direction: Direction) -> Result<(), Failure> {
+    let steps = direction.sign() * (end - start) / dt;
     let [start, until, step, count] = [start, end, dt, steps].map(|number| significant(number, 6));
     if steps < -1e-6 {
-        return Err(Failure::input(format!(
-            "the end time, {until}, is before the input's time, {start}; --until is absolute"
-        )));
+        let (side, advice) = match direction {
+            Direction::Forwards => ("before", "--until is absolute, and --backwards runs back to it"),
+            Direction::Backwards => {
+                ("after", "--until is absolute, so with --backwards it must be earlier, as in --until -3Gyr")
+            }
+        };
+        return Err(Failure::input(format!("the end time, {until}, is {side} the input's time, {start}; {advice}")));
     }
     if steps > MOST_STEPS as f64 {
         let limit = grouped(MOST_STEPS);
@@ -112,13 +119,16 @@ fn check_count(what: &str, length: f64, interval: Option<f64>, most: u64) -> Res
 pub struct Span {
     pub start: f64,
     pub end: f64,
+    /// The length of a step, whichever way it goes.
     pub dt: f64,
+    pub direction: Direction,
     pub is_resumed: bool,
 }
 
 /// The moments `origin + k × interval` that lie in a span, numbered by k.
 pub struct Cadence {
     origin: f64,
+    /// Negative in a run that goes backwards.
     interval: f64,
     end: f64,
     pub numbers: std::ops::Range<u64>,
@@ -129,6 +139,7 @@ impl Cadence {
     const SLACK: f64 = 1e-9;
 
     pub fn new(origin: f64, interval: f64, span: &Span) -> Self {
+        let interval = span.direction.sign() * interval;
         let first = ((span.start - origin) / interval - Self::SLACK).ceil();
         let last = ((span.end - origin) / interval + Self::SLACK).floor();
         Self { origin, interval, end: span.end, numbers: first as u64..(last + 1.0) as u64 }
@@ -136,7 +147,7 @@ impl Cadence {
 
     pub fn time_of(&self, number: u64) -> f64 {
         let time = self.origin + number as f64 * self.interval;
-        if number > 0 && self.end - time < Self::SLACK * self.interval { self.end } else { time }
+        if number > 0 && (self.end - time) / self.interval < Self::SLACK { self.end } else { time }
     }
 
     pub fn next_time(&self) -> Option<f64> {
@@ -145,6 +156,6 @@ impl Cadence {
 
     /// The number of the moment that `time` is, if it is the next one.
     pub fn take(&mut self, time: f64) -> Option<u64> {
-        self.next_time().filter(|&next| next <= time).and_then(|_| self.numbers.next())
+        self.next_time().filter(|&next| (time - next) / self.interval >= 0.0).and_then(|_| self.numbers.next())
     }
 }

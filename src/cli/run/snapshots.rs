@@ -1,47 +1,15 @@
 //! The snapshots of `--out` and `--every`.
 
-use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use super::RunArgs;
 use super::schedule::{Cadence, Request, Span};
 use crate::cli::destinations::Destinations;
 use crate::cli::{Failure, console};
-use crate::formats::{self, WriteOptions};
+use crate::formats;
 use crate::playback::SeriesIndex;
-use crate::scene::Setup;
-use crate::simulation::Simulation;
-
-/// Writes a run's present state in any format.
-pub struct SnapshotWriter {
-    scene: String,
-}
-
-impl SnapshotWriter {
-    pub fn new(setup: &Setup) -> Result<Self, Failure> {
-        Ok(Self { scene: setup.scene.to_toml()? })
-    }
-
-    /// Returns notices of what the format could not hold.
-    pub fn write(
-        &self,
-        path: &Path,
-        simulation: &Simulation,
-        with_forces: bool,
-    ) -> Result<Vec<String>, Box<dyn Error>> {
-        let forces = with_forces.then(|| simulation.forces()).transpose()?;
-        let is_restartable = formats::output_extension(path)? == "hdf5";
-        let restart =
-            is_restartable.then(|| simulation.checkpoint()).transpose()?.map(|checkpoint| checkpoint.to_bytes());
-        let options = WriteOptions {
-            forces: forces.as_ref().map(|forces| (&forces.accelerations[..], &forces.potentials[..])),
-            settings: Some(simulation.settings()),
-            scene: Some(&self.scene),
-            restart: restart.as_deref(),
-        };
-        Ok(formats::write(path, &simulation.bodies()?, &options)?)
-    }
-}
+use crate::run::Run;
+use crate::scene::{Scene, Setup};
 
 #[derive(Default)]
 pub struct Snapshots {
@@ -78,14 +46,15 @@ impl Snapshots {
         let first = numbered(out, 0);
         let earlier_index = SeriesIndex::beside(&first).filter(|_| span.is_resumed);
         let first_time = || formats::stamp(&first).ok()?.time.or_else(|| earlier_index.as_ref()?.time_of(&first));
-        let origin = span.is_resumed.then(first_time).flatten().filter(|&time| time <= span.start);
+        let origin =
+            span.is_resumed.then(first_time).flatten().filter(|&time| !span.direction.precedes(span.start, time));
         let mut cadence = Cadence::new(origin.unwrap_or(span.start), interval, span);
         let starts_at_input = destinations.is_input(&numbered(out, cadence.numbers.start)) && setup.restart.is_some();
         if starts_at_input && (cadence.time_of(cadence.numbers.start) - span.start).abs() < 1e-6 * span.dt {
             cadence.numbers.next();
         }
         cadence.numbers.clone().try_for_each(|number| destinations.reserve(&numbered(out, number)))?;
-        if origin.is_some_and(|origin| origin < span.start) {
+        if origin.is_some_and(|origin| origin != span.start) {
             let next = numbered(out, cadence.numbers.start);
             console::notices([format!("the series carries on with {}", next.display())]);
         }
@@ -107,19 +76,14 @@ impl Snapshots {
     }
 
     /// Writes what is due at `time`. An end that is not one of the series goes to `--out` itself.
-    pub fn record(
-        &mut self,
-        writer: &SnapshotWriter,
-        simulation: &Simulation,
-        time: f64,
-        is_end: bool,
-    ) -> Result<Vec<String>, Failure> {
+    pub async fn record(&mut self, run: &Run, scene: &Scene, time: f64, is_end: bool) -> Result<Vec<String>, Failure> {
         let number = self.cadence.as_mut().and_then(|cadence| cadence.take(time));
         let Some(out) = self.out.as_ref().filter(|_| number.is_some() || is_end) else { return Ok(Vec::new()) };
         let path = number.map_or_else(|| out.clone(), |number| numbered(out, number));
-        let notices = writer.write(&path, simulation, self.with_forces).map_err(Failure::run)?;
+        let snapshot = run.snapshot(scene, formats::output_extension(&path)?, self.with_forces).await;
+        let notices = snapshot.map_err(Failure::run)?.write(&path).map_err(Failure::run)?;
         if let (Some(index), Some(number)) = (&mut self.index, number) {
-            index.add(&path, simulation.time());
+            index.add(&path, run.time());
             let is_last = self.cadence.as_ref().is_some_and(|cadence| cadence.numbers.is_empty());
             // Rewriting a long index for every snapshot would take quadratic time.
             if number < 2000 || number % 100 == 0 || is_last {

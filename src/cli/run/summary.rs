@@ -6,13 +6,14 @@ use crate::analysis::EnergyWarning;
 use crate::bodies::Bodies;
 use crate::cli::info::labelled;
 use crate::cli::{Failure, console};
+use crate::run::{Run, RunError};
 use crate::settings::SimulationSettings;
-use crate::simulation::{Diagnostics, Simulation};
+use crate::simulation::Diagnostics;
 use crate::units::{Dimension, Units, grouped, significant};
 
 /// Energies can overflow while positions and velocities are still finite.
-pub fn finite_diagnostics(simulation: &Simulation) -> Result<Diagnostics, Failure> {
-    let diagnostics = simulation.diagnostics()?;
+pub async fn finite_diagnostics(run: &Run) -> Result<Diagnostics, Failure> {
+    let diagnostics = run.system().ok_or(RunError::NotLive)?.diagnostics().await?;
     if [diagnostics.kinetic_energy, diagnostics.potential_energy, diagnostics.energy_error]
         .iter()
         .all(|sum| sum.is_finite())

@@ -57,7 +57,7 @@ pub(super) fn plan(planner: &mut Planner, sources: &Sources) -> Result<Built, Gp
         [&cuts, &leaf_of_slot, &sources.keys, &sources.positions, &sources.half_softenings, &leaves, &summaries];
     planner.pass("leaves", sum_leaves, &buffers, Groups::covering(slots, 128))?;
 
-    let pyramid = gpu.kernel(&tree_shader(pyramid, planner.form, Summed::Acceleration))?;
+    let pyramid = gpu.kernel(&tree_shader(pyramid, planner.features, Summed::Acceleration))?;
     let mut level = Level { below: 0, start: slots, span: FAN };
     while level.span <= slots {
         let length = slots / level.span;
@@ -78,7 +78,7 @@ pub(super) fn plan(planner: &mut Planner, sources: &Sources) -> Result<Built, Gp
 #[test]
 fn host_structs_match_their_wgsl_layout() {
     let [_, _, pyramid, ..] = shaders();
-    let shader = tree_shader(pyramid, super::Form { tracers: false, mixed_softening: false }, Summed::Acceleration);
+    let shader = tree_shader(pyramid, super::Features { tracers: false, mixed_softening: false }, Summed::Acceleration);
     crate::gpu::layout::assert_layout!(shader, Level { below, start, span });
     assert_eq!(crate::gpu::layout::of_struct(&shader, "Summary").0, size_of::<Summary>());
 }

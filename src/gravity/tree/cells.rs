@@ -25,10 +25,10 @@ pub struct Cell {
 
 impl Tree {
     /// Up to `most` cells: all those that hold more than some number of sources, and their halves.
-    pub fn cells(&self, gpu: &Gpu, most: usize) -> Result<Vec<Cell>, GpuError> {
-        let count = 2 * gpu.read::<u32>(&self.built.leaf_count, 1)?[0] as usize;
-        let nodes = gpu.read::<Node>(&self.built.nodes, count)?;
-        let extents = gpu.read::<Extent>(&self.built.extents, count)?;
+    pub async fn cells(&self, gpu: &Gpu, most: usize) -> Result<Vec<Cell>, GpuError> {
+        let count = 2 * gpu.read::<u32>(&self.built.leaf_count, 1).await?[0] as usize;
+        let nodes = gpu.read::<Node>(&self.built.nodes, count).await?;
+        let extents = gpu.read::<Extent>(&self.built.extents, count).await?;
         let Some(root) = nodes.get(ROOT as usize) else {
             return Ok(Vec::new());
         };

@@ -15,8 +15,8 @@ use wgpu::Buffer;
 
 pub use cells::Cell;
 
-use super::roster::Form;
-use super::{Field, Roster, Summed};
+use super::body_table::Features;
+use super::{BodyTable, Field, Summed};
 use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, SpatialSort, shader};
 use sources::Sources;
 
@@ -77,14 +77,17 @@ pub(super) struct Tree {
 /// Collects the passes of the build, which all read the same `wgsl::Tree`.
 struct Planner<'a> {
     gpu: &'a Gpu,
-    form: Form,
+    features: Features,
     sizes: wgsl::Tree,
     uniform: Buffer,
     work: Vec<Dispatch>,
 }
 
-fn tree_shader(shader: Shader, form: Form, summed: Summed) -> Shader {
-    form.specialize(shader.with(shader!("gravity/tree/types")), summed).constant("LEAF", LEAF).constant("SLOT", SLOT)
+fn tree_shader(shader: Shader, features: Features, summed: Summed) -> Shader {
+    features
+        .specialize(shader.with(shader!("gravity/tree/types")), summed)
+        .constant("LEAF", LEAF)
+        .constant("SLOT", SLOT)
 }
 
 impl Planner<'_> {
@@ -95,7 +98,7 @@ impl Planner<'_> {
         buffers: &[&Buffer],
         groups: Groups,
     ) -> Result<(), GpuError> {
-        let pipeline = self.gpu.kernel(&tree_shader(shader, self.form, Summed::Acceleration))?;
+        let pipeline = self.gpu.kernel(&tree_shader(shader, self.features, Summed::Acceleration))?;
         let dispatch = pipeline.dispatch(self.gpu, &[&[&self.uniform], buffers].concat(), groups)?;
         self.work.push(dispatch.in_stage(stage).costing(10.0 * f64::from(self.sizes.bodies)));
         Ok(())
@@ -109,35 +112,35 @@ impl Planner<'_> {
 }
 
 impl Tree {
-    pub fn new(gpu: &Gpu, roster: &Roster, theta: f64) -> Result<Self, GpuError> {
-        let tiers = tiers::of_bodies(roster).map(|tiers| gpu.upload("softening tiers", &tiers)).transpose()?;
-        let sort = SpatialSort::new(gpu, roster.positions(), tiers.as_ref(), roster.count)?;
-        let slots = roster.sources.div_ceil(SLOT);
-        let sizes = wgsl::Tree { bodies: roster.count, sources: roster.sources, slots, theta: theta as f32 };
+    pub fn new(gpu: &Gpu, table: &BodyTable, theta: f64) -> Result<Self, GpuError> {
+        let tiers = tiers::of_bodies(table).map(|tiers| gpu.upload("softening tiers", &tiers)).transpose()?;
+        let sort = SpatialSort::new(gpu, table.positions(), tiers.as_ref(), table.count)?;
+        let slots = table.sources.div_ceil(SLOT);
+        let sizes = wgsl::Tree { bodies: table.count, sources: table.sources, slots, theta: theta as f32 };
         let uniform = gpu.uniform("tree sizes", &sizes)?;
-        let mut planner = Planner { gpu, form: roster.form, sizes, uniform, work: sort.work.clone() };
-        let sources = Sources::plan(&mut planner, &sort, roster)?;
+        let mut planner = Planner { gpu, features: table.features, sizes, uniform, work: sort.work.clone() };
+        let sources = Sources::plan(&mut planner, &sort, table)?;
         let built = build::plan(&mut planner, &sources)?;
         Ok(Self { theta, sort, sources, built, work: planner.work })
     }
 
     /// Accelerations build the tree and walk it. Potentials walk the tree that they left.
-    pub fn field(&self, gpu: &Gpu, roster: &Roster, summed: Summed) -> Result<Field, GpuError> {
-        let mut field = Field::empty(gpu, roster.count, 1)?;
+    pub fn field(&self, gpu: &Gpu, table: &BodyTable, summed: Summed) -> Result<Field, GpuError> {
+        let mut field = Field::empty(gpu, table.count, 1)?;
         if summed == Summed::Acceleration {
             field.work.clone_from(&self.work);
         }
-        let walks = walk::plan(gpu, self, roster, summed, &field.partial_sums)?;
+        let walks = walk::plan(gpu, self, table, summed, &field.partial_sums)?;
         field.work.extend(walks);
         Ok(field)
     }
 }
 
 #[cfg(test)]
-pub(super) fn shader_variants(form: Form) -> Vec<Shader> {
+pub(super) fn shader_variants(features: Features) -> Vec<Shader> {
     let passes = sources::shaders().into_iter().chain(build::shaders());
-    let mut shaders: Vec<Shader> = passes.map(|shader| tree_shader(shader, form, Summed::Acceleration)).collect();
-    shaders.extend(walk::shader_variants(form));
+    let mut shaders: Vec<Shader> = passes.map(|shader| tree_shader(shader, features, Summed::Acceleration)).collect();
+    shaders.extend(walk::shader_variants(features));
     shaders
 }
 
@@ -146,7 +149,7 @@ fn host_structs_match_their_wgsl_layout() {
     use wgsl::{Extent, Node, Tree};
 
     use crate::gpu::layout::assert_layout;
-    let shader = shader_variants(Form { tracers: true, mixed_softening: true }).remove(0);
+    let shader = shader_variants(Features { tracers: true, mixed_softening: true }).remove(0);
     assert_layout!(shader, Tree { bodies, sources, slots, theta });
     assert_layout!(
         shader,

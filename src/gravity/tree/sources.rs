@@ -3,7 +3,7 @@
 use glam::Vec4;
 use wgpu::Buffer;
 
-use super::{Planner, Roster};
+use super::{BodyTable, Planner};
 use crate::gpu::{GpuError, Groups, Shader, SpatialSort, shader};
 
 /// The sources in Hilbert order. Without tracers these are the sort's own buffers.
@@ -25,27 +25,28 @@ pub(super) fn shaders() -> [Shader; 3] {
 }
 
 impl Sources {
-    pub fn plan(planner: &mut Planner, sort: &SpatialSort, roster: &Roster) -> Result<Self, GpuError> {
+    pub fn plan(planner: &mut Planner, sort: &SpatialSort, table: &BodyTable) -> Result<Self, GpuError> {
         let [mark, pack, order_softenings] = shaders();
-        let (gpu, form, count) = (planner.gpu, roster.form, roster.sources as usize);
-        let ranks = gpu.buffer::<u32>("source ranks", if form.tracers { roster.count as usize } else { 0 })?;
+        let (gpu, features, count) = (planner.gpu, table.features, table.sources as usize);
+        let ranks = gpu.buffer::<u32>("source ranks", if features.tracers { table.count as usize } else { 0 })?;
         let (mut positions, mut keys, mut order) =
             (sort.sorted_positions.clone(), sort.keys.clone(), sort.order.clone());
-        if form.tracers {
+        if features.tracers {
             positions = gpu.buffer::<Vec4>("sources", count)?;
             keys = gpu.buffer::<[u32; 2]>("source keys", count)?;
             order = gpu.buffer::<u32>("source order", count)?;
-            let groups = Groups::covering(roster.count, 256);
+            let groups = Groups::covering(table.count, 256);
             planner.pass("reorder", mark, &[&sort.sorted_positions, &ranks], groups)?;
-            planner.scan("reorder", &ranks, &gpu.buffer::<u32>("source count", 1)?, roster.count)?;
+            planner.scan("reorder", &ranks, &gpu.buffer::<u32>("source count", 1)?, table.count)?;
             let buffers = [&ranks, &sort.sorted_positions, &sort.keys, &sort.order, &positions, &keys, &order];
             planner.pass("reorder", pack, &buffers, groups)?;
         }
 
-        let half_softenings = gpu.buffer::<f32>("source softenings", if form.mixed_softening { count } else { 0 })?;
-        if form.mixed_softening {
-            let buffers = [&order, &roster.half_softenings, &half_softenings];
-            planner.pass("reorder", order_softenings, &buffers, Groups::covering(roster.sources, 256))?;
+        let half_softenings =
+            gpu.buffer::<f32>("source softenings", if features.mixed_softening { count } else { 0 })?;
+        if features.mixed_softening {
+            let buffers = [&order, &table.half_softenings, &half_softenings];
+            planner.pass("reorder", order_softenings, &buffers, Groups::covering(table.sources, 256))?;
         }
         Ok(Self { positions, keys, half_softenings, ranks })
     }

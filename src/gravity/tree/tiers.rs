@@ -3,7 +3,7 @@
 //! One mean softening cannot stand for a node's sources from nearer than they differ. If a halo's
 //! bodies shared leaves with a bulge's, the whole bulge would be summed pair by pair.
 
-use super::Roster;
+use super::BodyTable;
 use crate::gpu::SpatialSort;
 
 /// Values of ε² within this factor are near enough to share nodes.
@@ -12,11 +12,11 @@ const ALIKE: f32 = 2.0;
 const LEAST_SHARE: f64 = 1.0 / 16.0;
 
 /// Each body's tier, unless one will do for all.
-pub(super) fn of_bodies(roster: &Roster) -> Option<Vec<u32>> {
-    if !roster.form.mixed_softening {
+pub(super) fn of_bodies(table: &BodyTable) -> Option<Vec<u32>> {
+    if !table.features.mixed_softening {
         return None;
     }
-    let (softenings, population_of) = roster.softenings();
+    let (softenings, population_of) = table.softenings();
     let mut counts = vec![0; softenings.len()];
     population_of.iter().for_each(|&population| counts[usize::from(population)] += 1);
     let tiers = of_populations(softenings, &counts);

@@ -1,4 +1,5 @@
 use glam::{DVec3, Vec3, Vec4};
+use pollster::FutureExt;
 
 use crate::bodies::{Bodies, Population, PopulationKind, quantile};
 use crate::gpu::BodyBuffers;
@@ -17,7 +18,7 @@ fn posed(bodies: &Bodies, style: Style) -> StillLife {
 
 fn finished(life: &mut StillLife, size: [u32; 2], supersample: u32) -> Vec<[u8; 4]> {
     let format = Format { size, supersample, encoding: Encoding::EightBits };
-    life.with_shot(|renderer, shot| renderer.read(shot, format)).unwrap()
+    life.with_shot(|renderer, shot| renderer.read(shot, format).block_on()).unwrap()
 }
 
 fn mean_level(pixels: &[[u8; 4]]) -> f64 {
@@ -210,19 +211,23 @@ fn spacings_follow_the_true_distance_to_the_32nd_neighbour() {
     let (gpu, bodies) = (gpu(), plummer(10_000, 2));
     let life = posed(&bodies, Style::Photo);
     let buffers = BodyBuffers::upload(&gpu, &bodies).unwrap();
-    let before = gpu.read::<Vec4>(&buffers.positions, bodies.len()).unwrap();
+    let before = gpu.read::<Vec4>(&buffers.positions, bodies.len()).block_on().unwrap();
     let mut members = Members::new(&gpu, life.renderer.subject(), vec![true], &[]).unwrap();
     let (spacings, work) = members.spacings(&gpu, &buffers, &life.survey).unwrap();
-    gpu.run(&work).unwrap();
-    assert_eq!(gpu.read::<Vec4>(&buffers.positions, bodies.len()).unwrap(), before);
+    gpu.enqueue(&work).unwrap();
+    assert_eq!(gpu.read::<Vec4>(&buffers.positions, bodies.len()).block_on().unwrap(), before);
 
     let points: Vec<Vec3> = before.iter().map(|position| position.truncate()).collect();
     let ratio = |(point, spacing): (&Vec3, f32)| {
         let mut distances: Vec<f32> = points.iter().map(|other| other.distance(*point)).collect();
         f64::from(spacing / *distances.select_nth_unstable_by(32, f32::total_cmp).1)
     };
-    let mut ratios: Vec<f64> =
-        points.iter().zip(gpu.read::<f32>(&spacings, points.len()).unwrap()).step_by(20).map(ratio).collect();
+    let mut ratios: Vec<f64> = points
+        .iter()
+        .zip(gpu.read::<f32>(&spacings, points.len()).block_on().unwrap())
+        .step_by(20)
+        .map(ratio)
+        .collect();
     let [low, middle, high] = [0.05, 0.5, 0.95].map(|fraction| quantile(&mut ratios, fraction));
     assert!((1.4..1.8).contains(&middle) && high / low < 1.9, "{low} {middle} {high}");
 }

@@ -1,230 +1,176 @@
 //! The engine that keeps the state on the GPU, in single precision and in input order.
 
+mod guard;
 mod probes;
 mod stepper;
+mod transfer;
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3, Vec4};
+use glam::DVec3;
 
 use super::diagnostics::Totals;
-use super::engine::{Engine, Health, Outcome, State};
-use super::{SimulationError, StepRule, check_capacity, guard};
+use super::engine::{Health, Start};
+use super::laws::Laws;
+use super::saved::Saved;
+use super::stages::StepRule;
+use super::{Outcome, SimulationError, check_capacity};
 use crate::bodies::Bodies;
-use crate::gpu::{BodyBuffers, Frame, Gpu, GpuError, StageTime};
-use crate::gravity::{Cell, Gravity, SolverChoice};
+use crate::forces::PlannedSum;
+use crate::gpu::{BodyBuffers, Frame, Gpu, StageTime};
+use crate::gravity::{Cell, SolverChoice};
+use crate::operators::Operator;
 use crate::settings::SimulationSettings;
 use probes::Probes;
 use stepper::Stepper;
 
-/// Each batch ends with a wait for the GPU, so it should span several submissions.
-const SUBMISSIONS_A_BATCH: f64 = 10.0;
-const LONGEST_BATCH: f64 = 2048.0;
+/// Each look at the health waits for the GPU, so several submissions should lie between two.
+const SUBMISSIONS_BETWEEN_CHECKS: f64 = 10.0;
+const MOST_STEPS_BETWEEN_CHECKS: f64 = 2048.0;
 
 pub(super) struct GpuEngine {
     /// Loses its subgroups if they fail the guard.
-    gpu: Gpu,
+    pub gpu: Gpu,
+    pub choice: SolverChoice,
     bodies: Arc<Bodies>,
-    live: BodyBuffers,
+    pub live: BodyBuffers,
     before_advance: BodyBuffers,
     preview: Option<BodyBuffers>,
-    gravity: Gravity,
+    forces: PlannedSum,
     probes: Probes,
     stepper: Stepper,
 }
 
-fn write_state(
-    gpu: &Gpu,
-    live: &BodyBuffers,
-    bodies: &Bodies,
-    positions: &[Vec3],
-    velocities: &[Vec3],
-) -> Result<(), GpuError> {
-    let with_mass = |(position, &mass): (&Vec3, &f64)| position.extend(live.frame.mass_to_gpu(mass));
-    gpu.write(&live.positions, &positions.iter().zip(&bodies.masses).map(with_mass).collect::<Vec<_>>())?;
-    gpu.write(&live.velocities, &velocities.iter().map(|velocity| velocity.extend(0.0)).collect::<Vec<_>>())
-}
-
-/// Plans the solver and finds the forces. A subgroup kernel other than `trusted` must pass the guard.
-fn solve(
-    gpu: &mut Gpu,
-    bodies: &Bodies,
-    live: &BodyBuffers,
-    settings: &SimulationSettings,
-    trusted: Option<&SolverChoice>,
-) -> Outcome<(Gravity, Probes)> {
-    let attempt = |gpu: &Gpu| -> Outcome<(Gravity, Probes)> {
-        let gravity = Gravity::new(gpu, bodies, live, settings)?;
-        let probes = Probes::new(gpu, live, &gravity)?;
-        gpu.run(&gravity.accelerations.work)?;
-        probes.health(gpu)?.into_result(0, bodies.time, settings)?;
-        Ok((gravity, probes))
-    };
-    if gpu.subgroups().is_none() {
-        return attempt(gpu);
-    }
-    let first = attempt(gpu);
-    let is_sound = match &first {
-        Ok((gravity, _)) if !gravity.choice.uses_subgroups() || trusted == Some(&gravity.choice) => true,
-        Ok((gravity, _)) => guard::agrees(gpu, gravity, bodies, live, settings)?,
-        Err(SimulationError::NotFinite { .. } | SimulationError::Gpu(GpuError::Rejected(_))) => false,
-        Err(_) => true,
-    };
-    if is_sound {
-        return first;
-    }
-    drop(first);
-    let (mut gravity, probes) = attempt(&gpu.without_subgroups())?;
-    *gpu = gpu.without_subgroups();
-    let note =
-        "this driver's subgroups gave wrong forces, so the slower portable kernels run; `holmberg verify` shows more";
-    gravity.choice.note = Some(note.to_owned());
-    Ok((gravity, probes))
-}
-
 impl GpuEngine {
-    pub fn new(gpu: &Gpu, bodies: &Arc<Bodies>, state: Option<&State>, settings: &SimulationSettings) -> Outcome<Self> {
+    pub async fn new(gpu: &Gpu, start: Start<'_>, laws: Laws, settings: &SimulationSettings) -> Outcome<Self> {
+        let bodies = start.bodies;
         check_capacity(gpu, bodies.len())?;
-        let live = match state {
-            Some(State::Single { frame, positions, velocities }) => {
-                let live = BodyBuffers::empty(gpu, bodies.len(), *frame)?;
-                write_state(gpu, &live, bodies, positions, velocities)?;
+        let columns = laws.first_columns(bodies, start.given);
+        let live = match start.saved.and_then(|saved| Some((saved, saved.frame?))) {
+            Some((saved, frame)) => {
+                let live = BodyBuffers::empty(gpu, bodies.len(), frame, columns.iter().map(|(column, _)| column))?;
+                transfer::write(gpu, &live, bodies, saved)?;
                 live
             }
-            _ => BodyBuffers::upload(gpu, bodies)?,
+            None => BodyBuffers::upload_in(gpu, Frame::fitting(bodies, laws.forces.scales()), bodies, &columns)?,
         };
         if !live.frame.is_sound() {
             return Err(SimulationError::BadBodies(
                 "their sizes, masses and speeds are too extreme; check --units".to_owned(),
             ));
         }
-        let mut gpu = gpu.clone();
-        let (gravity, probes) = solve(&mut gpu, bodies, &live, settings, None)?;
-        let before_advance = BodyBuffers::empty(&gpu, bodies.len(), live.frame)?;
-        Ok(Self {
-            gpu,
-            bodies: bodies.clone(),
-            live,
-            before_advance,
-            preview: None,
-            gravity,
-            probes,
-            stepper: Stepper::default(),
-        })
+        let before_advance = live.empty_twin(gpu)?;
+        live.copy_others_to(gpu, &before_advance);
+        let guard::Solved { gpu, choice, forces, probes } =
+            guard::solve(gpu, bodies, &live, &laws.forces, settings, None).await?;
+        if start.saved.is_some() {
+            before_advance.copy_others_to(&gpu, &live);
+        }
+        let stepper = Stepper::new(laws.operators);
+        Ok(Self { gpu, choice, bodies: bodies.clone(), live, before_advance, preview: None, forces, probes, stepper })
     }
 
     fn frame(&self) -> Frame {
         self.live.frame
     }
 
-    fn find_forces(&self) -> Outcome<()> {
-        Ok(self.gpu.run(&self.gravity.accelerations.work)?)
-    }
-}
-
-impl Engine for GpuEngine {
-    fn choice(&self) -> &SolverChoice {
-        &self.gravity.choice
-    }
-
-    fn configure(&mut self, settings: &SimulationSettings) -> Outcome<()> {
-        (self.gravity, self.probes) =
-            solve(&mut self.gpu, &self.bodies, &self.live, settings, Some(&self.gravity.choice))?;
-        self.stepper = Stepper::default();
+    pub async fn set_laws(&mut self, laws: Laws, settings: &SimulationSettings) -> Outcome<()> {
+        guard::Solved { gpu: self.gpu, choice: self.choice, forces: self.forces, probes: self.probes } =
+            guard::solve(&self.gpu, &self.bodies, &self.live, &laws.forces, settings, Some(&self.choice)).await?;
+        self.set_operators(laws.operators);
         Ok(())
     }
 
-    fn batch_length(&self) -> u64 {
-        let steps = SUBMISSIONS_A_BATCH * self.gpu.class().submission_budget() / self.gravity.accelerations.cost();
-        steps.clamp(1.0, LONGEST_BATCH) as u64
+    pub fn set_operators(&mut self, operators: Vec<Box<dyn Operator>>) {
+        self.stepper = Stepper::new(operators);
     }
 
-    fn advance(&mut self, rule: &StepRule, count: u64) -> Outcome<Health> {
-        let batch = self.stepper.batch(&self.gpu, &self.live, &self.gravity.accelerations, rule)?;
+    pub fn steps_between_checks(&self) -> u64 {
+        let budget = SUBMISSIONS_BETWEEN_CHECKS * self.gpu.class().submission_budget();
+        (budget / self.forces.accelerations.cost()).clamp(1.0, MOST_STEPS_BETWEEN_CHECKS) as u64
+    }
+
+    pub async fn advance(&mut self, rule: StepRule, count: u64) -> Outcome<Health> {
+        let steps = self.stepper.steps(&self.gpu, &self.live, &self.forces.accelerations, rule)?;
         self.live.copy_to(&self.gpu, &self.before_advance);
-        self.gpu.run(batch.of(count))?;
-        Ok(self.probes.health(&self.gpu)?)
+        self.gpu.run(steps.of(count)).await?;
+        Ok(self.probes.health(&self.gpu).await?)
     }
 
-    fn undo(&mut self) -> Outcome<()> {
+    pub async fn undo(&mut self) -> Outcome<()> {
         self.before_advance.copy_to(&self.gpu, &self.live);
-        self.find_forces()
+        // This rebuilds what follows from the positions, such as the tree. It may also overwrite a column.
+        self.gpu.run(&self.forces.accelerations.work).await?;
+        self.before_advance.copy_others_to(&self.gpu, &self.live);
+        Ok(())
     }
 
-    fn state(&self, before_advance: bool) -> Outcome<State> {
-        let buffers = if before_advance { &self.before_advance } else { &self.live };
-        let read = |buffer| -> Outcome<Vec<Vec3>> {
-            Ok(self.gpu.read::<Vec4>(buffer, self.bodies.len())?.iter().map(|vector| vector.truncate()).collect())
-        };
-        Ok(State::Single {
-            frame: self.frame(),
-            positions: read(&buffers.positions)?,
-            velocities: read(&buffers.velocities)?,
-        })
+    pub async fn save(&self, before_advance: bool) -> Outcome<Saved> {
+        Ok(transfer::read(&self.gpu, if before_advance { &self.before_advance } else { &self.live }).await?)
     }
 
-    fn load(&mut self, state: &State) -> Outcome<bool> {
-        match state {
-            State::Single { frame, positions, velocities } if *frame == self.frame() => {
-                write_state(&self.gpu, &self.live, &self.bodies, positions, velocities)?;
-                self.find_forces().map(|()| true)
-            }
-            _ => Ok(false),
+    pub async fn load(&mut self, saved: &Saved) -> Outcome<bool> {
+        if saved.frame != Some(self.frame()) {
+            return Ok(false);
         }
+        transfer::write(&self.gpu, &self.before_advance, &self.bodies, saved)?;
+        self.undo().await.map(|()| true)
     }
 
-    fn motions(&self, stride: usize) -> Outcome<(Vec<DVec3>, Vec<DVec3>)> {
+    pub async fn motions(&self, stride: usize) -> Outcome<(Vec<DVec3>, Vec<DVec3>)> {
         let mut buffers = self.live.clone();
         if stride > 1 {
-            buffers = BodyBuffers::empty(&self.gpu, self.bodies.len().div_ceil(stride), self.frame())?;
-            probes::copy_ahead(&self.gpu, &self.live, &self.gravity.accelerations, &buffers, stride as u32, 0.0)?;
+            buffers = BodyBuffers::empty(&self.gpu, self.bodies.len().div_ceil(stride), self.frame(), [])?;
+            probes::copy_ahead(&self.gpu, &self.live, &self.forces.accelerations, &buffers, stride as u32, 0.0)?;
         }
-        Ok((buffers.read_positions(&self.gpu)?, buffers.read_velocities(&self.gpu)?))
+        Ok((buffers.read_positions(&self.gpu).await?, buffers.read_velocities(&self.gpu).await?))
     }
 
-    fn accelerations(&self) -> Outcome<Vec<DVec3>> {
-        let unit = self.frame().acceleration();
-        Ok(self.gravity.accelerations.read(&self.gpu)?.iter().map(|sum| sum.truncate().as_dvec3() * unit).collect())
+    pub async fn accelerations(&self) -> Outcome<Vec<DVec3>> {
+        let (sums, unit) = (self.forces.accelerations.read(&self.gpu).await?, self.frame().acceleration());
+        Ok(sums.iter().map(|sum| sum.truncate().as_dvec3() * unit).collect())
     }
 
-    fn potentials(&self) -> Outcome<Vec<f64>> {
-        self.gpu.run(&self.gravity.potentials.work)?;
-        let unit = self.frame().speed.powi(2);
-        Ok(self.gravity.potentials.read(&self.gpu)?.iter().map(|sum| f64::from(sum.x) * unit).collect())
+    pub async fn potentials(&self) -> Outcome<Vec<f64>> {
+        // Adding to a negative zero changes nothing, not even a zero's sign.
+        let (mut totals, unit) = (vec![-0.0; self.bodies.len()], self.frame().speed.powi(2));
+        for (plan, _) in &self.forces.parts {
+            self.gpu.run(&plan.potentials.work).await?;
+            let part = plan.potentials.read(&self.gpu).await?;
+            totals.iter_mut().zip(part).for_each(|(total, sum)| *total += f64::from(sum.x) * unit);
+        }
+        Ok(totals)
     }
 
-    fn totals(&self) -> Outcome<Totals> {
-        self.gpu.run(&self.gravity.potentials.work)?;
-        Ok(self.probes.totals(&self.gpu, self.frame())?)
+    pub async fn totals(&self) -> Outcome<Totals> {
+        Ok(self.probes.totals(&self.gpu, self.frame()).await?)
     }
 
-    fn buffers(&self) -> Option<&BodyBuffers> {
-        Some(&self.live)
-    }
-
-    fn preview(&mut self, ahead: f64) -> Outcome<BodyBuffers> {
-        let copy =
-            self.preview.take().map_or_else(|| BodyBuffers::empty(&self.gpu, self.bodies.len(), self.frame()), Ok)?;
-        probes::copy_ahead(&self.gpu, &self.live, &self.gravity.accelerations, &copy, 1, ahead)?;
+    pub fn preview(&mut self, ahead: f64) -> Outcome<BodyBuffers> {
+        let copy = self.preview.take().map_or_else(|| self.live.empty_twin(&self.gpu), Ok)?;
+        probes::copy_ahead(&self.gpu, &self.live, &self.forces.accelerations, &copy, 1, ahead)?;
+        self.live.copy_others_to(&self.gpu, &copy);
         Ok(self.preview.insert(copy).clone())
     }
 
-    fn cells(&self, most: usize) -> Outcome<Vec<Cell>> {
+    pub async fn cells(&self, most: usize) -> Outcome<Vec<Cell>> {
+        let Some(solver) = self.forces.solver() else { return Ok(Vec::new()) };
         let place = |corner: DVec3| self.frame().position_from_gpu(corner.as_vec3());
-        let cells = self.gravity.cells(&self.gpu, most)?;
+        let cells = solver.cells(&self.gpu, most).await?;
         Ok(cells.into_iter().map(|cell| Cell { low: place(cell.low), high: place(cell.high), ..cell }).collect())
     }
 
-    fn profile(&mut self, rule: &StepRule) -> Outcome<Vec<StageTime>> {
-        let batch = self.stepper.batch(&self.gpu, &self.live, &self.gravity.accelerations, rule)?;
+    pub async fn profile(&mut self, rule: StepRule) -> Outcome<Vec<StageTime>> {
+        let steps = self.stepper.steps(&self.gpu, &self.live, &self.forces.accelerations, rule)?;
         self.live.copy_to(&self.gpu, &self.before_advance);
-        let times = self.gpu.profile(&batch.first)?;
-        self.undo()?;
+        let times = self.gpu.profile(&steps.first).await?;
+        self.undo().await?;
         Ok(times)
     }
 }
 
+/// Every one of this module's shaders.
 #[cfg(test)]
-pub(super) fn shader_variants() -> Vec<crate::gpu::Shader> {
+pub fn shader_variants() -> Vec<crate::gpu::Shader> {
     [&stepper::shaders()[..], &probes::shaders()].concat()
 }

@@ -1,11 +1,11 @@
 //! The passes that look at the state and leave it as it is.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use wgpu::Buffer;
 
-use crate::gpu::{BodyBuffers, Dispatch, Frame, Gpu, GpuError, Groups, Shader, shader};
-use crate::gravity::{Field, Gravity};
+use crate::forces::{Plan, PlannedSum};
+use crate::gpu::{BodyBuffers, Dispatch, Field, Frame, Gpu, GpuError, Groups, Shader, shader};
 use crate::simulation::diagnostics;
 use crate::simulation::engine::Health;
 
@@ -27,10 +27,12 @@ struct Totals {
     momentum: Vec3,
     kinetic_energy: f32,
     angular_momentum: Vec3,
-    potential_energy: f32,
+    mass_potential: f32,
     virial_squares: Vec3,
     _gap: f32,
     virial_products: Vec3,
+    _second_gap: f32,
+    net_force: Vec3,
     _end: f32,
 }
 
@@ -49,41 +51,48 @@ pub(super) fn shaders() -> [Shader; 3] {
         shader!("simulation/totals").constant("THREADS", THREADS).constant("PER_THREAD", PER_THREAD),
         shader!("simulation/preview"),
     ]
-    .map(|shader| shader.with(shader!("gravity/field")).trusted())
+    .map(|shader| shader.with(shader!("gpu/field")).trusted())
 }
 
 pub(super) struct Probes {
     check_health: Dispatch,
     faults: Buffer,
-    sum_totals: Dispatch,
+    /// For each force, the work that finds its potentials and sums the totals, and its share of Σ m φ.
+    sum_totals: Vec<(Vec<Dispatch>, f64)>,
     totals: Buffer,
     total_count: usize,
+    has_external_force: bool,
 }
 
 impl Probes {
-    pub fn new(gpu: &Gpu, live: &BodyBuffers, gravity: &Gravity) -> Result<Self, GpuError> {
+    pub fn new(gpu: &Gpu, live: &BodyBuffers, forces: &PlannedSum, has_external_force: bool) -> Result<Self, GpuError> {
         let [health, sum_totals, _] = shaders();
         let count = live.count;
-        let sizes = gpu.uniform("sizes", &Sizes { count, slots: gravity.accelerations.slots })?;
-        let state = [&sizes, &gravity.accelerations.partial_sums, &live.positions, &live.velocities];
+        let sizes = gpu.uniform("sizes", &Sizes { count, slots: forces.accelerations.slots })?;
+        let state = [&sizes, &forces.accelerations.partial_sums, &live.positions, &live.velocities];
         let plan = |shader: &Shader, more: &[&Buffer], per_group| {
             gpu.kernel(shader)?.dispatch(gpu, &[&state, more].concat(), Groups::covering(count, per_group))
         };
         let faults = gpu.buffer::<u32>("faults", 1)?;
         let total_count = count.div_ceil(THREADS * PER_THREAD) as usize;
         let totals = gpu.buffer::<Totals>("totals", total_count)?;
+        let plan_totals = |(Plan { potentials, .. }, share): &(Plan, f64)| {
+            let sum = plan(&sum_totals, &[&potentials.partial_sums, &totals], THREADS * PER_THREAD)?;
+            Ok(([&potentials.work[..], &[sum]].concat(), *share))
+        };
         Ok(Self {
             check_health: plan(&health, &[&faults], 256)?,
-            sum_totals: plan(&sum_totals, &[&gravity.potentials.partial_sums, &totals], THREADS * PER_THREAD)?,
+            sum_totals: forces.parts.iter().map(plan_totals).collect::<Result<_, GpuError>>()?,
             faults,
             totals,
             total_count,
+            has_external_force,
         })
     }
 
-    pub fn health(&self, gpu: &Gpu) -> Result<Health, GpuError> {
-        gpu.run([&self.check_health])?;
-        let faults = gpu.read::<u32>(&self.faults, 1)?[0];
+    pub async fn health(&self, gpu: &Gpu) -> Result<Health, GpuError> {
+        gpu.enqueue([&self.check_health])?;
+        let faults = gpu.read::<u32>(&self.faults, 1).await?[0];
         if faults == 0 {
             return Ok(Health::Good);
         }
@@ -91,22 +100,31 @@ impl Probes {
         Ok(if faults & NOT_FINITE != 0 { Health::NotFinite } else { Health::UnfinishedWalk })
     }
 
-    /// The sums in the user's units. The potentials must be current.
-    pub fn totals(&self, gpu: &Gpu, frame: Frame) -> Result<diagnostics::Totals, GpuError> {
-        gpu.run([&self.sum_totals])?;
+    /// The sums in the user's units, about the user's origin.
+    pub async fn totals(&self, gpu: &Gpu, frame: Frame) -> Result<diagnostics::Totals, GpuError> {
         let momentum = frame.mass * frame.speed;
         let energy = momentum * frame.speed;
-        let mut sum = diagnostics::Totals::default();
-        for part in gpu.read::<Totals>(&self.totals, self.total_count)? {
+        let (mut sum, mut net_force, mut parts) = (diagnostics::Totals::default(), DVec3::ZERO, Vec::new());
+        for (work, share) in &self.sum_totals {
+            gpu.run(work).await?;
+            parts = gpu.read::<Totals>(&self.totals, self.total_count).await?;
+            parts.iter().for_each(|part| sum.potential_energy += share * energy * f64::from(part.mass_potential));
+        }
+        // All but the potentials are the same in each force's pass.
+        for part in parts {
             sum.kinetic_energy += energy * f64::from(part.kinetic_energy);
-            sum.potential_energy += energy * f64::from(part.potential_energy);
             sum.momentum += momentum * part.momentum.as_dvec3();
             sum.angular_momentum += momentum * frame.length * part.angular_momentum.as_dvec3();
             sum.virial_squares += energy * part.virial_squares.as_dvec3();
             sum.virial_products += energy * part.virial_products.as_dvec3();
+            net_force += energy / frame.length * part.net_force.as_dvec3();
         }
-        // The virial needs no such shift of origin, because the forces sum to zero.
         sum.angular_momentum += frame.center.cross(sum.momentum);
+        // Forces between bodies sum to zero, and their rounding error would only add noise.
+        if self.has_external_force {
+            sum.virial_squares += frame.center * net_force;
+            sum.virial_products += frame.center.xxy() * net_force.yzz();
+        }
         Ok(sum)
     }
 }
@@ -125,7 +143,7 @@ pub(super) fn copy_ahead(
     let preview = gpu.uniform("preview", &Preview { count: live.count, slots: forces.slots, stride, ahead })?;
     let buffers =
         [&preview, &forces.partial_sums, &live.positions, &live.velocities, &copy.positions, &copy.velocities];
-    gpu.run([&gpu.kernel(&shader)?.dispatch(gpu, &buffers, Groups::covering(copy.count, 256))?])
+    gpu.enqueue([&gpu.kernel(&shader)?.dispatch(gpu, &buffers, Groups::covering(copy.count, 256))?])
 }
 
 #[test]
@@ -136,7 +154,15 @@ fn host_structs_match_their_wgsl_layout() {
     assert_layout!(totals, Sizes { count, slots });
     assert_layout!(
         totals,
-        Totals { momentum, kinetic_energy, angular_momentum, potential_energy, virial_squares, virial_products }
+        Totals {
+            momentum,
+            kinetic_energy,
+            angular_momentum,
+            mass_potential,
+            virial_squares,
+            virial_products,
+            net_force
+        }
     );
     assert_layout!(preview, Preview { count, slots, stride, ahead });
 }

@@ -1,12 +1,12 @@
-//! An integrator's stages as dispatches, with the solver's work between them.
+//! An integrator's stages as dispatches, with the forces' and operators' work between them.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 use wgpu::Buffer;
 
-use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError, Groups, Shader, shader};
-use crate::gravity::Field;
-use crate::simulation::stages::{Batch, Stage, StepRule};
+use crate::gpu::{BodyBuffers, Dispatch, Field, Gpu, GpuError, Groups, Shader, shader};
+use crate::operators::Operator;
+use crate::simulation::stages::{Sequence, Stage, StepRule};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -14,7 +14,6 @@ struct Leap {
     count: u32,
     slots: u32,
     closing_kick: f32,
-    decay: f32,
     kick: f32,
     drift: f32,
 }
@@ -25,40 +24,46 @@ struct Slope {
     count: u32,
     slots: u32,
     is_first: u32,
-    decay: f32,
     weight: f32,
     trial: f32,
 }
 
 pub(super) fn shaders() -> [Shader; 2] {
-    [shader!("simulation/leap"), shader!("simulation/slope")]
-        .map(|shader| shader.with(shader!("gravity/field")).trusted())
+    [shader!("simulation/leap"), shader!("simulation/slope")].map(|shader| shader.with(shader!("gpu/field")).trusted())
 }
 
 /// Keeps the dispatches of the last rule, which is nearly always the next one too.
-#[derive(Default)]
 pub(super) struct Stepper {
-    planned: Option<(StepRule, Batch<Dispatch>)>,
+    operators: Vec<Box<dyn Operator>>,
+    planned: Option<(StepRule, Sequence<Dispatch>)>,
     /// A Runge-Kutta step's start and changes; allocated when first needed.
     progress: Vec<Buffer>,
 }
 
 impl Stepper {
-    pub fn batch(
+    pub fn new(operators: Vec<Box<dyn Operator>>) -> Self {
+        Self { operators, planned: None, progress: Vec::new() }
+    }
+
+    pub fn steps(
         &mut self,
         gpu: &Gpu,
         live: &BodyBuffers,
         forces: &Field,
-        rule: &StepRule,
-    ) -> Result<&Batch<Dispatch>, GpuError> {
+        rule: StepRule,
+    ) -> Result<&Sequence<Dispatch>, GpuError> {
         let planned = match self.planned.take() {
-            Some(planned) if planned.0 == *rule => planned,
+            Some(planned) if planned.0 == rule => planned,
             _ => {
-                let stages = rule.stages();
-                let mut plan = |stages: &[Stage]| self.plan(gpu, live, forces, stages);
+                let stages = rule.stages(!self.operators.is_empty());
+                let mut plan = |stages: &[Stage]| self.plan(gpu, live, forces, stages, rule.dt);
                 (
-                    *rule,
-                    Batch { first: plan(&stages.first)?, later: plan(&stages.later)?, closing: plan(&stages.closing)? },
+                    rule,
+                    Sequence {
+                        first: plan(&stages.first)?,
+                        later: plan(&stages.later)?,
+                        closing: plan(&stages.closing)?,
+                    },
                 )
             }
         };
@@ -71,41 +76,44 @@ impl Stepper {
         live: &BodyBuffers,
         forces: &Field,
         stages: &[Stage],
+        dt: f64,
     ) -> Result<Vec<Dispatch>, GpuError> {
+        let [leap_shader, slope_shader] = shaders();
+        let (count, slots) = (live.count, forces.slots);
+        let time = |time: f64| (time / live.frame.time()) as f32;
+        let update = |shader: &Shader, uniform: Buffer, progress: &[Buffer]| {
+            let mut buffers = vec![&uniform, &forces.partial_sums, &live.positions, &live.velocities];
+            buffers.extend(progress);
+            let dispatch = gpu.kernel(shader)?.dispatch(gpu, &buffers, Groups::covering(count, 64))?;
+            Ok::<_, GpuError>(dispatch.in_stage("integrate").costing(10.0 * f64::from(count)))
+        };
         let mut work = Vec::new();
         for stage in stages {
-            work.push(
-                self.update(gpu, live, forces, *stage)?.in_stage("integrate").costing(10.0 * f64::from(live.count)),
-            );
+            match *stage {
+                Stage::Operate => {
+                    for operator in &self.operators {
+                        work.extend(operator.plan(gpu, live, dt)?);
+                    }
+                }
+                Stage::Leap { closing_kick, kick, drift } => {
+                    let [closing_kick, kick, drift] = [closing_kick, kick, drift].map(time);
+                    let leap = Leap { count, slots, closing_kick, kick, drift };
+                    work.push(update(&leap_shader, gpu.uniform("leap", &leap)?, &[])?);
+                }
+                Stage::Slope { is_first, weight, trial } => {
+                    while self.progress.len() < 4 {
+                        self.progress.push(gpu.buffer::<Vec4>("Runge-Kutta sums", count as usize)?);
+                    }
+                    let (weight, trial) = (time(weight), trial.map_or(0.0, time));
+                    let slope = Slope { count, slots, is_first: is_first.into(), weight, trial };
+                    work.push(update(&slope_shader, gpu.uniform("slope", &slope)?, &self.progress)?);
+                }
+            }
             if stage.moves_bodies() {
                 work.extend(forces.work.iter().cloned());
             }
         }
         Ok(work)
-    }
-
-    fn update(&mut self, gpu: &Gpu, live: &BodyBuffers, forces: &Field, stage: Stage) -> Result<Dispatch, GpuError> {
-        let [leap_shader, slope_shader] = shaders();
-        let (count, slots) = (live.count, forces.slots);
-        let time = |time: f64| (time / live.frame.time()) as f32;
-        let (shader, uniform, progress) = match stage {
-            Stage::Leap { closing_kick, decay, kick, drift } => {
-                let [closing_kick, kick, drift] = [closing_kick, kick, drift].map(time);
-                let leap = Leap { count, slots, closing_kick, decay: decay as f32, kick, drift };
-                (leap_shader, gpu.uniform("leap", &leap)?, &[][..])
-            }
-            Stage::Slope { is_first, decay, weight, trial } => {
-                while self.progress.len() < 4 {
-                    self.progress.push(gpu.buffer::<Vec4>("Runge-Kutta sums", count as usize)?);
-                }
-                let (weight, trial) = (time(weight), trial.map_or(0.0, time));
-                let slope = Slope { count, slots, is_first: is_first.into(), decay: decay as f32, weight, trial };
-                (slope_shader, gpu.uniform("slope", &slope)?, &self.progress[..])
-            }
-        };
-        let mut buffers = vec![&uniform, &forces.partial_sums, &live.positions, &live.velocities];
-        buffers.extend(progress);
-        gpu.kernel(&shader)?.dispatch(gpu, &buffers, Groups::covering(count, 64))
     }
 }
 
@@ -113,6 +121,6 @@ impl Stepper {
 fn host_structs_match_their_wgsl_layout() {
     use crate::gpu::layout::assert_layout;
     let [leap, slope] = shaders();
-    assert_layout!(leap, Leap { count, slots, closing_kick, decay, kick, drift });
-    assert_layout!(slope, Slope { count, slots, is_first, decay, weight, trial });
+    assert_layout!(leap, Leap { count, slots, closing_kick, kick, drift });
+    assert_layout!(slope, Slope { count, slots, is_first, weight, trial });
 }

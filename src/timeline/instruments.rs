@@ -1,15 +1,16 @@
 //! The measurements behind the plots and read-outs. They never change a run, and never take much of its time.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use super::run::Cast;
+use web_time::Instant;
+
 use super::throttle::Throttle;
-use super::{EngineError, Measured, Watched};
-use crate::analysis::{Chart, EnergyWarning, Sample, Structure};
+use super::throws::RunBodies;
+use super::{Measured, Watched};
+use crate::analysis::{Chart, EnergyWarning, Sample};
 use crate::bodies::{Bodies, PopulationKind};
-use crate::settings::SimulationSettings;
-use crate::simulation::Simulation;
+use crate::run::{Run, RunError};
+use crate::settings::Physics;
 
 const SAMPLES_IN_SPAN: f64 = 600.0;
 /// Past this many, every other sample is dropped.
@@ -22,17 +23,13 @@ const MOST_CELLS: usize = 1000;
 const MOST_MEASURED: usize = 65_536;
 
 /// A sample of a large run, so that measuring it drops no frames.
-fn bodies_to_measure(simulation: &Simulation, cast: &Cast) -> Result<Bodies, EngineError> {
+async fn bodies_to_measure(run: &Run, all: &RunBodies) -> Result<Bodies, RunError> {
     // A sample would miss the few bodies that stand for whole galaxies.
-    let has_cores = cast.bodies.populations.iter().any(|population| population.kind == PopulationKind::Rigid);
-    Ok(if has_cores || cast.sources < MOST_MEASURED {
-        simulation.bodies()?
-    } else {
-        simulation.bodies_sampled(MOST_MEASURED)?
-    })
+    let has_cores = all.bodies.populations.iter().any(|population| population.kind == PopulationKind::Rigid);
+    if has_cores || all.sources < MOST_MEASURED { run.bodies().await } else { run.bodies_sampled(MOST_MEASURED).await }
 }
 
-pub struct Instruments {
+pub(super) struct Instruments {
     measured: Measured,
     spacing: f64,
     sampling: Throttle,
@@ -65,17 +62,23 @@ impl Instruments {
         (self.sampled, self.watched) = (None, None);
     }
 
-    pub fn sample_if_due(&mut self, simulation: &Simulation, cast: &Cast) -> Result<(), EngineError> {
-        let is_due = self.sampled.is_none_or(|last| (simulation.time() - last).abs() >= 0.999 * self.spacing);
-        if is_due && self.sampling.is_ready() { self.sample(simulation, cast) } else { Ok(()) }
+    pub async fn sample_if_due(&mut self, run: &Run, all: &RunBodies) -> Result<(), RunError> {
+        let is_due = self.sampled.is_none_or(|last| (run.time() - last).abs() >= 0.999 * self.spacing);
+        if is_due && self.sampling.is_ready() { self.sample(run, all).await } else { Ok(()) }
     }
 
-    fn sample(&mut self, simulation: &Simulation, cast: &Cast) -> Result<(), EngineError> {
+    async fn sample(&mut self, run: &Run, all: &RunBodies) -> Result<(), RunError> {
         let started = Instant::now();
-        let (diagnostics, bodies) = (simulation.diagnostics()?, bodies_to_measure(simulation, cast)?);
-        self.measured.warning = EnergyWarning::new(&diagnostics, &cast.bodies, simulation.settings());
-        self.insert(Sample::new(&diagnostics, Some(&bodies)));
-        self.sampled = Some(simulation.time());
+        let bodies = bodies_to_measure(run, all).await?;
+        match run.system() {
+            Some(system) => {
+                let diagnostics = system.diagnostics().await?;
+                self.measured.warning = EnergyWarning::new(&diagnostics, &all.bodies, system.settings());
+                self.insert(Sample::new(&diagnostics, Some(&bodies)));
+            }
+            None => self.insert(Sample::without_forces(&bodies)),
+        }
+        self.sampled = Some(run.time());
         self.sampling.ran_since(started);
         Ok(())
     }
@@ -94,53 +97,33 @@ impl Instruments {
         }
     }
 
-    /// What can be measured of a playback's bodies, whose forces are not known.
-    pub fn read_bodies(
-        &mut self,
-        bodies: &Bodies,
-        settings: &SimulationSettings,
-        watched: Watched,
-        at_rest: bool,
-    ) -> Measured {
-        if self.watched != Some((bodies.time, watched)) && (at_rest || self.watching.is_ready()) {
-            let started = Instant::now();
-            self.insert(Sample {
-                time: bodies.time,
-                kinetic_energy: bodies.kinetic_energy(),
-                angular_momentum: bodies.angular_momentum(),
-                structure: Some(Structure::of(bodies)),
-                potential_energy: f64::NAN,
-                energy_error: f64::NAN,
-                virial_ratio: f64::NAN,
-                ..Sample::default()
-            });
-            self.measured.rotation_curve =
-                watched.rotation_curve.then(|| Arc::new(Chart::rotation_curve(bodies, settings)));
-            self.watched = Some((bodies.time, watched));
-            self.watching.ran_since(started);
-        }
-        self.measured.clone()
-    }
-
     /// The latest measurements. For a run at rest they are of its present state.
-    pub fn read(
+    pub async fn read(
         &mut self,
-        simulation: &Simulation,
-        cast: &Cast,
+        run: &Run,
+        all: &RunBodies,
+        physics: &Physics,
         watched: Watched,
         at_rest: bool,
-    ) -> Result<Measured, EngineError> {
-        let now = simulation.time();
+    ) -> Result<Measured, RunError> {
+        let now = run.time();
         if at_rest && self.sampled != Some(now) {
-            self.sample(simulation, cast)?;
+            self.sample(run, all).await?;
         }
         if self.watched != Some((now, watched)) && (at_rest || self.watching.is_ready()) {
             let started = Instant::now();
             let Measured { force_error, tree_cells, rotation_curve, .. } = &mut self.measured;
-            *force_error = watched.force_error.then(|| simulation.force_error(FORCE_SAMPLES)).transpose()?;
-            *tree_cells = Arc::new(if watched.tree_cells { simulation.tree_cells(MOST_CELLS)? } else { Vec::new() });
-            let bodies = watched.rotation_curve.then(|| bodies_to_measure(simulation, cast)).transpose()?;
-            *rotation_curve = bodies.map(|bodies| Arc::new(Chart::rotation_curve(&bodies, simulation.settings())));
+            (*force_error, *tree_cells, *rotation_curve) = Default::default();
+            if let Some(system) = run.system().filter(|_| watched.force_error) {
+                *force_error = Some(system.force_error(FORCE_SAMPLES).await?);
+            }
+            if let Some(system) = run.system().filter(|_| watched.tree_cells) {
+                *tree_cells = Arc::new(system.tree_cells(MOST_CELLS).await?);
+            }
+            if watched.rotation_curve {
+                let bodies = bodies_to_measure(run, all).await?;
+                *rotation_curve = Some(Arc::new(Chart::rotation_curve(&bodies, &physics.settings)));
+            }
             self.watched = Some((now, watched));
             self.watching.ran_since(started);
         }

@@ -1,16 +1,20 @@
 //! Whole runs: known orbits, repeatability, restarts and failures.
 
+mod laws;
+
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use glam::DVec3;
+use pollster::FutureExt;
 use proptest::prelude::*;
 
 use super::*;
-use crate::bodies::{Population, PopulationKind};
+use crate::bodies::{Bodies, Population, PopulationKind};
 use crate::checks::samples::medley;
 use crate::gpu::GpuError;
 use crate::integrators::Integrator;
-use crate::settings::{Kernel, Solver};
+use crate::settings::{Kernel, Physics, Precision, SimulationSettings, Solver};
 use crate::testing::gpu;
 use crate::units::Units;
 
@@ -149,10 +153,10 @@ fn looking_never_changes_a_bit_of_the_run() {
         left_alone.step(4).unwrap();
         watched.diagnostics().unwrap();
         watched.at(0.013, |between| between.forces().and(between.diagnostics())).unwrap();
-        watched.buffers_at(0.027).unwrap();
+        watched.system.buffers_at(0.027).block_on().unwrap();
         watched.force_error(8).unwrap();
-        watched.bodies_sampled(10).unwrap();
-        watched.profile_step().unwrap();
+        watched.system.every_nth_body(31).block_on().unwrap();
+        watched.system.profile_step().block_on().unwrap();
         watched.at(0.04, Simulation::bodies).unwrap();
         assert!(bits(&left_alone) == bits(&watched), "{settings:?}");
     }
@@ -177,11 +181,12 @@ fn a_restart_carries_on_bit_for_bit() {
 fn a_preview_lies_on_the_true_path_and_a_sample_on_the_true_bodies() {
     for settings in every_engine() {
         let mut simulation = start(&SimulationSettings { softening: 0.1, damping: 0.0, ..settings });
-        let previewed = simulation.buffers_at(0.017).unwrap().read_positions(&gpu()).unwrap();
+        let previewed =
+            simulation.system.buffers_at(0.017).block_on().unwrap().read_positions(&gpu()).block_on().unwrap();
         let stepped = simulation.at(0.017, Simulation::bodies).unwrap();
         assert!(previewed.iter().zip(&stepped.positions).all(|(a, b)| a.distance(*b) < 3e-6));
         assert_eq!(
-            simulation.bodies_sampled(101).unwrap().velocities[100],
+            simulation.system.every_nth_body(3).block_on().unwrap().velocities[100],
             simulation.bodies().unwrap().velocities[300]
         );
     }

@@ -1,6 +1,8 @@
 //! Keeps a chore to a share of the wall clock, whatever it costs on this machine.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// After a chore, the simulation has this many times as long to itself.
 const REST: u32 = 12;

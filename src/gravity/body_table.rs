@@ -15,12 +15,12 @@ const MOST_SOFTENING2: f32 = 1e18;
 
 /// The features of the bodies that shaders are specialized for.
 #[derive(Clone, Copy)]
-pub(super) struct Form {
+pub(super) struct Features {
     pub tracers: bool,
     pub mixed_softening: bool,
 }
 
-impl Form {
+impl Features {
     /// Gives `shader` this form's constants and the force law.
     pub fn specialize(self, shader: Shader, summed: Summed) -> Shader {
         shader
@@ -34,7 +34,7 @@ impl Form {
 }
 
 /// The bodies' masses and softenings, in GPU units.
-pub(super) struct Roster<'a> {
+pub(super) struct BodyTable<'a> {
     bodies: &'a Bodies,
     buffers: &'a BodyBuffers,
     half_softening_by_population: Vec<f32>,
@@ -43,7 +43,7 @@ pub(super) struct Roster<'a> {
     pub count: u32,
     /// The bodies that have mass.
     pub sources: u32,
-    pub form: Form,
+    pub features: Features,
     /// Every pair's ε², unless softenings are mixed.
     pub softening2: f32,
     /// `f32`: half of each body's ε², if softenings are mixed.
@@ -52,7 +52,7 @@ pub(super) struct Roster<'a> {
     pub order: Buffer,
 }
 
-impl<'a> Roster<'a> {
+impl<'a> BodyTable<'a> {
     pub fn new(
         gpu: &Gpu,
         bodies: &'a Bodies,
@@ -76,7 +76,7 @@ impl<'a> Roster<'a> {
             ranked: Vec::new(),
             count: buffers.count,
             sources,
-            form: Form { tracers: sources < buffers.count, mixed_softening },
+            features: Features { tracers: sources < buffers.count, mixed_softening },
             softening2: 2.0 * first,
             half_softenings,
             order: gpu.buffer::<u32>("ranks", 0)?,
@@ -98,7 +98,7 @@ impl<'a> Roster<'a> {
 
     /// Ranks the sources before the tracers, each in input order, as the all-pairs kernels expect.
     pub fn rank_sources_first(&mut self, gpu: &Gpu) -> Result<(), GpuError> {
-        if self.form.tracers {
+        if self.features.tracers {
             let (sources, tracers): (Vec<u32>, Vec<u32>) = (0..self.count).partition(|&body| self.mass_of(body) > 0.0);
             self.ranked = [sources, tracers].concat();
             self.order = gpu.upload("ranks", &self.ranked)?;

@@ -4,25 +4,13 @@
 //! only save work, so any of them may be dropped: a replay starts from an earlier one and makes the
 //! logged changes again on its way.
 
-use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::models::Preset;
+use super::Projectile;
 use crate::settings::SimulationSettings;
 
 /// More than this would be closer together than a timeline's pixels.
 const MOST_CHECKPOINTS: usize = 240;
-
-/// A galaxy or a point mass to add to a run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Projectile {
-    /// `None` for a point mass.
-    pub preset: Option<Preset>,
-    pub mass: f64,
-    pub bodies: usize,
-    pub position: DVec3,
-    pub velocity: DVec3,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,17 +1,17 @@
-//! A solver's output: partial sums for each body, and the work that fills them.
+//! A force's output: partial sums for each body, and the work that fills them.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 use wgpu::Buffer;
 
-use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, shader};
+use super::{Dispatch, Gpu, GpuError, Groups, Shader, shader};
 
 /// The most memory that one kernel's partial sums may take. Three kernels stay within 512 MiB.
-pub(super) const SCRATCH_BYTES: u64 = 288 << 20;
+pub const SCRATCH_BYTES: u64 = 288 << 20;
 
 /// A vector for each of `count` bodies, left as `slots` partial sums.
 ///
-/// Whoever reads it adds them up with `shaders/gravity/field.wgsl`. That spares a dispatch, which
+/// Whoever reads it adds them up with `shaders/gpu/field.wgsl`. That spares a dispatch, which
 /// at small N is a good part of a step.
 #[derive(Clone)]
 pub struct Field {
@@ -31,29 +31,23 @@ struct Gather {
 }
 
 pub(super) fn gather_shader(tracers: bool) -> Shader {
-    shader!("gravity/gather").with(shader!("gravity/field")).constant("TRACERS", tracers).trusted()
+    shader!("gpu/gather").with(shader!("gpu/field")).constant("TRACERS", tracers).trusted()
 }
 
 impl Field {
     /// Zeroed sums, with no work yet.
-    pub(super) fn empty(gpu: &Gpu, count: u32, slots: u32) -> Result<Self, GpuError> {
+    pub fn empty(gpu: &Gpu, count: u32, slots: u32) -> Result<Self, GpuError> {
         let partial_sums = gpu.buffer::<Vec4>("partial sums", count as usize * slots as usize)?;
         Ok(Self { work: Vec::new(), partial_sums, count, slots })
     }
 
     /// How many slots of `count` bodies fit in `bytes`, and in one buffer.
-    pub(super) fn slots_within(gpu: &Gpu, count: u32, bytes: u64) -> u32 {
+    pub fn slots_within(gpu: &Gpu, count: u32, bytes: u64) -> u32 {
         (bytes.min(gpu.largest_buffer()) / (u64::from(count) * size_of::<Vec4>() as u64)) as u32
     }
 
     /// Takes on the work of `part`, which covers the ranks from `first_rank`, and adds up its slots.
-    pub(super) fn absorb(
-        &mut self,
-        gpu: &Gpu,
-        part: Field,
-        first_rank: u32,
-        order: Option<&Buffer>,
-    ) -> Result<(), GpuError> {
+    pub fn absorb(&mut self, gpu: &Gpu, part: Field, first_rank: u32, order: Option<&Buffer>) -> Result<(), GpuError> {
         let gather = self.gather_from(gpu, &part, first_rank, order)?;
         self.work.extend(part.work);
         self.work.push(gather);
@@ -74,7 +68,7 @@ impl Field {
     }
 
     /// The same field in a single slot.
-    pub(super) fn gathered(self, gpu: &Gpu) -> Result<Self, GpuError> {
+    pub fn gathered(self, gpu: &Gpu) -> Result<Self, GpuError> {
         if self.slots == 1 {
             return Ok(self);
         }
@@ -89,10 +83,10 @@ impl Field {
     }
 
     /// Each body's total, as the work last left it.
-    pub fn read(&self, gpu: &Gpu) -> Result<Vec<Vec4>, GpuError> {
+    pub async fn read(&self, gpu: &Gpu) -> Result<Vec<Vec4>, GpuError> {
         let summed = Self { work: Vec::new(), ..self.clone() }.gathered(gpu)?;
-        gpu.run(&summed.work)?;
-        gpu.read(&summed.partial_sums, self.count as usize)
+        gpu.enqueue(&summed.work)?;
+        gpu.read(&summed.partial_sums, self.count as usize).await
     }
 }
 

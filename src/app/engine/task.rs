@@ -1,0 +1,206 @@
+//! The worker's loop: take every waiting command, do a slice of any long job, and report.
+
+use std::time::Duration;
+
+use futures_channel::mpsc::{TryRecvError, UnboundedReceiver};
+use futures_util::StreamExt;
+use web_time::Instant;
+
+use super::timing::Stopwatch;
+use super::{Command, CommandError, Event, Opening, Status, export, open};
+use crate::app::notices::Notice;
+use crate::gpu::{AdapterClass, Gpu};
+use crate::run::RunError;
+use crate::scene::SceneError;
+use crate::timeline::{Timeline, Watched};
+
+/// How long a seek works before it shows its progress and listens again.
+const SEEK_SLICE: Duration = Duration::from_millis(120);
+const SOFTWARE_PROGRESS: Duration = Duration::from_secs(2);
+/// Play takes as long as drawing the last frame did, within these limits, so a slow picture cannot starve it.
+const SHORTEST_SLICE: Duration = Duration::from_millis(12);
+const LONGEST_SLICE: Duration = Duration::from_millis(500);
+
+pub struct Task {
+    gpu: Gpu,
+    tell: Box<dyn Fn(Event)>,
+    timeline: Option<Timeline>,
+    /// Where a seek is going.
+    goal: Option<f64>,
+    stopwatch: Stopwatch,
+    watched: Watched,
+    budget: usize,
+    devices_lost: u32,
+    /// When the last slice of play ended.
+    last_slice: Instant,
+    last_status: Instant,
+}
+
+/// Whether `later` makes `earlier` pointless. A dragged slider sends far more than a slow step can use.
+fn supersedes(later: &Command, earlier: &Command) -> bool {
+    use Command::{Configure, Open, Seek};
+    use Opening::Variant;
+    matches!((later, earlier), (Configure(_), Configure(_)) | (Seek(_), Seek(_)) | (Open(Variant(_)), Open(Variant(_))))
+}
+
+impl Task {
+    pub fn new(gpu: Gpu, budget: usize, devices_lost: u32, tell: Box<dyn Fn(Event)>) -> Self {
+        Self {
+            gpu,
+            tell,
+            timeline: None,
+            goal: None,
+            stopwatch: Stopwatch::default(),
+            watched: Watched::default(),
+            budget,
+            devices_lost,
+            last_slice: Instant::now(),
+            last_status: Instant::now(),
+        }
+    }
+
+    /// Returns when the session has gone.
+    pub async fn serve(mut self, mut inbox: UnboundedReceiver<Command>) {
+        loop {
+            let has_job = self.goal.is_some() || self.stopwatch.is_running();
+            let first = match if has_job { inbox.try_recv() } else { inbox.next().await.ok_or(TryRecvError::Closed) } {
+                Ok(command) => Some(command),
+                Err(TryRecvError::Empty) => None,
+                Err(TryRecvError::Closed) => return,
+            };
+            self.take_turn(first.into_iter().chain(std::iter::from_fn(|| inbox.try_recv().ok())).collect()).await;
+        }
+    }
+
+    async fn take_turn(&mut self, commands: Vec<Command>) {
+        let (count, playing) = (commands.len(), matches!(commands.last(), Some(Command::Advance(_))));
+        let mut commands = commands.into_iter().peekable();
+        while let Some(command) = commands.next() {
+            if !commands.peek().is_some_and(|later| supersedes(later, &command)) {
+                let outcome = self.carry_out(command).await;
+                self.report_failure(outcome, |message| Event::Notice(Notice::error(message)));
+            }
+        }
+        let outcome = self.work_on_job().await;
+        self.report_failure(outcome, Event::Halted);
+        // On the CPU each picture of a seek's progress would take longer than the steps between them.
+        let is_too_soon = self.gpu.class() == AdapterClass::Software && self.last_status.elapsed() < SOFTWARE_PROGRESS;
+        if self.goal.is_some() && count == 0 && is_too_soon {
+            return;
+        }
+        let outcome = self.publish(playing).await;
+        self.last_status = Instant::now();
+        self.report_failure(outcome, Event::Halted);
+        (self.tell)(Event::Done(count));
+    }
+
+    /// Ends any job, and says why, unless the device is lost: the window sees that for itself, and recovers.
+    fn report_failure(&mut self, outcome: Result<(), CommandError>, event: impl FnOnce(String) -> Event) {
+        if let Err(error) = outcome {
+            self.goal = None;
+            self.stopwatch.stop();
+            if !self.gpu.proves_lost() {
+                (self.tell)(event(error.to_string()));
+            }
+        }
+    }
+
+    async fn carry_out(&mut self, command: Command) -> Result<(), CommandError> {
+        let tell = &self.tell;
+        match (command, &mut self.timeline) {
+            (Command::Open(opening), _) => self.open(opening).await,
+            (Command::Watch(watched), _) => self.watched = watched,
+            (Command::SetBudget(budget), timeline) => {
+                self.budget = budget;
+                timeline.iter_mut().for_each(|timeline| timeline.set_budget(budget));
+            }
+            (Command::Recover(gpu), timeline) => {
+                (self.gpu, self.goal) = (gpu, None);
+                self.devices_lost += 1;
+                if let Some(timeline) = timeline {
+                    timeline.recover(&self.gpu).await?;
+                }
+            }
+            // The rest need a scene to be open.
+            (_, None) => {}
+            (Command::Advance(time), Some(_)) => {
+                let outcome = self.play_to(time).await;
+                self.report_failure(outcome, Event::Halted);
+            }
+            (Command::Seek(time), Some(timeline)) => self.goal = Some(timeline.rewind_for(time).await?),
+            (Command::Step { forward }, Some(timeline)) => {
+                self.goal = Some(timeline.rewind_for(timeline.neighbor(forward)).await?);
+            }
+            (Command::SetTrails(length), Some(timeline)) => timeline.set_trails(length),
+            (Command::Rest, Some(_)) => self.goal = None,
+            (Command::Restart, Some(timeline)) => {
+                self.goal = None;
+                timeline.restart().await?;
+            }
+            (Command::Configure(settings), Some(timeline)) => {
+                timeline.configure(settings).await?.into_iter().map(Notice::note).map(Event::Notice).for_each(tell);
+            }
+            (Command::Throw(projectile), Some(timeline)) => timeline.throw(&projectile).await?,
+            (Command::Select { lasso, camera, look }, Some(timeline)) => {
+                tell(Event::Selected(lasso.select(timeline, &camera, &look).await?));
+            }
+            (Command::TimeSolvers, Some(timeline)) => {
+                self.stopwatch = Stopwatch::start(&self.gpu, timeline.first()).await?
+            }
+            (Command::Bookmark { bookmark, scene }, Some(timeline)) => {
+                export::bookmark(timeline, *bookmark, *scene).await?;
+                tell(Event::Bookmarked);
+            }
+            (Command::Snapshot { folder, extension, scene }, Some(timeline)) => {
+                let notices = export::snapshot(timeline.first(), &folder, extension, *scene).await?;
+                notices.into_iter().map(Event::Notice).for_each(tell);
+            }
+        }
+        Ok(())
+    }
+
+    async fn open(&mut self, opening: Opening) {
+        match open::open(&self.gpu, &opening, self.budget, &mut self.timeline).await {
+            Ok(mut opened) => {
+                opened.status.devices_lost = self.devices_lost;
+                (self.goal, self.stopwatch) = (opened.status.goal, Stopwatch::default());
+                (self.tell)(Event::Opened(opening, Box::new(opened)));
+            }
+            Err(error) => {
+                let remedy = match &error {
+                    CommandError::Run(RunError::Scene(SceneError::File(error))) => error.remedy().cloned(),
+                    _ => None,
+                };
+                (self.tell)(Event::Refused { opening, message: error.to_string(), remedy });
+            }
+        }
+    }
+
+    async fn play_to(&mut self, time: f64) -> Result<(), CommandError> {
+        let Some(timeline) = self.timeline.as_mut().filter(|_| self.goal.is_none()) else { return Ok(()) };
+        self.gpu.idle().await?;
+        let outcome = timeline.advance(time, self.last_slice.elapsed().clamp(SHORTEST_SLICE, LONGEST_SLICE)).await;
+        self.last_slice = Instant::now();
+        Ok(outcome.map(drop)?)
+    }
+
+    async fn work_on_job(&mut self) -> Result<(), CommandError> {
+        let Some(timeline) = &mut self.timeline else { return Ok(()) };
+        let Some(goal) = self.goal else { return Ok(self.stopwatch.time_next(&self.gpu).await?) };
+        if timeline.advance(goal, SEEK_SLICE).await? {
+            self.goal = None;
+        }
+        Ok(())
+    }
+
+    async fn publish(&mut self, playing: bool) -> Result<(), CommandError> {
+        let Some(timeline) = &mut self.timeline else { return Ok(()) };
+        (self.tell)(Event::Status(Box::new(Status {
+            timeline: timeline.status(self.watched, !playing && self.goal.is_none()).await?,
+            goal: self.goal,
+            timings: self.stopwatch.timings().to_vec(),
+            devices_lost: self.devices_lost,
+        })));
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! What accelerates the bodies.
+//!
+//! To add a force, write a module with its [`Force`] and a `select` function, and name it in `forces!` below.
+
+mod rigid;
+mod sum;
+
+use std::sync::Arc;
+
+pub use crate::gravity::Pull;
+pub use sum::{ForceSum, PlannedSum, TotalPull};
+
+use crate::bodies::Bodies;
+use crate::columns::Column;
+use crate::gpu::{BodyBuffers, Field, Gpu, GpuError, Scales};
+use crate::gravity::Gravity;
+use crate::settings::Physics;
+use crate::state::State;
+
+macro_rules! forces {
+    ($($module:ident),* $(,)?) => {
+        $(mod $module;)*
+
+        /// The forces that `physics` asks for, in the order in which they are summed.
+        pub fn select(bodies: &Arc<Bodies>, physics: &Physics) -> Vec<Box<dyn Force>> {
+            [$($module::select(bodies, physics)),*].into_iter().flatten().collect()
+        }
+
+        /// Every variant of this module's shaders.
+        #[cfg(test)]
+        pub fn shader_variants() -> Vec<crate::gpu::Shader> {
+            [vec![rigid::shader(), sum::shader()], $($module::shader_variants()),*].concat()
+        }
+    };
+}
+
+forces!(gravity);
+
+/// One kind of force, on one set of bodies.
+pub trait Force: Send {
+    /// Plans the GPU's work, which reads `buffers` afresh each time that it runs.
+    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers) -> Result<Plan, GpuError>;
+
+    /// The pull on the bodies at `rows`, in double precision. It checks the GPU, and runs `--precision double`.
+    fn reference(&self, state: &State, rows: &[usize]) -> Vec<Pull>;
+
+    /// Whether it acts from outside. A force between bodies sums to zero, and each pair shares its energy.
+    fn is_external(&self) -> bool {
+        false
+    }
+
+    /// Whether the positions alone decide it. If not, the accelerations are kept as a column of the state.
+    fn is_positional(&self) -> bool {
+        true
+    }
+
+    /// The columns that it needs in the state. One that the input lacks starts at zero.
+    fn columns(&self) -> &'static [&'static Column] {
+        &[]
+    }
+
+    /// The least units of length and speed that suit it on the GPU, where the bodies' own may be far too small.
+    fn scales(&self) -> Scales {
+        Scales::default()
+    }
+}
+
+/// A force's work on the GPU, in the units of the buffers' frame.
+pub struct Plan {
+    pub accelerations: Field,
+    /// Potentials, in x, one slot a body. They are found only when asked for, after the accelerations.
+    pub potentials: Field,
+    /// The solver behind the fields, if this is gravity.
+    pub solver: Option<Gravity>,
+}

@@ -1,0 +1,140 @@
+//! All of a run's forces added up, on the CPU and on the GPU.
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+
+use super::rigid::RigidGalaxies;
+use super::{Force, Plan};
+use crate::bodies::Bodies;
+use crate::columns::{ACCELERATION, Column};
+use crate::gpu::{BodyBuffers, Field, Gpu, GpuError, Groups, Scales, Shader};
+use crate::gravity::Gravity;
+use crate::state::State;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Addend {
+    count: u32,
+    slots: u32,
+    is_first: u32,
+}
+
+pub(super) fn shader() -> Shader {
+    crate::gpu::shader!("forces/add").with(crate::gpu::shader!("gpu/field")).trusted()
+}
+
+/// What all the forces do to one body.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TotalPull {
+    pub acceleration: DVec3,
+    pub potential: f64,
+    /// The body's share of the potential energy, per unit mass.
+    pub energy: f64,
+    /// The sum of the pulls' sizes.
+    pub gross_pull: f64,
+}
+
+pub struct ForceSum {
+    forces: Vec<Box<dyn Force>>,
+    rigid: RigidGalaxies,
+}
+
+/// A [`ForceSum`]'s work on the GPU.
+pub struct PlannedSum {
+    /// The total. Its work runs every force's.
+    pub accelerations: Field,
+    /// Each force's own plan, with the share of Σ m φ that is its energy.
+    pub parts: Vec<(Plan, f64)>,
+}
+
+fn energy_share(force: &dyn Force) -> f64 {
+    if force.is_external() { 1.0 } else { 0.5 }
+}
+
+impl ForceSum {
+    pub fn new(bodies: &Bodies, forces: Vec<Box<dyn Force>>) -> Self {
+        Self { forces, rigid: RigidGalaxies::of(bodies) }
+    }
+
+    /// Whether the forces need not sum to zero.
+    pub fn has_external(&self) -> bool {
+        self.forces.iter().any(|force| force.is_external())
+    }
+
+    /// Whether the accelerations can be found again from the positions.
+    pub fn is_positional(&self) -> bool {
+        self.forces.iter().all(|force| force.is_positional())
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &'static Column> {
+        let declared = self.forces.iter().flat_map(|force| force.columns()).copied();
+        declared.chain((!self.is_positional()).then_some(&ACCELERATION))
+    }
+
+    pub fn scales(&self) -> Scales {
+        let larger = |a: Scales, b: Scales| Scales { length: a.length.max(b.length), speed: a.speed.max(b.speed) };
+        self.forces.iter().map(|force| force.scales()).fold(Scales::default(), larger)
+    }
+
+    /// The total pull on the bodies at `rows`. Rigid bodies feel their own.
+    pub fn pulls_on(&self, state: &State, rows: &[usize]) -> Vec<TotalPull> {
+        let mut totals = vec![TotalPull::default(); rows.len()];
+        for force in &self.forces {
+            for (total, pull) in totals.iter_mut().zip(force.reference(state, rows)) {
+                total.acceleration += pull.acceleration;
+                total.potential += pull.potential;
+                total.energy += energy_share(&**force) * pull.potential;
+                total.gross_pull += pull.gross_pull;
+            }
+        }
+        totals
+    }
+
+    /// The total pull on every body, with each galaxy's rigid bodies sharing their mean acceleration.
+    pub fn pulls(&self, state: &State) -> Vec<TotalPull> {
+        let mut pulls = self.pulls_on(state, &Vec::from_iter(0..state.positions.len()));
+        for (body, acceleration) in self.rigid.shared(|body| pulls[body].acceleration) {
+            pulls[body].acceleration = acceleration;
+        }
+        pulls
+    }
+
+    pub fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers) -> Result<PlannedSum, GpuError> {
+        let plan = |force: &dyn Force| Ok((force.plan(gpu, buffers)?, energy_share(force)));
+        let parts = self.forces.iter().map(|force| plan(&**force)).collect::<Result<Vec<_>, GpuError>>()?;
+        let total = match (&parts[..], buffers.column(&ACCELERATION).filter(|_| !self.is_positional())) {
+            // The integrator adds up a lone force's partial sums itself, which spares a pass.
+            ([(lone, _)], None) => lone.accelerations.clone(),
+            (_, None) => add_up(gpu, &parts, Field::empty(gpu, buffers.count, 1)?)?,
+            (_, Some(kept)) => add_up(
+                gpu,
+                &parts,
+                Field { work: Vec::new(), partial_sums: kept.clone(), count: buffers.count, slots: 1 },
+            )?,
+        };
+        Ok(PlannedSum { accelerations: self.rigid.plan(gpu, buffers, total)?, parts })
+    }
+}
+
+/// Gives `total` the work of every part, and the passes that add them into it.
+fn add_up(gpu: &Gpu, parts: &[(Plan, f64)], mut total: Field) -> Result<Field, GpuError> {
+    for (index, (Plan { accelerations: part, .. }, _)) in parts.iter().enumerate() {
+        let addend = Addend { count: part.count, slots: part.slots, is_first: (index == 0).into() };
+        let buffers = [&gpu.uniform("addend", &addend)?, &part.partial_sums, &total.partial_sums];
+        let add = gpu.kernel(&shader())?.dispatch(gpu, &buffers, Groups::covering(part.count, 64))?;
+        total.work.extend(part.work.iter().cloned().chain([add.in_stage("gather")]));
+    }
+    Ok(total)
+}
+
+impl PlannedSum {
+    /// The solver of the bodies' own gravity.
+    pub fn solver(&self) -> Option<&Gravity> {
+        self.parts.iter().find_map(|(plan, _)| plan.solver.as_ref())
+    }
+}
+
+#[test]
+fn addend_matches_its_wgsl_layout() {
+    crate::gpu::layout::assert_layout!(shader(), Addend { count, slots, is_first });
+}

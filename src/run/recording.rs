@@ -1,0 +1,35 @@
+//! A series of snapshots, with the moment on show.
+
+use super::RunError;
+use crate::bodies::Bodies;
+use crate::columns::Columns;
+use crate::gpu::{BodyBuffers, Frame, Gpu};
+use crate::playback::Playback;
+
+pub(super) struct Recording {
+    gpu: Gpu,
+    pub playback: Playback,
+    pub bodies: Bodies,
+    pub columns: Columns,
+    pub buffers: BodyBuffers,
+}
+
+impl Recording {
+    pub fn new(gpu: &Gpu, mut playback: Playback) -> Result<Self, RunError> {
+        let (bodies, columns) = (playback.bodies_at(*playback.span().start())?, Columns::default());
+        let buffers = BodyBuffers::upload_in(gpu, Frame::fitting(&bodies, Default::default()), &bodies, &columns)?;
+        Ok(Self { gpu: gpu.clone(), playback, bodies, columns, buffers })
+    }
+
+    /// Shows the moment that is nearest to `time`.
+    pub fn go_to(&mut self, time: f64) -> Result<(), RunError> {
+        let (first, last) = self.playback.span().into_inner();
+        if time.clamp(first, last) != self.bodies.time {
+            (self.bodies, self.columns) = (self.playback.bodies_at(time)?, Columns::default());
+            let Bodies { masses, positions, velocities, .. } = &self.bodies;
+            self.buffers.write(&self.gpu, masses, positions, velocities)?;
+            self.buffers.write_columns(&self.gpu, &self.columns)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,235 @@
+//! What the window shows, on one clock: a run, or two to compare, which can go to any moment and branch from there.
+
+mod fit;
+mod history;
+mod instruments;
+mod logged_run;
+mod slice;
+mod status;
+mod throttle;
+mod throws;
+
+use std::time::Duration;
+
+use web_time::Instant;
+
+pub use fit::{step_seconds, with_affordable_count};
+pub use history::Change;
+pub use logged_run::LoggedRun;
+pub use status::{Measured, RunStatus, Stepping, TimelineStatus, Watched};
+pub use throws::Projectile;
+
+use crate::gpu::Gpu;
+use crate::run::{Run, RunError};
+use crate::scene::Scene;
+use crate::settings::SimulationSettings;
+use history::Edit;
+use slice::Slice;
+
+/// The pace of a scene that gives none.
+const STEPS_A_SECOND: f64 = 60.0;
+/// How long a scene that gives no end is worth watching.
+const SECONDS_OF_INTEREST: f64 = 30.0;
+
+pub struct Timeline {
+    /// One, or two in a comparison.
+    pub runs: Vec<LoggedRun>,
+    /// The time on show. It may lie between two steps, so that slow motion is smooth.
+    pub clock: f64,
+    start: f64,
+    reached: f64,
+    horizon: f64,
+    pace: f64,
+    slice: Slice,
+}
+
+/// A timeline that has just been built.
+pub struct Started {
+    pub timeline: Timeline,
+    /// With its guesses filled in.
+    pub scene: Scene,
+    pub notices: Vec<String>,
+}
+
+impl Timeline {
+    /// Builds the bodies and starts them. `budget` is for checkpoints, in bytes.
+    pub async fn start(gpu: &Gpu, scene: &Scene, budget: usize) -> Result<Started, RunError> {
+        let setup = scene.build_for(gpu)?;
+        let run = Run::open(gpu, &setup).await?;
+        let (scene, start) = (setup.scene.clone(), setup.bodies.time);
+        let notices = [setup.notices.clone(), run.notices()].concat();
+        let mut runs = vec![(run, setup)];
+        let (pace, horizon, reached);
+        if runs[0].0.system().is_some() {
+            pace = scene.time_per_second.unwrap_or(STEPS_A_SECOND * scene.simulation.dt);
+            let planned = runs[0].0.planned_end(&scene, start.next_up());
+            (horizon, reached) = (planned.unwrap_or(start + SECONDS_OF_INTEREST * pace), start);
+            if let Some(second) = scene.compared()? {
+                let setup = second.build_for(gpu)?;
+                runs.push((Run::open(gpu, &setup).await?, setup));
+            }
+        } else {
+            (horizon, reached) = (*runs[0].0.span().end(), *runs[0].0.span().end());
+            pace = scene.time_per_second.unwrap_or((horizon - start) / SECONDS_OF_INTEREST);
+        }
+        let share = budget / runs.len();
+        let runs =
+            runs.into_iter().map(|(run, setup)| LoggedRun::new(gpu, run, setup, horizon - start, share)).collect();
+        let timeline = Self { runs, clock: start, start, reached, horizon, pace, slice: Slice::default() };
+        Ok(Started { timeline, scene, notices })
+    }
+
+    /// The run that the panel edits and snapshots are made of.
+    pub fn first(&self) -> &Run {
+        &self.runs[0].run
+    }
+
+    pub fn has_reached(&self, time: f64) -> bool {
+        time <= self.reached
+    }
+
+    pub fn set_trails(&mut self, length: f64) {
+        self.runs.iter_mut().for_each(|run| run.trail_length = length);
+    }
+
+    pub fn set_budget(&mut self, budget: usize) {
+        let share = budget / self.runs.len();
+        self.runs.iter_mut().for_each(|run| run.history.set_budget(share, self.clock));
+    }
+
+    /// Moves the clock on to `time`, or as far as it gets in about `length`. Returns whether it is there.
+    pub async fn advance(&mut self, time: f64, length: Duration) -> Result<bool, RunError> {
+        let time = self.nearest(time);
+        self.slice.begin(length);
+        loop {
+            let started = Instant::now();
+            let halt = self.runs.iter().map(|run| run.next_halt(time)).fold(time, f64::min);
+            let mut clock = halt;
+            for run in &mut self.runs {
+                match run.advance(halt, time).await {
+                    Ok(true) => {}
+                    Ok(false) => clock = clock.min(run.run.time()),
+                    Err(error) => {
+                        self.clock = run.run.time();
+                        self.reached = self.reached.max(self.clock);
+                        return Err(error);
+                    }
+                }
+            }
+            self.clock = self.clock.max(clock);
+            self.reached = self.reached.max(self.clock);
+            self.slice.count(started.elapsed());
+            if clock >= time || self.slice.is_over() {
+                return Ok(clock >= time);
+            }
+        }
+    }
+
+    /// The nearest time to `time` that there is.
+    fn nearest(&self, time: f64) -> f64 {
+        time.max(self.start).min(*self.first().span().end())
+    }
+
+    /// Prepares to [`advance`](Self::advance) to `time`, and returns the nearest time that there is.
+    pub async fn rewind_for(&mut self, time: f64) -> Result<f64, RunError> {
+        let time = self.nearest(time);
+        for run in &mut self.runs {
+            run.rewind_for(time).await?;
+        }
+        self.align_clock();
+        Ok(time)
+    }
+
+    /// Sets the clock to the run that is furthest behind.
+    fn align_clock(&mut self) {
+        self.clock = self.runs.iter().map(|run| run.run.time()).fold(f64::INFINITY, f64::min);
+    }
+
+    /// The time of the next or the last step, or snapshot.
+    pub fn neighbor(&self, forward: bool) -> f64 {
+        let Some(system) = self.first().system() else {
+            let mut times = self.first().recorded_times().unwrap_or_default().iter().copied();
+            let found =
+                if forward { times.find(|&time| time > self.clock) } else { times.rfind(|&time| time < self.clock) };
+            return found.unwrap_or(self.clock);
+        };
+        let (now, dt) = (system.time(), system.settings().dt);
+        match forward {
+            true => now + dt,
+            false if self.clock > now + 0.01 * dt => now,
+            false => now - dt,
+        }
+    }
+
+    pub async fn restart(&mut self) -> Result<(), RunError> {
+        if self.first().system().is_none() {
+            return self.rewind_for(self.start).await.map(drop);
+        }
+        (self.clock, self.reached) = (self.start, self.start);
+        for run in &mut self.runs {
+            run.restart().await?;
+        }
+        Ok(())
+    }
+
+    /// Goes on with a new device, from the last checkpoint.
+    pub async fn recover(&mut self, gpu: &Gpu) -> Result<(), RunError> {
+        for run in &mut self.runs {
+            run.recover(gpu).await?;
+        }
+        self.align_clock();
+        Ok(())
+    }
+
+    /// Gives each run its settings from now on. Returns what the simulation newly has to say of them.
+    pub async fn configure(&mut self, settings: Vec<SimulationSettings>) -> Result<Vec<String>, RunError> {
+        let before = self.first().notices();
+        let differs = |(run, settings): (&LoggedRun, SimulationSettings)| {
+            (run.physics().settings != settings).then_some(Edit::Simulation(settings))
+        };
+        self.edit(self.runs.iter().zip(settings).map(differs).collect()).await?;
+        Ok(self.first().notices().into_iter().filter(|notice| !before.contains(notice)).collect())
+    }
+
+    pub async fn throw(&mut self, projectile: &Projectile) -> Result<(), RunError> {
+        self.edit(vec![Some(Edit::Throw(projectile.clone())); self.runs.len()]).await
+    }
+
+    /// Makes each live run's edit. There is one timeline, so any edit ends the future of both runs.
+    async fn edit(&mut self, edits: Vec<Option<Edit>>) -> Result<(), RunError> {
+        let (mut is_edited, mut outcome) = (false, Ok(()));
+        for (run, edit) in self.runs.iter_mut().zip(edits) {
+            if let Some(edit) = edit.filter(|_| outcome.is_ok() && run.run.system().is_some()) {
+                outcome = run.edit(edit).await;
+                is_edited |= outcome.is_ok();
+            }
+        }
+        if is_edited {
+            self.runs.iter_mut().for_each(LoggedRun::branch);
+            self.align_clock();
+            self.reached = self.clock;
+        }
+        outcome
+    }
+
+    /// `at_rest` brings the measurements up to date, whatever they cost.
+    pub async fn status(&mut self, watched: Watched, at_rest: bool) -> Result<TimelineStatus, RunError> {
+        let mut runs = Vec::new();
+        for run in &mut self.runs {
+            runs.push(run.status(self.clock, watched, at_rest).await?);
+        }
+        let snapshots = self.first().recorded_times();
+        Ok(TimelineStatus {
+            clock: self.clock,
+            start: self.start,
+            reached: self.reached,
+            playback_end: snapshots.map(|_| self.horizon),
+            pace: self.pace,
+            horizon: self.horizon,
+            runs,
+            checkpoints: snapshots.map_or_else(|| self.runs[0].history.times().collect(), <[f64]>::to_vec),
+            checkpoint_bytes: self.runs.iter().map(|run| run.history.bytes()).sum(),
+            changes: self.runs.iter().flat_map(|run| &run.history.changes).map(|change| change.time).collect(),
+        })
+    }
+}
