@@ -43,6 +43,7 @@ mod simulation;
 mod state;
 #[cfg(test)]
 mod testing;
+mod text;
 mod timeline;
 mod units;
 

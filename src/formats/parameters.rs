@@ -39,7 +39,7 @@ impl Parameters {
             return Err(not_parameters());
         }
         let mut parameters = Self::default();
-        let mut lines = table::Lines::of(&table::as_utf8(&source)?);
+        let mut lines = table::Lines::of(&source);
         while let Some(line) = lines.next()? {
             let text = line.text.split(['%', '#', ';']).next().unwrap_or_default();
             let mut words = text.split([' ', '\t', '=', ':']).filter(|word| !word.is_empty());

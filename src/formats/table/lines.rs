@@ -1,47 +1,17 @@
 //! Lines of text, whatever the encoding and the line ends.
 
+use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use crate::formats::source::Stream;
 use crate::formats::{Problem, Source};
+use crate::text::{self, LineDecoder};
 
 const LONGEST_LINE: usize = 1 << 20;
 
-/// UTF-16 is known by its byte-order mark or, failing that, by the zeros in its plain letters.
-fn utf16(head: &[u8]) -> Option<&'static Encoding> {
-    let is_plain = |low: usize| {
-        head.len() >= 8 && head.chunks_exact(2).take(32).all(|pair| pair[1 - low] == 0 && pair[low] >= b'\t')
-    };
-    match head {
-        [0xff, 0xfe, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] => Some(UTF_16BE),
-        _ => [UTF_16LE, UTF_16BE].into_iter().enumerate().find(|(low, _)| is_plain(*low)).map(|(_, found)| found),
-    }
-}
-
 pub fn is_text(source: &Source) -> bool {
     let head = source.head();
-    let strays = head.iter().filter(|&&byte| byte < b'\t').count();
-    !head.is_empty() && (utf16(head).is_some() || 50 * strays <= head.len())
-}
-
-/// The source itself, unless it is UTF-16.
-pub fn as_utf8(source: &Source) -> Result<Source, Problem> {
-    let Some(encoding) = utf16(source.head()) else { return Ok(source.clone()) };
-    let (mut decoder, mut stream) = (encoding.new_decoder(), source.stream());
-    let (mut wide, mut narrow) = (vec![0; 1 << 16], vec![0; 1 << 17]);
-    source.rewritten(|out| {
-        loop {
-            let count = stream.read(&mut wide)?;
-            let (_, _, written, _) = decoder.decode_to_utf8(&wide[..count], &mut narrow, count == 0);
-            out.write_all(&narrow[..written])?;
-            if count == 0 {
-                return Ok(());
-            }
-        }
-    })
+    let strays = text::decode(head).chars().filter(|&c| c < '\t').count();
+    !head.is_empty() && 50 * strays <= head.len()
 }
 
 pub struct Line<'a> {
@@ -53,7 +23,8 @@ pub struct Line<'a> {
 }
 
 pub struct Lines {
-    reader: BufReader<Stream>,
+    reader: BufReader<Box<dyn Read>>,
+    decoder: LineDecoder,
     bytes: Vec<u8>,
     recoded: String,
     number: usize,
@@ -61,8 +32,9 @@ pub struct Lines {
 
 impl Lines {
     pub fn of(source: &Source) -> Self {
-        let reader = BufReader::with_capacity(1 << 16, source.stream());
-        Self { reader, bytes: Vec::new(), recoded: String::new(), number: 0 }
+        let stream: Box<dyn Read> = Box::new(text::stream(source.head(), source.stream()));
+        let reader = BufReader::with_capacity(1 << 16, stream);
+        Self { reader, decoder: LineDecoder::default(), bytes: Vec::new(), recoded: String::new(), number: 0 }
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>, Problem> {
@@ -72,11 +44,13 @@ impl Lines {
         if !is_ended && self.bytes.is_empty() {
             return Ok(None);
         }
-        // What is not UTF-8 is most likely from Excel on Windows.
-        let text = std::str::from_utf8(&self.bytes).unwrap_or_else(|_| {
-            self.recoded = WINDOWS_1252.decode_without_bom_handling(&self.bytes).0.into_owned();
-            &self.recoded
-        });
+        let text = match self.decoder.decode(&self.bytes, self.reader.buffer()) {
+            Cow::Borrowed(text) => text,
+            Cow::Owned(text) => {
+                self.recoded = text;
+                &self.recoded
+            }
+        };
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
         Ok(Some(Line { number: self.number, text, is_ended }))
     }

@@ -23,14 +23,14 @@ mod write;
 
 use super::{Contents, Format, Problem, ReadOptions, Source, Stamp};
 use layout::Layout;
-pub(super) use lines::{Lines, as_utf8};
+pub(super) use lines::Lines;
 pub(super) use number::plain_number;
 pub(crate) use write::text_cell;
 
 pub(super) const FORMAT: Format = Format {
     recognizes: lines::is_text,
     read,
-    stamp: |source| Layout::of(&as_utf8(source)?, None).map(|_| Stamp::default()).or_else(allow_ambiguity),
+    stamp: |source| Layout::of(source, None).map(|_| Stamp::default()).or_else(allow_ambiguity),
     extensions: &["csv"],
     write: write::write,
 };
@@ -40,9 +40,8 @@ fn allow_ambiguity(problem: Problem) -> Result<Stamp, Problem> {
 }
 
 fn read(source: &Source, options: &ReadOptions) -> Result<Contents, Problem> {
-    let source = as_utf8(source)?;
-    let layout = Layout::of(&source, options.columns.as_deref())?;
-    let mut file = bodies::read(&source, &layout, options.epoch.as_deref())?;
+    let layout = Layout::of(source, options.columns.as_deref())?;
+    let mut file = bodies::read(source, &layout, options.epoch.as_deref())?;
     let units = header_units::apply(&layout, &mut file.bodies);
     file.format = layout.format.into();
     file.columns = Some(columns::spelled(&layout.columns));
