@@ -7,7 +7,8 @@ use super::destinations::Destinations;
 use super::options::InputOptions;
 use super::run::time_flag;
 use super::{Failure, console};
-use crate::formats::{self, ClusterRun, ParticleFile, WriteOptions};
+use crate::columns::Columns;
+use crate::formats::{self, ClusterRun, Inspection, Loader, ParticleFile, WriteOptions};
 use crate::scene::built_in;
 use crate::settings::SimulationSettings;
 use crate::units::{Dimension, Units, grouped, significant};
@@ -36,25 +37,26 @@ pub struct ConvertArgs {
     options: InputOptions,
 }
 
-/// The bodies to write, and the settings that go with them if any are known.
-struct Source {
+/// The bodies and columns to write, and the settings that go with them if any are known.
+struct Export {
     file: ParticleFile,
+    columns: Columns,
     settings: Option<SimulationSettings>,
 }
 
 pub fn run(args: ConvertArgs) -> Result<(), Failure> {
     let extension = formats::output_extension(&args.output)?;
-    let mut source = if args.needs_scene() { args.build_scene()? } else { args.read_particles(extension == "csv")? };
-    console::notices(&source.file.notices);
-    let mut destinations = Destinations::sparing(source.file.parts.iter().chain(&args.options.file.params));
+    let mut export = if args.needs_scene() { args.build_scene()? } else { args.read_particles(extension == "csv")? };
+    console::notices(&export.file.notices);
+    let mut destinations = Destinations::sparing(export.file.parts.iter().chain(&args.options.file.params));
     destinations.claim_snapshot(&args.output)?;
     if let Some(path) = &args.gadget_params {
         destinations.claim(path)?;
     }
-    let span = args.span(&source)?;
-    let time_factor = args.to_units.map_or(Ok(1.0), |units| source.convert_to(units))?;
+    let span = args.span(&export)?;
+    let time_factor = args.to_units.map_or(Ok(1.0), |units| export.convert_to(units))?;
 
-    let Source { file, settings } = &source;
+    let Export { file, columns, settings } = &export;
     if let (Some(path), Some(settings), Some([end_time, snapshot_interval])) = (&args.gadget_params, settings, span) {
         let [end_time, snapshot_interval] = [end_time, snapshot_interval].map(|time| time * time_factor);
         let run = ClusterRun {
@@ -68,7 +70,7 @@ pub fn run(args: ConvertArgs) -> Result<(), Failure> {
     }
     let (scene, restart) = (file.scene.as_deref(), file.restart.as_deref());
     let options = WriteOptions { forces: None, settings: settings.as_ref(), scene, restart };
-    console::notices(formats::write(&args.output, &file.bodies, &options)?);
+    console::notices(formats::write_columns(&args.output, &file.bodies, columns, &options)?);
     console::remark(format!("wrote {} bodies to {}", grouped(file.bodies.len() as u64), args.output.display()));
     Ok(())
 }
@@ -83,7 +85,7 @@ impl ConvertArgs {
         is_toml || is_changed || self.gadget_params.is_some() || built_in::find(&self.input).is_some()
     }
 
-    fn build_scene(&self) -> Result<Source, Failure> {
+    fn build_scene(&self) -> Result<Export, Failure> {
         let setup = self.options.open(&self.input)?.build()?;
         let file = ParticleFile {
             notices: setup.notices,
@@ -95,12 +97,17 @@ impl ConvertArgs {
         let settings = Some(setup.scene.simulation.clone());
         // The scene shares a file's bodies, and would force a copy of them.
         drop(setup.scene);
-        Ok(Source { file: ParticleFile { bodies: Arc::unwrap_or_clone(setup.bodies), ..file }, settings })
+        Ok(Export {
+            file: ParticleFile { bodies: Arc::unwrap_or_clone(setup.bodies), ..file },
+            columns: Columns::default(),
+            settings,
+        })
     }
 
     /// Ambiguous units do no harm in an output that states none.
-    fn read_particles(&self, is_output_unitless: bool) -> Result<Source, Failure> {
-        let (mut file, doubt) = formats::inspect(Path::new(&self.input), &self.options.file.read_options())?;
+    fn read_particles(&self, is_output_unitless: bool) -> Result<Export, Failure> {
+        let Inspection { mut file, columns, doubt } =
+            Loader::default().inspect(Path::new(&self.input), &self.options.file.read_options())?;
         match doubt {
             Some(doubt) if is_output_unitless && self.to_units.is_none() => file.notices.push(doubt.to_string()),
             Some(doubt) => return Err(doubt.into()),
@@ -109,15 +116,15 @@ impl ConvertArgs {
         let usual = SimulationSettings::default();
         let settings =
             file.softening.map(|softening| SimulationSettings { softening, dt: file.dt.unwrap_or(usual.dt), ..usual });
-        Ok(Source { file, settings })
+        Ok(Export { file, columns, settings })
     }
 
     /// The end time and the time between snapshots for GADGET-4, in the input's units.
-    fn span(&self, source: &Source) -> Result<Option<[f64; 2]>, Failure> {
-        let Some(settings) = source.settings.as_ref().filter(|_| self.gadget_params.is_some()) else { return Ok(None) };
-        let (units, start) = (source.file.bodies.units, source.file.bodies.time);
+    fn span(&self, export: &Export) -> Result<Option<[f64; 2]>, Failure> {
+        let Some(settings) = export.settings.as_ref().filter(|_| self.gadget_params.is_some()) else { return Ok(None) };
+        let (units, start) = (export.file.bodies.units, export.file.bodies.time);
         let until = time_flag("--until", self.until.as_deref(), units)?;
-        let end = until.or(source.file.end_time.filter(|&end| end > start)).unwrap_or(start + 1000.0 * settings.dt);
+        let end = until.or(export.file.end_time.filter(|&end| end > start)).unwrap_or(start + 1000.0 * settings.dt);
         let interval = time_flag("--every", self.every.as_deref(), units)?.unwrap_or((end - start) / 100.0);
         if end <= start || interval <= 0.0 {
             return Err(Failure::input(format!(
@@ -134,7 +141,7 @@ impl ConvertArgs {
     }
 }
 
-impl Source {
+impl Export {
     /// Returns the factor on times.
     fn convert_to(&mut self, units: Units) -> Result<f64, Failure> {
         let from = self.file.bodies.units;
@@ -147,6 +154,7 @@ impl Source {
         let [length, time] = [Dimension::Length, Dimension::Time].map(|dimension| from.factor_to(units, dimension));
         let (length, time) = length.zip(time).ok_or_else(refusal)?;
         self.file.bodies = std::mem::take(&mut self.file.bodies).converted_to(units).ok_or_else(refusal)?;
+        self.columns = formats::convert_columns(&self.columns, from, units).ok_or_else(refusal)?;
         if let Some(settings) = &mut self.settings {
             (settings.softening, settings.dt) = (settings.softening * length, settings.dt * time);
         }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::options::FileOptions;
 use super::{Failure, console};
-use crate::formats::{self, FileError, ParticleFile};
+use crate::formats::{self, FileError, Inspection, Loader, ParticleFile};
 use crate::playback::{Playback, PlaybackError};
 use crate::units::{Units, grouped, significant};
 
@@ -24,7 +24,7 @@ pub struct InfoArgs {
 
 /// The file's raw numbers. Its fields are the keys of `--json`.
 #[derive(Serialize)]
-struct Report<'a> {
+struct FileSummary<'a> {
     format: &'a str,
     bodies: usize,
     total_mass: f64,
@@ -33,7 +33,7 @@ struct Report<'a> {
     time: f64,
     /// `None` if they are ambiguous.
     units: Option<Units>,
-    populations: Vec<PopulationReport<'a>>,
+    populations: Vec<PopulationSummary<'a>>,
     end_time: Option<f64>,
     is_checkpoint: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,7 +41,7 @@ struct Report<'a> {
 }
 
 #[derive(Serialize)]
-struct PopulationReport<'a> {
+struct PopulationSummary<'a> {
     name: &'a str,
     bodies: u64,
     mass: f64,
@@ -49,41 +49,42 @@ struct PopulationReport<'a> {
 }
 
 pub fn run(args: InfoArgs) -> Result<(), Failure> {
-    let show = |report: Report| match args.json {
-        true => console::print(serde_json::to_string_pretty(&report).map_err(Failure::run)?),
-        false => console::print(report.table()),
+    let show = |summary: FileSummary| match args.json {
+        true => console::print(serde_json::to_string_pretty(&summary).map_err(Failure::run)?),
+        false => console::print(summary.table()),
     };
     let (input, options) = (args.input.to_string_lossy(), args.file.read_options());
-    if Playback::is_series(&input) {
-        let playback = Playback::open(&input, &options)?;
+    let loader = Loader::default();
+    if Playback::is_series(&loader.files, &input) {
+        let playback = Playback::open(&loader, &input, &options)?;
         console::notices(playback.notices());
-        return show(Report { snapshot_times: Some(playback.times()), ..Report::of(playback.first()) });
+        return show(FileSummary { snapshot_times: Some(playback.times()), ..FileSummary::of(playback.first()) });
     }
-    let (file, doubt) = formats::inspect(&args.input, &options)?;
+    let Inspection { file, doubt, .. } = loader.inspect(&args.input, &options)?;
     console::notices(&file.notices);
     console::notices(&doubt);
-    show(Report { units: doubt.is_none().then_some(file.bodies.units), ..Report::of(&file) })
+    show(FileSummary { units: doubt.is_none().then_some(file.bodies.units), ..FileSummary::of(&file) })
 }
 
-impl<'a> Report<'a> {
+impl<'a> FileSummary<'a> {
     fn of(file: &'a ParticleFile) -> Self {
         let bodies = &file.bodies;
         let census = || {
-            let listed = bodies.populations.iter().map(|population| PopulationReport {
+            let listed = bodies.populations.iter().map(|population| PopulationSummary {
                 name: &population.name,
                 bodies: 0,
                 mass: 0.0,
                 softening: population.softening.or(file.softening),
             });
-            let mut reports: Vec<_> = listed.collect();
+            let mut summaries: Vec<_> = listed.collect();
             let mut start = 0;
             for run in bodies.population_of.chunk_by(|a, b| a == b) {
-                let report = &mut reports[usize::from(run[0])];
-                report.bodies += run.len() as u64;
-                report.mass += bodies.masses[start..][..run.len()].iter().sum::<f64>();
+                let summary = &mut summaries[usize::from(run[0])];
+                summary.bodies += run.len() as u64;
+                summary.mass += bodies.masses[start..][..run.len()].iter().sum::<f64>();
                 start += run.len();
             }
-            reports
+            summaries
         };
         let ((total_mass, center), (kinetic_energy, populations)) =
             rayon::join(|| (bodies.total_mass(), bodies.center_of_mass()), || (bodies.kinetic_energy(), census()));

@@ -2,15 +2,18 @@
 
 use rayon::prelude::*;
 
+use super::columns::Rows;
 use super::error::flag;
 use super::guess_units::{self, UnitClue};
 use super::parameters::Parameters;
 use super::{ParticleFile, Problem, ReadOptions};
 use crate::bodies::{Bodies, PopulationKind};
+use crate::columns::Columns;
 use crate::units::{Units, grouped, significant};
 
 pub struct Contents {
     pub file: ParticleFile,
+    pub columns: Columns,
     pub units: UnitClue,
 }
 
@@ -51,8 +54,11 @@ impl Contents {
             let mut rows = (batch << 16)..bodies.len().min((batch + 1) << 16);
             rows.find_map(|index| Some((index, fault(index)?)))
         };
-        let Some((index, what)) = (0..bodies.len().div_ceil(1 << 16)).into_par_iter().find_map_first(first_fault)
-        else {
+        let in_bodies = (0..bodies.len().div_ceil(1 << 16)).into_par_iter().find_map_first(first_fault);
+        let in_columns = self.columns.iter().find_map(|(column, values)| {
+            Some((Rows::of(values).first_not_finite()?, format!("its {} is NaN or infinite", column.name)))
+        });
+        let Some((index, what)) = in_bodies.map(|(index, what)| (index, what.to_owned())).or(in_columns) else {
             return Ok(());
         };
         let id = bodies.ids.as_ref().map(|ids| format!(", id {}", ids[index])).unwrap_or_default();
@@ -60,25 +66,25 @@ impl Contents {
     }
 
     /// Applies what the user said and guesses the rest. Units that cannot be guessed come back as a problem.
-    pub fn settle(self, options: &ReadOptions, parameters: Option<&Parameters>) -> (ParticleFile, Option<Problem>) {
-        let Self { mut file, units: clue } = self;
+    pub fn settle(&mut self, options: &ReadOptions, parameters: Option<&Parameters>) -> Option<Problem> {
+        let Self { file, units: clue, .. } = self;
         if let Some(parameters) = parameters {
-            parameters.apply(&mut file);
-            file.notices.push(parameters.summary(&file));
+            parameters.apply(file);
+            file.notices.push(parameters.summary(file));
         }
         let mut doubt = None;
         match options.units.or(parameters.and_then(Parameters::units)) {
-            Some(units) => impose_units(&mut file, &clue, units),
-            None => doubt = guess_units::settle(&mut file, &clue).err(),
+            Some(units) => impose_units(file, clue, units),
+            None => doubt = guess_units::settle(file, clue).err(),
         }
-        share_softening(&mut file);
-        warn_of_physics(&mut file);
+        share_softening(file);
+        warn_of_physics(file);
         for (option, given) in [("columns", &options.columns), ("epoch", &options.epoch)] {
             if given.is_some() && file.columns.is_none() {
                 file.notices.push(format!("--{option} is for tables, and does nothing to a {} file", file.format));
             }
         }
-        (file, doubt)
+        doubt
     }
 }
 

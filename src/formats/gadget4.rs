@@ -17,7 +17,7 @@ pub struct ClusterRun<'a> {
     pub initial_conditions: &'a Path,
     /// The bodies in that file.
     pub bodies: &'a Bodies,
-    /// The source of the softenings and the largest step.
+    /// The input of the softenings and the largest step.
     pub settings: &'a SimulationSettings,
     /// The time at which the run ends.
     pub end_time: f64,

@@ -1,20 +1,22 @@
 //! Particle files: read by what they contain, and written by their extension.
 //!
 //! A reader returns raw numbers and what the file says about its units. Checking the values and
-//! settling the units happen once, here, for every format. To add a format, write a file with its
+//! settling the units happen once, in `loader`, for every format. To add a format, write a file with its
 //! `FORMAT` and name it in `formats!` below.
 
 mod binary;
+mod columns;
 mod contents;
 mod error;
 mod gadget4;
 mod gadget_types;
 mod guess_units;
+mod input;
+mod loader;
 mod parameters;
 mod parts;
-mod source;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -22,8 +24,12 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 
 use crate::bodies::{Bodies, Population};
+use crate::columns::{Column, Columns};
+use crate::files::{Files, write_atomically};
 use crate::settings::SimulationSettings;
 use crate::units::Units;
+use columns::OutputColumns;
+pub(crate) use columns::convert_columns;
 use contents::Contents;
 pub use error::FileError;
 use error::Problem;
@@ -31,7 +37,8 @@ pub(crate) use error::Remedy;
 pub use gadget_types::type_name;
 pub use gadget4::{ClusterRun, write_gadget4_parameters};
 pub(crate) use guess_units::describe_units;
-use source::Source;
+use input::InputFile;
+pub(crate) use loader::{Inspection, Loader};
 pub(crate) use table::text_cell;
 
 macro_rules! formats {
@@ -48,17 +55,31 @@ formats!(hdf5, gadget, tipsy, table);
 /// One family of files.
 struct Format {
     /// Whether the file starts as one of these does. A damaged file should still be recognised.
-    recognizes: fn(&Source) -> bool,
-    read: fn(&Source, &ReadOptions) -> Result<Contents, Problem>,
+    recognizes: fn(&InputFile) -> bool,
+    /// Reads the bodies, and those of the wanted columns that the file has.
+    read: Reader,
     /// What the header says, without reading the bodies.
-    stamp: fn(&Source) -> Result<Stamp, Problem>,
+    stamp: fn(&InputFile) -> Result<Stamp, Problem>,
     /// The extensions that ask for this format as output, the usual one first.
     extensions: &'static [&'static str],
     /// Returns a notice of each thing that the format could not hold.
     write: Writer,
 }
 
-type Writer = fn(&mut dyn Write, &Bodies, &WriteOptions) -> Result<Vec<String>, Problem>;
+type Reader = fn(&InputFile, &ReadOptions, &[&'static Column]) -> Result<Contents, Problem>;
+type Writer = fn(&mut dyn Write, &Bodies, &OutputColumns, &WriteOptions) -> Result<Vec<String>, Problem>;
+
+impl Format {
+    fn encode(
+        &self,
+        out: &mut dyn Write,
+        bodies: &Bodies,
+        columns: &Columns,
+        options: &WriteOptions,
+    ) -> Result<Vec<String>, Problem> {
+        (self.write)(out, bodies, &columns::for_output(columns, options, bodies.len())?, options)
+    }
+}
 
 /// What the user knows about a file that the file itself may not say.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -132,51 +153,39 @@ pub(crate) struct Stamp {
 
 /// Reads a particle file of any format. Any part of a multi-file set opens the whole.
 pub fn read(path: &Path, options: &ReadOptions) -> Result<ParticleFile, FileError> {
-    match inspect(path, options)? {
-        (file, None) => Ok(file),
-        (_, Some(doubt)) => Err(doubt),
-    }
-}
-
-/// Reads a file for its raw numbers. If its units are ambiguous, the reason comes back beside them.
-pub(crate) fn inspect(path: &Path, options: &ReadOptions) -> Result<(ParticleFile, Option<FileError>), FileError> {
-    let parameters = options.params.as_deref().map(parameters::Parameters::read).transpose()?;
-    let read = || {
-        let (source, format) = open(path)?;
-        let mut contents = (format.read)(&source, options)?;
-        contents.check()?;
-        if contents.file.parts.is_empty() {
-            contents.file.parts.push(source.path().to_owned());
-        }
-        Ok(contents.settle(options, parameters.as_ref()))
-    };
-    let (file, doubt) = read().map_err(|problem: Problem| problem.in_file(path))?;
-    Ok((file, doubt.map(|problem| problem.in_file(path))))
-}
-
-/// Reads only as much of a snapshot as places it in a series.
-pub(crate) fn stamp(path: &Path) -> Result<Stamp, FileError> {
-    open(path).and_then(|(source, format)| (format.stamp)(&source)).map_err(|problem| problem.in_file(path))
-}
-
-fn open(path: &Path) -> Result<(Source, &'static Format), Problem> {
-    let source = Source::open(&parts::path_or_first_part(path))?;
-    let format = FORMATS.iter().find(|format| (format.recognizes)(&source));
-    let format = format.ok_or_else(|| Problem::unrecognized(source.head()))?;
-    Ok((source, format))
+    Loader { files: Files::Disk, wanted: &[] }.read(path, options).map(|(file, _)| file)
 }
 
 /// Writes `bodies`, whole or not at all, in the format that the extension names.
 ///
 /// Returns a notice of each thing that the format could not hold.
 pub fn write(path: &Path, bodies: &Bodies, options: &WriteOptions) -> Result<Vec<String>, FileError> {
+    write_columns(path, bodies, &Columns::default(), options)
+}
+
+/// As [`write()`], with each per-body column that has headings.
+pub(crate) fn write_columns(
+    path: &Path,
+    bodies: &Bodies,
+    columns: &Columns,
+    options: &WriteOptions,
+) -> Result<Vec<String>, FileError> {
     let format = output_format(path)?;
     let mut notices = Vec::new();
-    let written = crate::files::write_atomically(path, |out| {
-        notices = (format.write)(out, bodies, options)?;
-        Ok(())
-    });
-    written.map(|()| notices).map_err(|problem: Problem| problem.while_writing().in_file(path))
+    let written = write_atomically(path, |out| format.encode(out, bodies, columns, options).map(|all| notices = all));
+    written.map(|()| notices).map_err(|problem| problem.while_writing().in_file(path))
+}
+
+/// As [`write_columns`], but into `out`. `name` picks the format, and is what errors call the file.
+#[cfg_attr(not(test), allow(dead_code, reason = "the desktop program writes to the disk alone"))]
+pub(crate) fn write_to(
+    out: &mut dyn Write,
+    name: &Path,
+    bodies: &Bodies,
+    columns: &Columns,
+    options: &WriteOptions,
+) -> Result<Vec<String>, FileError> {
+    output_format(name)?.encode(out, bodies, columns, options).map_err(|problem| problem.while_writing().in_file(name))
 }
 
 /// The extension of each format that can be written.

@@ -9,7 +9,8 @@ use std::path::Path;
 
 use super::gadget_types::type_of;
 use super::guess_units::from_cgs;
-use super::{FileError, ParticleFile, Problem, Source, table};
+use super::{FileError, InputFile, ParticleFile, Problem, table};
+use crate::files::Files;
 use crate::units::{GRAVITY_SI, Units, significant};
 
 /// Newton's constant in cgs as GADGET-2 has it, which gives 43007.1 in its usual units.
@@ -27,19 +28,19 @@ const UNIT_NAMES: [[&str; 3]; 3] = [
 pub struct Parameters(HashMap<String, f64>);
 
 impl Parameters {
-    pub fn read(path: &Path) -> Result<Self, FileError> {
-        Self::parse(path).map_err(|problem| problem.in_file(path))
+    pub fn read(files: &Files, path: &Path) -> Result<Self, FileError> {
+        Self::parse(files, path).map_err(|problem| problem.in_file(path))
     }
 
-    fn parse(path: &Path) -> Result<Self, Problem> {
+    fn parse(files: &Files, path: &Path) -> Result<Self, Problem> {
         let not_parameters =
             || Problem::Unsupported("this is not a parameter file: it has no units, softenings or end time".into());
-        let source = Source::open(path)?;
-        if source.len() > LARGEST_FILE || !(table::FORMAT.recognizes)(&source) {
+        let input = InputFile::open(files, path)?;
+        if input.len() > LARGEST_FILE || !(table::FORMAT.recognizes)(&input) {
             return Err(not_parameters());
         }
         let mut parameters = Self::default();
-        let mut lines = table::Lines::of(&source);
+        let mut lines = table::Lines::of(&input);
         while let Some(line) = lines.next()? {
             let text = line.text.split(['%', '#', ';']).next().unwrap_or_default();
             let mut words = text.split([' ', '\t', '=', ':']).filter(|word| !word.is_empty());

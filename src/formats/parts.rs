@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Problem, Source};
+use super::{InputFile, Problem};
+use crate::files::Files;
 
 /// A file name cut around its part number.
 struct PartName<'a> {
@@ -33,15 +34,15 @@ pub fn number(path: &Path, count: u64) -> Option<u64> {
 }
 
 /// `path`, or part 0 if `path` is only the base name of a set, as GADGET's own parameter files give it.
-pub fn path_or_first_part(path: &Path) -> PathBuf {
+pub fn path_or_first_part(files: &Files, path: &Path) -> PathBuf {
     let mut numbered = std::ffi::OsString::from("0.");
     numbered.push(path.extension().unwrap_or_default());
     let candidates = [path.to_owned(), path.with_added_extension("0"), path.with_extension(numbered)];
-    candidates.into_iter().find(|candidate| candidate.exists()).unwrap_or_else(|| path.to_owned())
+    candidates.into_iter().find(|candidate| files.exists(candidate)).unwrap_or_else(|| path.to_owned())
 }
 
 /// The files of the set of `count` that `opened` belongs to.
-pub fn paths(opened: &Source, count: u64, notices: &mut Vec<String>) -> Result<Vec<PathBuf>, Problem> {
+pub fn paths(opened: &InputFile, count: u64, notices: &mut Vec<String>) -> Result<Vec<PathBuf>, Problem> {
     let path = opened.path();
     let (Some(name), Some(_)) = (PartName::of(path), number(path, count)) else {
         if count > 1 {
@@ -55,19 +56,19 @@ pub fn paths(opened: &Source, count: u64, notices: &mut Vec<String>) -> Result<V
     let existing = |number| {
         let part = path.with_file_name(name.with_number(number));
         let what = format!("this is one of {count} parts, but {} is missing", part.display());
-        if part.exists() { Ok(part) } else { Err(Problem::at("header", what)) }
+        if opened.files().exists(&part) { Ok(part) } else { Err(Problem::at("header", what)) }
     };
     (0..count).map(existing).collect()
 }
 
 /// Runs `work` on one part. Parts are opened one at a time, as a set can have thousands.
 pub fn with_part<T>(
-    opened: &Source,
+    opened: &InputFile,
     part: &Path,
-    work: impl FnOnce(&Source) -> Result<T, Problem>,
+    work: impl FnOnce(&InputFile) -> Result<T, Problem>,
 ) -> Result<T, Problem> {
-    let source = if part == opened.path() { Ok(opened.clone()) } else { Source::open(part) };
-    source.and_then(|source| work(&source)).map_err(|problem| problem.in_part(part, opened.path()))
+    let input = if part == opened.path() { Ok(opened.clone()) } else { InputFile::open(opened.files(), part) };
+    input.and_then(|input| work(&input)).map_err(|problem| problem.in_part(part, opened.path()))
 }
 
 /// Refuses parts that are not of one moment.

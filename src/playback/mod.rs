@@ -4,7 +4,8 @@
 //! which keeps an orbit round where a straight line would cut its corners. Only those two
 //! snapshots and the first are held in memory.
 
-mod between;
+mod index;
+mod interpolation;
 mod series;
 #[cfg(test)]
 mod tests;
@@ -15,11 +16,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::bodies::Bodies;
-use crate::formats::{self, FileError, ParticleFile, ReadOptions};
+use crate::columns::Columns;
+use crate::files::Files;
+use crate::formats::{FileError, Loader, ParticleFile, ReadOptions};
 use crate::units::grouped;
-use between::{Frame, Interpolation};
+pub(crate) use index::SeriesIndex;
+use interpolation::{Interpolation, Keyframe, columns_at};
 use series::Series;
-pub(crate) use series::SeriesIndex;
 
 /// Each of a thousand snapshots could bring a notice of its own.
 const MOST_NOTICES: usize = 12;
@@ -52,28 +55,30 @@ pub(crate) enum PlaybackError {
 #[derive(Clone, Debug)]
 pub struct Playback {
     series: Series,
+    loader: Loader,
     options: ReadOptions,
-    /// Its bodies are the cast: every moment has the same ones in the same order.
+    /// Every moment has the same bodies as this, in the same order.
     first: Arc<ParticleFile>,
+    first_columns: Arc<Columns>,
     /// `None` where bodies are matched by their row.
     row_of_id: Option<Arc<HashMap<u64, usize>>>,
-    loaded: Vec<(usize, Arc<Frame>)>,
+    loaded: Vec<(usize, Arc<Keyframe>)>,
     notices: Vec<String>,
 }
 
 impl Playback {
     /// Whether `input` is a folder, or a pattern such as `snap_*.hdf5`.
-    pub fn is_series(input: &str) -> bool {
+    pub fn is_series(files: &Files, input: &str) -> bool {
         let path = Path::new(input);
-        path.is_dir() || (!path.exists() && input.contains(['*', '?', '[']))
+        files.is_folder(path) || (!files.exists(path) && input.contains(['*', '?', '[']))
     }
 
     /// Finds the snapshots and their times, and reads the first.
-    pub fn open(input: &str, options: &ReadOptions) -> Result<Self, PlaybackError> {
+    pub fn open(loader: &Loader, input: &str, options: &ReadOptions) -> Result<Self, PlaybackError> {
         let mut notices = Vec::new();
-        let series = Series::find(input, &mut notices)?;
+        let series = Series::find(loader, input, &mut notices)?;
         let options = ReadOptions { units: options.units.or(series.units), ..options.clone() };
-        let mut first = formats::read(&series.paths[0], &options)?;
+        let (mut first, columns) = loader.read(&series.paths[0], &options)?;
         (first.bodies.time, first.restart) = (series.times[0], None);
         notices.extend(first.notices.iter().cloned());
         let row_of_id = first.bodies.row_of_id().map(Arc::new);
@@ -82,12 +87,27 @@ impl Playback {
         }
         // A guess of the units must not change from one snapshot to the next.
         let options = ReadOptions { units: Some(first.bodies.units), ..options };
-        Ok(Self { series, options, first: Arc::new(first), row_of_id, loaded: Vec::new(), notices })
+        let (first, first_columns) = (Arc::new(first), Arc::new(columns));
+        Ok(Self {
+            series,
+            loader: loader.clone(),
+            options,
+            first,
+            first_columns,
+            row_of_id,
+            loaded: Vec::new(),
+            notices,
+        })
     }
 
     /// The first snapshot.
     pub fn first(&self) -> &ParticleFile {
         &self.first
+    }
+
+    /// The first snapshot's columns.
+    pub fn first_columns(&self) -> &Columns {
+        &self.first_columns
     }
 
     /// The snapshots' files, in order of time.
@@ -115,34 +135,36 @@ impl Playback {
         Arc::make_mut(&mut self.first).bodies.label_like(labelled, self.row_of_id.as_deref())
     }
 
-    /// The first snapshot's bodies, in its order, as they are at `time` or at the nearer end of the span.
-    pub fn bodies_at(&mut self, time: f64) -> Result<Bodies, PlaybackError> {
+    /// The first snapshot's bodies and their columns, in its order, as they are at `time` or at the nearer end of the span.
+    pub fn bodies_at(&mut self, time: f64) -> Result<(Bodies, Columns), PlaybackError> {
         let time = time.max(*self.span().start()).min(*self.span().end());
         let before = self.series.times.partition_point(|&snapshot| snapshot <= time) - 1;
         let after = if self.series.times[before] == time { before } else { before + 1 };
         self.loaded.retain(|(number, _)| (before..=before + 1).contains(number));
-        let frames = [self.frame(before)?, self.frame(after)?];
+        let (before, after) = (self.keyframe(before)?, self.keyframe(after)?);
         let interpolation = Interpolation {
             // Comoving velocities, and times that are only file numbers, do not give dx/dt.
             has_slopes: self.series.has_times && !self.first.cosmological,
             periodic_box: self.first.periodic_box,
         };
-        Ok(interpolation.bodies_at(time, &self.first.bodies, &frames[0], &frames[1]))
+        let bodies = interpolation.bodies_at(time, &self.first.bodies, &before, &after);
+        Ok((bodies, columns_at(time, self.loader.wanted, &before, &after)))
     }
 
-    fn frame(&mut self, number: usize) -> Result<Arc<Frame>, PlaybackError> {
-        if let Some((_, frame)) = self.loaded.iter().find(|(loaded, _)| *loaded == number) {
-            return Ok(Arc::clone(frame));
+    fn keyframe(&mut self, number: usize) -> Result<Arc<Keyframe>, PlaybackError> {
+        if let Some((_, keyframe)) = self.loaded.iter().find(|(loaded, _)| *loaded == number) {
+            return Ok(Arc::clone(keyframe));
         }
-        let (path, cast) = (&self.series.paths[number], &self.first.bodies);
-        let read = (number > 0).then(|| formats::read(path, &self.options)).transpose()?;
-        let bodies = read.as_ref().map_or(cast, |file| &file.bodies);
+        let (path, first) = (&self.series.paths[number], &self.first.bodies);
+        let read = (number > 0).then(|| self.loader.read(path, &self.options)).transpose()?;
+        let (bodies, columns) =
+            read.as_ref().map_or((first, &*self.first_columns), |(file, columns)| (&file.bodies, columns));
         let mismatch = |reason: String| PlaybackError::Mismatch { path: path.clone(), reason };
         let rows: Vec<Option<usize>> = match (&self.row_of_id, &bodies.ids) {
             (Some(rows), Some(ids)) => ids.iter().map(|id| rows.get(id).copied()).collect(),
-            _ if bodies.len() == cast.len() => (0..cast.len()).map(Some).collect(),
+            _ if bodies.len() == first.len() => (0..first.len()).map(Some).collect(),
             _ => {
-                let [found, expected] = [bodies, cast].map(|bodies| grouped(bodies.len() as u64));
+                let [found, expected] = [bodies, first].map(|bodies| grouped(bodies.len() as u64));
                 return Err(mismatch(format!("it has {found} bodies and not {expected}, and no ids to match them by")));
             }
         };
@@ -152,16 +174,16 @@ impl Playback {
         }
         let changes = [
             (matched < bodies.len(), "bodies that are not in the first snapshot are not shown"),
-            (matched < cast.len(), "some bodies leave the series, and vanish from view"),
+            (matched < first.len(), "some bodies leave the series, and vanish from view"),
         ];
         let changes = changes.into_iter().filter(|(applies, _)| *applies).map(|(_, notice)| notice);
-        for notice in changes.chain(read.iter().flat_map(|file| &file.notices).map(String::as_str)) {
+        for notice in changes.chain(read.iter().flat_map(|(file, _)| &file.notices).map(String::as_str)) {
             if self.notices.len() < MOST_NOTICES && !self.notices.iter().any(|given| given == notice) {
                 self.notices.push(notice.to_owned());
             }
         }
-        let frame = Arc::new(Frame::new(self.series.times[number], bodies, &rows, cast.len()));
-        self.loaded.push((number, Arc::clone(&frame)));
-        Ok(frame)
+        let keyframe = Arc::new(Keyframe::new(self.series.times[number], bodies, columns, &rows, first.len()));
+        self.loaded.push((number, Arc::clone(&keyframe)));
+        Ok(keyframe)
     }
 }

@@ -5,13 +5,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
 use super::PlaybackError;
-use crate::formats;
+use super::index::{INDEX_ENDING, SeriesIndex, name_of};
+use crate::files::Files;
+use crate::formats::Loader;
 use crate::units::Units;
 
 #[derive(Clone, Debug)]
@@ -25,15 +24,16 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn find(input: &str, notices: &mut Vec<String>) -> Result<Self, PlaybackError> {
+    pub fn find(loader: &Loader, input: &str, notices: &mut Vec<String>) -> Result<Self, PlaybackError> {
         let refusal = |reason: String| PlaybackError::NoSeries { input: input.to_owned(), reason };
-        let mut paths = candidates(input).map_err(refusal)?;
+        let mut paths = candidates(&loader.files, input).map_err(refusal)?;
         paths.sort_by_cached_key(|path| natural_order(path));
-        let paths = if Path::new(input).is_dir() { largest_group(paths, notices) } else { paths };
-        let index = paths.first().and_then(|first| SeriesIndex::beside(first));
+        let paths =
+            if loader.files.is_folder(Path::new(input)) { largest_group(loader, paths, notices) } else { paths };
+        let index = paths.first().and_then(|first| SeriesIndex::beside(&loader.files, first));
         let mut snapshots = Vec::new();
         for path in paths {
-            let stamp = formats::stamp(&path)?;
+            let stamp = loader.stamp(&path)?;
             if !stamp.is_later_part {
                 let time = stamp.time.or_else(|| index.as_ref()?.time_of(&path));
                 snapshots.push((time.filter(|time| time.is_finite()), path));
@@ -69,31 +69,22 @@ impl Series {
 }
 
 /// The visible files that `input` names, and those in GADGET's `snapdir_000` folders.
-fn candidates(input: &str) -> Result<Vec<PathBuf>, String> {
-    let inside = |folder: &Path| -> Result<Vec<PathBuf>, String> {
-        let entries = folder.read_dir().map_err(|error| format!("cannot list it: {error}"))?;
-        Ok(entries.flatten().map(|entry| entry.path()).collect())
-    };
+fn candidates(files: &Files, input: &str) -> Result<Vec<PathBuf>, String> {
+    let inside = |folder: &Path| files.list(folder).map_err(|error| format!("cannot list it: {error}"));
     let found = match Path::new(input) {
-        folder if folder.is_dir() => inside(folder)?,
-        _ => {
-            glob::glob(input).map_err(|error| format!("it is not a valid pattern: {}", error.msg))?.flatten().collect()
-        }
+        folder if files.is_folder(folder) => inside(folder)?,
+        _ => files.matching(input).map_err(|error| format!("it is not a valid pattern: {}", error.msg))?,
     };
-    let mut files = Vec::new();
+    let mut paths = Vec::new();
     for path in found {
-        match path.is_dir() {
-            true if name_of(&path).starts_with("snap") => files.extend(inside(&path)?),
+        match files.is_folder(&path) {
+            true if name_of(&path).starts_with("snap") => paths.extend(inside(&path)?),
             true => {}
-            false => files.push(path),
+            false => paths.push(path),
         }
     }
-    files.retain(|path| !name_of(path).starts_with('.') && !name_of(path).ends_with(INDEX_ENDING));
-    Ok(files)
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    paths.retain(|path| !name_of(path).starts_with('.') && !name_of(path).ends_with(INDEX_ENDING));
+    Ok(paths)
 }
 
 /// A key that puts `snap_9` before `snap_10`.
@@ -102,14 +93,14 @@ fn natural_order(path: &Path) -> Vec<(usize, Vec<u8>)> {
     runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { 0 }, run.to_vec())).collect()
 }
 
-fn largest_group(paths: Vec<PathBuf>, notices: &mut Vec<String>) -> Vec<PathBuf> {
+fn largest_group(loader: &Loader, paths: Vec<PathBuf>, notices: &mut Vec<String>) -> Vec<PathBuf> {
     let mut by_name: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
     for path in paths {
         by_name.entry(name_of(&path).replace(|c: char| c.is_ascii_digit(), "")).or_default().push(path);
     }
     let mut groups = Vec::new();
     for group in by_name.into_values() {
-        if let Some(stamp) = group.iter().take(2).find_map(|path| formats::stamp(path).ok()) {
+        if let Some(stamp) = group.iter().take(2).find_map(|path| loader.stamp(path).ok()) {
             groups.push((stamp.time.is_some(), group));
         }
     }
@@ -130,52 +121,4 @@ fn largest_group(paths: Vec<PathBuf>, notices: &mut Vec<String>) -> Vec<PathBuf>
         ));
     }
     groups.swap_remove(0).1
-}
-
-const INDEX_ENDING: &str = ".series";
-
-/// The times and units of a series whose format cannot hold them, in ParaView's `.series` form.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct SeriesIndex {
-    #[serde(rename = "file-series-version")]
-    version: String,
-    units: Option<Units>,
-    files: Vec<IndexEntry>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-struct IndexEntry {
-    name: String,
-    time: f64,
-}
-
-impl SeriesIndex {
-    pub fn new(units: Units) -> Self {
-        Self { version: "1.0".into(), units: Some(units), files: Vec::new() }
-    }
-
-    /// `snap_0003.csv` is listed in `snap.csv.series`.
-    fn path_for(snapshot: &Path) -> Option<PathBuf> {
-        let (stem, _) = snapshot.file_stem()?.to_str()?.rsplit_once('_')?;
-        Some(snapshot.with_file_name(format!("{stem}.{}{INDEX_ENDING}", snapshot.extension()?.to_str()?)))
-    }
-
-    pub fn beside(snapshot: &Path) -> Option<Self> {
-        serde_json::from_slice(&std::fs::read(Self::path_for(snapshot)?).ok()?).ok()
-    }
-
-    pub fn time_of(&self, snapshot: &Path) -> Option<f64> {
-        let name = name_of(snapshot);
-        self.files.iter().rfind(|entry| entry.name == name).map(|entry| entry.time)
-    }
-
-    pub fn add(&mut self, snapshot: &Path, time: f64) {
-        self.files.push(IndexEntry { name: name_of(snapshot), time });
-    }
-
-    /// Writes the index beside one of its snapshots.
-    pub fn write_beside(&self, snapshot: &Path) -> io::Result<()> {
-        let Some(path) = Self::path_for(snapshot) else { return Ok(()) };
-        crate::files::write_atomically(&path, |out| out.write_all(&serde_json::to_vec_pretty(self)?))
-    }
 }

@@ -16,7 +16,7 @@ pub(super) struct Recording {
 
 impl Recording {
     pub fn new(gpu: &Gpu, mut playback: Playback) -> Result<Self, RunError> {
-        let (bodies, columns) = (playback.bodies_at(*playback.span().start())?, Columns::default());
+        let (bodies, columns) = playback.bodies_at(*playback.span().start())?;
         let buffers = BodyBuffers::upload_in(gpu, Frame::fitting(&bodies, Default::default()), &bodies, &columns)?;
         Ok(Self { gpu: gpu.clone(), playback, bodies, columns, buffers })
     }
@@ -25,7 +25,7 @@ impl Recording {
     pub fn go_to(&mut self, time: f64) -> Result<(), RunError> {
         let (first, last) = self.playback.span().into_inner();
         if time.clamp(first, last) != self.bodies.time {
-            (self.bodies, self.columns) = (self.playback.bodies_at(time)?, Columns::default());
+            (self.bodies, self.columns) = self.playback.bodies_at(time)?;
             let Bodies { masses, positions, velocities, .. } = &self.bodies;
             self.buffers.write(&self.gpu, masses, positions, velocities)?;
             self.buffers.write_columns(&self.gpu, &self.columns)?;

@@ -50,16 +50,12 @@ impl Run {
 impl Snapshot {
     /// Returns notices of what the format could not hold.
     pub fn write(&self, path: &Path) -> Result<Vec<String>, FileError> {
-        let forces = match (self.columns.get(&ACCELERATION), self.columns.get(&POTENTIAL)) {
-            (Some(Values::Vectors(a)), Some(Values::Scalars(p))) => Some((&a[..], &p[..])),
-            _ => None,
-        };
         let options = WriteOptions {
-            forces,
+            forces: None,
             settings: Some(&self.settings),
             scene: self.scene.as_deref(),
             restart: self.restart.as_deref(),
         };
-        formats::write(path, &self.bodies, &options)
+        formats::write_columns(path, &self.bodies, &self.columns, &options)
     }
 }

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::open::absolute;
 use super::{Assignment, FilePopulation, Overrides, Scene, SceneError, populations};
 use crate::bodies::Bodies;
-use crate::formats::{self, ParticleFile, ReadOptions};
+use crate::files::Files;
+use crate::formats::{self, Loader, ParticleFile, ReadOptions};
 use crate::playback::Playback;
 use crate::units::Units;
 
@@ -64,7 +65,8 @@ impl Particles {
     /// Whether a path that does not exist may yet name particles: a pattern, or the stem of a set.
     pub fn may_be_at(path: &Path) -> bool {
         let text = path.to_string_lossy();
-        Playback::is_series(&text) || [".0", ".0.hdf5"].iter().any(|end| Path::new(&format!("{text}{end}")).exists())
+        Playback::is_series(&Files::Disk, &text)
+            || [".0", ".0.hdf5"].iter().any(|end| Path::new(&format!("{text}{end}")).exists())
     }
 
     pub fn read(source: &FileSource, units: Option<Units>) -> Result<Self, SceneError> {
@@ -75,7 +77,9 @@ impl Particles {
             params: source.params.clone(),
         };
         let input = source.path.to_string_lossy();
-        let playback = Playback::is_series(&input).then(|| Playback::open(&input, &options)).transpose()?;
+        let playback = Playback::is_series(&Files::Disk, &input)
+            .then(|| Playback::open(&Loader::default(), &input, &options))
+            .transpose()?;
         let file = match &playback {
             Some(playback) => ParticleFile { notices: playback.notices().to_vec(), ..playback.first().clone() },
             None => formats::read(&source.path, &options)?,

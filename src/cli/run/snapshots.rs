@@ -6,7 +6,8 @@ use super::RunArgs;
 use super::schedule::{Cadence, Request, Span};
 use crate::cli::destinations::Destinations;
 use crate::cli::{Failure, console};
-use crate::formats;
+use crate::files::Files;
+use crate::formats::{self, Loader};
 use crate::playback::SeriesIndex;
 use crate::run::Run;
 use crate::scene::{Scene, Setup};
@@ -44,8 +45,9 @@ impl Snapshots {
         let (Some(out), Some(interval)) = (&self.out, request.every) else { return Ok(()) };
         // A resumed run adds to the series that it began, and does not write over its start.
         let first = numbered(out, 0);
-        let earlier_index = SeriesIndex::beside(&first).filter(|_| span.is_resumed);
-        let first_time = || formats::stamp(&first).ok()?.time.or_else(|| earlier_index.as_ref()?.time_of(&first));
+        let earlier_index = SeriesIndex::beside(&Files::Disk, &first).filter(|_| span.is_resumed);
+        let first_time =
+            || Loader::default().stamp(&first).ok()?.time.or_else(|| earlier_index.as_ref()?.time_of(&first));
         let origin =
             span.is_resumed.then(first_time).flatten().filter(|&time| !span.direction.precedes(span.start, time));
         let mut cadence = Cadence::new(origin.unwrap_or(span.start), interval, span);

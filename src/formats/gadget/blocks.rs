@@ -2,7 +2,7 @@
 
 use super::header::{self, Header};
 use crate::formats::binary::Endian;
-use crate::formats::{Problem, Source};
+use crate::formats::{InputFile, Problem};
 use crate::units::grouped;
 
 /// The length of format 2's label record.
@@ -34,8 +34,8 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    pub fn find(source: &Source) -> Result<Self, Problem> {
-        let mut records = Records::of(source).ok_or_else(|| Problem::at("record 1", "it is not a GADGET header"))?;
+    pub fn find(input: &InputFile) -> Result<Self, Problem> {
+        let mut records = Records::of(input).ok_or_else(|| Problem::at("record 1", "it is not a GADGET header"))?;
         let header = records.header()?;
         let (endian, labelled) = (records.endian, records.labelled);
         let mut blocks = Self { endian, labelled, header, positions: None, velocities: None, ids: None, masses: None };
@@ -75,7 +75,7 @@ impl Blocks {
 
 /// A position in a run of Fortran records: a length, that many bytes, and the length again.
 pub struct Records<'a> {
-    source: &'a Source,
+    input: &'a InputFile,
     endian: Endian,
     labelled: bool,
     offset: u64,
@@ -85,14 +85,14 @@ pub struct Records<'a> {
 
 impl<'a> Records<'a> {
     /// The first length tells both the format and the byte order.
-    pub fn of(source: &'a Source) -> Option<Self> {
-        let head = source.head();
+    pub fn of(input: &'a InputFile) -> Option<Self> {
+        let head = input.head();
         Endian::BOTH.into_iter().find_map(|endian| {
             let first = endian.u32(head) as usize;
             let labelled = first == LABEL as usize && head.get(4..8) == Some(b"HEAD");
             let closes = head.get(first.saturating_add(4)..).is_some_and(|rest| endian.u32(rest) as usize == first);
             let is_header = first == header::SIZE || (first >= 32 && closes);
-            (labelled || is_header).then_some(Self { source, endian, labelled, offset: 0, number: 1 })
+            (labelled || is_header).then_some(Self { input, endian, labelled, offset: 0, number: 1 })
         })
     }
 
@@ -101,8 +101,8 @@ impl<'a> Records<'a> {
     }
 
     fn length_at(&self, offset: u64) -> Result<Option<u32>, Problem> {
-        let fits = offset + 4 <= self.source.len();
-        Ok(fits.then(|| self.source.bytes(offset, 4)).transpose()?.map(|bytes| self.endian.u32(&bytes)))
+        let fits = offset + 4 <= self.input.len();
+        Ok(fits.then(|| self.input.bytes(offset, 4)).transpose()?.map(|bytes| self.endian.u32(&bytes)))
     }
 
     fn length(&self, name: &str) -> Result<u32, Problem> {
@@ -119,7 +119,7 @@ impl<'a> Records<'a> {
                 return Err(self.fault(name, format!("it opens as {size} bytes long and closes as {closing}")));
             }
             None => {
-                let [size, left] = [size + 8, self.source.len() - self.offset].map(grouped);
+                let [size, left] = [size + 8, self.input.len() - self.offset].map(grouped);
                 return Err(
                     self.fault(name, format!("it needs {size} bytes and {left} are left, so the file is truncated"))
                 );
@@ -141,7 +141,7 @@ impl<'a> Records<'a> {
         }
         let start = self.pass("label", LABEL.into())?;
         self.number -= 1;
-        Ok(Some(self.source.bytes(start, 4)?.trim_ascii().escape_ascii().to_string().replace("\\x00", "")))
+        Ok(Some(self.input.bytes(start, 4)?.trim_ascii().escape_ascii().to_string().replace("\\x00", "")))
     }
 
     fn header(&mut self) -> Result<Header, Problem> {
@@ -154,7 +154,7 @@ impl<'a> Records<'a> {
             return Err(self.fault("header", format!("it is {size} bytes long and not GADGET-2's 256. {fix}")));
         }
         let start = self.pass("header", size.into())?;
-        Ok(Header::parse(&self.source.bytes(start, header::SIZE)?, self.endian))
+        Ok(Header::parse(&self.input.bytes(start, header::SIZE)?, self.endian))
     }
 
     /// A block of `count` bodies with `width` numbers each, of four or eight bytes.

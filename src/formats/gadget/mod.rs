@@ -13,34 +13,35 @@ mod write;
 use super::contents::zeroed;
 use super::gadget_types::Slots;
 use super::guess_units::UnitClue;
-use super::{Contents, Format, ParticleFile, Problem, ReadOptions, Source, Stamp, parts};
+use super::{Contents, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, parts};
 use crate::bodies::Bodies;
+use crate::columns::{Column, Columns};
 use crate::units::{Units, grouped};
 use blocks::{Blocks, Records};
 
 pub(super) const FORMAT: Format = Format {
-    recognizes: |source| Records::of(source).is_some(),
+    recognizes: |input| Records::of(input).is_some(),
     read,
     stamp,
     extensions: &["gadget"],
     write: write::write,
 };
 
-fn stamp(source: &Source) -> Result<Stamp, Problem> {
-    let header = Blocks::find(source)?.header;
-    let is_later_part = parts::number(source.path(), header.parts()).is_some_and(|number| number > 0);
+fn stamp(input: &InputFile) -> Result<Stamp, Problem> {
+    let header = Blocks::find(input)?.header;
+    let is_later_part = parts::number(input.path(), header.parts()).is_some_and(|number| number > 0);
     Ok(Stamp { time: Some(header.time), is_later_part })
 }
 
-fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
-    let Blocks { header, labelled, .. } = Blocks::find(source)?;
+fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Contents, Problem> {
+    let Blocks { header, labelled, .. } = Blocks::find(input)?;
     let mut notices = Vec::new();
-    let paths = parts::paths(source, header.parts(), &mut notices)?;
-    let find = |part: &Source| {
+    let paths = parts::paths(input, header.parts(), &mut notices)?;
+    let find = |part: &InputFile| {
         let blocks = Blocks::find(part)?;
         parts::check_same_time(blocks.header.time, header.time).map(|()| blocks)
     };
-    let found = paths.iter().map(|path| parts::with_part(source, path, find)).collect::<Result<Vec<_>, _>>()?;
+    let found = paths.iter().map(|path| parts::with_part(input, path, find)).collect::<Result<Vec<_>, _>>()?;
     let totals: [u64; 6] = std::array::from_fn(|number| found.iter().map(|part| part.header.counts[number]).sum());
     let [total, stated] = [totals, header.totals].map(|counts| counts.iter().sum::<u64>());
     if paths.len() > 1 && stated > total {
@@ -54,7 +55,7 @@ fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
         bodies.ids = Some(zeroed(total)?);
     }
     for (path, blocks) in paths.iter().zip(&found) {
-        parts::with_part(source, path, |part| fill(part, blocks, &mut bodies, &mut slots))?;
+        parts::with_part(input, path, |part| fill(part, blocks, &mut bodies, &mut slots))?;
     }
     let file = ParticleFile {
         bodies,
@@ -65,10 +66,14 @@ fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
         cosmological: header.is_cosmological(),
         ..ParticleFile::default()
     };
-    Ok(Contents { file, units: header.units.map_or(UnitClue::Usual(Units::GADGET), UnitClue::Stated) })
+    Ok(Contents {
+        file,
+        columns: Columns::default(),
+        units: header.units.map_or(UnitClue::Usual(Units::GADGET), UnitClue::Stated),
+    })
 }
 
-fn fill(part: &Source, blocks: &Blocks, bodies: &mut Bodies, slots: &mut Slots) -> Result<(), Problem> {
+fn fill(part: &InputFile, blocks: &Blocks, bodies: &mut Bodies, slots: &mut Slots) -> Result<(), Problem> {
     let endian = blocks.endian;
     let (mut row, mut mass_row) = (0, 0);
     for (number, &count) in blocks.header.counts.iter().enumerate().filter(|(_, count)| **count > 0) {

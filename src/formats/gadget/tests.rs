@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use crate::formats::tests::{assert_refused, has_notice, read_bytes};
-use crate::formats::{ReadOptions, read};
+use crate::files::Files;
+use crate::formats::{Loader, ReadOptions, read};
 
 #[derive(Clone, Copy)]
 struct Variant {
@@ -112,6 +113,8 @@ fn any_part_opens_the_whole_set() {
     std::fs::write(path("snap.2"), Variant { files: 3, first_id: 11, ..MIXED }.bytes()).unwrap();
     for name in ["snap.0", "snap.1", "snap.2", "snap"] {
         let bodies = read(&path(name), &ReadOptions::default()).unwrap().bodies;
+        let loader = Loader { files: Files::copied_from(folder.path()), wanted: &[] };
+        assert_eq!(loader.read(name.as_ref(), &ReadOptions::default()).unwrap().0.bodies, bodies);
         assert_eq!(
             (bodies.ids, bodies.masses),
             (Some(vec![11, 12, 1, 2, 13, 14]), vec![11.0, 12.0, 7.0, 7.0, 7.0, 14.0])

@@ -5,10 +5,16 @@ use std::io::Write;
 use super::header::Header;
 use crate::bodies::Bodies;
 use crate::formats::binary::{single, single_mass};
+use crate::formats::columns::{FORCES, OutputColumns};
 use crate::formats::gadget_types::{grouped, id_of, keeps_order, type_of};
 use crate::formats::{Problem, WriteOptions};
 
-pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Result<Vec<String>, Problem> {
+pub fn write(
+    out: &mut dyn Write,
+    bodies: &Bodies,
+    columns: &OutputColumns,
+    _: &WriteOptions,
+) -> Result<Vec<String>, Problem> {
     if bodies.len() > (i32::MAX / 12) as usize {
         return Err(Problem::Unsupported("a GADGET record holds at most 178 million bodies; write .hdf5".into()));
     }
@@ -50,9 +56,16 @@ pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Re
             "GADGET's format has only six types, so some populations are merged; .hdf5 keeps them",
         ),
         (!bodies.names.is_empty(), "GADGET's format holds no names; .hdf5 and .csv keep them"),
-        (options.forces.is_some(), "GADGET's format holds no forces here; .hdf5 and .csv keep them"),
     ];
-    Ok(losses.into_iter().filter(|(lost, _)| *lost).map(|(_, notice)| notice.to_owned()).collect())
+    let notices = losses.into_iter().filter(|(lost, _)| *lost).map(|(_, notice)| notice.to_owned());
+    Ok(notices.chain(lost_columns(columns)).collect())
+}
+
+fn lost_columns(columns: &OutputColumns) -> Option<String> {
+    let mut lost: Vec<&str> =
+        columns.iter().map(|(column, _)| if FORCES.contains(column) { "forces" } else { column.name }).collect();
+    lost.dedup();
+    (!lost.is_empty()).then(|| format!("GADGET's format holds no {} here; .hdf5 and .csv keep them", lost.join(" or ")))
 }
 
 fn shared_mass(bodies: &Bodies, members: &[usize]) -> Option<f64> {

@@ -3,21 +3,24 @@
 //! Headers differ from code to code and almost anything can be missing, so the `PartType` groups
 //! and the shapes of their datasets are what counts.
 
+mod columns;
 mod own;
 mod store;
 #[cfg(test)]
 pub(super) mod tests;
 mod write;
 
-use glam::DVec3;
+use std::ops::Range;
 
 use super::contents::zeroed;
 use super::gadget_types::Slots;
 use super::guess_units::UnitClue;
 use super::parameters::Parameters;
-use super::{Contents, Format, ParticleFile, Problem, ReadOptions, Source, Stamp, parts};
+use super::{Contents, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, parts};
 use crate::bodies::Bodies;
+use crate::columns::{Column, Columns};
 use crate::units::{Units, grouped};
+use columns::{ColumnReader, vector};
 use store::{Array, Attributes, Store};
 
 pub(super) const FORMAT: Format =
@@ -27,9 +30,9 @@ pub(super) const FORMAT: Format =
 const MOST_TYPES: usize = 16;
 
 /// The signature is at the start, or after a user's block of 512, 1024, 2048... bytes.
-fn recognizes(source: &Source) -> bool {
+fn recognizes(input: &InputFile) -> bool {
     let offsets = [0].into_iter().chain((9..40).map(|power| 1 << power));
-    offsets.map_while(|offset| source.bytes(offset, 8).ok()).any(|bytes| bytes == b"\x89HDF\r\n\x1a\n")
+    offsets.map_while(|offset| input.bytes(offset, 8).ok()).any(|bytes| bytes == b"\x89HDF\r\n\x1a\n")
 }
 
 struct Header(Attributes);
@@ -52,22 +55,22 @@ impl Header {
     }
 }
 
-fn stamp(source: &Source) -> Result<Stamp, Problem> {
-    let store = Store::open(source)?;
+fn stamp(input: &InputFile) -> Result<Stamp, Problem> {
+    let store = Store::open(input)?;
     let header = Header::of(&store)?;
-    let is_later_part = parts::number(source.path(), header.parts()).is_some_and(|number| number > 0);
+    let is_later_part = parts::number(input.path(), header.parts()).is_some_and(|number| number > 0);
     if header.parts() <= 1 && type_groups(&store)?.is_empty() {
         return Err(no_particles(&store));
     }
     Ok(Stamp { time: header.get("Time", 0), is_later_part })
 }
 
-fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
-    let store = Store::open(source)?;
+fn read(input: &InputFile, _: &ReadOptions, wanted: &[&'static Column]) -> Result<Contents, Problem> {
+    let store = Store::open(input)?;
     let header = Header::of(&store)?;
     let parameters = parameters(&store)?;
     let mut file = ParticleFile { periodic_box: header.get("BoxSize", 0), ..ParticleFile::default() };
-    file.parts = parts::paths(source, header.parts(), &mut file.notices)?;
+    file.parts = parts::paths(input, header.parts(), &mut file.notices)?;
     let positive = |name| parameters.get(name).is_some_and(|value| value > 0.0);
     file.cosmological = match parameters.get("ComovingIntegrationOn").or(parameters.get("Cosmological run")) {
         Some(flag) => flag != 0.0,
@@ -76,7 +79,7 @@ fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
 
     let (mut totals, mut has_ids) = ([0; MOST_TYPES], true);
     for path in &file.parts {
-        parts::with_part(source, path, |part| {
+        parts::with_part(input, path, |part| {
             let store = Store::open(part)?;
             parts::check_same_time(Header::of(&store)?.time(), header.time())?;
             for group in TypeGroup::all(&store)? {
@@ -99,21 +102,26 @@ fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
     let (mut bodies, mut slots) = Slots::allocate(&totals, file.cosmological)?;
     bodies.time = header.time();
     bodies.ids = has_ids.then(|| zeroed(total)).transpose()?;
+    let mut columns = ColumnReader { wanted, total, found: Columns::default() };
     for path in &file.parts {
-        parts::with_part(source, path, |part| {
-            TypeGroup::all(&Store::open(part)?)?
-                .iter()
-                .try_for_each(|group| group.fill(&mut bodies, &mut slots, &mut file.notices))
+        parts::with_part(input, path, |part| {
+            let store = Store::open(part)?;
+            TypeGroup::all(&store)?.iter().try_for_each(|group| {
+                let rows = slots.take(group.number, group.positions.rows());
+                group.fill(&mut bodies, rows.clone(), &mut file.notices)?;
+                columns.fill(&store, &format!("PartType{}", group.number), rows, &mut file.notices)
+            })
         })?;
     }
     file.bodies = bodies;
+    let mut columns = columns.finish();
 
     file.format =
         if store.has_group("Policy")? || store.has_group("Cells")? { "swift-hdf5" } else { "gadget-hdf5" }.into();
     if store.has_group(own::GROUP)?
-        && let Some(units) = own::restore(&store, &mut file)?
+        && let Some(units) = own::restore(&store, &mut file, &mut columns)?
     {
-        return Ok(Contents { file, units: UnitClue::Stated(units) });
+        return Ok(Contents { file, columns, units: UnitClue::Stated(units) });
     }
     parameters.apply(&mut file);
     let says_gravity = positive("newton_G") || positive("GravityConstantInternal");
@@ -126,7 +134,7 @@ fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
         Some(units) => UnitClue::Stated(units),
         None => UnitClue::Usual(Units::GADGET),
     };
-    Ok(Contents { file, units })
+    Ok(Contents { file, columns, units })
 }
 
 /// Each code keeps its units and softenings in a different one of these groups.
@@ -221,9 +229,7 @@ impl TypeGroup {
         Ok(Some(Self { number, positions, velocities, masses, ids }))
     }
 
-    fn fill(&self, bodies: &mut Bodies, slots: &mut Slots, notices: &mut Vec<String>) -> Result<(), Problem> {
-        let rows = slots.take(self.number, self.positions.rows());
-        let vector = |row: &[f64]| DVec3::new(row[0], row[1], row.get(2).copied().unwrap_or(0.0));
+    fn fill(&self, bodies: &mut Bodies, rows: Range<usize>, notices: &mut Vec<String>) -> Result<(), Problem> {
         self.positions.read_reals(&mut bodies.positions[rows.clone()], vector)?;
         if self.positions.width() == 2 {
             notices.push(format!("{} has two columns, so z is zero", self.positions.path));

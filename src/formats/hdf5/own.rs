@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::store::{DraftGroup, Store};
 use crate::bodies::{Bodies, Population};
+use crate::columns::Columns;
+use crate::formats::columns::{FORCES, OutputColumns, Rows};
 use crate::formats::contents::zeroed;
 use crate::formats::gadget_types::keeps_order;
 use crate::formats::{ParticleFile, Problem, WriteOptions};
@@ -29,6 +31,24 @@ struct Description {
     softening: Option<f64>,
     dt: Option<f64>,
     checksum: u32,
+    /// One for each column by its name, since a reader may want only some of them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    column_checksums: BTreeMap<String, u32>,
+}
+
+impl Description {
+    fn is_current(&self, bodies: &Bodies, columns: &Columns, checkpoint: Option<&[u8]>) -> bool {
+        self.checksum == checksum(bodies, checkpoint)
+            && columns.iter().all(|(column, values)| {
+                self.column_checksums.get(column.name).is_none_or(|&sum| sum == column_checksum(Rows::of(values)))
+            })
+    }
+}
+
+fn column_checksum(rows: Rows) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(rows.bytes());
+    crc.sum()
 }
 
 fn checksum(bodies: &Bodies, checkpoint: Option<&[u8]>) -> u32 {
@@ -42,7 +62,14 @@ fn checksum(bodies: &Bodies, checkpoint: Option<&[u8]>) -> u32 {
 }
 
 /// `types` lists the bodies of each type, and so their order in the file.
-pub fn fill(group: &mut DraftGroup, bodies: &Bodies, types: &[Vec<usize>], options: &WriteOptions) {
+pub fn fill(
+    group: &mut DraftGroup,
+    bodies: &Bodies,
+    columns: &OutputColumns,
+    types: &[Vec<usize>],
+    options: &WriteOptions,
+) {
+    let state = columns.iter().filter(|(column, _)| !FORCES.contains(column));
     let description = Description {
         units: bodies.units,
         populations: bodies.populations.clone(),
@@ -51,6 +78,7 @@ pub fn fill(group: &mut DraftGroup, bodies: &Bodies, types: &[Vec<usize>], optio
         softening: options.settings.map(|settings| settings.softening),
         dt: options.settings.filter(|_| options.restart.is_some()).map(|settings| settings.dt),
         checksum: checksum(bodies, options.restart),
+        column_checksums: state.map(|&(column, rows)| (column.name.to_owned(), column_checksum(rows))).collect(),
     };
     group.integer("FormatVersion", VERSION);
     group.array("Description", &serde_json::to_vec(&description).unwrap_or_default(), 1);
@@ -66,7 +94,7 @@ pub fn fill(group: &mut DraftGroup, bodies: &Bodies, types: &[Vec<usize>], optio
 }
 
 /// Puts back what `fill` stored, and returns the units; `None` if the group no longer fits the bodies.
-pub fn restore(store: &Store, file: &mut ParticleFile) -> Result<Option<Units>, Problem> {
+pub fn restore(store: &Store, file: &mut ParticleFile, columns: &mut Columns) -> Result<Option<Units>, Problem> {
     let damaged = |name: &str, what: String| Problem::at(format!("/{GROUP}/{name}"), what);
     let version = store.attributes(GROUP)?.get("FormatVersion").and_then(|values| values.first().copied());
     if version != Some(VERSION.into()) {
@@ -100,13 +128,14 @@ pub fn restore(store: &Store, file: &mut ParticleFile) -> Result<Option<Units>, 
         let mut rows: Vec<u32> = zeroed(count as u64)?;
         array.read_integers(&mut rows, |row| row as u32)?;
         reorder(bodies, &rows).ok_or_else(|| damaged("RowOfBody", "it does not name each row once".into()))?;
+        *columns = columns.select(rows.iter().map(|&row| row as usize));
     }
-    (bodies.populations, bodies.names) = (description.populations, description.names);
+    (bodies.populations, bodies.names) = (description.populations.clone(), description.names.clone());
     (file.softening, file.dt) = (description.softening, description.dt);
 
     let bytes = |name| optional(name)?.map(|array| array.bytes()).transpose();
     let (scene, checkpoint) = (bytes("Scene")?, bytes("Checkpoint")?);
-    if (scene.is_some() || checkpoint.is_some()) && checksum(bodies, checkpoint.as_deref()) != description.checksum {
+    if (scene.is_some() || checkpoint.is_some()) && !description.is_current(bodies, columns, checkpoint.as_deref()) {
         file.notices.push("the file was changed since Holmberg wrote it, so a new run starts from its bodies".into());
         return Ok(Some(description.units));
     }

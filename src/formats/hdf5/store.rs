@@ -11,19 +11,22 @@ use hdf5_pure::{
 };
 use rayon::prelude::*;
 
-use crate::formats::source::{BATCH, UNPACKING_LIMIT, unpacking_limit};
-use crate::formats::{Problem, Source};
+use crate::formats::input::{BATCH, UNPACKING_LIMIT, unpacking_limit};
+use crate::formats::{InputFile, Problem};
 use crate::units::grouped;
 
-impl hdf5_pure::Source for Source {
+impl hdf5_pure::Source for InputFile {
     fn len(&self) -> u64 {
-        Source::len(self)
+        InputFile::len(self)
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), FormatError> {
         let end = offset.saturating_add(buffer.len() as u64);
-        if end > Source::len(self) {
-            return Err(FormatError::UnexpectedEof { expected: end as usize, available: Source::len(self) as usize });
+        if end > InputFile::len(self) {
+            return Err(FormatError::UnexpectedEof {
+                expected: end as usize,
+                available: InputFile::len(self) as usize,
+            });
         }
         self.fill(offset, buffer).map_err(|error| FormatError::Source(error.to_string()))
     }
@@ -65,9 +68,9 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn open(source: &Source) -> Result<Self, Problem> {
-        let file = File::from_source(source.clone()).map_err(|error| fault("HDF5 superblock", error))?;
-        let (stated, size) = (file.superblock().eof_address, source.len());
+    pub fn open(input: &InputFile) -> Result<Self, Problem> {
+        let file = File::from_source(input.clone()).map_err(|error| fault("HDF5 superblock", error))?;
+        let (stated, size) = (file.superblock().eof_address, input.len());
         if stated > size {
             let [stated, size] = [stated, size].map(grouped);
             return Err(Problem::at(
@@ -144,7 +147,7 @@ impl Store {
                 format!("its shape is {shape:?}, but the file does not hold that much data"),
             ));
         }
-        Ok(Some(Array { dataset, path, shape, batch: batch as usize }))
+        Ok(Some(Array { dataset, path, shape, batch: usize::try_from(batch).unwrap_or(usize::MAX) }))
     }
 }
 

@@ -3,8 +3,9 @@
 use glam::DVec3;
 use hdf5_pure::{AttrValue, FileBuilder};
 
+use crate::files::Files;
 use crate::formats::tests::{assert_refused, has_notice, mixture, read_bytes, written};
-use crate::formats::{ReadOptions, WriteOptions, read};
+use crate::formats::{Loader, ReadOptions, WriteOptions, read};
 use crate::units::Units;
 
 /// Two bodies of one type, packed as SWIFT packs them, with masses in the header's table alone.
@@ -73,6 +74,11 @@ fn a_type_may_be_missing_from_the_first_part() {
     for name in ["snap.0.hdf5", "snap.1.hdf5", "snap.hdf5"] {
         assert_eq!(
             read(&folder.path().join(name), &ReadOptions::default()).unwrap().bodies.masses,
+            [3.0, 3.0, 5.0, 5.0]
+        );
+        let loader = Loader { files: Files::copied_from(folder.path()), wanted: &[] };
+        assert_eq!(
+            loader.read(name.as_ref(), &ReadOptions::default()).unwrap().0.bodies.masses,
             [3.0, 3.0, 5.0, 5.0]
         );
     }

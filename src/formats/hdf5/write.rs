@@ -7,13 +7,21 @@ use glam::DVec3;
 use super::own;
 use super::store::{Draft, DraftGroup};
 use crate::bodies::Bodies;
+use crate::formats::columns::{OutputColumns, Rows};
 use crate::formats::gadget_types::{grouped, id_of, softenings, type_of};
 use crate::formats::guess_units::to_cgs;
 use crate::formats::{Problem, WriteOptions};
 
 const SECONDS_IN_GYR: f64 = 3.155_76e16;
+/// GADGET expects this dataset of any gas, and takes zero to mean InitGasTemp.
+const GAS_ENERGY: &str = "InternalEnergy";
 
-pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Result<Vec<String>, Problem> {
+pub fn write(
+    out: &mut dyn Write,
+    bodies: &Bodies,
+    columns: &OutputColumns,
+    options: &WriteOptions,
+) -> Result<Vec<String>, Problem> {
     if u32::try_from(bodies.len()).is_err() {
         return Err(Problem::Unsupported("one HDF5 snapshot holds at most 4,294 million bodies".into()));
     }
@@ -24,14 +32,13 @@ pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Re
     draft.group("Parameters", |group| parameters(group, bodies, options));
     for (number, members) in types.iter().enumerate().filter(|(_, members)| !members.is_empty()) {
         draft.group(&format!("PartType{number}"), |group| {
-            particles(group, bodies, members, options);
-            if number == 0 {
-                // GADGET expects it, and takes zero to mean InitGasTemp.
-                group.array("InternalEnergy", &vec![0.0_f32; members.len()], 1);
+            particles(group, bodies, members, columns);
+            if number == 0 && columns.iter().all(|(column, _)| column.dataset != GAS_ENERGY) {
+                group.array(GAS_ENERGY, &vec![0.0_f32; members.len()], 1);
             }
         });
     }
-    draft.group(own::GROUP, |group| own::fill(group, bodies, &types, options));
+    draft.group(own::GROUP, |group| own::fill(group, bodies, columns, &types, options));
     draft.write(out).map(|()| Vec::new())
 }
 
@@ -96,15 +103,20 @@ fn parameters(group: &mut DraftGroup, bodies: &Bodies, options: &WriteOptions) {
     }
 }
 
-fn particles(group: &mut DraftGroup, bodies: &Bodies, members: &[usize], options: &WriteOptions) {
+fn particles(group: &mut DraftGroup, bodies: &Bodies, members: &[usize], columns: &OutputColumns) {
     let scalars = |values: &[f64]| members.iter().map(|&index| values[index]).collect::<Vec<_>>();
     let vectors = |values: &[DVec3]| members.iter().map(|&index| values[index].to_array()).collect::<Vec<_>>();
     group.physical_array("Coordinates", vectors(&bodies.positions).as_flattened(), 3);
     group.physical_array("Velocities", vectors(&bodies.velocities).as_flattened(), 3);
     group.physical_array("Masses", &scalars(&bodies.masses), 1);
     group.array("ParticleIDs", &members.iter().map(|&index| id_of(bodies, index)).collect::<Vec<_>>(), 1);
-    if let Some((accelerations, potentials)) = options.forces {
-        group.physical_array("Acceleration", vectors(accelerations).as_flattened(), 3);
-        group.physical_array("Potential", &scalars(potentials), 1);
+    for &(column, rows) in columns {
+        match rows {
+            Rows::Vectors(values) => group.physical_array(column.dataset, vectors(values).as_flattened(), 3),
+            Rows::Scalars(values) => group.physical_array(column.dataset, &scalars(values), 1),
+            Rows::Integers(values) => {
+                group.array(column.dataset, &members.iter().map(|&index| values[index]).collect::<Vec<_>>(), 1);
+            }
+        }
     }
 }

@@ -3,22 +3,29 @@
 use glam::DVec3;
 
 use super::cells::text_of;
-use super::columns::{Role, has};
 use super::epoch::Epoch;
 use super::layout::Layout;
+use super::named_columns::NamedColumns;
 use super::number::parse_id;
 use super::populations::{MOST_POPULATIONS, Populations};
 use super::princeton;
+use super::roles::{Role, has};
 use super::row::{Row, each_row};
 use crate::bodies::Bodies;
-use crate::formats::{ParticleFile, Problem, Source};
+use crate::formats::{InputFile, ParticleFile, Problem};
 
-pub fn read(source: &Source, layout: &Layout, epoch: Option<&str>) -> Result<ParticleFile, Problem> {
-    let mut epoch = Epoch::of(source, layout, epoch)?;
+pub fn read(
+    input: &InputFile,
+    layout: &Layout,
+    epoch: Option<&str>,
+    named: &mut NamedColumns,
+) -> Result<ParticleFile, Problem> {
+    let mut epoch = Epoch::of(input, layout, epoch)?;
     let (mut bodies, mut ids, mut populations) = (Bodies::default(), Vec::new(), Populations::default());
-    let mut notices = each_row(source, layout, |row| {
+    let mut notices = each_row(input, layout, |row| {
         if epoch.as_mut().map_or(Ok(true), |epoch| epoch.takes(row))? {
             add_body(row, &mut bodies, &mut ids, &mut populations)?;
+            named.push(row)?;
         }
         Ok(())
     })?;
@@ -73,7 +80,7 @@ fn add_body(row: &Row, bodies: &mut Bodies, ids: &mut Vec<u64>, populations: &mu
             }
             Role::Population => population = text_of(row.raw(at)),
             Role::Galaxy => galaxy = text_of(row.raw(at)),
-            Role::Name | Role::Time | Role::Date | Role::Skip => {}
+            Role::Name | Role::Time | Role::Date | Role::Named(_) | Role::Skip => {}
         }
     }
     let population = populations.index(&galaxy, &population).ok_or_else(|| {

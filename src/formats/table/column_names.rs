@@ -2,8 +2,9 @@
 //!
 //! A name gets a role and a rank. Where two columns have one role, the lower rank wins.
 
-use super::columns::{Column, Role};
 use super::header_units::parse_unit;
+use super::roles::{Role, TableColumn};
+use crate::columns::Column;
 
 /// The ways in which a header names the three axes.
 pub type Axes = [&'static str; 3];
@@ -33,7 +34,7 @@ const EMPTY_STARTS: [&str; 4] = ["initial", "init", "particle", "body"];
 const SEPARATORS: [char; 4] = ['_', ' ', '/', ','];
 
 fn role_of(name: &str, axes: Axes) -> Option<(Role, usize)> {
-    let key: String = name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    let key = key_of(name);
     let key =
         EMPTY_STARTS.iter().find_map(|word| key.strip_prefix(word)).filter(|rest| !rest.is_empty()).unwrap_or(&key);
     let rank_in = |names: &[&str]| names.iter().position(|&known| known == key);
@@ -59,17 +60,34 @@ fn component_of(key: &str, axes: Axes) -> Option<(Role, usize)> {
     })
 }
 
+/// Cuts `x (km)` at its bracket.
+fn name_and_unit(text: &str) -> (&str, Option<&str>) {
+    match text.split_once(['(', '[', '{', '（']) {
+        Some((name, rest)) => (name, Some(rest.strip_suffix([')', ']', '}', '）']).unwrap_or(rest))),
+        None => (text, None),
+    }
+}
+
+/// A name's letters and digits, in lower case.
+fn key_of(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Reads a label that is a heading of one of `wanted`, but for its case, spacing and unit.
+pub fn wanted_column(label: &str, wanted: &[&'static Column]) -> Option<TableColumn> {
+    let (name, unit) = name_and_unit(label.trim());
+    let heading = wanted.iter().flat_map(|column| column.headings).find(|heading| key_of(heading) == key_of(name))?;
+    Some(TableColumn { role: Role::Named(heading), label: label.to_owned(), unit: unit.map(str::to_owned) })
+}
+
 /// Reads `x`, `X Position (km)`, `vx [AU/yr]`, `mass_kg`, `x/kpc` or gnuplot's `2:x`.
-pub fn column_of(label: &str, axes: Axes) -> (Column, usize) {
+pub fn column_of(label: &str, axes: Axes) -> (TableColumn, usize) {
     let text =
         label.split_once(':').filter(|(number, _)| number.parse::<u8>().is_ok()).map_or(label, |(_, rest)| rest).trim();
     // An index in brackets is part of the name, as in `pos[0]`.
     let is_indexed = axes != LETTERS
         && text.strip_suffix([']', ')']).is_some_and(|rest| axes.iter().any(|axis| rest.ends_with(axis)));
-    let (name, unit) = match text.split_once(['(', '[', '{', '（']).filter(|_| !is_indexed) {
-        Some((name, rest)) => (name, Some(rest.strip_suffix([')', ']', '}', '）']).unwrap_or(rest))),
-        None => (text, None),
-    };
+    let (name, unit) = if is_indexed { (text, None) } else { name_and_unit(text) };
     let cuts =
         || name.match_indices(SEPARATORS).take(8).map(|(at, _)| (&name[..at], name[at..].trim_matches(SEPARATORS)));
     let with_unit = || {
@@ -89,5 +107,5 @@ pub fn column_of(label: &str, axes: Axes) -> (Column, usize) {
     let in_suns = || name.eq_ignore_ascii_case("msun").then_some(((Role::Mass, LOOSE), Some(name)));
     let found = role_of(name, axes).map(|found| (found, unit)).or_else(with_unit).or_else(loose).or_else(in_suns);
     let ((role, rank), unit) = found.unwrap_or(((Role::Skip, 0), None));
-    (Column { role, label: label.to_owned(), unit: unit.map(str::to_owned) }, rank)
+    (TableColumn { role, label: label.to_owned(), unit: unit.map(str::to_owned) }, rank)
 }

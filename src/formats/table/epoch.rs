@@ -1,9 +1,9 @@
 //! Choosing one moment from a table that follows its bodies through time.
 
-use super::columns::Role;
 use super::layout::Layout;
+use super::roles::Role;
 use super::row::{Row, each_row};
-use crate::formats::{Problem, Source};
+use crate::formats::{InputFile, Problem};
 
 /// Which rows to take from a table with a time column.
 pub struct Epoch {
@@ -14,7 +14,7 @@ pub struct Epoch {
 }
 
 impl Epoch {
-    pub fn of(source: &Source, layout: &Layout, choice: Option<&str>) -> Result<Option<Self>, Problem> {
+    pub fn of(input: &InputFile, layout: &Layout, choice: Option<&str>) -> Result<Option<Self>, Problem> {
         let column =
             [Role::Time, Role::Date].into_iter().find_map(|role| layout.columns.iter().position(|c| c.role == role));
         let (column, value) = match (column, choice) {
@@ -25,7 +25,7 @@ impl Epoch {
             (Some(column), None | Some("first")) => (column, None),
             (Some(column), Some("last")) => {
                 let mut last = String::new();
-                each_row(source, layout, |row| {
+                each_row(input, layout, |row| {
                     row.cell(column).clone_into(&mut last);
                     Ok(())
                 })?;

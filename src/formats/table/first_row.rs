@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 
 use super::cells::Delimiter;
-use super::columns::{self, Column, Header, Role};
+use super::header::{Header, labels};
 use super::header_units;
-use super::layout::{Layout, SampleLine};
+use super::layout::Layout;
 use super::number::is_number;
+use super::roles::{Role, TableColumn};
+use super::sample::SampleLine;
 use crate::formats::Problem;
 
 /// Lines of titles, not counting comments, that may stand above a header.
@@ -26,7 +28,7 @@ fn best_cut(line: &str) -> (Delimiter, usize) {
 }
 
 fn best_header(line: &str) -> Option<(Header, Delimiter)> {
-    let headers = Delimiter::ALL.into_iter().filter_map(|d| Some((Header::of(&columns::labels(line, d))?, d)));
+    let headers = Delimiter::ALL.into_iter().filter_map(|d| Some((Header::of(&labels(line, d))?, d)));
     headers.min_by_key(|(header, delimiter)| {
         // Spaces also cut up `x [kpc], y [kpc]` and `mass in kg`, and find as many names in them.
         (
@@ -73,7 +75,7 @@ pub fn headed(lines: &[&SampleLine]) -> Result<Option<(Layout, Header)>, Problem
             && cells.len() == header.columns.len() + 1
             && matches!(cells[0], "0" | "1")
         {
-            header.columns.insert(0, Column { label: "row numbers".into(), ..Role::Skip.into() });
+            header.columns.insert(0, TableColumn { label: "row numbers".into(), ..Role::Skip.into() });
         }
         let mut layout = Layout::new(first.number, delimiter.unwrap_or(own), Vec::new());
         if lines[..at].iter().any(|title| best_cut(&title.text).1 >= 4) {

@@ -3,8 +3,9 @@
 //! The count alone does not give it, so the known layouts of that width are tried against the
 //! numbers: ids are whole, masses are not negative, and velocities go both ways.
 
-use super::columns::{Column, Role, parse_option, spelled};
+use super::header::parse_option;
 use super::number::Decimal;
+use super::roles::{Role, TableColumn, spelled};
 use crate::formats::Problem;
 
 /// The layouts that people use for each count of numbers, the likeliest first.
@@ -19,22 +20,22 @@ fn layouts(numbers: usize) -> &'static [&'static str] {
 }
 
 /// The columns of `rows`, which all have the same number of cells.
-pub fn guess(rows: &[Vec<&str>], decimal: Decimal) -> Result<Vec<Column>, Problem> {
+pub fn guess(rows: &[Vec<&str>], decimal: Decimal) -> Result<Vec<TableColumn>, Problem> {
     let width = rows.first().map_or(0, Vec::len);
     let values = |at: usize| rows.iter().filter_map(|row| decimal.parse(row[at])).collect::<Vec<f64>>();
     let all: Vec<Vec<f64>> = (0..width).map(values).collect();
     // One bad cell does not make a column text; it gets an error at its line.
     let numeric: Vec<usize> = (0..width).filter(|&at| 2 * all[at].len() >= rows.len()).collect();
-    let placed = |layout: &str| -> Result<Vec<Column>, Problem> {
-        let mut columns = vec![Column::from(Role::Skip); width];
-        numeric.iter().zip(parse_option(layout)?).for_each(|(&at, column)| columns[at] = column);
+    let placed = |layout: &str| -> Result<Vec<TableColumn>, Problem> {
+        let mut columns = vec![TableColumn::from(Role::Skip); width];
+        numeric.iter().zip(parse_option(layout, &[])?).for_each(|(&at, column)| columns[at] = column);
         if let Some(text) = (0..width).find(|at| !numeric.contains(at)) {
             columns[text] = Role::Name.into();
         }
         Ok(columns)
     };
     let candidates = layouts(numeric.len()).iter().map(|layout| placed(layout)).collect::<Result<Vec<_>, _>>()?;
-    let oddness = |columns: &&Vec<Column>| {
+    let oddness = |columns: &&Vec<TableColumn>| {
         columns.iter().zip(&all).map(|(column, values)| oddness(column.role, values)).sum::<u32>()
     };
     if let Some(best) = candidates.iter().min_by_key(oddness) {

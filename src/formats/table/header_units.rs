@@ -1,7 +1,7 @@
 //! Units in a table's header.
 
-use super::columns::{Column, Role};
 use super::layout::Layout;
+use super::roles::{Role, TableColumn};
 use crate::bodies::Bodies;
 use crate::formats::guess_units::{UnitClue, by_name};
 use crate::units::{Dimension, Unit, Units};
@@ -37,16 +37,16 @@ pub fn parse_unit(text: &str, dimension: Dimension) -> Option<Unit> {
 }
 
 /// Whether a label says only that there is no physical unit.
-fn is_unitless(text: &str) -> bool {
+pub fn is_unitless(text: &str) -> bool {
     let text = text.trim().to_lowercase();
     ["", "-", "1", "0", "t", "t=0", "none"].contains(&text.as_str())
         || ["code", "nbody", "n-body", "arb", "sim"].iter().any(|word| text.starts_with(word))
 }
 
 /// Takes the units from a row of their own under the header, if `cells` are that.
-pub fn take_row(columns: &mut [Column], cells: &[&str]) -> bool {
+pub fn take_row(columns: &mut [TableColumn], cells: &[&str]) -> bool {
     let is_unit =
-        |(column, cell): (&Column, &&str)| column.role.dimension().and_then(|d| parse_unit(cell, d)).is_some();
+        |(column, cell): (&TableColumn, &&str)| column.role.dimension().and_then(|d| parse_unit(cell, d)).is_some();
     let has_numbers =
         columns.iter().zip(cells).any(|(column, cell)| column.role.is_measured() && super::number::is_number(cell));
     if has_numbers || !columns.iter().zip(cells).any(is_unit) {

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read};
 
-use crate::formats::{Problem, Source};
+use crate::formats::{InputFile, Problem};
 use crate::text::{self, LineDecoder};
 
 const LONGEST_LINE: usize = 1 << 20;
 
-pub fn is_text(source: &Source) -> bool {
-    let head = source.head();
+pub fn is_text(input: &InputFile) -> bool {
+    let head = input.head();
     let strays = text::decode(head).chars().filter(|&c| c < '\t').count();
     !head.is_empty() && 50 * strays <= head.len()
 }
@@ -31,8 +31,8 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn of(source: &Source) -> Self {
-        let stream: Box<dyn Read> = Box::new(text::stream(source.head(), source.stream()));
+    pub fn of(input: &InputFile) -> Self {
+        let stream: Box<dyn Read> = Box::new(text::stream(input.head(), input.reader()));
         let reader = BufReader::with_capacity(1 << 16, stream);
         Self { reader, decoder: LineDecoder::default(), bytes: Vec::new(), recoded: String::new(), number: 0 }
     }

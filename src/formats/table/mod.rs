@@ -6,31 +6,37 @@
 mod bodies;
 mod cells;
 mod column_names;
-mod columns;
 mod epoch;
 mod first_row;
 mod guess_columns;
+mod guess_layout;
+mod header;
 mod header_units;
 mod layout;
 mod lines;
+mod named_columns;
 mod number;
 mod populations;
 mod princeton;
+mod roles;
 mod row;
+mod sample;
 #[cfg(test)]
 mod tests;
 mod write;
 
-use super::{Contents, Format, Problem, ReadOptions, Source, Stamp};
+use super::{Contents, Format, InputFile, Problem, ReadOptions, Stamp};
+use crate::columns::Column;
 use layout::Layout;
 pub(super) use lines::Lines;
+use named_columns::NamedColumns;
 pub(super) use number::plain_number;
 pub(crate) use write::text_cell;
 
 pub(super) const FORMAT: Format = Format {
     recognizes: lines::is_text,
     read,
-    stamp: |source| Layout::of(source, None).map(|_| Stamp::default()).or_else(allow_ambiguity),
+    stamp: |input| Layout::of(input, None, &[]).map(|_| Stamp::default()).or_else(allow_ambiguity),
     extensions: &["csv"],
     write: write::write,
 };
@@ -39,12 +45,14 @@ fn allow_ambiguity(problem: Problem) -> Result<Stamp, Problem> {
     if matches!(problem, Problem::Ambiguous { .. }) { Ok(Stamp::default()) } else { Err(problem) }
 }
 
-fn read(source: &Source, options: &ReadOptions) -> Result<Contents, Problem> {
-    let layout = Layout::of(source, options.columns.as_deref())?;
-    let mut file = bodies::read(source, &layout, options.epoch.as_deref())?;
+fn read(input: &InputFile, options: &ReadOptions, wanted: &[&'static Column]) -> Result<Contents, Problem> {
+    let layout = Layout::of(input, options.columns.as_deref(), wanted)?;
+    let mut named = NamedColumns::new(&layout, wanted);
+    let mut file = bodies::read(input, &layout, options.epoch.as_deref(), &mut named)?;
     let units = header_units::apply(&layout, &mut file.bodies);
+    let columns = named.finish(&layout, &units, &mut file.notices);
     file.format = layout.format.into();
-    file.columns = Some(columns::spelled(&layout.columns));
+    file.columns = Some(roles::spelled(&layout.columns));
     file.notices.splice(0..0, layout.notices);
-    Ok(Contents { file, units })
+    Ok(Contents { file, columns, units })
 }

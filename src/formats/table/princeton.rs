@@ -1,9 +1,10 @@
 //! The universes of Princeton's COS 126: a count, a radius, that many rows in SI, then free prose.
 
 use super::cells::Delimiter;
-use super::columns::{Column, Role};
-use super::layout::{Layout, SampleLine};
+use super::layout::Layout;
 use super::number::{is_number, plain_number};
+use super::roles::{Role, TableColumn};
+use super::sample::SampleLine;
 use crate::units::Units;
 
 /// The value of G that the assignment prescribes.
@@ -23,7 +24,7 @@ pub fn layout(lines: &[&SampleLine]) -> Option<Layout> {
         return None;
     }
     let roles = [Role::Position(0), Role::Position(1), Role::Velocity(0), Role::Velocity(1), Role::Mass];
-    let mut columns = roles.map(Column::from).to_vec();
+    let mut columns = roles.map(TableColumn::from).to_vec();
     // A picture names a body only where each has its own.
     let images: Vec<_> = rows.iter().take(count).filter_map(|line| line.text.split_whitespace().nth(5)).collect();
     let are_distinct = count <= 100 && images.iter().enumerate().all(|(at, image)| !images[..at].contains(image));

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::cells::{Delimiter, unquoted};
-use super::columns::{Column, Role, spelled};
 use super::layout::Layout;
 use super::lines::{Lines, comment, is_blank};
 use super::number::is_number;
-use crate::formats::{Problem, Source};
+use super::roles::{Role, TableColumn, spelled};
+use crate::formats::{InputFile, Problem};
 use crate::units::grouped;
 
 /// The most lines that one quoted cell may span.
@@ -69,7 +69,7 @@ impl Row<'_> {
         }
         let count = self.cells.len();
         let is_long = !is_princeton && (columns.len()..count).any(|at| !self.cell(at).is_empty());
-        let may_lack = |column: &Column| {
+        let may_lack = |column: &TableColumn| {
             !column.role.is_measured() && (*delimiter != Delimiter::Spaces || column.role == Role::Name)
         };
         let is_short = count < columns.len() && !(self.is_ended && columns[count..].iter().all(may_lack));
@@ -84,7 +84,7 @@ impl Row<'_> {
         Err(self.fault(format!("it has {count} cells, but the table has {} columns{cause}", columns.len())))
     }
 
-    pub fn number(&self, at: usize, column: &Column) -> Result<f64, Problem> {
+    pub fn number(&self, at: usize, column: &TableColumn) -> Result<f64, Problem> {
         let cell = self.cell(at);
         let what = match self.layout.decimal.parse(cell) {
             Some(value) if !value.is_finite() => "which is not a finite number",
@@ -103,11 +103,11 @@ impl Row<'_> {
 
 /// Calls `visit` on each row, and returns notices of what was passed over.
 pub fn each_row(
-    source: &Source,
+    input: &InputFile,
     layout: &Layout,
     mut visit: impl FnMut(&Row) -> Result<(), Problem>,
 ) -> Result<Vec<String>, Problem> {
-    let mut lines = Lines::of(source);
+    let mut lines = Lines::of(input);
     let mut row = Row { layout, line: 0, text: String::new(), cells: Vec::new(), is_ended: true };
     let (mut count, mut remarks, mut first_remark) = (0, 0, 0);
     let mut notices = Vec::new();

@@ -8,30 +8,34 @@ use rayon::prelude::*;
 
 use super::cells::looks_like_formula;
 use crate::bodies::Bodies;
+use crate::formats::columns::{OutputColumns, Rows};
 use crate::formats::error::flag;
-use crate::formats::source::BATCH;
+use crate::formats::input::BATCH;
 use crate::formats::{Problem, WriteOptions};
 use crate::units::Units;
 
-pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Result<Vec<String>, Problem> {
-    let optional = [
-        (bodies.ids.is_some(), ",id"),
-        (!bodies.names.is_empty(), ",name"),
-        (options.forces.is_some(), ",ax,ay,az,potential"),
-    ];
-    let optional: String = optional.into_iter().filter(|(present, _)| *present).map(|(_, names)| names).collect();
-    writeln!(out, "mass,x,y,z,vx,vy,vz,population{optional}")?;
+pub fn write(
+    out: &mut dyn Write,
+    bodies: &Bodies,
+    columns: &OutputColumns,
+    _: &WriteOptions,
+) -> Result<Vec<String>, Problem> {
+    let mut headings = vec!["mass", "x", "y", "z", "vx", "vy", "vz", "population"];
+    headings.extend(bodies.ids.is_some().then_some("id"));
+    headings.extend((!bodies.names.is_empty()).then_some("name"));
+    headings.extend(columns.iter().flat_map(|(column, _)| column.headings));
+    writeln!(out, "{}", headings.join(","))?;
     let batches: Vec<_> =
         (0..bodies.len()).step_by(BATCH).map(|start| start..bodies.len().min(start + BATCH)).collect();
     for round in batches.chunks(rayon::current_num_threads()) {
-        let texts: Vec<String> = round.par_iter().map(|batch| rows(bodies, options, batch.clone())).collect();
+        let texts: Vec<String> = round.par_iter().map(|batch| rows(bodies, columns, batch.clone())).collect();
         texts.iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
     }
     let notice = format!("CSV holds no units, so read it back with {}", flag("units", bodies.units));
     Ok((bodies.units != Units::NBODY).then_some(notice).into_iter().collect())
 }
 
-fn rows(bodies: &Bodies, options: &WriteOptions, rows: Range<usize>) -> String {
+fn rows(bodies: &Bodies, columns: &OutputColumns, rows: Range<usize>) -> String {
     let populations: Vec<String> = bodies.populations.iter().map(|population| text_cell(&population.name)).collect();
     let mut text = String::new();
     // Writing to a `String` cannot fail.
@@ -45,9 +49,12 @@ fn rows(bodies: &Bodies, options: &WriteOptions, rows: Range<usize>) -> String {
         if !bodies.names.is_empty() {
             write!(text, ",{}", bodies.names.get(&index).map(|name| text_cell(name)).unwrap_or_default())?;
         }
-        if let Some((accelerations, potentials)) = options.forces {
-            let a = accelerations[index];
-            write!(text, ",{:?},{:?},{:?},{:?}", a.x, a.y, a.z, potentials[index])?;
+        for (_, values) in columns {
+            match values {
+                Rows::Vectors(values) => values[index].to_array().iter().try_for_each(|v| write!(text, ",{v:?}"))?,
+                Rows::Scalars(values) => write!(text, ",{:?}", values[index])?,
+                Rows::Integers(values) => write!(text, ",{}", values[index])?,
+            }
         }
         writeln!(text)
     });

@@ -2,7 +2,7 @@
 
 use crate::bodies::{Population, PopulationKind};
 use crate::formats::binary::Endian;
-use crate::formats::{Problem, Source};
+use crate::formats::{InputFile, Problem};
 use crate::units::grouped;
 
 /// The three kinds of record, in the order that they come.
@@ -55,15 +55,15 @@ pub struct Layout {
 }
 
 /// The order in which the header's number of dimensions is 1, 2 or 3.
-pub fn byte_order(source: &Source) -> Option<Endian> {
-    let dimensions = source.head().get(12..16)?;
+pub fn byte_order(input: &InputFile) -> Option<Endian> {
+    let dimensions = input.head().get(12..16)?;
     Endian::BOTH.into_iter().find(|endian| (1..=3).contains(&endian.u32(dimensions)))
 }
 
 impl Layout {
-    pub fn of(source: &Source) -> Result<Self, Problem> {
-        let head = source.head();
-        let (Some(endian), true) = (byte_order(source), head.len() >= 28) else {
+    pub fn of(input: &InputFile) -> Result<Self, Problem> {
+        let head = input.head();
+        let (Some(endian), true) = (byte_order(input), head.len() >= 28) else {
             return Err(Problem::at("TIPSY header", "it is truncated"));
         };
         let word = |at: usize| u64::from(endian.u32(&head[at..]));
@@ -87,12 +87,12 @@ impl Layout {
         let usual = variant(32, (12, 12));
         // A file that has lost four bytes is the size of one without a pad, but its pad is no mass.
         let starts_with_mass = f32::from_bits(word(28) as u32).is_normal();
-        let fits = |layout: &Self| layout.file_size() == source.len() && (layout.header_size == 32 || starts_with_mass);
+        let fits = |layout: &Self| layout.file_size() == input.len() && (layout.header_size == 32 || starts_with_mass);
         match variants.into_iter().find(fits) {
             Some(layout) => Ok(layout),
             // Tools that take the file for text add a line end.
-            None if (1..=2).contains(&source.len().saturating_sub(usual.file_size())) => Ok(usual),
-            None => Err(usual.misfit(source.len())),
+            None if (1..=2).contains(&input.len().saturating_sub(usual.file_size())) => Ok(usual),
+            None => Err(usual.misfit(input.len())),
         }
     }
 

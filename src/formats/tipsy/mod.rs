@@ -14,22 +14,23 @@ use rayon::prelude::*;
 use super::binary::Endian;
 use super::contents::{zeroed, zeroed_bodies};
 use super::guess_units::UnitClue;
-use super::source::BATCH;
-use super::{Contents, Format, ParticleFile, Problem, ReadOptions, Source, Stamp};
+use super::input::BATCH;
+use super::{Contents, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp};
 use crate::bodies::{Bodies, Population, PopulationKind};
+use crate::columns::{Column, Columns};
 use crate::units::{Units, significant};
 use layout::{Family, Layout};
 
 pub(super) const FORMAT: Format = Format {
-    recognizes: |source| layout::byte_order(source).is_some(),
+    recognizes: |input| layout::byte_order(input).is_some(),
     read,
-    stamp: |source| Ok(Stamp { time: Some(Layout::of(source)?.time), is_later_part: false }),
+    stamp: |input| Ok(Stamp { time: Some(Layout::of(input)?.time), is_later_part: false }),
     extensions: &["tipsy", "std"],
     write: write::write,
 };
 
-fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
-    let layout = Layout::of(source)?;
+fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Contents, Problem> {
+    let layout = Layout::of(input)?;
     let total = layout.counts.iter().sum();
     let mut bodies = zeroed_bodies(total)?;
     bodies.time = layout.time;
@@ -39,13 +40,13 @@ fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
     let (mut offset, mut start) = (layout.header_size, 0);
     for (family, count) in Family::ALL.into_iter().zip(layout.counts).filter(|(_, count)| *count > 0) {
         let rows = start..start + count as usize;
-        let columns = Columns {
+        let family_rows = FamilyRows {
             masses: &mut bodies.masses[rows.clone()],
             positions: &mut bodies.positions[rows.clone()],
             velocities: &mut bodies.velocities[rows.clone()],
             slots: &mut slots[rows.clone()],
         };
-        let softenings = columns.fill(source, offset, &layout, family)?;
+        let softenings = family_rows.fill(input, offset, &layout, family)?;
         let mut population = family.population();
         if !layout.has_long_ids {
             population.softening = softenings.typical(count, &population.name, &mut notices);
@@ -62,19 +63,19 @@ fn read(source: &Source, _: &ReadOptions) -> Result<Contents, Problem> {
         format = "tipsy-bonsai";
     }
     let file = ParticleFile { bodies, format: format.into(), notices, ..ParticleFile::default() };
-    Ok(Contents { file, units: UnitClue::Implied(Units::NBODY, "as in every TIPSY file") })
+    Ok(Contents { file, columns: Columns::default(), units: UnitClue::Implied(Units::NBODY, "as in every TIPSY file") })
 }
 
 /// The rows of one family, ready to be filled.
-struct Columns<'a> {
+struct FamilyRows<'a> {
     masses: &'a mut [f64],
     positions: &'a mut [DVec3],
     velocities: &'a mut [DVec3],
     slots: &'a mut [u64],
 }
 
-impl Columns<'_> {
-    fn fill(self, source: &Source, offset: u64, layout: &Layout, family: Family) -> Result<Softenings, Problem> {
+impl FamilyRows<'_> {
+    fn fill(self, input: &InputFile, offset: u64, layout: &Layout, family: Family) -> Result<Softenings, Problem> {
         let (endian, stride) = (layout.endian, layout.stride(family));
         let velocity_at = 4 + layout.position_size;
         let velocity_end = velocity_at + layout.velocity_size;
@@ -89,7 +90,7 @@ impl Columns<'_> {
         let per_batch = batches.into_par_iter().enumerate().map_init(Vec::new, |buffer, (batch, columns)| {
             let (masses, positions, velocities, slots) = columns;
             buffer.resize(masses.len() * stride, 0);
-            source.fill(offset + (batch * BATCH * stride) as u64, buffer)?;
+            input.fill(offset + (batch * BATCH) as u64 * stride as u64, buffer)?;
             let mut softenings = Softenings::NONE;
             for (row, record) in buffer.chunks_exact(stride).enumerate() {
                 masses[row] = endian.real(&record[..4]);

@@ -4,13 +4,20 @@ use std::io::Write;
 
 use super::layout::Family;
 use crate::bodies::Bodies;
+use crate::columns::{ACCELERATION, POTENTIAL};
 use crate::formats::binary::{single, single_mass};
+use crate::formats::columns::{FORCES, OutputColumns, Rows};
 use crate::formats::error::flag;
 use crate::formats::gadget_types::{grouped, keeps_order};
 use crate::formats::{Problem, WriteOptions};
 use crate::units::{Dimension, Units, significant};
 
-pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Result<Vec<String>, Problem> {
+pub fn write(
+    out: &mut dyn Write,
+    bodies: &Bodies,
+    columns: &OutputColumns,
+    options: &WriteOptions,
+) -> Result<Vec<String>, Problem> {
     if i32::try_from(bodies.len()).is_err() {
         return Err(Problem::Unsupported("TIPSY holds at most 2,147 million bodies; write .hdf5".into()));
     }
@@ -20,6 +27,10 @@ pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Re
         out.write_all(&(word as u32).to_be_bytes())?;
     }
     let gravity = bodies.units.gravity();
+    let potentials = columns.iter().find_map(|&(column, rows)| match rows {
+        Rows::Scalars(values) if *column == POTENTIAL => Some(values),
+        _ => None,
+    });
     for (family, members) in Family::ALL.into_iter().zip(&families) {
         let mut fields = vec![0.0; 6 + family.extra_fields()];
         let mut record = Vec::new();
@@ -27,7 +38,7 @@ pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Re
             bodies.positions[index].write_to_slice(&mut fields);
             bodies.velocities[index].write_to_slice(&mut fields[3..]);
             fields[6 + family.softening_field()] = options.softening_of(bodies.population(index)).unwrap_or(0.0);
-            fields[5 + family.extra_fields()] = options.forces.map_or(0.0, |(_, potentials)| potentials[index]);
+            fields[5 + family.extra_fields()] = potentials.map_or(0.0, |potentials| potentials[index]);
             record.clear();
             record.extend(single_mass(gravity * bodies.masses[index], index)?.to_be_bytes());
             for &field in &fields {
@@ -41,11 +52,12 @@ pub fn write(out: &mut dyn Write, bodies: &Bodies, options: &WriteOptions) -> Re
     let losses = [
         (bodies.ids.is_some(), "ids"),
         (!bodies.names.is_empty(), "names"),
-        (options.forces.is_some(), "accelerations"),
+        (columns.iter().any(|(column, _)| **column == ACCELERATION), "accelerations"),
         (!keeps_order(&families), "the order of the rows"),
         (bodies.populations.len() > used_families, "populations other than gas, dark and stars"),
     ];
-    let lost: Vec<&str> = losses.into_iter().filter(|(lost, _)| *lost).map(|(_, what)| what).collect();
+    let mut lost: Vec<&str> = losses.into_iter().filter(|(lost, _)| *lost).map(|(_, what)| what).collect();
+    lost.extend(columns.iter().filter(|(column, _)| !FORCES.contains(column)).map(|(column, _)| column.name));
     let lost = (!lost.is_empty()).then(|| format!("TIPSY does not hold {}; .hdf5 does", lost.join(", or ")));
     Ok(rescaling_notice(bodies.units).into_iter().chain(lost).collect())
 }

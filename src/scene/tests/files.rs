@@ -123,7 +123,7 @@ fn snapshots_from_another_code_play_back_as_the_scene_that_they_came_from() {
     let overrides = Overrides { scene: Some("mice".into()), units: Some(bodies.units), ..Overrides::default() };
     let scene = crate::scene::open(text(folder.path()), &overrides).unwrap();
     assert_eq!(scene.camera, open("mice", &[]).camera);
-    assert_eq!(census(&scene.playback().unwrap().bodies_at(0.5).unwrap()), census(&bodies));
+    assert_eq!(census(&scene.playback().unwrap().bodies_at(0.5).unwrap().0), census(&bodies));
 }
 
 proptest! {

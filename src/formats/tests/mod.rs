@@ -1,5 +1,7 @@
 //! What holds for every format, and helpers for each format's own tests.
 
+pub(crate) mod columns;
+
 use std::path::Path;
 
 use glam::DVec3;
@@ -13,7 +15,14 @@ pub fn read_with(bytes: &[u8], options: &ReadOptions) -> Result<ParticleFile, Fi
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("input");
     std::fs::write(&path, bytes).unwrap();
-    read(&path, options)
+    let from_disk = read(&path, options);
+    // So every test of a format also shows that memory gives the same bodies, notices or error.
+    let params = options.params.iter().map(|params| (params, std::fs::read(params).unwrap()));
+    let files = Files::in_memory(params.chain([(&path, bytes.to_vec())]));
+    folder.close().unwrap();
+    let from_memory = Loader { files, wanted: &[] }.read(&path, options).map(|(file, _)| file);
+    assert_eq!(format!("{from_memory:?}"), format!("{from_disk:?}"));
+    from_disk
 }
 
 pub fn read_bytes(bytes: impl AsRef<[u8]>) -> ParticleFile {
@@ -31,8 +40,8 @@ pub fn has_notice(file: &ParticleFile, words: &str) -> bool {
 }
 
 pub fn written(bodies: &Bodies, extension: &str, options: &WriteOptions) -> Vec<u8> {
-    let (format, mut bytes) = (output_format(&Path::new("out").with_extension(extension)).unwrap(), Vec::new());
-    (format.write)(&mut bytes, bodies, options).unwrap();
+    let mut bytes = Vec::new();
+    write_to(&mut bytes, &Path::new("out").with_extension(extension), bodies, &Columns::default(), options).unwrap();
     bytes
 }
 

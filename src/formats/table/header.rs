@@ -1,81 +1,11 @@
-//! What each column holds, from a header line or from `--columns`.
+//! The roles of the columns, from a header line or from `--columns`.
 
 use super::cells::Delimiter;
-use super::column_names::{AXES, LAST_RESORT, LOOSE, column_of};
+use super::column_names::{AXES, LAST_RESORT, LOOSE, column_of, wanted_column};
 use super::number::is_number;
+use super::roles::{Role, TableColumn, has};
+use crate::columns::Column;
 use crate::formats::Problem;
-use crate::units::Dimension;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Mass,
-    Position(usize),
-    Velocity(usize),
-    Id,
-    Name,
-    Population,
-    Galaxy,
-    /// A time on the simulation's clock.
-    Time,
-    /// A date or a step number, which tells epochs apart but is not on that clock.
-    Date,
-    Skip,
-}
-
-impl Role {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Mass => "mass",
-            Self::Position(axis) => ["x", "y", "z"][axis],
-            Self::Velocity(axis) => ["vx", "vy", "vz"][axis],
-            Self::Id => "id",
-            Self::Name => "name",
-            Self::Population => "population",
-            Self::Galaxy => "galaxy",
-            Self::Time => "time",
-            Self::Date => "date",
-            Self::Skip => "skip",
-        }
-    }
-
-    pub fn dimension(self) -> Option<Dimension> {
-        match self {
-            Self::Mass => Some(Dimension::Mass),
-            Self::Position(_) => Some(Dimension::Length),
-            Self::Velocity(_) => Some(Dimension::Speed),
-            Self::Time => Some(Dimension::Time),
-            _ => None,
-        }
-    }
-
-    /// Whether every row must have a number for it.
-    pub fn is_measured(self) -> bool {
-        matches!(self, Self::Mass | Self::Position(_) | Self::Velocity(_))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Column {
-    pub role: Role,
-    /// As the header has it.
-    pub label: String,
-    pub unit: Option<String>,
-}
-
-impl From<Role> for Column {
-    fn from(role: Role) -> Self {
-        Self { role, label: role.name().to_owned(), unit: None }
-    }
-}
-
-/// The columns as `--columns` takes them.
-pub fn spelled(columns: &[Column]) -> String {
-    columns.iter().map(|column| column.role.name()).collect::<Vec<_>>().join(",")
-}
-
-pub fn has(columns: &[Column], role: Role) -> bool {
-    columns.iter().any(|column| column.role == role)
-}
 
 /// The cells of a header line. Between spaces, `x (kpc)` is one cell.
 pub fn labels(line: &str, delimiter: Delimiter) -> Vec<String> {
@@ -97,7 +27,7 @@ pub fn labels(line: &str, delimiter: Delimiter) -> Vec<String> {
 
 /// A line that names at least an x and a y.
 pub struct Header {
-    pub columns: Vec<Column>,
+    pub columns: Vec<TableColumn>,
     /// Two labels for the same measured role.
     pub clash: Option<[String; 2]>,
     /// The labels that only resemble their role.
@@ -129,9 +59,23 @@ impl Header {
             if role != Role::Skip && *rank >= LOOSE {
                 header.guesses.push(format!("`{}` as {}", column.label, role.name()));
             }
-            header.columns.push(Column { role, ..column.clone() });
+            header.columns.push(TableColumn { role, ..column.clone() });
         }
         Some(header)
+    }
+
+    /// Gives the wanted columns those of the labels that are their headings.
+    pub fn claim(&mut self, wanted: &[&'static Column]) {
+        for at in 0..self.columns.len() {
+            if !self.columns[at].role.is_measured()
+                && let Some(named) = wanted_column(&self.columns[at].label, wanted)
+                && !has(&self.columns, named.role)
+            {
+                // A row of units under the header has been read already.
+                let unit = named.unit.or(self.columns[at].unit.take());
+                self.columns[at] = TableColumn { unit, ..named };
+            }
+        }
     }
 
     pub fn recognized(&self) -> usize {
@@ -140,17 +84,19 @@ impl Header {
 }
 
 /// Reads the value of `--columns`.
-pub fn parse_option(text: &str) -> Result<Vec<Column>, Problem> {
-    const KNOWN: &str = "mass, x, y, z, vx, vy, vz, id, name, population, galaxy, time, date or skip";
+pub fn parse_option(text: &str, wanted: &[&'static Column]) -> Result<Vec<TableColumn>, Problem> {
+    const KNOWN: &str = "mass, x, y, z, vx, vy, vz, id, name, population, galaxy, time, date";
     let refusal = |what: String| Problem::at("--columns", what);
     let delimiter = if text.contains(',') { Delimiter::COMMA } else { Delimiter::Spaces };
     let mut columns = Vec::new();
     for label in labels(text, delimiter) {
-        let (column, rank) = column_of(&label, AXES[0]);
+        let (column, rank) =
+            wanted_column(&label, wanted).map_or_else(|| column_of(&label, AXES[0]), |column| (column, 0));
         if (column.role == Role::Skip || rank == LOOSE)
             && !["skip", "ignore", "_", "-", ""].contains(&label.to_lowercase().as_str())
         {
-            return Err(refusal(format!("`{label}` is not one of {KNOWN}")));
+            let named: String = wanted.iter().flat_map(|column| column.headings).map(|h| format!(", {h}")).collect();
+            return Err(refusal(format!("`{label}` is not one of {KNOWN}{named} or skip")));
         }
         if column.role != Role::Skip && has(&columns, column.role) {
             return Err(refusal(format!("it names {} twice", column.role.name())));

@@ -1,0 +1,67 @@
+//! Reading a particle file: finding its format, and the steps that follow whatever that is.
+
+use std::path::Path;
+
+use super::columns::is_in_files;
+use super::parameters::Parameters;
+use super::{FORMATS, FileError, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, parts};
+use crate::columns::{Column, Columns, IN_FILES};
+use crate::files::Files;
+
+/// Where particle files are looked for, and the columns that they are searched for.
+#[derive(Clone, Debug)]
+pub(crate) struct Loader {
+    pub files: Files,
+    pub wanted: &'static [&'static Column],
+}
+
+/// A file's raw numbers, even if their units are not known.
+pub(crate) struct Inspection {
+    pub file: ParticleFile,
+    pub columns: Columns,
+    /// Why the units are ambiguous, if they are.
+    pub doubt: Option<FileError>,
+}
+
+impl Default for Loader {
+    fn default() -> Self {
+        Self { files: Files::Disk, wanted: IN_FILES }
+    }
+}
+
+impl Loader {
+    /// Reads the bodies, and each wanted column that any of them has: in their order and units, and zero for the rest.
+    pub fn read(&self, path: &Path, options: &ReadOptions) -> Result<(ParticleFile, Columns), FileError> {
+        let Inspection { file, columns, doubt } = self.inspect(path, options)?;
+        doubt.map_or(Ok((file, columns)), Err)
+    }
+
+    /// As `read`, but ambiguous units are no error.
+    pub fn inspect(&self, path: &Path, options: &ReadOptions) -> Result<Inspection, FileError> {
+        let parameters = options.params.as_deref().map(|path| Parameters::read(&self.files, path)).transpose()?;
+        let wanted: Vec<_> = self.wanted.iter().copied().filter(|column| is_in_files(column)).collect();
+        let read = || {
+            let (input, format) = self.open(path)?;
+            let mut contents = (format.read)(&input, options, &wanted)?;
+            contents.check()?;
+            if contents.file.parts.is_empty() {
+                contents.file.parts.push(input.path().to_owned());
+            }
+            let doubt = contents.settle(options, parameters.as_ref()).map(|problem| problem.in_file(path));
+            Ok(Inspection { file: contents.file, columns: contents.columns, doubt })
+        };
+        read().map_err(|problem: Problem| problem.in_file(path))
+    }
+
+    /// Reads only as much of a snapshot as places it in a series.
+    pub fn stamp(&self, path: &Path) -> Result<Stamp, FileError> {
+        self.open(path).and_then(|(input, format)| (format.stamp)(&input)).map_err(|problem| problem.in_file(path))
+    }
+
+    fn open(&self, path: &Path) -> Result<(InputFile, &'static Format), Problem> {
+        let input = InputFile::open(&self.files, &parts::path_or_first_part(&self.files, path))?;
+        let format = FORMATS.iter().find(|format| (format.recognizes)(&input));
+        let format = format.ok_or_else(|| Problem::unrecognized(input.head()))?;
+        Ok((input, format))
+    }
+}
