@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Check a run of GADGET-2's galaxy collision against a double-precision run and against GADGET-4.
 
-    scripts/check_collision.py galaxy_littleendian.dat [--solver tree] [--holmberg PATH]
+    scripts/check_collision.py "$HOLMBERG_TEST_DATA/gadget1/galaxy_littleendian.dat" [--solver tree] [--holmberg PATH]
 
 The file comes with GADGET-2, in its ICs folder. The reference values are from a double-precision
 direct leapfrog with the same softening and step, and the radii at t = 10 from GADGET-4's own run.

@@ -67,9 +67,13 @@ impl Sandbox {
     }
 }
 
-/// A real public file from `../shared/data`. Tests that read one are ignored by default.
+/// A public file from the folder that `HOLMBERG_TEST_DATA` names. A test that reads one is ignored by default,
+/// and stands in a module named `real_data`.
 pub fn real_data(name: &str) -> PathBuf {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
-    assert!(path.exists(), "{} is missing", path.display());
+    let folder = std::env::var_os("HOLMBERG_TEST_DATA").filter(|folder| !folder.is_empty());
+    let folder = folder.expect("set HOLMBERG_TEST_DATA to the folder that docs/test-data.md describes");
+    // The program runs in another folder.
+    let path = std::path::absolute(Path::new(&folder).join(name)).unwrap();
+    assert!(path.exists(), "{} is missing; docs/test-data.md says what HOLMBERG_TEST_DATA must hold", path.display());
     path
 }

@@ -6,7 +6,7 @@ mod faults;
 mod manual;
 mod other_tools;
 mod outputs;
-mod real_files;
+mod real_data;
 
 use crate::support::Sandbox;
 

@@ -15,7 +15,7 @@ fn numbers(list: &Value) -> Vec<f64> {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
+#[ignore = "needs the public files in the folder that HOLMBERG_TEST_DATA names"]
 fn every_file_gives_its_count_mass_centre_and_energy() {
     let (sandbox, entries) = (Sandbox::new(), manifest());
     let whole_set = entries.iter().find_map(|entry| entry.get("expected_whole_snapshot")).unwrap();
@@ -44,7 +44,7 @@ fn every_file_gives_its_count_mass_centre_and_energy() {
 }
 
 #[test]
-#[ignore = "needs ../shared/data"]
+#[ignore = "needs the public files in the folder that HOLMBERG_TEST_DATA names"]
 fn the_outer_solar_system_matches_rebound_after_a_thousand_years() {
     let sandbox = Sandbox::new();
     let entry = manifest().into_iter().find(|entry| entry["expected"].get("rebound_ias15").is_some()).unwrap();
