@@ -3,6 +3,7 @@
 mod files;
 mod physics;
 mod pictures;
+mod released;
 mod scenes;
 mod support;
 mod window;
