@@ -58,7 +58,7 @@ pub enum Action {
     MoveBookmarkUp(usize),
     RemoveBookmark(usize),
 
-    Direct(Box<FilmSettings>),
+    SetFilm(Box<FilmSettings>),
     /// Adds the present moment, camera and exposure to the film, at this second of it.
     AddKeyframe(f64),
     Save(Export),
@@ -106,8 +106,8 @@ pub enum CameraMove {
 pub enum Export {
     /// The picture as it is on screen.
     Screenshot,
-    Still(Shot),
-    Film(Shot),
+    Still(CaptureOptions),
+    Film(CaptureOptions),
     /// The bodies, in the format of this extension.
     Snapshot(&'static str),
     Plot(Plot),
@@ -115,9 +115,9 @@ pub enum Export {
     Scene(Option<Box<Scene>>),
 }
 
-/// The form of a still or a film.
+/// The size and format of a still or a film.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shot {
+pub struct CaptureOptions {
     pub size: [u32; 2],
     pub extension: &'static str,
     /// 16 bits a channel, for a PNG.
@@ -129,7 +129,7 @@ pub struct Shot {
     pub quality: Option<u32>,
 }
 
-impl Shot {
+impl CaptureOptions {
     pub fn new(size: [u32; 2], extension: &'static str) -> Self {
         Self { size, extension, is_deep: false, supersample: 1, is_annotated: false, quality: None }
     }

@@ -3,13 +3,18 @@
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, Ui};
 
-use super::Panels;
 use crate::app::action::{Action, Actions};
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{icon_button, main_button, note};
 
-impl Panels {
-    pub(super) fn bookmark_menu(&mut self, ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
+#[derive(Default)]
+pub struct BookmarkMenu {
+    /// What has been typed for the next bookmark.
+    name: String,
+}
+
+impl BookmarkMenu {
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
         let config = MenuConfig::new()
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
             .style(|_: &mut egui::Style| {});
@@ -27,13 +32,12 @@ impl Panels {
 
     fn new_bookmark(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
         ui.horizontal(|ui| {
-            let field =
-                egui::TextEdit::singleline(&mut self.bookmark_name).hint_text(shown.moment_name()).char_limit(120);
+            let field = egui::TextEdit::singleline(&mut self.name).hint_text(shown.moment_name()).char_limit(120);
             let field =
                 ui.add(field.margin(egui::vec2(5.0, 4.0)).desired_width(342.0)).accessible_name("Bookmark name");
             let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if main_button(ui, "Add", "Bookmarks this moment.") || entered {
-                actions.push(Action::AddBookmark(std::mem::take(&mut self.bookmark_name)));
+                actions.push(Action::AddBookmark(std::mem::take(&mut self.name)));
             }
         });
     }

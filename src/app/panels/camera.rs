@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::app::action::{Action, Actions, CameraMove};
 use crate::app::session::Shown;
-use crate::app::widgets::{Number, Offer, button, note, offers, pick, segments, switch};
+use crate::app::widgets::{Number, Offer, button, dropdown, note, offers, segments, switch};
 use crate::settings::{Follow, Projection, View};
 use crate::units::Dimension;
 
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     };
     let followable = shown.first().subject.followable().into_iter().map(named);
     moves.extend(
-        pick(ui, "Follow", "What stays in the middle of the picture.", &camera.follow, followable)
+        dropdown(ui, "Follow", "What stays in the middle of the picture.", &camera.follow, followable)
             .map(CameraMove::Follow),
     );
     let tip = "How depth affects the picture.";

@@ -2,12 +2,12 @@
 
 use egui::Ui;
 
-use super::Panels;
-use super::file_dialog::Purpose;
-use crate::app::action::{Action, Actions, Export, Shot};
+use super::file_dialog::{FileDialog, Purpose};
+use crate::app::action::{Action, Actions, CaptureOptions, Export};
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{
-    Number, Offer, button, heading, icon_button, main_button, note, pick, row, segments, switch, text_field, tick,
+    Number, Offer, button, checkbox, dropdown, heading, icon_button, main_button, note, row, segments, switch,
+    text_field,
 };
 use crate::capture::Output;
 use crate::render::{LARGEST_SIDE, MOST_SUPERSAMPLING};
@@ -26,72 +26,79 @@ enum Kind {
     Data,
 }
 
-pub struct Form {
+pub struct CaptureForm {
     kind: Kind,
-    still: Shot,
-    film: Shot,
+    still: CaptureOptions,
+    film: CaptureOptions,
     /// The second of the next keyframe, if the user has given one.
     second: Option<f64>,
 }
 
-impl Default for Form {
+impl Default for CaptureForm {
     fn default() -> Self {
         Self {
             kind: Kind::Still,
-            still: Shot::new([3840, 2160], "png"),
-            film: Shot::new([1920, 1080], "mp4"),
+            still: CaptureOptions::new([3840, 2160], "png"),
+            film: CaptureOptions::new([1920, 1080], "mp4"),
             second: None,
         }
     }
 }
 
-impl Panels {
-    pub(super) fn capture(&mut self, ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
-        let form = &mut self.capture;
+impl CaptureForm {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        dialog: &mut FileDialog,
+        session: &Session,
+        shown: &Shown,
+        actions: &mut Actions,
+    ) {
         let kinds = [(Kind::Still, "Still"), (Kind::Film, "Film"), (Kind::Data, "Data")];
         let kinds = kinds.map(|(kind, name)| Offer::new(kind, name, ""));
-        form.kind = switch(ui, "Save", "What to save.", &form.kind, kinds).unwrap_or(form.kind);
-        match form.kind {
-            Kind::Still => still(ui, &mut form.still, shown, actions),
-            Kind::Film => form.film(ui, shown, actions),
+        self.kind = switch(ui, "Save", "What to save.", &self.kind, kinds).unwrap_or(self.kind);
+        match self.kind {
+            Kind::Still => still(ui, &mut self.still, shown, actions),
+            Kind::Film => self.film(ui, shown, actions),
             Kind::Data => data(ui, actions),
         }
         ui.separator();
         note(ui, format!("Everything is saved in {}", session.capture_folder().display()));
         if button(ui, "Another folder…", "Chooses where captures go, from now on.") {
-            self.dialog.ask(ui.ctx(), Purpose::CaptureFolder);
+            dialog.ask(ui.ctx(), Purpose::CaptureFolder);
         }
     }
 }
 
-fn size(ui: &mut Ui, shot: &mut Shot) {
+fn size(ui: &mut Ui, options: &mut CaptureOptions) {
     let sizes = SIZES.map(|(name, size)| Offer::new(size, name, format!("{} × {} pixels", size[0], size[1])));
-    shot.size = segments(ui, Some(&shot.size), sizes).unwrap_or(shot.size);
-    for (name, side) in ["Width", "Height"].into_iter().zip(&mut shot.size) {
+    options.size = segments(ui, Some(&options.size), sizes).unwrap_or(options.size);
+    for (name, side) in ["Width", "Height"].into_iter().zip(&mut options.size) {
         let number = Number::new(name, "In pixels.", (*side).into(), 16.0..=LARGEST_SIDE.into()).count().logarithmic();
         *side = number.show(ui).map_or(*side, |pixels| pixels as u32);
     }
 }
 
-fn still(ui: &mut Ui, shot: &mut Shot, shown: &Shown, actions: &mut Actions) {
-    size(ui, shot);
+fn still(ui: &mut Ui, options: &mut CaptureOptions, shown: &Shown, actions: &mut Actions) {
+    size(ui, options);
     let mut formats = vec![
         Offer::new(("png", false), "PNG", "It carries its scene and time, and opens in Holmberg at this moment."),
         Offer::new(("png", true), "PNG, 16 bits", "For further editing."),
         Offer::new(("exr", false), "EXR", "Linear light, before the stretch."),
     ];
     formats.extend(shown.is_map().then(|| Offer::new(("npy", false), "NumPy grid", "The map's own numbers.")));
-    let format = (shot.extension, shot.is_deep);
-    (shot.extension, shot.is_deep) = pick(ui, "Format", "The kind of file.", &format, formats).unwrap_or(format);
+    let format = (options.extension, options.is_deep);
+    (options.extension, options.is_deep) =
+        dropdown(ui, "Format", "The kind of file.", &format, formats).unwrap_or(format);
     let samples = (1..=MOST_SUPERSAMPLING.min(4)).map(|count| Offer::new(count, format!("{count}×"), ""));
     let tip = "Samples along each side of a pixel. More are smoother and slower.";
-    shot.supersample = switch(ui, "Supersample", tip, &shot.supersample, samples).unwrap_or(shot.supersample);
-    let annotated = tick(ui, "Title, clock and scale bar", "As the film has them.", shot.is_annotated);
-    shot.is_annotated = annotated.unwrap_or(shot.is_annotated);
+    options.supersample = switch(ui, "Supersample", tip, &options.supersample, samples).unwrap_or(options.supersample);
+    let annotated = checkbox(ui, "Title, clock and scale bar", "As the film has them.", options.is_annotated);
+    options.is_annotated = annotated.unwrap_or(options.is_annotated);
     ui.horizontal_wrapped(|ui| {
         actions.extend(
             main_button(ui, "Save still", "This moment, at the size above.")
-                .then_some(Action::Save(Export::Still(*shot))),
+                .then_some(Action::Save(Export::Still(*options))),
         );
         actions.extend(
             button(ui, "Screenshot", "The picture as it is on screen (S).").then_some(Action::Save(Export::Screenshot)),
@@ -99,22 +106,23 @@ fn still(ui: &mut Ui, shot: &mut Shot, shown: &Shown, actions: &mut Actions) {
     });
 }
 
-impl Form {
+impl CaptureForm {
     fn film(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-        let (shot, mut film) = (&mut self.film, shown.scene.film.clone());
+        let (options, mut film) = (&mut self.film, shown.scene.film.clone());
         let tip = "Runs the scene again from its start, off screen, with this look and the keyframes below.";
-        actions.extend(main_button(ui, "Make film", tip).then_some(Action::Save(Export::Film(*shot))));
-        size(ui, shot);
+        actions.extend(main_button(ui, "Make film", tip).then_some(Action::Save(Export::Film(*options))));
+        size(ui, options);
         let formats = [
             Offer::new("mp4", "MP4", "H.264, which plays everywhere."),
             Offer::new("gif", "GIF", "For a short loop at a small size."),
             Offer::new("mov", "ProRes", "For an editor. It needs ffmpeg."),
         ];
-        shot.extension = switch(ui, "Format", "The kind of file.", &shot.extension, formats).unwrap_or(shot.extension);
-        if shot.extension == "mp4" {
-            let quality = shot.quality.unwrap_or(Output::new("").quality).into();
+        options.extension =
+            switch(ui, "Format", "The kind of file.", &options.extension, formats).unwrap_or(options.extension);
+        if options.extension == "mp4" {
+            let quality = options.quality.unwrap_or(Output::new("").quality).into();
             let quality = Number::new("Quality", "Higher makes a larger file.", quality, 1.0..=100.0).count();
-            shot.quality = quality.show(ui).map(|quality| quality as u32).or(shot.quality);
+            options.quality = quality.show(ui).map(|quality| quality as u32).or(options.quality);
         }
         let length = Number::new("Length", "Keyframes and captions move in proportion.", film.length(), 1.0..=120.0);
         if let Some(Err(error)) =
@@ -137,12 +145,13 @@ impl Form {
                 .filter(|title| !title.trim().is_empty());
         }
         ui.horizontal(|ui| {
-            film.clock = tick(ui, "Clock", "Shows the simulated time.", film.clock).unwrap_or(film.clock);
-            film.scale_bar = tick(ui, "Scale bar", "Shows a round length.", film.scale_bar).unwrap_or(film.scale_bar);
+            film.clock = checkbox(ui, "Clock", "Shows the simulated time.", film.clock).unwrap_or(film.clock);
+            film.scale_bar =
+                checkbox(ui, "Scale bar", "Shows a round length.", film.scale_bar).unwrap_or(film.scale_bar);
         });
         heading(ui, "Keyframes");
         self.keyframes(ui, &mut film, shown, actions);
-        actions.extend((film != shown.scene.film).then(|| Action::Direct(Box::new(film))));
+        actions.extend((film != shown.scene.film).then(|| Action::SetFilm(Box::new(film))));
     }
 
     fn keyframes(&mut self, ui: &mut Ui, film: &mut FilmSettings, shown: &Shown, actions: &mut Actions) {

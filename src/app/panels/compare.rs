@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::app::action::{Action, Actions};
 use crate::app::notices::Notice;
 use crate::app::session::Shown;
-use crate::app::widgets::{Number, Offer, button, main_button, note, pick, row};
+use crate::app::widgets::{Number, Offer, button, dropdown, main_button, note, row};
 use crate::integrators::Integrator;
 use crate::scene::Scene;
 use crate::settings::{CompareSettings, Kernel, Precision, Solver};
@@ -15,10 +15,10 @@ use crate::units::Dimension;
 struct Variable {
     name: &'static str,
     key: &'static str,
-    values: Values,
+    values: Alternatives,
 }
 
-enum Values {
+enum Alternatives {
     /// The first run's choice, and all of them.
     Choices(&'static str, Vec<&'static str>),
     Numbers {
@@ -33,12 +33,12 @@ enum Values {
 
 fn variables(shown: &Shown) -> Vec<Variable> {
     let Scene { simulation, encounter, galaxies, .. } = &shown.scene;
-    let numbers = |first, second, slider, dimension| Values::Numbers { first, second, slider, dimension };
+    let numbers = |first, second, slider, dimension| Alternatives::Numbers { first, second, slider, dimension };
     let factor =
         |first: f64, factor: f64, dimension| numbers(first, first * factor, 0.05 * first..=20.0 * first, dimension);
     macro_rules! choices {
         ($type:ty, $first:expr) => {
-            Some(Values::Choices($first.name(), <$type>::ALL.iter().map(|choice| choice.name()).collect()))
+            Some(Alternatives::Choices($first.name(), <$type>::ALL.iter().map(|choice| choice.name()).collect()))
         };
     }
     let encounter = encounter.as_ref();
@@ -71,13 +71,13 @@ fn variables(shown: &Shown) -> Vec<Variable> {
         ("Opening angle", "simulation.theta", Some(numbers(simulation.theta, 1.3, 0.1..=1.5, None))),
         ("Kernel", "simulation.kernel", choices!(Kernel, simulation.kernel)),
         ("Precision", "simulation.precision", choices!(Precision, simulation.precision)),
-        ("Another key…", "", Some(Values::Typed)),
+        ("Another key…", "", Some(Alternatives::Typed)),
     ];
     all.into_iter().filter_map(|(name, key, values)| Some(Variable { name, key, values: values? })).collect()
 }
 
 #[derive(Default)]
-pub struct Draft {
+pub struct ComparisonForm {
     /// `None` for the first that the scene offers.
     key: Option<&'static str>,
     choice: Option<&'static str>,
@@ -85,13 +85,13 @@ pub struct Draft {
     typed: String,
 }
 
-impl Draft {
+impl ComparisonForm {
     pub fn show(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
         ui.label("Runs this scene twice from the start, with the same seed, camera and clock.");
         let variables = variables(shown);
         let Some(variable) = variables.iter().find(|it| Some(it.key) == self.key).or(variables.first()) else { return };
         let offers = variables.iter().map(|variable| Offer::new(variable.key, variable.name, variable.key));
-        if let Some(key) = pick(ui, "Change", "The setting in which the two runs differ.", &variable.key, offers) {
+        if let Some(key) = dropdown(ui, "Change", "The setting in which the two runs differ.", &variable.key, offers) {
             *self = Self { key: Some(key), ..Self::default() };
             return ui.ctx().request_repaint();
         }
@@ -122,14 +122,15 @@ impl Draft {
     ) -> Result<(String, toml::Value), &'static str> {
         let (left_tip, right_tip) = ("The left run's value, which is the scene's own.", "The right run's value.");
         let value = match &variable.values {
-            Values::Choices(first, all) => {
+            Alternatives::Choices(first, all) => {
                 row(ui, "Left", left_tip, |ui| ui.label(*first));
                 let second = self.choice.or(all.iter().copied().find(|name| name != first)).unwrap_or(first);
-                self.choice = pick(ui, "Right", right_tip, &second, all.iter().map(|&name| Offer::new(name, name, "")))
-                    .or(self.choice);
+                self.choice =
+                    dropdown(ui, "Right", right_tip, &second, all.iter().map(|&name| Offer::new(name, name, "")))
+                        .or(self.choice);
                 second.into()
             }
-            Values::Numbers { first, second, slider, dimension } => {
+            Alternatives::Numbers { first, second, slider, dimension } => {
                 let is_count = variable.key == "bodies";
                 let mut second = self.number.unwrap_or(*second);
                 let number = Number::new("Right", right_tip, second, slider.clone()).allowing(-360.0..=1e60);
@@ -144,7 +145,7 @@ impl Draft {
                 self.number = Some(second);
                 if is_count { (second as i64).into() } else { second.into() }
             }
-            Values::Typed => {
+            Alternatives::Typed => {
                 let field = egui::TextEdit::singleline(&mut self.typed)
                     .hint_text("galaxy.2.preset = dwarf")
                     .margin(egui::vec2(5.0, 4.0));

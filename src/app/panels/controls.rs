@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::app::action::{Action, Actions};
 use crate::app::session::{Session, Shown};
-use crate::app::widgets::{Number, Offer, button, note, offers, pick, row, segments, switch};
+use crate::app::widgets::{Number, Offer, button, dropdown, note, offers, row, segments, switch};
 use crate::bodies::PopulationKind;
 use crate::gpu::AdapterClass;
 use crate::integrators::Integrator;
@@ -113,7 +113,7 @@ pub fn time_step(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
 
 pub fn integrator(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     let tip = "The rule that moves the bodies through a step.";
-    let new = pick(ui, "Integrator", tip, &shown.scene.simulation.integrator, offers!(Integrator));
+    let new = dropdown(ui, "Integrator", tip, &shown.scene.simulation.integrator, offers!(Integrator));
     configure(shown, actions, new, |settings, integrator| settings.integrator = integrator);
 }
 

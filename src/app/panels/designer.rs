@@ -7,7 +7,7 @@ use super::orbit_sketch;
 use crate::app::action::{Action, Actions, CameraMove, Export};
 use crate::app::session::Shown;
 use crate::app::widgets::{
-    Number, Offer, button, main_button, offers, pick, refusal, row, sentence, text_field, theme,
+    Number, Offer, button, dropdown, main_button, offers, refusal, row, sentence, text_field, theme,
 };
 use crate::models::{EncounterPlan, Preset};
 use crate::scene::Scene;
@@ -121,7 +121,7 @@ impl Designer {
                 let presets = offers!(Preset).map(|offer| Offer::new(Some(offer.value), offer.name, offer.tip));
                 let picked = ui.scope(|ui| {
                     ui.visuals_mut().widgets.noninteractive.fg_stroke.color = color;
-                    pick(
+                    dropdown(
                         ui,
                         name,
                         "The kind of galaxy. The second is scaled to the mass ratio.",

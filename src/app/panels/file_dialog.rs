@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 
 use egui::{Button, Context, ScrollArea};
 
-use super::modal;
 use crate::app::action::{Action, Actions};
-use crate::app::widgets::{button, main_button, note, refusal};
+use crate::app::widgets::{button, main_button, modal, note, refusal};
 
 /// Nobody dismisses a dialog this fast. A desktop without one answers at once, and gives no error.
 const NEVER_SHOWN: Duration = Duration::from_millis(600);

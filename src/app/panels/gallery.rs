@@ -7,7 +7,7 @@ use crate::app::widgets::{Offer, segments, theme};
 use crate::scene::built_in::{BuiltIn, LESSONS, SCENES};
 
 /// One picture under another, made by scripts/thumbnails. Its comment names them in order.
-const SHEET: &[u8] = include_bytes!("../../../assets/thumbnails.png");
+const THUMBNAILS: &[u8] = include_bytes!("../../../assets/thumbnails.png");
 const CARD_WIDTH: f32 = 190.0;
 const TITLE_HEIGHT: f32 = 42.0;
 const GAP: f32 = 10.0;
@@ -28,7 +28,7 @@ pub struct Gallery {
 
 /// The sheet's pictures by name.
 pub fn thumbnails() -> Result<Vec<(String, egui::ColorImage)>, png::DecodingError> {
-    let mut decoder = png::Decoder::new(std::io::Cursor::new(SHEET));
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(THUMBNAILS));
     decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info()?;
     let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];

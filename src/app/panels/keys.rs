@@ -4,8 +4,9 @@ use egui::{Context, Key, Modifiers, RichText, Ui};
 use glam::DVec2;
 
 use super::file_dialog::Purpose;
+use super::lesson::LessonPanel;
 use super::timeline::SPEED_STEPS;
-use super::{Panels, Sheet};
+use super::workspace::{Sheet, Workspace};
 use crate::app::action::{Action, Actions, CameraMove, Export};
 use crate::app::session::Session;
 use crate::app::store::Preferences;
@@ -89,79 +90,80 @@ pub fn list(ui: &mut Ui) {
     });
 }
 
-impl Panels {
-    pub(super) fn read_keys(&mut self, context: &Context, session: &Session, actions: &mut Actions) {
-        let with = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
-        let (pressed, commanded) = (|key| with(Modifiers::NONE, key), |key| with(Modifiers::COMMAND, key));
-        let size = session.preferences.text_size;
-        let sizes =
-            [(Key::Plus, size + 0.125), (Key::Equals, size + 0.125), (Key::Minus, size - 0.125), (Key::Num0, 1.0)];
-        for (_, text_size) in sizes.into_iter().filter(|(key, _)| commanded(*key)) {
-            actions.push(Action::Prefer(Preferences { text_size, ..session.preferences.clone() }));
+pub fn read(
+    context: &Context,
+    workspace: &mut Workspace,
+    lesson_panel: &mut LessonPanel,
+    session: &Session,
+    actions: &mut Actions,
+) {
+    let with = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
+    let (pressed, commanded) = (|key| with(Modifiers::NONE, key), |key| with(Modifiers::COMMAND, key));
+    let size = session.preferences.text_size;
+    let sizes = [(Key::Plus, size + 0.125), (Key::Equals, size + 0.125), (Key::Minus, size - 0.125), (Key::Num0, 1.0)];
+    for (_, text_size) in sizes.into_iter().filter(|(key, _)| commanded(*key)) {
+        actions.push(Action::Prefer(Preferences { text_size, ..session.preferences.clone() }));
+    }
+    if commanded(Key::Q) {
+        context.send_viewport_cmd(egui::ViewportCommand::Close);
+    }
+    if context.text_edit_focused() || workspace.dialog.is_open() {
+        return;
+    }
+    for (key, sheet) in [(Key::Questionmark, Sheet::Keys), (Key::F1, Sheet::Keys), (Key::G, Sheet::Gallery)] {
+        if pressed(key) {
+            workspace.sheet = Some(sheet).filter(|sheet| workspace.sheet != Some(*sheet));
         }
-        if commanded(Key::Q) {
-            context.send_viewport_cmd(egui::ViewportCommand::Close);
+    }
+    if workspace.sheet.is_some() {
+        return;
+    }
+    if pressed(Key::O) || commanded(Key::O) {
+        workspace.dialog.ask(context, Purpose::Open);
+    }
+    let Some(shown) = &session.shown else { return };
+    if pressed(Key::F5) || pressed(Key::F11) || (workspace.presenting && pressed(Key::Escape)) {
+        workspace.present(context, !workspace.presenting);
+    }
+    if pressed(Key::P) {
+        workspace.toggle_plot();
+    }
+    // Some clickers send arrows.
+    let arrows_turn_pages = workspace.presenting && !session.bookmarks.list.is_empty();
+    for (forward, page_key, arrow) in [(true, Key::PageDown, Key::ArrowRight), (false, Key::PageUp, Key::ArrowLeft)] {
+        if pressed(page_key) || (arrows_turn_pages && pressed(arrow)) {
+            let came_by_bookmark = session.bookmark_reached().is_some_and(|it| it.title == shown.scene.title);
+            let is_reading = !workspace.presenting && !came_by_bookmark;
+            let has_turned =
+                shown.scene.lesson.as_ref().is_some_and(|lesson| is_reading && lesson_panel.turn(lesson, forward));
+            actions.extend((!has_turned).then_some(Action::StepBookmark { forward }));
         }
-        if context.text_edit_focused() || self.dialog.is_open() {
-            return;
-        }
-        for (key, sheet) in [(Key::Questionmark, Sheet::Keys), (Key::F1, Sheet::Keys), (Key::G, Sheet::Gallery)] {
-            if pressed(key) {
-                self.sheet = Some(sheet).filter(|sheet| self.sheet != Some(*sheet));
-            }
-        }
-        if self.sheet.is_some() {
-            return;
-        }
-        if pressed(Key::O) || commanded(Key::O) {
-            self.dialog.ask(context, Purpose::Open);
-        }
-        let Some(shown) = &session.shown else { return };
-        if pressed(Key::F5) || pressed(Key::F11) || (self.presenting && pressed(Key::Escape)) {
-            self.present(context, !self.presenting);
-        }
-        if pressed(Key::P) {
-            self.toggle_plot();
-        }
-        // Some clickers send arrows.
-        let arrows_click = self.presenting && !session.bookmarks.list.is_empty();
-        for (forward, page_key, arrow) in [(true, Key::PageDown, Key::ArrowRight), (false, Key::PageUp, Key::ArrowLeft)]
-        {
-            if pressed(page_key) || (arrows_click && pressed(arrow)) {
-                let came_by_bookmark = session.bookmark_reached().is_some_and(|it| it.title == shown.scene.title);
-                let is_reading = !self.presenting && !came_by_bookmark;
-                let has_turned =
-                    shown.scene.lesson.as_ref().is_some_and(|lesson| is_reading && self.lesson.turn(lesson, forward));
-                actions.extend((!has_turned).then_some(Action::StepBookmark { forward }));
-            }
-        }
-        let slower = SPEED_STEPS.into_iter().rfind(|&speed| speed < session.speed);
-        let faster = SPEED_STEPS.into_iter().find(|&speed| speed > session.speed);
-        let follow = if shown.camera.follow == Follow::Center { Follow::None } else { Follow::Center };
-        let bindings = [
-            (Key::Period, Action::Step { forward: true }),
-            (Key::Comma, Action::Step { forward: false }),
-            (Key::OpenBracket, Action::SetSpeed(slower.unwrap_or(session.speed))),
-            (Key::CloseBracket, Action::SetSpeed(faster.unwrap_or(session.speed))),
-            (Key::R, Action::Restart),
-            (Key::M, Action::AddBookmark(String::new())),
-            (Key::S, Action::Save(Export::Screenshot)),
-            (Key::F, Action::Camera(CameraMove::Frame)),
-            (Key::C, Action::Camera(CameraMove::Follow(follow))),
-            (Key::Home, Action::Camera(CameraMove::Reset)),
-        ];
-        actions.extend(bindings.into_iter().filter(|(key, _)| pressed(*key)).map(|(_, action)| action));
-        // Space and the arrows belong to a control that was reached with Tab.
-        if context.memory(|memory| memory.focused().is_none()) {
-            actions
-                .extend(pressed(Key::Space).then_some(Action::Play(!session.playing && shown.status.goal.is_none())));
-            fly(context, arrows_click, actions);
-        }
+    }
+    let slower = SPEED_STEPS.into_iter().rfind(|&speed| speed < session.speed);
+    let faster = SPEED_STEPS.into_iter().find(|&speed| speed > session.speed);
+    let follow = if shown.camera.follow == Follow::Center { Follow::None } else { Follow::Center };
+    let bindings = [
+        (Key::Period, Action::Step { forward: true }),
+        (Key::Comma, Action::Step { forward: false }),
+        (Key::OpenBracket, Action::SetSpeed(slower.unwrap_or(session.speed))),
+        (Key::CloseBracket, Action::SetSpeed(faster.unwrap_or(session.speed))),
+        (Key::R, Action::Restart),
+        (Key::M, Action::AddBookmark(String::new())),
+        (Key::S, Action::Save(Export::Screenshot)),
+        (Key::F, Action::Camera(CameraMove::Frame)),
+        (Key::C, Action::Camera(CameraMove::Follow(follow))),
+        (Key::Home, Action::Camera(CameraMove::Reset)),
+    ];
+    actions.extend(bindings.into_iter().filter(|(key, _)| pressed(*key)).map(|(_, action)| action));
+    // Space and the arrows belong to a control that was reached with Tab.
+    if context.memory(|memory| memory.focused().is_none()) {
+        actions.extend(pressed(Key::Space).then_some(Action::Play(!session.playing && shown.status.goal.is_none())));
+        move_camera(context, arrows_turn_pages, actions);
     }
 }
 
 /// Moves the camera for as long as keys are held.
-fn fly(context: &Context, arrows_click: bool, actions: &mut Actions) {
+fn move_camera(context: &Context, arrows_turn_pages: bool, actions: &mut Actions) {
     context.input(|input| {
         let seconds = |key| match (input.key_pressed(key), input.key_down(key)) {
             _ if input.modifiers.command => 0.0,
@@ -169,7 +171,7 @@ fn fly(context: &Context, arrows_click: bool, actions: &mut Actions) {
             (_, true) => f64::from(input.stable_dt).min(0.1),
             (false, false) => 0.0,
         };
-        let across = if arrows_click { 0.0 } else { seconds(Key::ArrowRight) - seconds(Key::ArrowLeft) };
+        let across = if arrows_turn_pages { 0.0 } else { seconds(Key::ArrowRight) - seconds(Key::ArrowLeft) };
         let push = DVec2::new(across, seconds(Key::ArrowUp) - seconds(Key::ArrowDown));
         if push != DVec2::ZERO {
             actions.push(Action::Camera(match input.modifiers.shift {

@@ -2,8 +2,8 @@
 
 use egui::{Button, Color32, Panel, RichText, ScrollArea, Ui};
 
-use super::side::padding;
-use super::{Panels, controls, designer, look, overview, physics, tools};
+use super::workspace::{Sheet, Workspace};
+use super::{controls, designer, look, overview, physics, tools};
 use crate::app::action::{Action, Actions};
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{Number, button, heading, main_button, markup, theme};
@@ -12,7 +12,7 @@ use crate::settings::{Control, Lesson, LessonPage};
 
 /// How far the student has got.
 #[derive(Default)]
-pub struct Reader {
+pub struct LessonPanel {
     page: usize,
     /// The page whose plot has been put up.
     prepared: Option<usize>,
@@ -25,7 +25,7 @@ pub struct Reader {
     pub is_tracing: bool,
 }
 
-impl Reader {
+impl LessonPanel {
     pub fn has_begun(&self) -> bool {
         self.prepared.is_some()
     }
@@ -39,28 +39,27 @@ impl Reader {
         }
         !self.is_set_aside
     }
-}
 
-impl Panels {
-    pub(super) fn lesson_panel(
+    pub fn show(
         &mut self,
         ui: &mut Ui,
+        workspace: &mut Workspace,
         lesson: &Lesson,
         session: &Session,
         shown: &Shown,
         actions: &mut Actions,
     ) {
         // The file may have lost pages since the last frame.
-        let number = self.lesson.page.min(lesson.pages.len().saturating_sub(1));
+        let number = self.page.min(lesson.pages.len().saturating_sub(1));
         let Some(page) = lesson.pages.get(number) else { return };
-        if self.lesson.prepared.replace(number) != Some(number) {
-            (self.lesson.page, self.lesson.is_tracing, self.section) = (number, false, None);
-            self.plot = page.plot.or(lesson.plot);
+        if self.prepared.replace(number) != Some(number) {
+            (self.page, self.is_tracing, workspace.section) = (number, false, None);
+            workspace.plot = page.plot.or(lesson.plot);
             ui.ctx().request_repaint();
         }
-        Panel::bottom("pages").frame(padding()).show(ui, |ui| self.page_buttons(ui, lesson));
+        Panel::bottom("pages").frame(theme::padding()).show(ui, |ui| self.page_buttons(ui, workspace, lesson));
         ScrollArea::vertical().id_salt((shown.opening_number, number)).auto_shrink(false).show(ui, |ui| {
-            padding().show(ui, |ui| {
+            theme::padding().show(ui, |ui| {
                 theme::card().show(ui, |ui| {
                     ui.take_available_width();
                     ui.label(RichText::new(&lesson.question).size(15.0).color(theme::ACCENT));
@@ -72,7 +71,7 @@ impl Panels {
                 markup(ui, &page.text);
                 ui.add_space(2.0);
                 self.experiments(ui, page, session, shown, actions);
-                page.controls.iter().for_each(|&control| self.control(ui, control, session, shown, actions));
+                page.controls.iter().for_each(|&control| self.control(ui, workspace, control, session, shown, actions));
                 let is_about_speed = |control: &Control| {
                     matches!(control, Control::Bodies | Control::TileSize | Control::Kernel | Control::Solver)
                 };
@@ -80,32 +79,32 @@ impl Panels {
                     ui.separator();
                     ui.scope(|ui| overview::rates(ui, session, shown));
                 }
-                if number + 1 == lesson.pages.len() && self.lesson.shows_answer {
+                if number + 1 == lesson.pages.len() && self.shows_answer {
                     answer(ui, &lesson.answer, shown.opening_number);
                 }
             });
         });
     }
 
-    fn page_buttons(&mut self, ui: &mut Ui, lesson: &Lesson) {
-        let (page, count) = (self.lesson.page, lesson.pages.len());
+    fn page_buttons(&mut self, ui: &mut Ui, workspace: &mut Workspace, lesson: &Lesson) {
+        let (page, count) = (self.page, lesson.pages.len());
         ui.horizontal(|ui| {
-            self.lesson.is_set_aside =
+            self.is_set_aside =
                 ui.link("All controls").on_hover_text("Sets the lesson aside for the whole panel.").clicked();
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let is_last = page + 1 == count;
-                let is_over = is_last && (self.lesson.shows_answer || lesson.answer.is_empty());
+                let is_over = is_last && (self.shows_answer || lesson.answer.is_empty());
                 if is_over && button(ui, "Gallery ›", "Pick the next lesson.") {
-                    self.gallery.show_lessons();
-                    self.sheet = Some(super::Sheet::Gallery);
+                    workspace.gallery.show_lessons();
+                    workspace.sheet = Some(Sheet::Gallery);
                 }
                 if !is_over && main_button(ui, if is_last { "Answer" } else { "Next ›" }, "Page Down does this too.")
                 {
-                    self.lesson.turn(lesson, true);
+                    self.turn(lesson, true);
                 }
                 ui.label(RichText::new(format!("{} of {count}", page + 1)).color(theme::QUIET));
                 if ui.add_enabled(page > 0, Button::new("‹")).accessible_name("Previous page").clicked() {
-                    self.lesson.turn(lesson, false);
+                    self.turn(lesson, false);
                 }
             });
         });
@@ -119,18 +118,26 @@ impl Panels {
         }
         ui.horizontal_wrapped(|ui| {
             for (index, experiment) in page.experiments.iter().enumerate() {
-                let place = Some((self.lesson.page, index));
-                let start = Button::new(format!("▶ {}", experiment.label)).selected(self.lesson.experiment == place);
+                let place = Some((self.page, index));
+                let start = Button::new(format!("▶ {}", experiment.label)).selected(self.experiment == place);
                 let start = if ui.available_size_before_wrap().x < ui.available_width() { start } else { start.wrap() };
                 if ui.add(start).on_hover_text("Runs this from the start.").clicked() {
-                    self.lesson.experiment = place;
+                    self.experiment = place;
                     actions.push(Action::Experiment(experiment.clone()));
                 }
             }
         });
     }
 
-    fn control(&mut self, ui: &mut Ui, control: Control, session: &Session, shown: &Shown, actions: &mut Actions) {
+    fn control(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        control: Control,
+        session: &Session,
+        shown: &Shown,
+        actions: &mut Actions,
+    ) {
         let scene = &shown.scene;
         match control {
             Control::Softening => controls::softening(ui, shown, actions),
@@ -142,9 +149,9 @@ impl Panels {
             Control::Kernel => controls::kernel(ui, shown, actions),
             Control::Theta => {
                 controls::theta(ui, shown, actions);
-                self.force_error(ui, shown);
+                physics::force_error(ui, workspace, shown);
             }
-            Control::TreeCells => self.tree_cells(ui, shown, actions),
+            Control::TreeCells => physics::tree_cells(ui, workspace, shown, actions),
             Control::Timing => physics::timing(ui, shown, actions),
             Control::MassRatio => vary(ui, "encounter.mass_ratio", designer::mass_ratio(scene), actions),
             Control::Pericenter => {
@@ -172,11 +179,11 @@ impl Panels {
             Control::Populations => look::edit(shown, actions, |settings| look::populations(ui, shown, settings)),
             Control::Trace => {
                 let tip = "While this is on, a drag on the picture selects stars instead of turning the camera.";
-                if ui.add(Button::new("Select stars").selected(self.lesson.is_tracing)).on_hover_text(tip).clicked() {
-                    self.lesson.is_tracing = !self.lesson.is_tracing;
+                if ui.add(Button::new("Select stars").selected(self.is_tracing)).on_hover_text(tip).clicked() {
+                    self.is_tracing = !self.is_tracing;
                     actions.push(Action::Play(false));
                 }
-                if self.lesson.is_tracing || !shown.traced.is_empty() {
+                if self.is_tracing || !shown.traced.is_empty() {
                     tools::trace(ui, shown, actions);
                 }
             }

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::app::action::{Action, Actions};
 use crate::app::session::Shown;
-use crate::app::widgets::{Number, heading, offers, pick, segments, switch, tick};
+use crate::app::widgets::{Number, checkbox, dropdown, heading, offers, segments, switch};
 use crate::settings::{ColorBy, ColorMap, EXPOSURE_RANGE, LookSettings, MapQuantity, Style};
 use crate::units::Dimension;
 
@@ -34,13 +34,13 @@ pub fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
                 (map.quantity, map.range) = (quantity, None);
             }
             map.color_map =
-                pick(ui, "Colours", "The colour map.", &map.color_map, offers!(ColorMap)).unwrap_or(map.color_map);
+                dropdown(ui, "Colours", "The colour map.", &map.color_map, offers!(ColorMap)).unwrap_or(map.color_map);
         } else {
             color(ui, look);
         }
         sliders(ui, shown, style, look);
         if !shown.first().bodies.names.is_empty() {
-            look.names = tick(ui, "Names", "Labels the bodies that have a name.", look.names).unwrap_or(look.names);
+            look.names = checkbox(ui, "Names", "Labels the bodies that have a name.", look.names).unwrap_or(look.names);
         }
         heading(ui, "Populations");
         populations(ui, shown, look);
@@ -79,7 +79,7 @@ fn sliders(ui: &mut Ui, shown: &Shown, style: Style, look: &mut LookSettings) {
 }
 
 pub fn color(ui: &mut Ui, look: &mut LookSettings) {
-    let new = pick(ui, "Colour by", "What a body's colour tells.", &look.color_by, offers!(ColorBy));
+    let new = dropdown(ui, "Colour by", "What a body's colour tells.", &look.color_by, offers!(ColorBy));
     look.color_by = new.unwrap_or(look.color_by);
 }
 

@@ -4,9 +4,8 @@ use std::time::Instant;
 
 use egui::{Align2, Color32, Context, Rect, RichText, Ui, vec2};
 
-use super::side::Section;
-use super::viewport::below_labels;
-use super::{Panels, Sheet};
+use super::panes::below_labels;
+use super::workspace::{Section, Sheet, Workspace};
 use crate::app::action::{Action, Actions, CameraMove, Reading};
 use crate::app::engine::RunStatus;
 use crate::app::notices::{Notice, Tone};
@@ -17,8 +16,21 @@ use crate::units::{Dimension, significant};
 /// The rest wait their turn, and are all under Notices.
 const MOST_SHOWING: usize = 3;
 
-impl Panels {
-    pub(super) fn messages(&mut self, context: &Context, area: Rect, session: &Session, actions: &mut Actions) {
+#[derive(Default)]
+pub struct Messages {
+    /// Whether the explanation of a large energy error is folded away.
+    pub warning_folded: bool,
+}
+
+impl Messages {
+    pub fn show(
+        &mut self,
+        context: &Context,
+        area: Rect,
+        workspace: &mut Workspace,
+        session: &Session,
+        actions: &mut Actions,
+    ) {
         let area = below_labels(area, session.shown.as_ref().map_or(1, |shown| shown.status.runs.len())).shrink(10.0);
         if !area.is_positive() {
             return;
@@ -44,25 +56,16 @@ impl Panels {
                 match &session.shown {
                     Some(shown) => {
                         self.energy_warning(ui, shown, actions);
-                        self.offer_to_frame(ui, shown, session.pictures.size(), actions);
+                        offer_to_frame(ui, workspace, shown, session.pictures.size(), actions);
                     }
                     None if session.opening.is_some() => {}
                     None if ui.vertical_centered(|ui| main_button(ui, "Pick a scene from the gallery", "")).inner => {
-                        self.sheet = Some(Sheet::Gallery);
+                        workspace.sheet = Some(Sheet::Gallery);
                     }
                     None => {}
                 }
             });
         });
-    }
-
-    fn offer_to_frame(&self, ui: &mut Ui, shown: &Shown, size: [u32; 2], actions: &mut Actions) {
-        if self.section != Some(Section::Design) && shown.is_out_of_view(size) {
-            let headline = RichText::new("The bodies are out of view").color(theme::ACCENT);
-            let chip = egui::Button::new(headline).right_text("Frame them").fill(theme::RAISED);
-            let clicked = ui.vertical_centered(|ui| ui.add(chip).clicked()).inner;
-            actions.extend(clicked.then_some(Action::Camera(CameraMove::Frame)));
-        }
     }
 
     fn energy_warning(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
@@ -91,6 +94,15 @@ impl Panels {
                 actions.extend([Action::Configure(fix.settings), Action::Restart, Action::Play(true)]);
             }
         });
+    }
+}
+
+fn offer_to_frame(ui: &mut Ui, workspace: &Workspace, shown: &Shown, size: [u32; 2], actions: &mut Actions) {
+    if workspace.section != Some(Section::Design) && shown.is_out_of_view(size) {
+        let headline = RichText::new("The bodies are out of view").color(theme::ACCENT);
+        let chip = egui::Button::new(headline).right_text("Frame them").fill(theme::RAISED);
+        let clicked = ui.vertical_centered(|ui| ui.add(chip).clicked()).inner;
+        actions.extend(clicked.then_some(Action::Camera(CameraMove::Frame)));
     }
 }
 

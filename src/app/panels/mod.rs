@@ -1,4 +1,6 @@
 //! The layout of the window, and what is open in it. Nothing here changes the session: it only makes actions.
+//!
+//! Each panel keeps its own state and uses only the panels inside it. What they share is the [`Workspace`].
 
 mod bookmarks;
 mod camera;
@@ -6,6 +8,7 @@ mod capture;
 mod compare;
 mod controls;
 mod designer;
+mod drawing;
 mod file_dialog;
 mod gallery;
 mod keys;
@@ -15,6 +18,7 @@ mod messages;
 mod orbit_sketch;
 mod overlay;
 mod overview;
+mod panes;
 mod physics;
 mod plots;
 mod preferences;
@@ -23,101 +27,84 @@ mod timeline;
 mod tools;
 mod top_bar;
 mod viewport;
+mod workspace;
 
-use egui::{Context, Frame, Margin, Panel, Rect, Ui, ViewportCommand};
+use egui::{Context, Frame, Margin, Painter, Panel, Rect, TextureId, Ui, ViewportCommand};
 
 use super::action::{Action, Actions};
 use super::engine::Watched;
 use super::session::{Session, Shown};
-use super::widgets::{icon_button, theme};
-use crate::settings::Plot;
+use super::widgets::{modal, theme};
 #[cfg(test)]
 pub use gallery::thumbnails;
-use side::Section;
-
-/// What takes the whole window's attention.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Sheet {
-    Gallery,
-    Keys,
-    Preferences,
-    Notices,
-}
+use workspace::{Section, Sheet, Workspace};
 
 #[derive(Default)]
 pub struct Panels {
-    /// The part of the side panel that is open, beyond its three controls.
-    section: Option<Section>,
-    sheet: Option<Sheet>,
-    /// The plot under the picture.
-    plot: Option<Plot>,
-    presenting: bool,
-    shows_cells: bool,
-    /// What this frame's panels have asked to be measured.
-    watched: Watched,
+    pub workspace: Workspace,
+    side: side::SidePanel,
+    bookmarks: bookmarks::BookmarkMenu,
+    messages: messages::Messages,
     /// The scene that the rest of this is about.
     opening_number: Option<u64>,
     window_title: String,
-    lesson: lesson::Reader,
-    designer: designer::Designer,
-    comparison: compare::Draft,
-    tools: tools::Tools,
-    capture: capture::Form,
-    gallery: gallery::Gallery,
-    /// Whether the explanation of a large energy error is folded away.
-    warning_folded: bool,
-    bookmark_name: String,
-    pub dialog: file_dialog::FileDialog,
 }
 
 impl Panels {
     /// Lays out everything but the picture, and returns the place for that.
     pub fn show(&mut self, ui: &mut Ui, session: &Session, actions: &mut Actions) -> Rect {
         let context = ui.ctx().clone();
-        self.watched = Watched { tree_cells: self.shows_cells, ..Watched::default() };
+        self.workspace.watched = Watched { tree_cells: self.workspace.shows_cells, ..Watched::default() };
         self.follow_scene(&context, session.shown.as_ref());
         self.follow_window(&context, session, actions);
-        self.read_keys(&context, session, actions);
+        keys::read(&context, &mut self.workspace, &mut self.side.lesson, session, actions);
         let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
-        if !self.presenting {
-            Panel::top("top bar").frame(frame(10, 6)).show(ui, |ui| self.top_bar(ui, session));
+        if !self.workspace.presenting {
+            Panel::top("top bar").frame(frame(10, 6)).show(ui, |ui| top_bar::show(ui, &mut self.workspace, session));
         }
         if let Some(shown) = &session.shown {
-            if !self.presenting {
-                Panel::bottom("timeline").frame(frame(10, 8)).show(ui, |ui| self.timeline(ui, session, shown, actions));
+            if !self.workspace.presenting {
+                Panel::bottom("timeline")
+                    .frame(frame(10, 8))
+                    .show(ui, |ui| timeline::show(ui, &mut self.bookmarks, session, shown, actions));
                 let side = Panel::right("side").resizable(false).exact_size((0.47 * ui.available_width()).min(348.0));
-                side.frame(frame(0, 0)).show(ui, |ui| self.side_panel(ui, session, shown, actions));
+                side.frame(frame(0, 0)).show(ui, |ui| self.side.show(ui, &mut self.workspace, session, shown, actions));
             }
-            if let Some(plot) = self.plot {
+            if let Some(plot) = self.workspace.plot {
                 let dock = Panel::bottom("plot").resizable(false).exact_size((0.36 * ui.available_height()).max(130.0));
-                dock.frame(frame(10, 6)).show(ui, |ui| self.plot_dock(ui, plot, shown, actions));
+                dock.frame(frame(10, 6)).show(ui, |ui| plots::dock(ui, &mut self.workspace, plot, shown, actions));
             }
         }
         let area = ui.available_rect_before_wrap();
         ui.painter().rect_filled(area, 0.0, egui::Color32::BLACK);
         if let Some(shown) = &session.shown {
-            self.steer(ui, area, session, shown, actions);
+            viewport::steer(ui, area, &self.workspace, &mut self.side, session, shown, actions);
         }
-        self.messages(&context, area, session, actions);
+        self.messages.show(&context, area, &mut self.workspace, session, actions);
         self.show_sheet(&context, session, actions);
-        self.dialog.show(&context, actions);
-        if self.watched != session.watched {
-            actions.push(Action::Watch(self.watched));
+        self.workspace.dialog.show(&context, actions);
+        if self.workspace.watched != session.watched {
+            actions.push(Action::Watch(self.workspace.watched));
         }
         area
     }
 
+    /// Paints in the whole of the painter's clip rectangle.
+    pub fn paint_picture(&self, painter: &Painter, session: &Session, pictures: [TextureId; 2]) {
+        overlay::paint(painter, &self.workspace, &self.side, session, pictures);
+    }
+
     fn show_sheet(&mut self, context: &Context, session: &Session, actions: &mut Actions) {
-        let stays_open = match self.sheet {
+        let stays_open = match self.workspace.sheet {
             None => return,
-            Some(Sheet::Gallery) => modal(context, "Gallery", 1080.0, |ui| self.gallery.show(ui, actions)),
+            Some(Sheet::Gallery) => modal(context, "Gallery", 1080.0, |ui| self.workspace.gallery.show(ui, actions)),
             Some(Sheet::Keys) => modal(context, "Mouse and keys", 760.0, keys::list),
             Some(Sheet::Preferences) => {
                 modal(context, "Preferences", 440.0, |ui| preferences::show(ui, session, actions))
             }
             Some(Sheet::Notices) => modal(context, "Notices", 620.0, |ui| messages::log(ui, session)),
         };
-        self.sheet = self.sheet.filter(|_| stays_open);
+        self.workspace.sheet = self.workspace.sheet.filter(|_| stays_open);
     }
 
     /// Starts afresh when another scene has been opened.
@@ -130,12 +117,12 @@ impl Panels {
         if self.opening_number.replace(shown.opening_number) == Some(shown.opening_number) {
             return;
         }
-        if std::mem::take(&mut self.lesson).has_begun() {
-            (self.plot, self.shows_cells) = (None, false);
+        if std::mem::take(&mut self.side.lesson).has_begun() {
+            (self.workspace.plot, self.workspace.shows_cells) = (None, false);
         }
-        self.section.take_if(|section| matches!(section, Section::Design | Section::Trace | Section::Throw));
-        self.comparison = compare::Draft::default();
-        self.warning_folded = shown.scene.lesson.is_some();
+        self.workspace.section.take_if(|section| matches!(section, Section::Design | Section::Trace | Section::Throw));
+        self.side.comparison = compare::ComparisonForm::default();
+        self.messages.warning_folded = shown.scene.lesson.is_some();
     }
 
     /// Takes dropped files, applies the text size, and remembers the window's size.
@@ -150,7 +137,9 @@ impl Panels {
             context.set_zoom_factor(zoom);
         }
         let viewport = context.input(|input| input.viewport().clone());
-        if let Some(inner) = viewport.inner_rect.filter(|_| !self.presenting && viewport.fullscreen != Some(true)) {
+        if let Some(inner) =
+            viewport.inner_rect.filter(|_| !self.workspace.presenting && viewport.fullscreen != Some(true))
+        {
             let mut preferences = session.preferences.clone();
             preferences.maximized = viewport.maximized == Some(true);
             if !preferences.maximized && inner.is_positive() {
@@ -159,28 +148,4 @@ impl Panels {
             actions.extend(Some(preferences.usable()).filter(|it| *it != session.preferences).map(Action::Prefer));
         }
     }
-
-    fn present(&mut self, context: &Context, presenting: bool) {
-        self.presenting = presenting;
-        self.section.take_if(|section| *section == Section::Design);
-        context.send_viewport_cmd(ViewportCommand::Fullscreen(presenting));
-    }
-}
-
-/// A titled box over the dimmed window, which scrolls if it must. Returns whether it stays open.
-fn modal(context: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
-    let room = (context.content_rect().size() - egui::vec2(64.0, 100.0)).max(egui::Vec2::splat(60.0));
-    let frame = theme::card().fill(theme::PANEL).inner_margin(16);
-    let modal =
-        egui::Modal::new(egui::Id::unique(title)).frame(frame).backdrop_color(egui::Color32::from_black_alpha(170));
-    let response = modal.show(context, |ui| {
-        ui.set_width(width.min(room.x));
-        let heading = |ui: &mut Ui| drop(ui.heading(title));
-        if egui::Sides::new().shrink_left().truncate().show(ui, heading, |ui| icon_button(ui, "×", "Close").clicked()).1
-        {
-            ui.close();
-        }
-        egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, contents);
-    });
-    !response.should_close()
 }

@@ -5,7 +5,8 @@ use std::f64::consts::TAU;
 use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, vec2};
 use glam::DVec3;
 
-use super::overlay::{arrow, caption, place_of, scale_bar};
+use super::drawing::{arrow, caption, scale_bar};
+use super::panes::place_of;
 use crate::app::widgets::theme;
 use crate::models::{EncounterPlan, GalaxyPlan};
 use crate::render::Camera;

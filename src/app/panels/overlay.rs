@@ -3,133 +3,91 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, TextureId, Vec2, pos2, vec2};
 use glam::DVec3;
 
-use super::Panels;
-use super::side::Section;
-use super::viewport::{panes, size_of};
+use super::drawing::{INK, MARGIN, caption, scale_bar};
+use super::panes::{panes, place_of, size_in_points};
+use super::side::SidePanel;
+use super::workspace::{Section, Workspace};
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::theme;
 use crate::gravity::Cell;
 use crate::render::{self, Camera, Legend};
-use crate::units::{Dimension, Units};
+use crate::units::Dimension;
 
-const MARGIN: f32 = 16.0;
-const INK: Color32 = Color32::from_rgb(225, 229, 237);
-
-/// Text with a dark edge, which can be read on any picture.
-pub fn caption(painter: &Painter, place: Pos2, anchor: Align2, text: &str, size: f32, color: Color32) {
-    for offset in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
-        painter.text(place + offset, anchor, text, FontId::proportional(size), Color32::from_black_alpha(150));
+pub fn paint(painter: &Painter, workspace: &Workspace, side: &SidePanel, session: &Session, pictures: [TextureId; 2]) {
+    let area = painter.clip_rect();
+    let Some(shown) = session.shown.as_ref().filter(|_| area.is_positive()) else { return };
+    if workspace.section == Some(Section::Design) {
+        return side.designer.paint(painter, shown);
     }
-    painter.text(place, anchor, text, FontId::proportional(size), color);
-}
-
-pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {
-    let back = (from - to).normalized() * (0.4 * from.distance(to)).min(10.0);
-    painter.line_segment([from, to], stroke);
-    painter.line(vec![to + back + 0.5 * back.rot90(), to, to + back - 0.5 * back.rot90()], stroke);
-}
-
-/// Where a point of the scene falls in a pane; `None` if it is behind the camera.
-pub fn place_of(camera: &Camera, pane: Rect, point: DVec3) -> Option<Pos2> {
-    let pixel = camera.project(point, size_of(pane)).filter(|pixel| pixel.abs().max_element() < 1e6)?;
-    Some(pane.min + vec2(pixel.x as f32, pixel.y as f32))
-}
-
-impl Panels {
-    /// Paints in the whole of the painter's clip rectangle.
-    pub fn paint_picture(&self, painter: &Painter, session: &Session, pictures: [TextureId; 2]) {
-        let area = painter.clip_rect();
-        let Some(shown) = session.shown.as_ref().filter(|_| area.is_positive()) else { return };
-        if self.section == Some(Section::Design) {
-            return self.designer.paint(painter, shown);
+    let panes = panes(area, shown.status.runs.len());
+    for (index, (&pane, picture)) in panes.iter().zip(pictures).enumerate() {
+        if let Some(label) = shown.labels.as_ref().map(|labels| &labels[index]) {
+            let size = (1.7 * pane.width() / label.chars().count() as f32).clamp(9.0, 17.0);
+            let middle = pos2(pane.center().x, 0.5 * (area.top() + pane.top()));
+            painter.text(middle, Align2::CENTER_CENTER, label, FontId::proportional(size), theme::PAIR[index]);
         }
-        let panes = panes(area, shown.status.runs.len());
-        for (index, (&pane, picture)) in panes.iter().zip(pictures).enumerate() {
-            if let Some(label) = shown.labels.as_ref().map(|labels| &labels[index]) {
-                let size = (1.7 * pane.width() / label.chars().count() as f32).clamp(9.0, 17.0);
-                let middle = pos2(pane.center().x, 0.5 * (area.top() + pane.top()));
-                painter.text(middle, Align2::CENTER_CENTER, label, FontId::proportional(size), theme::PAIR[index]);
-            }
-            let painter = painter.with_clip_rect(pane);
-            painter.image(picture, pane, Rect::from_min_size(Pos2::ZERO, Vec2::ONE), Color32::WHITE);
-            self.annotate(&painter, index, shown);
-        }
-        if let [left, _] = panes[..] {
-            painter.vline(left.right(), area.y_range(), Stroke::new(2.0, theme::RULE));
-        }
-        scale_bar(painter, panes[0], &shown.camera_for(0, size_of(panes[0])), shown.scene.units);
-        if self.presenting {
-            let clock = shown.scene.units.format(shown.status.clock, Dimension::Time);
+        let painter = painter.with_clip_rect(pane);
+        painter.image(picture, pane, Rect::from_min_size(Pos2::ZERO, Vec2::ONE), Color32::WHITE);
+        annotate(&painter, workspace, index, shown);
+    }
+    if let [left, _] = panes[..] {
+        painter.vline(left.right(), area.y_range(), Stroke::new(2.0, theme::RULE));
+    }
+    scale_bar(painter, panes[0], &shown.camera_for(0, size_in_points(panes[0])), shown.scene.units);
+    if workspace.presenting {
+        let clock = shown.scene.units.format(shown.status.clock, Dimension::Time);
+        caption(painter, pos2(area.right() - MARGIN, panes[0].top() + MARGIN), Align2::RIGHT_TOP, &clock, 22.0, INK);
+        if let Some(bookmark) = session.bookmark_reached().filter(|bookmark| bookmark.time == shown.status.clock) {
             caption(
                 painter,
-                pos2(area.right() - MARGIN, panes[0].top() + MARGIN),
-                Align2::RIGHT_TOP,
-                &clock,
+                area.center_bottom() - vec2(0.0, MARGIN),
+                Align2::CENTER_BOTTOM,
+                &bookmark.name,
                 22.0,
                 INK,
             );
-            if let Some(bookmark) = session.bookmark_reached().filter(|bookmark| bookmark.time == shown.status.clock) {
-                caption(
-                    painter,
-                    area.center_bottom() - vec2(0.0, MARGIN),
-                    Align2::CENTER_BOTTOM,
-                    &bookmark.name,
-                    22.0,
-                    INK,
-                );
-            }
-        }
-        self.tools.paint(painter, self.tool(shown), &panes, shown);
-        if painter.ctx().input(|input| !input.raw.hovered_files.is_empty()) {
-            painter.rect_filled(area, 0.0, Color32::from_black_alpha(170));
-            caption(painter, area.center(), Align2::CENTER_CENTER, "Drop it here to open it", 24.0, INK);
         }
     }
-
-    fn annotate(&self, painter: &Painter, index: usize, shown: &Shown) {
-        let (pane, run) = (painter.clip_rect(), &shown.status.runs[index]);
-        let camera = shown.camera_for(index, size_of(pane));
-        let shot = shown.shot(index, &camera);
-        run.measured
-            .tree_cells
-            .iter()
-            .filter(|cell| self.shows_cells && cell.is_innermost)
-            .for_each(|cell| outline_cell(painter, &camera, cell));
-        for label in render::labels(&shot, size_of(pane)) {
-            let place = pane.min + vec2(label.position.x as f32, label.position.y as f32);
-            if label.needs_ring {
-                painter.circle_stroke(place, 5.0, Stroke::new(1.2, INK));
-            }
-            // A name stands on the side of its body that has room for it.
-            let width = painter.layout_no_wrap(label.text.clone(), FontId::proportional(13.0), INK).size().x;
-            let left = if place.x + width + 10.0 < pane.right() { place.x + 8.0 } else { place.x - 8.0 - width };
-            if pane.contains(place) {
-                caption(
-                    painter,
-                    pos2(left.max(pane.left() + 2.0), place.y - 5.0),
-                    Align2::LEFT_BOTTOM,
-                    &label.text,
-                    13.0,
-                    INK,
-                );
-            }
-        }
-        if let Some(legend) =
-            Legend::new(&run.subject, &shot).filter(|_| index + 1 == shown.status.runs.len() || shown.is_map())
-        {
-            color_bar(painter, &legend);
-        }
+    side.tools.paint(painter, side.tool(workspace, shown), &panes, shown);
+    if painter.ctx().input(|input| !input.raw.hovered_files.is_empty()) {
+        painter.rect_filled(area, 0.0, Color32::from_black_alpha(170));
+        caption(painter, area.center(), Align2::CENTER_CENTER, "Drop it here to open it", 24.0, INK);
     }
 }
 
-pub fn scale_bar(painter: &Painter, pane: Rect, camera: &Camera, units: Units) {
-    let (share, text) = render::scale_bar(camera, units);
-    let start = pane.left_bottom() + vec2(MARGIN, -MARGIN);
-    let end = start + Vec2::X * share as f32 * pane.width();
-    let bar = vec![start - Vec2::Y * 4.0, start, end, end - Vec2::Y * 4.0];
-    painter.line(bar.clone(), Stroke::new(3.5, Color32::from_black_alpha(150)));
-    painter.line(bar, Stroke::new(1.5, INK));
-    caption(painter, start.lerp(end, 0.5) - Vec2::Y * 5.0, Align2::CENTER_BOTTOM, &text, 13.0, INK);
+fn annotate(painter: &Painter, workspace: &Workspace, index: usize, shown: &Shown) {
+    let (pane, run) = (painter.clip_rect(), &shown.status.runs[index]);
+    let camera = shown.camera_for(index, size_in_points(pane));
+    let shot = shown.shot(index, &camera);
+    run.measured
+        .tree_cells
+        .iter()
+        .filter(|cell| workspace.shows_cells && cell.is_innermost)
+        .for_each(|cell| outline_cell(painter, &camera, cell));
+    for label in render::labels(&shot, size_in_points(pane)) {
+        let place = pane.min + vec2(label.position.x as f32, label.position.y as f32);
+        if label.needs_ring {
+            painter.circle_stroke(place, 5.0, Stroke::new(1.2, INK));
+        }
+        // A name stands on the side of its body that has room for it.
+        let width = painter.layout_no_wrap(label.text.clone(), FontId::proportional(13.0), INK).size().x;
+        let left = if place.x + width + 10.0 < pane.right() { place.x + 8.0 } else { place.x - 8.0 - width };
+        if pane.contains(place) {
+            caption(
+                painter,
+                pos2(left.max(pane.left() + 2.0), place.y - 5.0),
+                Align2::LEFT_BOTTOM,
+                &label.text,
+                13.0,
+                INK,
+            );
+        }
+    }
+    if let Some(legend) =
+        Legend::new(&run.subject, &shot).filter(|_| index + 1 == shown.status.runs.len() || shown.is_map())
+    {
+        color_bar(painter, &legend);
+    }
 }
 
 fn color_bar(painter: &Painter, legend: &Legend) {

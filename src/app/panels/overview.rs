@@ -2,61 +2,56 @@
 
 use egui::{RichText, Ui};
 
-use super::file_dialog::Purpose;
-use super::{Panels, plots};
+use super::file_dialog::{FileDialog, Purpose};
+use super::plots;
 use crate::app::action::{Action, Actions, Reading};
 use crate::app::notices::Notice;
 use crate::app::session::{Session, Shown};
-use crate::app::widgets::{Offer, button, heading, note, pick, row, sentence, text_field, theme};
+use crate::app::widgets::{Offer, button, dropdown, heading, note, row, sentence, text_field, theme};
 use crate::settings::Precision;
 use crate::units::{Dimension, Units, grouped, significant};
 
-impl Panels {
-    pub(super) fn overview(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-        let scene = &shown.scene;
-        if !scene.description.is_empty() {
-            ui.label(&scene.description);
-        }
-        if !scene.source.is_empty() {
-            note(ui, &scene.source);
-        }
-        if shown.physics().is_some() {
-            plots::energy_error_strip(ui, shown);
-        } else {
-            let (snapshots, bodies) = (shown.status.checkpoints.len(), grouped(shown.first().bodies.len() as u64));
-            ui.label(format!("Playing back {snapshots} snapshots of {bodies} bodies."));
-        }
-        if scene.file.is_some() && shown.input.is_some() {
-            heading(ui, "How the file is read");
-            self.reading(ui, shown, actions);
-        }
-        if !shown.guesses.is_empty() {
-            heading(ui, "Guesses and notes");
-            shown.guesses.iter().for_each(|guess| note(ui, sentence(guess)));
-        }
+pub fn show(ui: &mut Ui, dialog: &mut FileDialog, shown: &Shown, actions: &mut Actions) {
+    let scene = &shown.scene;
+    if !scene.description.is_empty() {
+        ui.label(&scene.description);
     }
+    if !scene.source.is_empty() {
+        note(ui, &scene.source);
+    }
+    if shown.physics().is_some() {
+        plots::energy_error_strip(ui, shown);
+    } else {
+        let (snapshots, bodies) = (shown.status.checkpoints.len(), grouped(shown.first().bodies.len() as u64));
+        ui.label(format!("Playing back {snapshots} snapshots of {bodies} bodies."));
+    }
+    if scene.file.is_some() && shown.input.is_some() {
+        heading(ui, "How the file is read");
+        reading(ui, dialog, shown, actions);
+    }
+    if !shown.guesses.is_empty() {
+        heading(ui, "Guesses and notes");
+        shown.guesses.iter().for_each(|guess| note(ui, sentence(guess)));
+    }
+}
 
-    fn reading(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-        let (units, tip) = (shown.scene.units, "The units of the file's bare numbers.");
-        let named = Units::NAMED.map(|(name, units)| Offer::new(units, name, unit_list(units)));
-        actions.extend(pick(ui, "Units", tip, &units, named).map(|units| Action::Reread(Reading::Units(units))));
-        let tip = "Any units, as mass,length,speed: for example kg,au,au/day.";
-        let typed = row(ui, "or exactly", tip, |ui| text_field(ui, "Exact units", tip, &unit_list(units), ""));
-        actions.extend(typed.map(|text| match text.parse() {
-            Ok(units) => Action::Reread(Reading::Units(units)),
-            Err(error) => Action::Notify(Notice::error(error)),
-        }));
-        if let Some(columns) = shown.scene.columns() {
-            let tip = "What each column holds, in order, as --columns takes it. Leave it empty to guess again.";
-            let typed = row(ui, "Columns", tip, |ui| text_field(ui, "Column names", tip, columns, ""));
-            actions.extend(typed.map(|columns| Action::Reread(Reading::Columns(columns))));
-        } else if button(
-            ui,
-            "Parameter file…",
-            "Takes units, softenings and the end time from a GADGET parameter file.",
-        ) {
-            self.dialog.ask(ui.ctx(), Purpose::Parameters);
-        }
+fn reading(ui: &mut Ui, dialog: &mut FileDialog, shown: &Shown, actions: &mut Actions) {
+    let (units, tip) = (shown.scene.units, "The units of the file's bare numbers.");
+    let named = Units::NAMED.map(|(name, units)| Offer::new(units, name, unit_list(units)));
+    actions.extend(dropdown(ui, "Units", tip, &units, named).map(|units| Action::Reread(Reading::Units(units))));
+    let tip = "Any units, as mass,length,speed: for example kg,au,au/day.";
+    let typed = row(ui, "or exactly", tip, |ui| text_field(ui, "Exact units", tip, &unit_list(units), ""));
+    actions.extend(typed.map(|text| match text.parse() {
+        Ok(units) => Action::Reread(Reading::Units(units)),
+        Err(error) => Action::Notify(Notice::error(error)),
+    }));
+    if let Some(columns) = shown.scene.columns() {
+        let tip = "What each column holds, in order, as --columns takes it. Leave it empty to guess again.";
+        let typed = row(ui, "Columns", tip, |ui| text_field(ui, "Column names", tip, columns, ""));
+        actions.extend(typed.map(|columns| Action::Reread(Reading::Columns(columns))));
+    } else if button(ui, "Parameter file…", "Takes units, softenings and the end time from a GADGET parameter file.")
+    {
+        dialog.ask(ui.ctx(), Purpose::Parameters);
     }
 }
 

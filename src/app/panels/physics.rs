@@ -2,57 +2,57 @@
 
 use egui::{Align2, FontId, Sense, Ui, vec2};
 
-use super::{Panels, controls};
+use super::controls;
+use super::workspace::Workspace;
 use crate::app::action::{Action, Actions};
 use crate::app::engine::Timing;
 use crate::app::session::Shown;
-use crate::app::widgets::{Number, button, heading, note, offers, switch, theme, tick};
+use crate::app::widgets::{Number, button, checkbox, heading, note, offers, switch, theme};
 use crate::settings::{Precision, Solver};
 use crate::units::{grouped, significant};
 
-impl Panels {
-    pub(super) fn physics(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-        let settings = &shown.scene.simulation;
-        controls::time_step(ui, shown, actions);
-        controls::integrator(ui, shown, actions);
-        controls::solver(ui, shown, actions);
-        if shown.is_on_tree() {
-            controls::theta(ui, shown, actions);
-            self.tree_cells(ui, shown, actions);
-        } else {
-            controls::kernel(ui, shown, actions);
-        }
-        self.force_error(ui, shown);
-        shown.physics().and_then(|physics| physics.solver.note.as_ref()).into_iter().for_each(|text| note(ui, text));
-        let new = switch(
-            ui,
-            "Precision",
-            "The size of the numbers that hold the state.",
-            &settings.precision,
-            offers!(Precision),
-        );
-        controls::configure(shown, actions, new, |settings, precision| settings.precision = precision);
-        let tip =
-            "A drag that is no part of gravity: speeds fall as exp(−damping × time), in the scene's unit of time.";
-        let damping = Number::new("Damping", tip, settings.damping, 0.0..=5.0 / shown.status.pace).allowing(0.0..=1e60);
-        controls::configure(shown, actions, damping.logarithmic().show(ui), |settings, rate| settings.damping = rate);
-        heading(ui, "Speed on this GPU");
-        timing(ui, shown, actions);
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, shown: &Shown, actions: &mut Actions) {
+    let settings = &shown.scene.simulation;
+    controls::time_step(ui, shown, actions);
+    controls::integrator(ui, shown, actions);
+    controls::solver(ui, shown, actions);
+    if shown.is_on_tree() {
+        controls::theta(ui, shown, actions);
+        tree_cells(ui, workspace, shown, actions);
+    } else {
+        controls::kernel(ui, shown, actions);
     }
+    force_error(ui, workspace, shown);
+    shown.physics().and_then(|physics| physics.solver.note.as_ref()).into_iter().for_each(|text| note(ui, text));
+    let new = switch(
+        ui,
+        "Precision",
+        "The size of the numbers that hold the state.",
+        &settings.precision,
+        offers!(Precision),
+    );
+    controls::configure(shown, actions, new, |settings, precision| settings.precision = precision);
+    let tip = "A drag that is no part of gravity: speeds fall as exp(−damping × time), in the scene's unit of time.";
+    let damping = Number::new("Damping", tip, settings.damping, 0.0..=5.0 / shown.status.pace).allowing(0.0..=1e60);
+    controls::configure(shown, actions, damping.logarithmic().show(ui), |settings, rate| settings.damping = rate);
+    heading(ui, "Speed on this GPU");
+    timing(ui, shown, actions);
+}
 
-    pub(super) fn force_error(&mut self, ui: &mut Ui, shown: &Shown) {
-        self.watched.force_error = true;
-        controls::force_error(ui, shown);
-    }
+pub fn force_error(ui: &mut Ui, workspace: &mut Workspace, shown: &Shown) {
+    workspace.watched.force_error = true;
+    controls::force_error(ui, shown);
+}
 
-    pub(super) fn tree_cells(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-        let tip = "The boxes that the tree sorts the bodies into, the largest first.";
-        let Some(on) = tick(ui, "Draw the tree's cells", tip, self.shows_cells && shown.is_on_tree()) else { return };
-        self.shows_cells = on;
-        controls::configure(shown, actions, (on && !shown.is_on_tree()).then_some(Solver::Tree), |it, tree| {
-            it.solver = tree
-        });
-    }
+pub fn tree_cells(ui: &mut Ui, workspace: &mut Workspace, shown: &Shown, actions: &mut Actions) {
+    let tip = "The boxes that the tree sorts the bodies into, the largest first.";
+    let Some(on) = checkbox(ui, "Draw the tree's cells", tip, workspace.shows_cells && shown.is_on_tree()) else {
+        return;
+    };
+    workspace.shows_cells = on;
+    controls::configure(shown, actions, (on && !shown.is_on_tree()).then_some(Solver::Tree), |it, tree| {
+        it.solver = tree
+    });
 }
 
 /// A button that times every way of summing the forces, and a bar for each result.

@@ -3,11 +3,11 @@
 use egui::{Color32, RichText, Ui};
 use egui_plot::{AxisHints, GridMark, Legend, Line, LineStyle, VLine};
 
-use super::Panels;
+use super::workspace::Workspace;
 use crate::analysis::{Axis, Chart};
 use crate::app::action::{Action, Actions, Export};
 use crate::app::session::Shown;
-use crate::app::widgets::{button, icon_button, note, theme, tick};
+use crate::app::widgets::{button, checkbox, icon_button, note, theme};
 use crate::render::{round_down, tick_text, ticks_within};
 use crate::settings::Plot;
 use crate::units::{Units, significant};
@@ -35,56 +35,52 @@ fn round_marks(input: egui_plot::GridInput, spacing: f64) -> Vec<GridMark> {
     ticks_within(input.bounds.into(), step_size).map(|value| GridMark { value, step_size }).collect()
 }
 
-impl Panels {
-    pub(super) fn plot_dock(&mut self, ui: &mut Ui, plot: Plot, shown: &Shown, actions: &mut Actions) {
-        self.watched.rotation_curve = plot == Plot::RotationCurve;
-        let charts = shown.charts(plot);
-        let is_empty = charts.iter().all(Chart::is_empty);
-        let log_id = egui::Id::unique(("logarithmic error", shown.opening_number));
-        // Two integrators may differ by many powers of ten.
-        let mut is_logarithmic = ui.data(|data| data.get_temp(log_id)).unwrap_or(charts.len() > 1);
-        ui.horizontal(|ui| {
-            let title = |plot| Chart::history(plot, &[]).title;
-            let list = egui::ComboBox::from_id_salt("plot").selected_text(title(plot)).width(150.0).show_ui(ui, |ui| {
-                for &plot in Plot::ALL {
-                    ui.selectable_value(&mut self.plot, Some(plot), title(plot)).on_hover_text(plot.description());
-                }
-            });
-            list.response.accessible_name("Plot").on_hover_text(plot.description());
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                if icon_button(ui, "×", "Close the plot").clicked() {
-                    self.plot = None;
-                }
-                if ui
-                    .add_enabled_ui(!is_empty, |ui| {
-                        button(ui, "CSV", "Saves this plot's numbers, in the scene's units.")
-                    })
-                    .inner
-                {
-                    actions.push(Action::Save(Export::Plot(plot)));
-                }
-                let tip = "Shows the size of the error on a logarithmic scale.";
-                if let Some(on) = (plot == Plot::EnergyError).then(|| tick(ui, "log", tip, is_logarithmic)).flatten() {
-                    is_logarithmic = on;
-                    ui.data_mut(|data| data.insert_temp(log_id, on));
-                }
-                let key = match &shown.labels {
-                    Some([solid, dashed]) if charts.iter().any(|chart| chart.curves.len() > 1) => {
-                        format!("Solid: {solid}. Dashed: {dashed}.")
-                    }
-                    _ => plot.description().to_owned(),
-                };
-                let key = ui.painter().layout_no_wrap(key, egui::FontId::proportional(12.0), theme::QUIET);
-                if key.size().x < ui.available_width() {
-                    ui.label(key);
-                }
-            });
+pub fn dock(ui: &mut Ui, workspace: &mut Workspace, plot: Plot, shown: &Shown, actions: &mut Actions) {
+    workspace.watched.rotation_curve = plot == Plot::RotationCurve;
+    let charts = shown.charts(plot);
+    let is_empty = charts.iter().all(Chart::is_empty);
+    let log_id = egui::Id::unique(("logarithmic error", shown.opening_number));
+    // Two integrators may differ by many powers of ten.
+    let mut is_logarithmic = ui.data(|data| data.get_temp(log_id)).unwrap_or(charts.len() > 1);
+    ui.horizontal(|ui| {
+        let title = |plot| Chart::history(plot, &[]).title;
+        let list = egui::ComboBox::from_id_salt("plot").selected_text(title(plot)).width(150.0).show_ui(ui, |ui| {
+            for &plot in Plot::ALL {
+                ui.selectable_value(&mut workspace.plot, Some(plot), title(plot)).on_hover_text(plot.description());
+            }
         });
-        if is_empty {
-            ui.centered_and_justified(|ui| note(ui, why_empty(plot, shown)));
-        } else {
-            draw(ui, plot, &charts, shown, is_logarithmic && plot == Plot::EnergyError);
-        }
+        list.response.accessible_name("Plot").on_hover_text(plot.description());
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if icon_button(ui, "×", "Close the plot").clicked() {
+                workspace.plot = None;
+            }
+            if ui
+                .add_enabled_ui(!is_empty, |ui| button(ui, "CSV", "Saves this plot's numbers, in the scene's units."))
+                .inner
+            {
+                actions.push(Action::Save(Export::Plot(plot)));
+            }
+            let tip = "Shows the size of the error on a logarithmic scale.";
+            if let Some(on) = (plot == Plot::EnergyError).then(|| checkbox(ui, "log", tip, is_logarithmic)).flatten() {
+                is_logarithmic = on;
+                ui.data_mut(|data| data.insert_temp(log_id, on));
+            }
+            let key = match &shown.labels {
+                Some([solid, dashed]) if charts.iter().any(|chart| chart.curves.len() > 1) => {
+                    format!("Solid: {solid}. Dashed: {dashed}.")
+                }
+                _ => plot.description().to_owned(),
+            };
+            let key = ui.painter().layout_no_wrap(key, egui::FontId::proportional(12.0), theme::QUIET);
+            if key.size().x < ui.available_width() {
+                ui.label(key);
+            }
+        });
+    });
+    if is_empty {
+        ui.centered_and_justified(|ui| note(ui, why_empty(plot, shown)));
+    } else {
+        draw(ui, plot, &charts, shown, is_logarithmic && plot == Plot::EnergyError);
     }
 }
 

@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::app::action::{Action, Actions};
 use crate::app::session::Session;
 use crate::app::store::{Preferences, TEXT_SIZES};
-use crate::app::widgets::{Number, note, tick};
+use crate::app::widgets::{Number, checkbox, note};
 use crate::units::significant;
 
 pub fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     );
 
     let tip = "While the picture moves, a slow GPU draws it with fewer pixels. A still picture is always sharp.";
-    let adaptive = tick(ui, "Draw fewer pixels to stay smooth", tip, preferences.adaptive_resolution);
+    let adaptive = checkbox(ui, "Draw fewer pixels to stay smooth", tip, preferences.adaptive_resolution);
     preferences.adaptive_resolution = adaptive.unwrap_or(preferences.adaptive_resolution);
     note(ui, format!("These and the window's size are kept in {}", session.folders.preferences.display()));
     if preferences != session.preferences {

@@ -1,23 +1,17 @@
 //! The side panel: three controls, and the rest one click away.
 
-use egui::{Frame, Margin, Panel, ScrollArea, Ui};
+use egui::{Panel, ScrollArea, Ui};
 
-use super::{Panels, camera, controls, look, overview};
+use super::capture::CaptureForm;
+use super::compare::ComparisonForm;
+use super::designer::Designer;
+use super::lesson::LessonPanel;
+use super::tools::{self, Tool, Tools};
+use super::workspace::{Section, Workspace};
+use super::{camera, controls, look, overview, physics};
 use crate::app::action::{Action, Actions};
 use crate::app::session::{Session, Shown};
-use crate::app::widgets::{Offer, segments};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Section {
-    Physics,
-    Look,
-    Camera,
-    Capture,
-    Design,
-    Compare,
-    Trace,
-    Throw,
-}
+use crate::app::widgets::{Offer, segments, theme};
 
 const SECTIONS: [(Section, &str, &str); 8] = [
     (Section::Physics, "Physics", "The time step, the integrator and the solver."),
@@ -33,71 +27,102 @@ const SECTIONS: [(Section, &str, &str); 8] = [
 /// In a shorter window the rates scroll with the rest.
 const ROOM_FOR_FOOTER: f32 = 420.0;
 
-pub fn padding() -> Frame {
-    Frame::new().inner_margin(Margin::symmetric(14, 10))
+#[derive(Default)]
+pub struct SidePanel {
+    pub lesson: LessonPanel,
+    pub designer: Designer,
+    pub comparison: ComparisonForm,
+    pub tools: Tools,
+    capture: CaptureForm,
 }
 
-impl Panels {
-    pub(super) fn side_panel(&mut self, ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
+impl SidePanel {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        session: &Session,
+        shown: &Shown,
+        actions: &mut Actions,
+    ) {
         if let Some(lesson) = shown.scene.lesson.as_ref().filter(|_| !self.lesson.is_set_aside) {
-            return self.lesson_panel(ui, lesson, session, shown, actions);
+            return self.lesson.show(ui, workspace, lesson, session, shown, actions);
         }
         let has_footer = ui.available_height() > ROOM_FOR_FOOTER;
         if has_footer {
-            Panel::bottom("rates").frame(padding()).show(ui, |ui| overview::rates(ui, session, shown));
+            Panel::bottom("rates").frame(theme::padding()).show(ui, |ui| overview::rates(ui, session, shown));
         }
-        ScrollArea::vertical().id_salt(self.section.map(|section| section as u8)).auto_shrink(false).show(ui, |ui| {
-            padding().show(ui, |ui| {
-                if shown.scene.lesson.is_some() && ui.link("‹ Back to the lesson").clicked() {
-                    (self.lesson.is_set_aside, self.section) = (false, None);
-                }
-                if shown.physics().is_some() {
-                    controls::bodies(ui, session, shown, actions);
-                    controls::softening(ui, shown, actions);
-                    controls::tile_size(ui, session, shown, actions);
+        ScrollArea::vertical().id_salt(workspace.section.map(|section| section as u8)).auto_shrink(false).show(
+            ui,
+            |ui| {
+                theme::padding().show(ui, |ui| {
+                    if shown.scene.lesson.is_some() && ui.link("‹ Back to the lesson").clicked() {
+                        (self.lesson.is_set_aside, workspace.section) = (false, None);
+                    }
+                    if shown.physics().is_some() {
+                        controls::bodies(ui, session, shown, actions);
+                        controls::softening(ui, shown, actions);
+                        controls::tile_size(ui, session, shown, actions);
+                        ui.separator();
+                    }
+                    section_buttons(ui, workspace, actions);
                     ui.separator();
-                }
-                self.section_buttons(ui, actions);
-                ui.separator();
-                self.open_section(ui, session, shown, actions);
-                if !has_footer {
-                    ui.separator();
-                    overview::rates(ui, session, shown);
-                }
-            });
-        });
+                    self.open_section(ui, workspace, session, shown, actions);
+                    if !has_footer {
+                        ui.separator();
+                        overview::rates(ui, session, shown);
+                    }
+                });
+            },
+        );
     }
 
-    fn section_buttons(&mut self, ui: &mut Ui, actions: &mut Actions) {
-        let lit = self.section;
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 3.0;
-            for row in SECTIONS.chunks(4) {
-                let offers = row.iter().map(|&(section, name, tip)| Offer::new(section, name, tip));
-                let Some(clicked) = segments(ui, lit.as_ref(), offers) else { continue };
-                self.section = Some(clicked).filter(|_| lit != Some(clicked));
-                // The sketch hides the run, and stars are hard to catch on the move.
-                if matches!(self.section, Some(Section::Design | Section::Trace)) {
-                    actions.push(Action::Play(false));
-                }
-            }
-        });
+    /// The tool that has the left button, if any does.
+    pub fn tool(&self, workspace: &Workspace, shown: &Shown) -> Option<Tool> {
+        match workspace.section {
+            Some(Section::Trace) => Some(Tool::Trace),
+            Some(Section::Throw) if shown.physics().is_some() => Some(Tool::Throw),
+            _ => self.lesson.is_tracing.then_some(Tool::Trace),
+        }
     }
 
-    fn open_section(&mut self, ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
-        match self.section {
-            None => self.overview(ui, shown, actions),
+    fn open_section(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        session: &Session,
+        shown: &Shown,
+        actions: &mut Actions,
+    ) {
+        match workspace.section {
+            None => overview::show(ui, &mut workspace.dialog, shown, actions),
             Some(Section::Physics | Section::Compare | Section::Throw) if shown.physics().is_none() => {
                 ui.label("This is a playback of saved snapshots. Open one of them as a file to simulate on from it.");
             }
-            Some(Section::Physics) => self.physics(ui, shown, actions),
+            Some(Section::Physics) => physics::show(ui, workspace, shown, actions),
             Some(Section::Look) => look::show(ui, shown, actions),
             Some(Section::Camera) => camera::show(ui, shown, actions),
-            Some(Section::Capture) => self.capture(ui, session, shown, actions),
+            Some(Section::Capture) => self.capture.show(ui, &mut workspace.dialog, session, shown, actions),
             Some(Section::Design) => self.designer.show(ui, shown, actions),
             Some(Section::Compare) => self.comparison.show(ui, shown, actions),
-            Some(Section::Trace) => super::tools::trace(ui, shown, actions),
+            Some(Section::Trace) => tools::trace(ui, shown, actions),
             Some(Section::Throw) => self.tools.throw(ui, shown),
         }
     }
+}
+
+fn section_buttons(ui: &mut Ui, workspace: &mut Workspace, actions: &mut Actions) {
+    let lit = workspace.section;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        for row in SECTIONS.chunks(4) {
+            let offers = row.iter().map(|&(section, name, tip)| Offer::new(section, name, tip));
+            let Some(clicked) = segments(ui, lit.as_ref(), offers) else { continue };
+            workspace.section = Some(clicked).filter(|_| lit != Some(clicked));
+            // The sketch hides the run, and stars are hard to catch on the move.
+            if matches!(workspace.section, Some(Section::Design | Section::Trace)) {
+                actions.push(Action::Play(false));
+            }
+        }
+    });
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
 
-use super::Panels;
+use super::bookmarks::BookmarkMenu;
 use crate::app::action::{Action, Actions};
 use crate::app::engine::Status;
 use crate::app::notices::Notice;
@@ -29,37 +29,32 @@ fn track_end(status: &Status) -> f64 {
     status.start + span * doublings.exp2()
 }
 
-impl Panels {
-    pub(super) fn timeline(&mut self, ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
-        let status = &shown.status;
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            let (symbol, name) =
-                if session.playing || status.goal.is_some() { (PAUSE, "Pause") } else { (PLAY, "Play") };
-            let buttons = [
-                (RESTART, "Restart with these settings", Action::Restart),
-                (symbol, name, Action::Play(name == "Play")),
-                (STEP, "Single step", Action::Step { forward: true }),
-            ];
-            for (symbol, name, action) in buttons {
-                actions.extend(transport_button(ui, symbol, name).then_some(action));
-            }
-            let furthest = status.start + 1e4 * (track_end(status) - status.start);
-            let time =
-                Number::new("Time", "The simulated time. Type one to go there.", status.clock, status.start..=furthest);
-            let time = time.measured(shown.scene.units, Dimension::Time);
-            let typed =
-                ui.allocate_ui(vec2(88.0, ui.spacing().interact_size.y), |ui| time.field(ui, status.clock)).inner;
-            actions.extend(
-                typed.map(|typed| typed.map_or_else(|reason| Action::Notify(Notice::error(reason)), Action::Seek)),
-            );
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.bookmark_menu(ui, session, shown, actions);
-                speed(ui, session, shown, actions);
-                track(ui, session, shown, actions);
-            });
+pub fn show(ui: &mut Ui, bookmarks: &mut BookmarkMenu, session: &Session, shown: &Shown, actions: &mut Actions) {
+    let status = &shown.status;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let (symbol, name) = if session.playing || status.goal.is_some() { (PAUSE, "Pause") } else { (PLAY, "Play") };
+        let buttons = [
+            (RESTART, "Restart with these settings", Action::Restart),
+            (symbol, name, Action::Play(name == "Play")),
+            (STEP, "Single step", Action::Step { forward: true }),
+        ];
+        for (symbol, name, action) in buttons {
+            actions.extend(transport_button(ui, symbol, name).then_some(action));
+        }
+        let furthest = status.start + 1e4 * (track_end(status) - status.start);
+        let time =
+            Number::new("Time", "The simulated time. Type one to go there.", status.clock, status.start..=furthest);
+        let time = time.measured(shown.scene.units, Dimension::Time);
+        let typed = ui.allocate_ui(vec2(88.0, ui.spacing().interact_size.y), |ui| time.field(ui, status.clock)).inner;
+        actions
+            .extend(typed.map(|typed| typed.map_or_else(|reason| Action::Notify(Notice::error(reason)), Action::Seek)));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            bookmarks.show(ui, session, shown, actions);
+            speed(ui, session, shown, actions);
+            track(ui, session, shown, actions);
         });
-    }
+    });
 }
 
 fn transport_button(ui: &mut Ui, symbol: Symbol, name: &str) -> bool {

@@ -2,13 +2,12 @@
 
 use egui::{Align2, Painter, PointerButton, Pos2, Rect, Response, Stroke, Ui};
 
-use super::overlay::caption;
-use super::side::Section;
-use super::viewport::{size_of, to_dvec};
+use super::drawing::{arrow, caption};
+use super::panes::{size_in_points, to_dvec};
 use crate::app::action::{Action, Actions};
 use crate::app::engine::{Lasso, Projectile};
 use crate::app::session::Shown;
-use crate::app::widgets::{Number, Offer, button, main_button, note, offers, pick, theme};
+use crate::app::widgets::{Number, Offer, button, dropdown, main_button, note, offers, theme};
 use crate::models::Preset;
 use crate::units::{Dimension, grouped};
 
@@ -16,6 +15,12 @@ use crate::units::{Dimension, grouped};
 const ORBITAL_ARROW: f64 = 0.25;
 /// Points of an outline that are closer than this add nothing.
 const OUTLINE_STEP: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tool {
+    Trace,
+    Throw,
+}
 
 pub struct Tools {
     /// `None` for a point mass.
@@ -54,7 +59,7 @@ impl Tools {
         ui.label("Press in the picture where it starts, drag the way that it should go, and let go. A longer arrow is faster.");
         let galaxies = offers!(Preset).map(|offer| Offer::new(Some(offer.value), offer.name, offer.tip));
         let kinds = galaxies.chain([Offer::new(None, "point mass", "A single heavy body, like a black hole.")]);
-        self.preset = pick(ui, "What", "What is thrown.", &self.preset, kinds).unwrap_or(self.preset);
+        self.preset = dropdown(ui, "What", "What is thrown.", &self.preset, kinds).unwrap_or(self.preset);
         let whole = shown.total_mass;
         let mass = Number::new(
             "Mass",
@@ -75,7 +80,7 @@ impl Tools {
         &mut self,
         ui: &Ui,
         response: &Response,
-        tool: Option<Section>,
+        tool: Option<Tool>,
         panes: &[Rect],
         shown: &Shown,
     ) -> Option<Action> {
@@ -101,19 +106,19 @@ impl Tools {
         }
         let (run, path) = self.stroke.take()?;
         Some(match tool? {
-            Section::Throw => Action::Throw(self.projectile(run, &path, panes[run], shown)?),
-            _ => Action::Select(Lasso {
+            Tool::Throw => Action::Throw(self.projectile(run, &path, panes[run], shown)?),
+            Tool::Trace => Action::Select(Lasso {
                 run,
                 outline: outline(&path).iter().map(|&at| to_dvec(at - panes[run].min)).collect(),
-                size: size_of(panes[run]),
+                size: size_in_points(panes[run]),
             }),
         })
     }
 
     fn projectile(&self, run: usize, path: &[Pos2], pane: Rect, shown: &Shown) -> Option<Projectile> {
-        let camera = shown.camera_for(run, size_of(pane));
-        let [start, end] =
-            [path.first()?, path.last()?].map(|&point| camera.unproject(to_dvec(point - pane.min), size_of(pane)));
+        let camera = shown.camera_for(run, size_in_points(pane));
+        let [start, end] = [path.first()?, path.last()?]
+            .map(|&point| camera.unproject(to_dvec(point - pane.min), size_in_points(pane)));
         let orbital_speed = (shown.scene.units.gravity() * shown.total_mass / camera.width).sqrt();
         Some(Projectile {
             preset: self.preset,
@@ -124,16 +129,16 @@ impl Tools {
         })
     }
 
-    pub fn paint(&self, painter: &Painter, tool: Option<Section>, panes: &[Rect], shown: &Shown) {
+    pub fn paint(&self, painter: &Painter, tool: Option<Tool>, panes: &[Rect], shown: &Shown) {
         let Some((run, path)) = self.stroke.as_ref().filter(|(run, _)| *run < panes.len()) else { return };
         let stroke = Stroke::new(2.0, theme::WARM);
-        if tool != Some(Section::Throw) {
+        if tool != Some(Tool::Throw) {
             painter.add(egui::Shape::closed_line(outline(path), stroke));
         } else if let (Some(projectile), [start, .., end]) =
             (self.projectile(*run, path, panes[*run], shown), &path[..])
         {
             painter.circle_stroke(*start, 9.0, stroke);
-            super::overlay::arrow(painter, *start, *end, stroke);
+            arrow(painter, *start, *end, stroke);
             let speed = shown.scene.units.format(projectile.velocity.length(), Dimension::Speed);
             caption(painter, *end + egui::vec2(12.0, -8.0), Align2::LEFT_BOTTOM, &speed, 15.0, theme::WARM);
         }

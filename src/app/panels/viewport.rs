@@ -1,68 +1,45 @@
 //! The pointer on the picture: it steers the camera, or works the tool that is open.
 
-use egui::{PointerButton, Rect, Response, Sense, Ui, Vec2};
+use egui::{PointerButton, Rect, Response, Sense, Ui};
 use glam::DVec2;
 
-use super::Panels;
-use super::side::Section;
+use super::panes::{panes, to_dvec};
+use super::side::SidePanel;
+use super::workspace::{Section, Workspace};
 use crate::app::action::{Action, Actions, CameraMove};
 use crate::app::session::{Session, Shown};
 
 const DEGREES_A_POINT: f64 = 0.3;
 const DOUBLINGS_A_POINT: f64 = 1.0 / 220.0;
 
-pub fn to_dvec(vector: Vec2) -> DVec2 {
-    DVec2::new(vector.x.into(), vector.y.into())
-}
-
-/// The area less the strip in which the runs of a comparison are named.
-pub fn below_labels(area: Rect, runs: usize) -> Rect {
-    area.with_min_y((area.top() + if runs > 1 { 30.0 } else { 0.0 }).min(area.bottom()))
-}
-
-/// The place of each run's picture, from left to right.
-pub fn panes(area: Rect, runs: usize) -> Vec<Rect> {
-    let area = below_labels(area, runs);
-    let size = Vec2::new((area.width() / runs as f32).floor(), area.height());
-    (0..runs).map(|run| Rect::from_min_size(area.min + Vec2::X * size.x * run as f32, size)).collect()
-}
-
-/// A pane's size in whole points, which serves a camera as well as its size in pixels does.
-pub fn size_of(pane: Rect) -> [u32; 2] {
-    [pane.width(), pane.height()].map(|side| (side as u32).max(1))
-}
-
-impl Panels {
-    pub(super) fn steer(&mut self, ui: &mut Ui, area: Rect, session: &Session, shown: &Shown, actions: &mut Actions) {
-        let panes = panes(area, shown.status.runs.len());
-        let pixels =
-            [panes[0].width(), panes[0].height()].map(|side| ((side * ui.pixels_per_point()).round() as u32).max(1));
-        if pixels != session.pictures.size() {
-            actions.push(Action::Resize(pixels));
-        }
-        let response = ui.interact(area, egui::Id::unique("picture"), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
-        let is_shifted = ui.input(|input| input.modifiers.shift);
-        let tool = self.tool(shown).filter(|_| !is_shifted);
-        if tool.is_some() && response.hovered() {
-            ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
-        }
-        let mut moves = camera_moves(ui, &response, panes[0].width(), tool.is_some());
-        if self.section == Some(Section::Design) {
-            moves.drain(..).for_each(|movement| self.designer.turn(&movement));
-        }
-        actions.extend(moves.into_iter().map(Action::Camera));
-        actions.extend(self.tools.follow_drag(ui, &response, tool, &panes, shown));
+pub fn steer(
+    ui: &mut Ui,
+    area: Rect,
+    workspace: &Workspace,
+    side: &mut SidePanel,
+    session: &Session,
+    shown: &Shown,
+    actions: &mut Actions,
+) {
+    let panes = panes(area, shown.status.runs.len());
+    let pixels =
+        [panes[0].width(), panes[0].height()].map(|length| ((length * ui.pixels_per_point()).round() as u32).max(1));
+    if pixels != session.pictures.size() {
+        actions.push(Action::Resize(pixels));
     }
-
-    /// The section that has the left button, if any does.
-    pub(super) fn tool(&self, shown: &Shown) -> Option<Section> {
-        let of_lesson = self.lesson.is_tracing.then_some(Section::Trace);
-        let open = self
-            .section
-            .filter(|&section| section == Section::Trace || (section == Section::Throw && shown.physics().is_some()));
-        open.or(of_lesson)
+    let response = ui.interact(area, egui::Id::unique("picture"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
+    let is_shifted = ui.input(|input| input.modifiers.shift);
+    let tool = side.tool(workspace, shown).filter(|_| !is_shifted);
+    if tool.is_some() && response.hovered() {
+        ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
     }
+    let mut moves = camera_moves(ui, &response, panes[0].width(), tool.is_some());
+    if workspace.section == Some(Section::Design) {
+        moves.drain(..).for_each(|movement| side.designer.turn(&movement));
+    }
+    actions.extend(moves.into_iter().map(Action::Camera));
+    actions.extend(side.tools.follow_drag(ui, &response, tool, &panes, shown));
 }
 
 fn camera_moves(ui: &Ui, response: &Response, width: f32, has_tool: bool) -> Vec<CameraMove> {

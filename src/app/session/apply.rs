@@ -1,141 +1,156 @@
 //! Carrying out actions. Any value is either taken or refused with a notice.
 
+use super::refusal::Refusal;
 use super::{SPEEDS, Session, Shown};
 use crate::app::action::{Action, Reading};
-use crate::app::engine::{Command, Input, Opening};
+use crate::app::engine::{Command, Input, Lasso, Opening, Projectile};
 use crate::app::notices::{Notice, Tone};
-use crate::app::store::{Preferences, StoreError};
-use crate::scene::{Scene, SceneError};
-use crate::settings::{Keyframe, SettingError, SimulationSettings, within};
-
-/// Why an action was not carried out.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Refusal {
-    #[error(transparent)]
-    Setting(#[from] SettingError),
-    #[error(transparent)]
-    Scene(#[from] SceneError),
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    #[error(transparent)]
-    Gpu(#[from] crate::gpu::GpuError),
-    #[error(transparent)]
-    Capture(#[from] crate::capture::CaptureError),
-    #[error("{0}")]
-    Because(&'static str),
-}
-
-const NOT_SIMULATED: Refusal =
-    Refusal::Because("A playback only shows its snapshots; open one of them to simulate on from it.");
+use crate::app::store::Preferences;
+use crate::scene::Scene;
+use crate::settings::{CompareSettings, Experiment, FilmSettings, Keyframe, LookSettings, SimulationSettings, within};
 
 impl Session {
     pub fn apply(&mut self, action: Action) {
-        if let Err(refusal) = self.try_to_apply(action) {
-            self.post(Notice::error(refusal));
+        match self.try_to_apply(action) {
+            Ok(()) | Err(Refusal::NoScene) => {}
+            Err(refusal) => self.post(Notice::error(refusal)),
         }
     }
 
-    /// The actions that need no scene.
     fn try_to_apply(&mut self, action: Action) -> Result<(), Refusal> {
         match action {
             Action::Open(name) => self.open(Opening::Input(Input { name, ..Input::default() }, None)),
             Action::Reread(reading) => self.reread(reading),
             Action::Launch(scene) => self.open(Opening::Design(scene)),
+            Action::Vary(assignments) => self.vary(self.shown()?.scene.with(&assignments)?),
+            Action::SetBodies(count) => self.set_bodies(count)?,
+            Action::Compare(compare) => self.compare(compare)?,
+            Action::Experiment(experiment) => self.experiment(experiment)?,
+
             Action::Play(playing) => self.play(playing),
+            Action::Step { forward } => self.step(forward)?,
+            Action::Restart => self.restart()?,
+            Action::Seek(time) => self.seek(time)?,
             Action::SetSpeed(speed) => self.speed = within("speed", speed, SPEEDS).map(|()| speed)?,
-            Action::Resize(size) => self.pictures.resize(size),
-            Action::Watch(watched) if watched == self.watched => {}
-            Action::Watch(watched) => {
-                self.watched = watched;
-                self.engine.send(Command::Watch(watched));
+            Action::Configure(settings) => self.configure(settings)?,
+            Action::Throw(projectile) => self.throw(projectile)?,
+            Action::TimeSolvers => {
+                self.shown()?;
+                self.engine.send(Command::TimeSolvers);
             }
+
+            Action::Camera(movement) => {
+                let size = self.pictures.size();
+                self.shown_mut()?.move_camera(movement, size);
+            }
+            Action::Look(look) => self.set_look(*look)?,
+            Action::Select(lasso) => self.select(lasso)?,
+            Action::ClearSelection => self.shown_mut()?.traced = Default::default(),
+            Action::Resize(size) => self.pictures.resize(size),
+            Action::Watch(watched) => {
+                if std::mem::replace(&mut self.watched, watched) != watched {
+                    self.engine.send(Command::Watch(watched));
+                }
+            }
+
+            Action::AddBookmark(name) => self.add_bookmark(name.trim())?,
             Action::GoToBookmark(index) => self.go_to_bookmark(index),
             Action::StepBookmark { forward } => self.step_bookmark(forward),
             Action::MoveBookmarkUp(index) => self.at_bookmark = self.bookmarks.move_up(index).map(|()| None)?,
             Action::RemoveBookmark(index) => self.at_bookmark = self.bookmarks.remove(index).map(|()| None)?,
+
+            Action::SetFilm(film) => set_film(self.shown_mut()?, *film)?,
+            Action::AddKeyframe(second) => add_keyframe(self.shown_mut()?, second)?,
+            Action::Save(export) => {
+                let shown = self.shown.take().ok_or(Refusal::NoScene)?;
+                let saved = self.save(&shown, export);
+                self.shown = Some(shown);
+                saved?;
+            }
             Action::CancelCapture(path) => {
                 self.captures.iter().filter(|job| job.path == path).for_each(|job| job.cancel())
             }
-            Action::Notify(notice) => self.post(notice),
+
             Action::Prefer(preferences) => self.prefer(preferences),
             Action::SetCaptureFolder(folder) => self.preferences.capture_folder = Some(folder),
+            Action::Notify(notice) => self.post(notice),
             Action::Dismiss(notice) => {
                 self.question.take_if(|question| question.message == notice.text);
                 self.notices.dismiss(|posted| *posted == notice);
-            }
-            action => {
-                let Some(mut shown) = self.shown.take() else { return Ok(()) };
-                let outcome = self.apply_to_scene(action, &mut shown);
-                self.shown = Some(shown);
-                return outcome;
             }
         }
         Ok(())
     }
 
-    fn apply_to_scene(&mut self, action: Action, shown: &mut Shown) -> Result<(), Refusal> {
-        match action {
-            Action::Configure(_) | Action::Throw(_) | Action::Compare(_) if shown.physics().is_none() => {
-                return Err(NOT_SIMULATED);
-            }
-            // These would reach the worker after the new scene, in whose units they mean nothing.
-            Action::Configure(_) | Action::Throw(_) | Action::Seek(_) if self.opening.is_some() => {}
-            Action::Vary(assignments) => self.vary(shown.scene.with(&assignments)?),
-            Action::SetBodies(count) => {
-                let mut scene = shown.scene.clone();
-                scene.bodies = Some(count);
-                self.vary(scene);
-            }
-            Action::Compare(compare) => {
-                let mut scene = shown.scene.clone();
-                scene.compare = compare;
-                scene.compared()?;
-                self.playing = true;
-                self.vary(scene);
-            }
-            Action::Experiment(experiment) => {
-                let mut scene = shown.original.clone();
-                (scene.bodies, scene.compare) = (shown.scene.bodies, experiment.compare.or(scene.compare));
-                self.vary(scene.with_changes(&experiment.set)?);
-            }
-            Action::Step { forward } => {
-                self.playing = false;
-                self.engine.send(Command::Step { forward });
-            }
-            Action::Restart => {
-                self.notices.dismiss(|notice| notice.tone == Tone::Error);
-                self.engine.send(Command::Restart);
-            }
-            Action::Seek(time) => {
-                within("time", time, -1e60..=1e60)?;
-                self.playing = false;
-                self.engine.send(Command::Seek(time));
-            }
-            Action::Configure(settings) => self.configure(shown, settings)?,
-            Action::Throw(projectile) => {
-                self.playing = true;
-                self.engine.send(Command::Throw(projectile));
-            }
-            Action::TimeSolvers => self.engine.send(Command::TimeSolvers),
-            Action::Camera(movement) => shown.move_camera(movement, self.pictures.size()),
-            Action::Look(look) => {
-                look.validate()?;
-                if look.trails != shown.scene.look.trails {
-                    self.engine.send(Command::SetTrails(look.trails));
-                }
-                shown.scene.look = *look;
-            }
-            Action::Select(lasso) => {
-                let (camera, look) = (shown.camera_for(lasso.run, lasso.size), Box::new(shown.scene.look.clone()));
-                self.engine.send(Command::Select { lasso, camera, look });
-            }
-            Action::ClearSelection => shown.traced = Default::default(),
-            Action::AddBookmark(name) => self.add_bookmark(shown, name.trim()),
-            Action::Direct(film) => shown.scene.film = film.validate().map(|()| *film)?,
-            Action::AddKeyframe(second) => add_keyframe(shown, second)?,
-            Action::Save(export) => self.save(shown, export)?,
-            _ => {}
+    fn set_bodies(&mut self, count: usize) -> Result<(), Refusal> {
+        let mut scene = self.shown()?.scene.clone();
+        scene.bodies = Some(count);
+        self.vary(scene);
+        Ok(())
+    }
+
+    fn compare(&mut self, compare: Option<CompareSettings>) -> Result<(), Refusal> {
+        let mut scene = self.simulated()?.scene.clone();
+        scene.compare = compare;
+        scene.compared()?;
+        self.playing = true;
+        self.vary(scene);
+        Ok(())
+    }
+
+    fn experiment(&mut self, experiment: Experiment) -> Result<(), Refusal> {
+        let shown = self.shown()?;
+        let mut scene = shown.original.clone();
+        (scene.bodies, scene.compare) = (shown.scene.bodies, experiment.compare.or(scene.compare));
+        self.vary(scene.with_changes(&experiment.set)?);
+        Ok(())
+    }
+
+    fn step(&mut self, forward: bool) -> Result<(), Refusal> {
+        self.shown()?;
+        self.playing = false;
+        self.engine.send(Command::Step { forward });
+        Ok(())
+    }
+
+    fn restart(&mut self) -> Result<(), Refusal> {
+        self.shown()?;
+        self.notices.dismiss(|notice| notice.tone == Tone::Error);
+        self.engine.send(Command::Restart);
+        Ok(())
+    }
+
+    fn seek(&mut self, time: f64) -> Result<(), Refusal> {
+        self.shown()?;
+        self.check_not_opening()?;
+        within("time", time, -1e60..=1e60)?;
+        self.playing = false;
+        self.engine.send(Command::Seek(time));
+        Ok(())
+    }
+
+    fn throw(&mut self, projectile: Projectile) -> Result<(), Refusal> {
+        self.simulated()?;
+        self.check_not_opening()?;
+        self.playing = true;
+        self.engine.send(Command::Throw(projectile));
+        Ok(())
+    }
+
+    fn set_look(&mut self, look: LookSettings) -> Result<(), Refusal> {
+        let trails = self.shown()?.scene.look.trails;
+        look.validate()?;
+        if look.trails != trails {
+            self.engine.send(Command::SetTrails(look.trails));
         }
+        self.shown_mut()?.scene.look = look;
+        Ok(())
+    }
+
+    fn select(&mut self, lasso: Lasso) -> Result<(), Refusal> {
+        let shown = self.shown()?;
+        let (camera, look) = (shown.camera_for(lasso.run, lasso.size), Box::new(shown.scene.look.clone()));
+        self.engine.send(Command::Select { lasso, camera, look });
         Ok(())
     }
 
@@ -169,12 +184,14 @@ impl Session {
     }
 
     /// The second run of a comparison takes every setting but those in which it differs.
-    fn configure(&mut self, shown: &mut Shown, settings: SimulationSettings) -> Result<(), Refusal> {
+    fn configure(&mut self, settings: SimulationSettings) -> Result<(), Refusal> {
+        let mut scene = self.simulated()?.scene.clone();
+        self.check_not_opening()?;
         settings.validate()?;
-        let mut scene = shown.scene.clone();
         scene.simulation = settings.clone();
         let second = scene.compared()?.map(|second| second.simulation);
         self.engine.send(Command::Configure(std::iter::once(settings).chain(second).collect()));
+        let shown = self.shown_mut()?;
         (shown.labels, shown.scene) = (scene.compare_labels(), scene);
         Ok(())
     }
@@ -186,12 +203,14 @@ impl Session {
         }
     }
 
-    fn add_bookmark(&mut self, shown: &Shown, name: &str) {
+    fn add_bookmark(&mut self, name: &str) -> Result<(), Refusal> {
+        let shown = self.shown()?;
         let name = if name.is_empty() { shown.moment_name() } else { name.to_owned() };
         let mut scene = shown.scene.clone();
         scene.camera = shown.camera.settings();
         let bookmark = Box::new(self.bookmarks.draft(name, scene.title.clone()));
         self.engine.send(Command::Bookmark { bookmark, scene: Box::new(scene) });
+        Ok(())
     }
 
     fn go_to_bookmark(&mut self, index: usize) {
@@ -211,6 +230,12 @@ impl Session {
             None => self.go_to_bookmark(if forward { 0 } else { last }),
         }
     }
+}
+
+fn set_film(shown: &mut Shown, film: FilmSettings) -> Result<(), Refusal> {
+    film.validate()?;
+    shown.scene.film = film;
+    Ok(())
 }
 
 fn add_keyframe(shown: &mut Shown, second: f64) -> Result<(), Refusal> {
@@ -236,6 +261,5 @@ fn add_keyframe(shown: &mut Shown, second: f64) -> Result<(), Refusal> {
             "A film only runs forward, and this moment is out of order with its keyframes. Choose another second, or clear them.",
         ));
     }
-    shown.scene.film = film.validate().map(|()| film.clone())?;
-    Ok(())
+    set_film(shown, film)
 }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::apply::Refusal;
+use super::refusal::Refusal;
 use super::{CaptureJob, Session, Shown};
-use crate::app::action::{Export, Shot};
+use crate::app::action::{CaptureOptions, Export};
 use crate::app::engine::Command;
 use crate::app::notices::Notice;
 use crate::app::store::{StoreError, unused_path, write_bytes};
@@ -23,7 +23,7 @@ impl Session {
         unused_path(self.capture_folder(), title, extension, &in_the_making)
     }
 
-    fn output(&self, shown: &Shown, shot: Shot) -> Result<Output, Refusal> {
+    fn output(&self, shown: &Shown, shot: CaptureOptions) -> Result<Output, Refusal> {
         let mut output = Output::new(self.new_path(&shown.scene.title, shot.extension)?);
         (output.size, output.supersample, output.is_annotated) = (shot.size, shot.supersample, shot.is_annotated);
         output.quality = shot.quality.unwrap_or(output.quality);
@@ -36,7 +36,7 @@ impl Session {
         match export {
             Export::Screenshot => {
                 let [width, height] = self.pictures.size();
-                self.waiting_stills.push(Shot::new([width * shown.status.runs.len() as u32, height], "png"));
+                self.waiting_stills.push(CaptureOptions::new([width * shown.status.runs.len() as u32, height], "png"));
             }
             Export::Still(shot) => self.waiting_stills.push(shot),
             Export::Film(shot) => self.start_film(shown, shot)?,
@@ -72,7 +72,7 @@ impl Session {
         Ok(())
     }
 
-    fn start_film(&mut self, shown: &Shown, shot: Shot) -> Result<(), Refusal> {
+    fn start_film(&mut self, shown: &Shown, shot: CaptureOptions) -> Result<(), Refusal> {
         let (output, scene, gpu) = (self.output(shown, shot)?, shown.as_seen(), self.gpu.clone());
         if !shown.status.changes.is_empty() {
             self.post(Notice::note(
@@ -99,7 +99,7 @@ impl Session {
         self.shown = Some(shown);
     }
 
-    fn start_still(&mut self, shown: &Shown, shot: Shot) -> Result<(), Refusal> {
+    fn start_still(&mut self, shown: &Shown, shot: CaptureOptions) -> Result<(), Refusal> {
         let (output, gpu, runs) = (self.output(shown, shot)?, self.gpu.clone(), shown.status.runs.len());
         let moments = (0..runs).map(|run| self.freeze(shown, run)).collect::<Result<Vec<_>, _>>()?;
         let mut scene = shown.scene.clone();

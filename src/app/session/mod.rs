@@ -7,6 +7,7 @@ mod capture_job;
 mod exports;
 mod listen;
 mod rates;
+mod refusal;
 mod shown;
 mod watcher;
 
@@ -17,8 +18,8 @@ pub use capture_job::CaptureJob;
 pub use shown::Shown;
 
 use super::Start;
-use super::action::Shot;
 use super::engine::{Command, Input, Opening, Watched, Worker};
+use super::action::CaptureOptions;
 use super::notices::{Notice, Notices};
 use super::picture::{Motion, Pictures};
 use super::store::{Bookmark, Bookmarks, Folders, Preferences};
@@ -51,7 +52,7 @@ pub struct Session {
     pub rates: rates::Rates,
     pub captures: Vec<CaptureJob>,
     /// Stills that start when the worker is next idle.
-    waiting_stills: Vec<Shot>,
+    waiting_stills: Vec<CaptureOptions>,
     pub notices: Notices,
     pub preferences: Preferences,
     pub bookmarks: Bookmarks,

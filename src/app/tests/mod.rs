@@ -183,7 +183,7 @@ impl Window {
         };
         let mut harness = Harness::builder().with_size(size).with_step_dt(0.05).build_ui_state(show, None);
         let mut app = App::new(&harness.ctx, &crate::testing::gpu(), home.folders(), start(&home));
-        app.panels.dialog.plain = true;
+        app.panels.workspace.dialog.plain = true;
         app.session.pictures.largest_side = 64;
         app.session.settle();
         app.session.act(Action::Play(false));

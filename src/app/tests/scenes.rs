@@ -1,7 +1,7 @@
 //! Opening, reloading and saving.
 
 use super::*;
-use crate::app::action::{Export, Reading, Shot};
+use crate::app::action::{CaptureOptions, Export, Reading};
 use crate::settings::Plot;
 use crate::units::Units;
 
@@ -70,8 +70,8 @@ fn everything_is_saved_in_the_folder_that_a_notice_names() {
     let exports = [
         Export::Screenshot,
         Export::Screenshot,
-        Export::Still(Shot::new([48, 32], "exr")),
-        Export::Film(Shot::new([64, 36], "gif")),
+        Export::Still(CaptureOptions::new([48, 32], "exr")),
+        Export::Film(CaptureOptions::new([64, 36], "gif")),
         Export::Snapshot("hdf5"),
         Export::Plot(Plot::Energies),
         Export::Scene(None),

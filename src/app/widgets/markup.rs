@@ -6,7 +6,7 @@ use egui::{Color32, FontId, RichText, TextFormat, Ui};
 use super::theme;
 
 #[derive(Debug, PartialEq)]
-enum Block {
+enum TextBlock {
     Paragraph(String),
     Bullet(String),
     Code(String),
@@ -16,12 +16,12 @@ enum Block {
 pub fn markup(ui: &mut Ui, text: &str) {
     for block in blocks(text) {
         match block {
-            Block::Paragraph(text) => drop(ui.add(egui::Label::new(styled(&text)).wrap())),
-            Block::Bullet(text) => drop(ui.horizontal_top(|ui| {
+            TextBlock::Paragraph(text) => drop(ui.add(egui::Label::new(styled(&text)).wrap())),
+            TextBlock::Bullet(text) => drop(ui.horizontal_top(|ui| {
                 ui.label(styled(" •"));
                 ui.add(egui::Label::new(styled(&text)).wrap());
             })),
-            Block::Code(code) => {
+            TextBlock::Code(code) => {
                 egui::Frame::new().fill(theme::SUNKEN).corner_radius(5).inner_margin(7).show(ui, |ui| {
                     ui.take_available_width();
                     ui.add(egui::Label::new(RichText::new(code.trim_end()).monospace()).wrap());
@@ -31,26 +31,26 @@ pub fn markup(ui: &mut Ui, text: &str) {
     }
 }
 
-fn blocks(text: &str) -> Vec<Block> {
+fn blocks(text: &str) -> Vec<TextBlock> {
     let mut blocks = Vec::new();
     // Whether the last block takes the next line.
     let mut open = false;
     for line in text.lines() {
         let words = line.trim();
         match blocks.last_mut().filter(|_| open) {
-            Some(Block::Code(_)) if words.starts_with("```") => open = false,
-            Some(Block::Code(code)) => code.extend([line, "\n"]),
+            Some(TextBlock::Code(_)) if words.starts_with("```") => open = false,
+            Some(TextBlock::Code(code)) => code.extend([line, "\n"]),
             _ if words.is_empty() => open = false,
-            Some(Block::Paragraph(text) | Block::Bullet(text))
+            Some(TextBlock::Paragraph(text) | TextBlock::Bullet(text))
                 if !words.starts_with("- ") && !words.starts_with("```") =>
             {
                 text.extend([" ", words]);
             }
             _ => {
                 blocks.push(match words.strip_prefix("- ") {
-                    Some(item) => Block::Bullet(item.to_owned()),
-                    None if words.starts_with("```") => Block::Code(String::new()),
-                    None => Block::Paragraph(words.to_owned()),
+                    Some(item) => TextBlock::Bullet(item.to_owned()),
+                    None if words.starts_with("```") => TextBlock::Code(String::new()),
+                    None => TextBlock::Paragraph(words.to_owned()),
                 });
                 open = true;
             }
@@ -97,10 +97,10 @@ mod tests {
     #[test]
     fn wrapped_lines_join_and_code_keeps_its_shape() {
         let expected = [
-            Block::Paragraph("one two".into()),
-            Block::Bullet("three four".into()),
-            Block::Code("for tile {\n\n  sum\n".into()),
-            Block::Paragraph("five".into()),
+            TextBlock::Paragraph("one two".into()),
+            TextBlock::Bullet("three four".into()),
+            TextBlock::Code("for tile {\n\n  sum\n".into()),
+            TextBlock::Paragraph("five".into()),
         ];
         assert_eq!(blocks("one\ntwo\n- three\n  four\n```wgsl\nfor tile {\n\n  sum\n```\nfive"), expected);
     }

@@ -48,7 +48,7 @@ macro_rules! offers {
 pub(crate) use offers;
 
 /// A drop-down list that fills its row. Returns a newly picked value.
-pub fn pick<T: PartialEq>(
+pub fn dropdown<T: PartialEq>(
     ui: &mut Ui,
     name: &str,
     tip: &str,
@@ -111,8 +111,8 @@ pub fn switch<T: PartialEq>(
     row(ui, name, tip, |ui| segments(ui, Some(current), offers)).filter(|value| value != current)
 }
 
-/// A tick box. Returns its new state.
-pub fn tick(ui: &mut Ui, name: &str, tip: &str, mut on: bool) -> Option<bool> {
+/// A checkbox. Returns its new state.
+pub fn checkbox(ui: &mut Ui, name: &str, tip: &str, mut on: bool) -> Option<bool> {
     let outlined = |ui: &mut Ui| {
         ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, theme::QUIET);
         ui.checkbox(&mut on, name)
@@ -133,6 +133,24 @@ pub fn main_button(ui: &mut Ui, name: &str, tip: &str) -> bool {
 /// A button that shows a symbol, and gives its name to screen readers and in a tooltip.
 pub fn icon_button(ui: &mut Ui, symbol: &str, name: &str) -> Response {
     ui.add_sized([32.0, ui.spacing().interact_size.y], Button::new(symbol)).accessible_name(name).on_hover_text(name)
+}
+
+/// A titled box over the dimmed window, which scrolls if it must. Returns whether it stays open.
+pub fn modal(context: &egui::Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
+    let room = (context.content_rect().size() - egui::vec2(64.0, 100.0)).max(egui::Vec2::splat(60.0));
+    let frame = theme::card().fill(theme::PANEL).inner_margin(16);
+    let modal =
+        egui::Modal::new(egui::Id::unique(title)).frame(frame).backdrop_color(egui::Color32::from_black_alpha(170));
+    let response = modal.show(context, |ui| {
+        ui.set_width(width.min(room.x));
+        let heading = |ui: &mut Ui| drop(ui.heading(title));
+        if egui::Sides::new().shrink_left().truncate().show(ui, heading, |ui| icon_button(ui, "×", "Close").clicked()).1
+        {
+            ui.close();
+        }
+        egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, contents);
+    });
+    !response.should_close()
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

@@ -106,3 +106,8 @@ fn visuals() -> egui::Visuals {
 pub fn card() -> egui::Frame {
     egui::Frame::new().fill(RAISED).stroke(Stroke::new(1.0, RULE)).corner_radius(7).inner_margin(10)
 }
+
+/// The margin round what the side panel holds.
+pub fn padding() -> egui::Frame {
+    egui::Frame::new().inner_margin(egui::Margin::symmetric(14, 10))
+}
