@@ -119,9 +119,9 @@ def pictures(scale: int) -> Iterator[Case]:
     yield case("photo by speed", f"{galaxies} --color-by speed --show all --annotate")
     yield case("photo supersampled", f"{galaxies} --supersample 3", size="161x91")
     # A tile is at most 4,096 samples wide.
-    yield case("photo in tiles", f"{galaxies} --supersample 2 --width 60", size="2100x96")
-    yield case("sprites in tiles", f"{galaxies} --look sprites --width 60", size="4200x96")
-    yield case("map in tiles", f"{galaxies} --map density --width 60", "x.npy", "4200x64")
+    yield case("photo in tiles", f"{galaxies} --supersample 2 --follow A --width 60", size="2100x96")
+    yield case("sprites in tiles", f"{galaxies} --look sprites --follow A --width 60", size="4200x96")
+    yield case("map in tiles", f"{galaxies} --map density --follow A --width 60", "x.npy", "4200x64")
     yield case("map of density", f"{galaxies} --map density --show all", size="480x400")
     yield case("map of velocity", f"{galaxies} --map velocity --follow A --view edge-on --width 40", size="480x400")
     yield case("map of density as a grid", f"{galaxies} --map density", "x.npy", "128x96")
@@ -129,8 +129,8 @@ def pictures(scale: int) -> Iterator[Case]:
     yield case("trails and labels", "solar-system --at 400.2 --annotate --bits 16")
     yield case("trails from inside", "solar-system --at 400 --width 1 --set camera.elevation=4 --bits 16")
     yield case("trails orthographic", "holmberg-1941 --at 1 --set camera.projection=orthographic")
-    yield case("comparison", f"tails {bodies} --at 30.5 --annotate", size="480x180")
-    yield case("comparison in double precision", "integrators --at 3", size="480x180")
+    yield case("comparison", f"lesson-tails {bodies} --at 30.5 --annotate", size="480x180")
+    yield case("comparison in double precision", "lesson-integrators --at 3", size="480x180")
 
     yield case("film directed", f"film.toml {bodies}", "x_####.png")
     yield case("film directed in part", f"film.toml {bodies} --frames 5..7", "x_####.png")
@@ -138,7 +138,7 @@ def pictures(scale: int) -> Iterator[Case]:
         "film undirected", f"spheres.toml {bodies} --seconds 1 --fps 4 --until 0.105 --turntable 50", "x_####.png"
     )
     yield case("film to its own end", f"plummer {bodies} --set film.until=0.05 --seconds 1 --fps 3", "x_####.png")
-    yield case("film of a comparison", "integrators --seconds 1 --fps 3 --until 2", "x_####.png")
+    yield case("film of a comparison", "lesson-integrators --seconds 1 --fps 3 --until 2", "x_####.png")
 
     size = "--size 320x180"
     series = f"run film.toml {bodies} --until 12 --every 4 --out snapshot.hdf5"
