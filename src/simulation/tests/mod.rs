@@ -1,5 +1,6 @@
 //! Whole runs: known orbits, repeatability, restarts and failures.
 
+mod backwards;
 mod laws;
 
 use std::f64::consts::TAU;
