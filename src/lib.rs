@@ -17,13 +17,19 @@
 //! ```
 
 #![warn(missing_docs, unnameable_types)]
+// For browsers only the core is built, and no front end calls it.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod analysis;
+#[cfg(not(target_family = "wasm"))]
 mod app;
 mod bodies;
+#[cfg(not(target_family = "wasm"))]
 mod capture;
+#[cfg(not(target_family = "wasm"))]
 mod checks;
 mod choice;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod columns;
 mod files;
@@ -50,6 +56,7 @@ mod units;
 pub use analysis::Structure;
 pub use bodies::{Bodies, Population, PopulationKind};
 pub use choice::UnknownChoice;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main;
 pub use formats::{
@@ -61,5 +68,7 @@ pub use gravity::SolverChoice;
 pub use integrators::Integrator;
 pub use scene::{Assignment, Overrides, Scene, SceneError, Setup, from_toml as scene_from_toml, open as open_scene};
 pub use settings::{Kernel, Precision, SettingError, SimulationSettings, Solver};
-pub use simulation::{Checkpoint, Diagnostics, ForceError, Forces, Simulation, SimulationError};
+pub use simulation::{Checkpoint, Diagnostics, ForceError, Forces, SimulationError};
+#[cfg(not(target_family = "wasm"))]
+pub use simulation::Simulation;
 pub use units::{Dimension, UnitError, Units};

@@ -1,7 +1,5 @@
 //! Refusing bodies that cannot be run, before anything is allocated for them.
 
-use std::sync::OnceLock;
-
 use super::SimulationError;
 use crate::bodies::Bodies;
 use crate::gpu::{AdapterClass, Gpu};
@@ -13,8 +11,15 @@ const HOST_BYTES_A_BODY: u64 = 140;
 /// The tree, which is the larger solver, and the renderer.
 const GPU_BYTES_A_BODY: u64 = 250;
 
+/// A page can address no more than this.
+#[cfg(target_family = "wasm")]
 fn host_memory() -> u64 {
-    static BYTES: OnceLock<u64> = OnceLock::new();
+    usize::MAX as u64
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn host_memory() -> u64 {
+    static BYTES: std::sync::OnceLock<u64> = std::sync::OnceLock::new();
     *BYTES.get_or_init(|| {
         let Ok(mut system) = sysinfo::System::new() else {
             return u64::MAX;

@@ -50,7 +50,7 @@ impl Force for Drag {
     }
 }
 
-/// Ages every body, notes where it was, and moves one more into the second population each step.
+/// Ages every body, notes where it was, and moves one more into the first population each step.
 struct Ageing;
 
 impl Operator for Ageing {
@@ -67,7 +67,7 @@ impl Operator for Ageing {
                     ages[body] += dt;
                     places[body] = vec4f(positions[body].xyz - positions[0].xyz, 0.0);
                 }
-                populations[turns] = 1u;
+                populations[turns] = 0u;
                 turns += 1u;
             }";
         let dt = gpu.uniform("dt", &((dt / buffers.frame.time()) as f32))?;
@@ -81,7 +81,7 @@ impl Operator for Ageing {
         let turn = turns[0] as usize;
         turns[0] += 1;
         let Some(Values::Integers(populations)) = state.columns.get_mut(&POPULATION) else { panic!() };
-        populations[turn] = 1;
+        populations[turn] = 0;
         let Some(Values::Scalars(ages)) = state.columns.get_mut(&AGE) else { panic!() };
         ages.iter_mut().for_each(|age| *age += dt);
         let places = state.positions.iter().map(|position| position - state.positions[0]).collect();
@@ -120,7 +120,7 @@ fn both_engines_add_the_force_and_run_the_operator() {
         assert_eq!(simulation.notices(), [""; 0], "the guard must not blame the driver for the drag");
         simulation.step(5).unwrap();
         assert!((ages(&simulation.system)[7] - 7.05).abs() < 1e-5);
-        assert_eq!(simulation.bodies().unwrap().population_of[..6], [1, 1, 1, 1, 1, 0]);
+        assert_eq!(simulation.bodies().unwrap().population_of[..6], [0, 0, 0, 0, 0, 1]);
         let columns = simulation.system.columns().block_on().unwrap();
         assert_eq!(columns.get(&TURNS), Some(&Values::Integers(vec![5])));
         let Some(Values::Vectors(places)) = columns.get(&LAST_PLACE).cloned() else { panic!() };
@@ -168,7 +168,7 @@ fn columns_outlive_a_throw_and_a_change_of_precision() {
     joined.step(1).block_on().unwrap();
     let ages = ages(&joined);
     assert!((ages[300] - 300.03).abs() < 1e-3 && ages[301..] == [0.01; 2], "{:?}", &ages[300..]);
-    assert_eq!(joined.bodies().block_on().unwrap().population_of[..4], [1, 1, 1, 0]);
+    assert_eq!(joined.bodies().block_on().unwrap().population_of[..4], [0, 0, 0, 1]);
 }
 
 #[test]
