@@ -68,7 +68,7 @@ pub use gravity::SolverChoice;
 pub use integrators::Integrator;
 pub use scene::{Assignment, Overrides, Scene, SceneError, Setup, from_toml as scene_from_toml, open as open_scene};
 pub use settings::{Kernel, Precision, SettingError, SimulationSettings, Solver};
-pub use simulation::{Checkpoint, Diagnostics, ForceError, Forces, SimulationError};
 #[cfg(not(target_family = "wasm"))]
 pub use simulation::Simulation;
+pub use simulation::{Checkpoint, Diagnostics, ForceError, Forces, SimulationError};
 pub use units::{Dimension, UnitError, Units};

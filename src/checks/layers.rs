@@ -83,7 +83,8 @@ fn the_core_needs_no_thread_clock_or_disk_of_the_systems() {
     let needs_disk = ["fs::", "File::", ".exists()", ".is_file()", ".is_dir()", ".read_dir()", ".canonicalize()"];
     for (module, path, text) in sources().into_iter().filter(|(module, ..)| !FRONT_ENDS.contains(&&**module)) {
         for call in needs_system.iter().chain(needs_disk.iter().filter(|_| module != "files")) {
-            let is_word = |(place, _): (usize, _)| call.starts_with('.') || !text[..place].ends_with(char::is_alphanumeric);
+            let is_word =
+                |(place, _): (usize, _)| call.starts_with('.') || !text[..place].ends_with(char::is_alphanumeric);
             assert!(!text.match_indices(call).any(is_word) || path == "gpu/sabotage", "{path} uses {call}");
         }
         assert!(!text.contains("Instant") || text.contains("web_time::Instant"), "{path} uses the system's clock");

@@ -18,8 +18,8 @@ pub use capture_job::CaptureJob;
 pub use shown::Shown;
 
 use super::Start;
-use super::engine::{Command, Input, Opening, Watched, Worker};
 use super::action::CaptureOptions;
+use super::engine::{Command, Input, Opening, Watched, Worker};
 use super::notices::{Notice, Notices};
 use super::picture::{Motion, Pictures};
 use super::store::{Bookmark, Bookmarks, Folders, Preferences};

@@ -1,5 +1,7 @@
 //! What goes wrong minutes before a lecture.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use super::*;
 use crate::app::action::Export;
 use crate::testing::own_gpu;
@@ -45,6 +47,24 @@ fn a_lost_device_is_replaced_and_the_run_goes_on_from_its_checkpoint() {
         "{:?}",
         session.told()
     );
+}
+
+#[test]
+fn a_panic_in_the_worker_is_not_blamed_on_the_gpu_and_another_scene_can_be_opened() {
+    static IS_DUE: AtomicBool = AtomicBool::new(false);
+    // The worker calls this after each event.
+    let wake = Arc::new(|| assert!(!IS_DUE.swap(false, Ordering::Relaxed), "a fault of ours"));
+    let (home, gpu) = (Home::new(), crate::testing::gpu());
+    let mut session = Session::new(&gpu, home.folders(), start(&home.write("scene.toml", CLUSTERS), &[]), wake);
+    session.settle();
+    IS_DUE.store(true, Ordering::Relaxed);
+    session.act(Action::Seek(0.1));
+    assert!(session.errors()[0].contains("Holmberg itself: a fault of ours"), "{:?}", session.errors());
+    assert!(!gpu.is_lost() && !session.playing);
+
+    session.act(Action::Open("figure-eight".into()));
+    session.act(Action::Seek(0.5));
+    assert_eq!((session.seen().status.clock, session.seen().first().bodies.len()), (0.5, 3));
 }
 
 #[test]

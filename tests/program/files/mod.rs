@@ -1,5 +1,6 @@
 //! `run`, `info` and `convert`, and the files that they read and write.
 
+mod backwards;
 mod checkpoints;
 mod faults;
 #[cfg(unix)]
