@@ -42,14 +42,14 @@ struct Paint {
     knot_light: f32,
     knot_size: f32,
     // The mass over that of the heaviest body.
-    heft: f32,
+    relative_mass: f32,
     // How far a blob is drawn out along the flow, in its own widths.
     streak: f32,
     // How far a body may be moved along the flow.
     slide: f32,
 }
 
-struct Traits {
+struct Attributes {
     weight: f32,
     tags: u32,
 }
@@ -61,7 +61,7 @@ struct Traits {
 @group(0) @binding(3) var<storage, read> members: array<u32>;
 @group(0) @binding(4) var<storage, read> positions: array<vec4f>;
 @group(0) @binding(5) var<storage, read> velocities: array<vec4f>;
-@group(0) @binding(6) var<storage, read> traits: array<Traits>;
+@group(0) @binding(6) var<storage, read> attributes: array<Attributes>;
 
 const TRACED = 0x80000000u;
 const TRACED_COLOR = vec3f(2.2, 0.7, 0.1);
@@ -85,13 +85,13 @@ struct Body {
 
 fn load_body(member: u32) -> Body {
     let row = members[member] & ~TRACED;
-    let tags = traits[row].tags;
+    let tags = attributes[row].tags;
     return Body(
         row,
         members[member] >= TRACED,
         positions[row].xyz,
         paints[3u * (tags & 0xffffu) + ((tags >> 16u) & 3u)],
-        traits[row].weight,
+        attributes[row].weight,
         (f32((tags >> 18u) & 63u) + 0.5) / 64.0,
         (tags >> 24u) & 15u,
         (f32(tags >> 28u) + 0.5) / 16.0,
@@ -130,7 +130,7 @@ fn light_of(body: Body) -> f32 {
 
 // Among a few bodies: 1 for the heaviest, and about a third for one a million times lighter.
 fn prominence(body: Body) -> f32 {
-    return max(pow(max(body.paint.heft * body.weight, 1e-12), 1.0 / 12.0), 0.3);
+    return max(pow(max(body.paint.relative_mass * body.weight, 1e-12), 1.0 / 12.0), 0.3);
 }
 
 // Among a few bodies of one kind, each has a colour of its own, unless it outweighs the rest.
@@ -138,7 +138,7 @@ fn own_color(body: Body) -> vec3f {
     if palette.color_by != BY_POPULATION || palette.shown > 16u || palette.traced_light > 0.0 {
         return color_of(body);
     }
-    let is_sun = body.paint.heft * body.weight > 0.99 && body.paint.mass * body.weight > 0.9;
+    let is_sun = body.paint.relative_mass * body.weight > 0.99 && body.paint.mass * body.weight > 0.9;
     return select(palette.ramp[body.row % 16u].rgb, vec3f(1.5, 1.05, 0.45), is_sun);
 }
 

@@ -3,7 +3,7 @@
 // A texel of level l spans 2^l pixels. Each level reaches a few of its own texels past the tile,
 // so wide blobs from outside still fall on it and tiles join without seams.
 
-struct Level {
+struct PyramidLevel {
     // The first texel, counted from the whole picture's corner.
     origin: vec2i,
     size: vec2u,
@@ -15,14 +15,14 @@ struct Level {
 }
 
 struct Pyramid {
-    levels: array<Level, 17>,
+    levels: array<PyramidLevel, 17>,
     // The whole picture's size in pixels.
     picture: vec2f,
     top: u32,
 }
 
 // The place of a texel, counted from the whole picture's corner. Those outside take the nearest.
-fn texel_index(level: Level, texel: vec2i) -> u32 {
+fn texel_index(level: PyramidLevel, texel: vec2i) -> u32 {
     let inside = vec2u(clamp(texel - level.origin, vec2i(0), vec2i(level.size) - 1));
     return level.start + inside.y * level.size.x + inside.x;
 }

@@ -6,7 +6,7 @@
 // The resolved levels above the finest.
 @group(0) @binding(2) var<storage, read_write> resolved: array<vec4f>;
 
-fn row_of_sums(level: Level, texel: vec2i, plane: u32, middle: f32) -> vec4f {
+fn row_of_sums(level: PyramidLevel, texel: vec2i, plane: u32, middle: f32) -> vec4f {
     let left = vec4f(sums[PLANES * texel_index(level, texel - vec2i(1, 0)) + plane]);
     let right = vec4f(sums[PLANES * texel_index(level, texel + vec2i(1, 0)) + plane]);
     return left + middle * vec4f(sums[PLANES * texel_index(level, texel) + plane]) + right;

@@ -9,7 +9,7 @@ use super::overlay::{Area, Overlay, clock_text};
 use super::pane::Pane;
 use super::pipeline::Intake;
 use super::{CaptureError, Output, OutputKind};
-use crate::render::{Camera, Encoding, Format, Legend, MapScale, Provenance, labels};
+use crate::render::{Camera, Encoding, Legend, MapScale, PictureFormat, Provenance, labels};
 use crate::scene::Scene;
 use crate::settings::{LookSettings, MapQuantity, Style};
 use crate::units::{Dimension, significant};
@@ -87,7 +87,7 @@ impl Composer {
             let label = pane.label.clone();
             let (shot, renderer) = pane.shot(camera, &look);
             let (size, subject) = (place.picture.size.into(), renderer.subject().clone());
-            let format = Format { size, supersample: self.output.supersample, encoding: self.encoding };
+            let format = PictureFormat { size, supersample: self.output.supersample, encoding: self.encoding };
             renderer.draw_tiles(&shot, format, |tile, pixels| {
                 between_tiles().and_then(|()| intake.send_tile(place.picture.corner, tile, pixels))
             })?;

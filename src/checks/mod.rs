@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod comparison;
+pub mod fixed_view;
 #[cfg(test)]
 mod layers;
 #[cfg(test)]

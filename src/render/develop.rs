@@ -15,19 +15,19 @@ const GLOW_SIDE: u32 = 512;
 const GLOW_LEVELS: u32 = 6;
 
 /// The stretch for one kind of picture, in the typical surface brightness.
-struct Curve {
+struct ToneCurve {
     /// Faint light is linear up to this, over the square of `look.stretch`.
     toe: f64,
     /// What comes out white.
     white: f64,
 }
 
-const FEW_BODIES: Curve = Curve { toe: 1.0, white: 6.0 };
-const DISCS: Curve = Curve { toe: 2.4, white: 3.6 };
+const FEW_BODIES: ToneCurve = ToneCurve { toe: 1.0, white: 6.0 };
+const DISCS: ToneCurve = ToneCurve { toe: 2.4, white: 3.6 };
 /// Without discs there are no faint tails to bring out, and a halo of stars would look like fog.
-const SPHEROIDS: Curve = Curve { toe: 3.0, white: 18.0 };
+const SPHEROIDS: ToneCurve = ToneCurve { toe: 3.0, white: 18.0 };
 /// A sprite packs its light into a few pixels.
-const SPRITES: Curve = Curve { toe: 4.0, white: 24.0 };
+const SPRITES: ToneCurve = ToneCurve { toe: 4.0, white: 24.0 };
 
 /// How finished pixels are packed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ pub(super) fn shaders() -> [Shader; 4] {
 }
 
 /// A tile's light, and the passes that finish it.
-pub(super) struct Darkroom {
+pub(super) struct PostProcessor {
     /// The tile that the passes work on.
     pub tile: Buffer,
     /// `vec4f` for each sample of the tile.
@@ -91,7 +91,7 @@ pub(super) struct Darkroom {
     glow_level: u32,
 }
 
-impl Darkroom {
+impl PostProcessor {
     /// Room for tiles like this one.
     pub fn new(gpu: &Gpu, largest: &Tile) -> Result<Self, GpuError> {
         let tile = gpu.uniform("tile", largest)?;
@@ -123,7 +123,7 @@ impl Darkroom {
         let look = shot.look;
         let curve = match subject.style(look) {
             _ if subject.sample.is_few => FEW_BODIES,
-            Style::Photo if subject.glows.iter().any(|glow| glow.dust > 0.0) => DISCS,
+            Style::Photo if subject.emissions.iter().any(|emission| emission.dust > 0.0) => DISCS,
             Style::Photo => SPHEROIDS,
             _ => SPRITES,
         };

@@ -1,7 +1,7 @@
 //! The scale of a map: what its numbers mean, and where its colour bar ends.
 
-use super::subject::Glow;
-use super::{Camera, Encoding, Format, Renderer, Shot, Subject, Survey};
+use super::subject::Emission;
+use super::{Camera, Encoding, PictureFormat, Renderer, Shot, Subject, Survey};
 use crate::bodies::quantile;
 use crate::gpu::GpuError;
 use crate::settings::{LookSettings, MapLevel, MapQuantity, SettingError};
@@ -12,20 +12,20 @@ const DENSITY_RANGE: [f64; 2] = [1e-3, 30.0];
 
 /// What a map adds up: the shown bodies' mass, or their number if they are all tracers.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Weighed {
+pub(super) struct MapTotal {
     total: f64,
     is_mass: bool,
 }
 
-impl Weighed {
+impl MapTotal {
     pub fn of(subject: &Subject, look: &LookSettings) -> Self {
-        let mass: f64 = subject.shown(look).map(|(_, glow)| glow.mass).sum();
-        let count = || subject.shown(look).map(|(_, glow)| glow.count).sum::<usize>().max(1) as f64;
+        let mass: f64 = subject.shown(look).map(|(_, emission)| emission.mass).sum();
+        let count = || subject.shown(look).map(|(_, emission)| emission.count).sum::<usize>().max(1) as f64;
         Self { total: if mass > 0.0 { mass } else { count() }, is_mass: mass > 0.0 }
     }
 
-    pub fn share_of(self, glow: &Glow) -> f64 {
-        (if self.is_mass { glow.mass } else { glow.count as f64 }) / self.total
+    pub fn share_of(self, emission: &Emission) -> f64 {
+        (if self.is_mass { emission.mass } else { emission.count as f64 }) / self.total
     }
 }
 
@@ -93,8 +93,8 @@ pub struct MapScale {
 impl MapScale {
     /// The scale for one shot. A range that is not given comes from the start, so it holds through a film.
     pub fn new(subject: &Subject, survey: &Survey, camera: &Camera, look: &LookSettings) -> Self {
-        let weighed = Weighed::of(subject, look);
-        let typical = weighed.total * subject.sample.surface_brightness;
+        let map_total = MapTotal::of(subject, look);
+        let typical = map_total.total * subject.surface_brightness();
         let fitted = || match look.map.quantity {
             MapQuantity::Density => DENSITY_RANGE.map(|factor| factor * typical),
             MapQuantity::Velocity => {
@@ -107,10 +107,10 @@ impl MapScale {
         };
         Self {
             range: given_range(subject, look).ok().flatten().unwrap_or_else(fitted),
-            density_unit: weighed.total / camera.width.powi(2),
+            density_unit: map_total.total / camera.width.powi(2),
             speed_unit: speed_limit(survey),
             faintest: DENSITY_RANGE[0] * typical,
-            is_mass: weighed.is_mass,
+            is_mass: map_total.is_mass,
         }
     }
 }
@@ -118,15 +118,15 @@ impl MapScale {
 impl Subject {
     /// What a reader of a map should know of the bodies in it.
     pub(crate) fn map_notices(&self, look: &LookSettings) -> Vec<String> {
-        let is_left_out = |index: &usize| self.glows[*index].mass > 0.0 && !self.is_shown(look, *index);
+        let is_left_out = |index: &usize| self.emissions[*index].mass > 0.0 && !self.is_shown(look, *index);
         let names: Vec<&str> =
-            (0..self.glows.len()).filter(is_left_out).map(|index| &*self.populations[index].name).collect();
+            (0..self.emissions.len()).filter(is_left_out).map(|index| &*self.populations[index].name).collect();
         let left_out = format!(
             "the map leaves out {}; `--show all` takes in every population",
             names[..names.len().min(8)].join(", ")
         );
         let counted = "the shown bodies are all massless, so the map counts them".to_owned();
-        let notices = [(!names.is_empty()).then_some(left_out), (!Weighed::of(self, look).is_mass).then_some(counted)];
+        let notices = [(!names.is_empty()).then_some(left_out), (!MapTotal::of(self, look).is_mass).then_some(counted)];
         notices.into_iter().flatten().collect()
     }
 }
@@ -140,7 +140,8 @@ impl Renderer {
     ) -> Result<Option<[MapLevel; 2]>, GpuError> {
         let shrink = size[0].max(size[1]).div_ceil(1024);
         let size = size.map(|side| side.div_ceil(shrink));
-        let grid: Vec<[f32; 2]> = self.read(shot, Format { size, supersample: 1, encoding: Encoding::Grid }).await?;
+        let grid: Vec<[f32; 2]> =
+            self.read(shot, PictureFormat { size, supersample: 1, encoding: Encoding::Grid }).await?;
         let scale = MapScale::new(self.subject(), shot.survey, shot.camera, shot.look);
         let densities = || grid.iter().map(|[density, _]| f64::from(*density) * scale.density_unit);
         let range = match shot.look.map.quantity {

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec3, Vec4};
 
 use super::color::{black_body, ramp};
-use super::subject::{Glow, Part, Role};
+use super::subject::{Emission, Role, RoleShare};
 use super::{Shot, Subject, map, youth};
 use crate::bodies::PopulationKind;
 use crate::gpu::{Shader, shader};
@@ -61,7 +61,7 @@ pub(super) struct Paint {
     pub knot_chance: f32,
     pub knot_light: f32,
     pub knot_size: f32,
-    pub heft: f32,
+    pub relative_mass: f32,
     pub streak: f32,
     pub slide: f32,
     padding: [f32; 2],
@@ -77,7 +77,7 @@ pub(super) fn drawing_bodies(shader: Shader) -> Shader {
 }
 
 /// A number that 32-bit arithmetic can multiply without overflow.
-fn tame(value: f64) -> f32 {
+fn bounded_f32(value: f64) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(-1e15, 1e15) as f32 }
 }
 
@@ -89,7 +89,7 @@ impl Lens {
             right: axes.x_axis,
             convergence: if style == Style::Map { 0.0 } else { camera.convergence() as f32 },
             up: axes.y_axis,
-            scale: tame(frame.length / camera.width),
+            scale: bounded_f32(frame.length / camera.width),
             toward: axes.z_axis,
             dot_size: (picture.y as f32 / picture.x as f32 / 1080.0).clamp(1.0 / 1920.0, 1.0 / 1080.0),
             center: frame.position_to_gpu(camera.target()),
@@ -111,7 +111,7 @@ impl Palette {
             drifts: groups.map(|(_, drift)| frame.velocity_to_gpu(drift).extend(0.0)),
             color_by: shot.look.color_by as u32,
             shown,
-            high_speed: tame(speed / shot.bodies.frame.speed),
+            high_speed: bounded_f32(speed / shot.bodies.frame.speed),
             traced_light: if traced > 0 { traced_light } else { 0.0 },
             opacity: shot.look.dust as f32,
             inner_radius: subject.radius_range[0],
@@ -163,26 +163,28 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Pa
     let area = shot.camera.width.powi(2);
     let adaptation = shot.survey.growth_since(&subject.start()).powf(2.0 * look.adaptation);
     let dimming = if is_tracing { UNTRACED_LIGHT } else { 1.0 };
-    let gain = look.exposure.exp2() * adaptation * dimming / (subject.sample.surface_brightness * area);
+    let gain = look.exposure.exp2() * adaptation * dimming / (subject.surface_brightness() * area);
     // Dust and knots would falsify colours that stand for a quantity.
     let is_natural = style == Style::Photo && look.color_by == ColorBy::Population;
-    let weighed = map::Weighed::of(subject, look);
+    let map_total = map::MapTotal::of(subject, look);
     let heaviest = subject.sample.bodies.iter().map(|body| body.mass).fold(0.0, f64::max);
     let youths = youth::by_population(shot.survey);
     let parts = || {
-        subject.populations.iter().zip(&subject.glows).zip(&youths).flat_map(move |((population, glow), &youth)| {
-            Role::ALL.map(|role| (glow, glow.part(population.kind, is_natural.then_some(role)), youth))
-        })
+        subject.populations.iter().zip(&subject.emissions).zip(&youths).flat_map(
+            move |((population, emission), &youth)| {
+                Role::ALL.map(|role| (emission, emission.part(population.kind, is_natural.then_some(role)), youth))
+            },
+        )
     };
     let young_light =
-        |part: &Part| if is_natural && part.kind == PopulationKind::YoungStars { part.light } else { 0.0 };
+        |part: &RoleShare| if is_natural && part.kind == PopulationKind::YoungStars { part.light } else { 0.0 };
     let all_young_light: f64 = parts().map(|(_, part, _)| young_light(&part)).sum();
 
-    let paint = |(glow, part, youth): (&Glow, Part, f64)| {
+    let paint = |(emission, part, youth): (&Emission, RoleShare, f64)| {
         let (kind, count) = (part.kind, part.count.max(1) as f64);
         let is_young = kind == PopulationKind::YoungStars;
         let light = gain * part.light * if is_young { look.young_stars } else { 1.0 };
-        let is_starlight = style == Style::Photo && glow.is_luminous && kind != PopulationKind::Halo;
+        let is_starlight = style == Style::Photo && emission.is_luminous && kind != PopulationKind::Halo;
         let (all_stars, sharp_share) = sharp_stars(kind);
         let (wanted, sharp_share) = (all_stars * part.light, (sharp_share * look.sharp_stars).min(0.9));
         let stars = if is_starlight && sharp_share > 0.0 { wanted.min(count) } else { 0.0 };
@@ -192,20 +194,24 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Pa
         let ([inner_color, outer_color], (width, streak, slide)) = (colors(kind, youth), texture(kind, style));
         Paint {
             inner_color,
-            light: tame(light * (1.0 - sharp_share) / count),
+            light: bounded_f32(light * (1.0 - sharp_share) / count),
             outer_color,
-            dust: if is_natural { tame(youth * part.dust / (area * count)) } else { 0.0 },
-            mass: tame(weighed.share_of(glow) / glow.count as f64),
+            dust: if is_natural { bounded_f32(youth * part.dust / (area * count)) } else { 0.0 },
+            mass: bounded_f32(map_total.share_of(emission) / emission.count as f64),
             // A few bodies are points, and no sample of anything smooth.
-            smoothing: if subject.sample.is_few { 0.0 } else { tame(width * look.smoothing) },
-            star_chance: tame(stars / count),
-            star_light: tame(light * sharp_share / stars),
-            knot_chance: tame(knots / count),
-            knot_light: tame(youth * KNOT_LIGHT * light / knots),
-            knot_size: tame(KNOT_SIZE * glow.radius / shot.bodies.frame.length),
-            heft: if heaviest > 0.0 { tame(glow.mass / glow.count as f64 / heaviest) } else { 1.0 },
+            smoothing: if subject.sample.is_few { 0.0 } else { bounded_f32(width * look.smoothing) },
+            star_chance: bounded_f32(stars / count),
+            star_light: bounded_f32(light * sharp_share / stars),
+            knot_chance: bounded_f32(knots / count),
+            knot_light: bounded_f32(youth * KNOT_LIGHT * light / knots),
+            knot_size: bounded_f32(KNOT_SIZE * emission.radius / shot.bodies.frame.length),
+            relative_mass: if heaviest > 0.0 {
+                bounded_f32(emission.mass / emission.count as f64 / heaviest)
+            } else {
+                1.0
+            },
             streak,
-            slide: if is_natural { tame(slide * glow.radius / shot.bodies.frame.length) } else { 0.0 },
+            slide: if is_natural { bounded_f32(slide * emission.radius / shot.bodies.frame.length) } else { 0.0 },
             padding: [0.0; 2],
         }
     };

@@ -14,7 +14,7 @@ const MARGIN: u32 = 5;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Level {
+pub(super) struct PyramidLevel {
     pub origin: IVec2,
     pub size: UVec2,
     pub start: u32,
@@ -26,7 +26,7 @@ pub(super) struct Level {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Pyramid {
-    pub levels: [Level; LEVELS],
+    pub levels: [PyramidLevel; LEVELS],
     pub picture: Vec2,
     pub top: u32,
     padding: u32,
@@ -113,7 +113,7 @@ impl Splats {
                 Quantum::Flux(step) => (1.0 / step, texels_per_area * step),
             };
             let (first, last) = (first >> index as u32, last >> index as u32);
-            Level {
+            PyramidLevel {
                 origin: first.as_ivec2() - MARGIN as i32,
                 size: last - first + 1 + 2 * MARGIN,
                 start: start(self.capacity, index),

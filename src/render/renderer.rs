@@ -6,11 +6,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use wgpu::Buffer;
 
-use super::develop::{Darkroom, Encoding};
+use super::develop::{Encoding, PostProcessor};
 use super::palette::{Lens, Paint, Palette, paints};
 use super::pyramid::{Splats, clear};
 use super::smoothing::Members;
-use super::splatter::{Photo, Splatted, weigh};
+use super::splatter::{Photo, Splatted, splat_map};
 use super::sprites::{QuadList, Quads, add_to_light};
 use super::subject::Role;
 use super::tiles::{Tile, cut, tile_budget};
@@ -35,7 +35,7 @@ pub struct Shot<'a> {
 
 /// The size and kind of a picture's pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Format {
+pub struct PictureFormat {
     /// Width and height, each from 1 to [`LARGEST_SIDE`](super::LARGEST_SIDE).
     pub size: [u32; 2],
     /// Samples along each side of a pixel, from 1 to [`MOST_SUPERSAMPLING`](super::MOST_SUPERSAMPLING).
@@ -48,7 +48,7 @@ pub struct Format {
 pub struct Renderer {
     gpu: Gpu,
     subject: Arc<Subject>,
-    /// The lens, the palette, the paints and the traits.
+    /// The lens, the palette, the paints and the attributes.
     buffers: [Buffer; 4],
     traced: Vec<usize>,
     members: Option<Members>,
@@ -60,7 +60,7 @@ pub struct Renderer {
 /// The buffers for one size of picture in one style.
 struct Canvas {
     made_for: (Style, [u32; 2], u32),
-    darkroom: Darkroom,
+    post: PostProcessor,
     splatter: Splatter,
     quad_texture: Option<wgpu::TextureView>,
 }
@@ -85,7 +85,7 @@ impl Canvas {
             Style::Map => Splatter::Map(Box::new(Splats::new(gpu, largest.samples(), 1)?)),
             _ => Splatter::None,
         };
-        Ok(Self { made_for, darkroom: Darkroom::new(gpu, largest)?, splatter, quad_texture: None })
+        Ok(Self { made_for, post: PostProcessor::new(gpu, largest)?, splatter, quad_texture: None })
     }
 }
 
@@ -96,7 +96,7 @@ impl Renderer {
             gpu.uniform("lens", &Lens::zeroed())?,
             gpu.uniform("palette", &Palette::zeroed())?,
             gpu.buffer::<Paint>("paints", Role::ALL.len() * subject.populations.len())?,
-            gpu.upload("bodies' traits", &subject.traits)?,
+            gpu.upload("bodies' attributes", &subject.attributes)?,
         ];
         let (gpu, tile_budget) = (gpu.clone(), tile_budget(gpu));
         Ok(Self { gpu, subject, buffers, traced: Vec::new(), members: None, quads: None, canvas: None, tile_budget })
@@ -117,7 +117,8 @@ impl Renderer {
     /// Draws into an `Rgba8Unorm` texture with `COPY_DST` usage. It does not wait for the picture.
     pub fn draw(&mut self, shot: &Shot, target: &wgpu::Texture) -> Result<(), GpuError> {
         let gpu = self.gpu.clone();
-        let format = Format { size: [target.width(), target.height()], supersample: 1, encoding: Encoding::EightBits };
+        let format =
+            PictureFormat { size: [target.width(), target.height()], supersample: 1, encoding: Encoding::EightBits };
         self.draw_tiles(shot, format, |tile, buffer| {
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * tile.stride), ..Default::default() };
             let origin = wgpu::Origin3d { x: tile.origin.x, y: tile.origin.y, z: 0 };
@@ -133,7 +134,7 @@ impl Renderer {
     }
 
     /// Draws a small picture and waits for its pixels, in rows from the top. `P` is as large as one.
-    pub(crate) async fn read<P: Pod>(&mut self, shot: &Shot<'_>, format: Format) -> Result<Vec<P>, GpuError> {
+    pub(crate) async fn read<P: Pod>(&mut self, shot: &Shot<'_>, format: PictureFormat) -> Result<Vec<P>, GpuError> {
         let (gpu, [width, height]) = (self.gpu.clone(), format.size);
         let mut arriving = Vec::new();
         self.draw_tiles(shot, format, |tile, buffer| {
@@ -155,7 +156,7 @@ impl Renderer {
     pub(crate) fn draw_tiles<E: From<GpuError>>(
         &mut self,
         shot: &Shot,
-        format: Format,
+        format: PictureFormat,
         take: impl FnMut(&Tile, &Buffer) -> Result<(), E>,
     ) -> Result<(), E> {
         let gpu = self.gpu.clone();
@@ -166,7 +167,7 @@ impl Renderer {
     pub(crate) fn draw_through<E: From<GpuError>>(
         &mut self,
         shot: &Shot,
-        format: Format,
+        format: PictureFormat,
         mut submit: impl FnMut(&[Dispatch]) -> Result<(), GpuError>,
         mut take: impl FnMut(&Tile, &Buffer) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -179,7 +180,7 @@ impl Renderer {
         let made_for = (style, format.size, format.supersample);
         self.canvas.take_if(|canvas| canvas.made_for != made_for);
         let canvas = get_or_make(&mut self.canvas, || Canvas::new(gpu, made_for, &tiles[0]))?;
-        let Canvas { darkroom, splatter, quad_texture, .. } = canvas;
+        let Canvas { post, splatter, quad_texture, .. } = canvas;
 
         // Each stage is submitted as soon as it is planned, so that the GPU works while the next is.
         let is_splatted = !matches!(splatter, Splatter::None);
@@ -189,18 +190,18 @@ impl Renderer {
         };
         submit(&smoothing)?;
 
-        let [lens_buffer, palette, paint_buffer, traits] = &self.buffers;
+        let [lens_buffer, palette, paint_buffer, attributes] = &self.buffers;
         let lens = Lens::new(shot, style, tiles[0].picture);
         gpu.write(lens_buffer, &[lens])?;
         gpu.write(palette, &[Palette::new(subject, shot, &lens, members.count(), members.traced_count)])?;
         gpu.write(paint_buffer, &paints(subject, shot, members.traced_count > 0))?;
         let BodyBuffers { positions, velocities, .. } = shot.bodies;
-        let buffers = [lens_buffer, palette, paint_buffer, &members.buffer, positions, velocities, traits];
+        let buffers = [lens_buffer, palette, paint_buffer, &members.buffer, positions, velocities, attributes];
         let bodies = Splatted { buffers, spacings: &spacings, count: members.count() };
         if let Splatter::Photo(photo) = splatter {
             submit(&photo.find_dust(gpu, &bodies)?)?;
         }
-        darkroom.prepare(gpu, subject, shot, format.encoding)?;
+        post.prepare(gpu, subject, shot, format.encoding)?;
         let strokes = if style == Style::Map { Vec::new() } else { shot.trails.strokes(shot, members) };
         let list = QuadList { buffers, sprites: if is_splatted { 0 } else { members.count() }, strokes: &strokes };
 
@@ -209,23 +210,23 @@ impl Renderer {
         let overview = (has_bloom && tiles.len() > 1).then(|| tiles[0].overview());
         let passes = overview.iter().map(|tile| (tile, false)).chain(tiles.iter().map(|tile| (tile, true)));
         for (index, (tile, is_kept)) in passes.enumerate() {
-            gpu.write(&darkroom.tile, &[*tile])?;
+            gpu.write(&post.tile, &[*tile])?;
             let mut work = match splatter {
-                Splatter::Photo(photo) => photo.expose(gpu, shot, &bodies, tile, &darkroom.light)?,
-                Splatter::Map(splats) => weigh(gpu, splats, &bodies, tile, &darkroom.light)?,
-                Splatter::None => vec![clear(gpu, &darkroom.light)?],
+                Splatter::Photo(photo) => photo.expose(gpu, shot, &bodies, tile, &post.light)?,
+                Splatter::Map(splats) => splat_map(gpu, splats, &bodies, tile, &post.light)?,
+                Splatter::None => vec![clear(gpu, &post.light)?],
             };
             if list.sprites > 0 || !strokes.is_empty() {
                 let quads = get_or_make(&mut self.quads, || Quads::new(gpu))?;
                 let texture = get_or_make(quad_texture, || quads.texture(gpu, tiles[0].samples()))?;
                 quads.draw(gpu, (subject, shot), &list, tile, texture)?;
-                work.push(add_to_light(gpu, &darkroom.tile, texture, &darkroom.light)?);
+                work.push(add_to_light(gpu, &post.tile, texture, &post.light)?);
             }
-            work.extend(darkroom.bloom.iter().filter(|_| has_bloom && index == 0).cloned());
-            work.extend(is_kept.then(|| darkroom.develop.clone()));
+            work.extend(post.bloom.iter().filter(|_| has_bloom && index == 0).cloned());
+            work.extend(is_kept.then(|| post.develop.clone()));
             submit(&work)?;
             if is_kept {
-                take(tile, &darkroom.pixels)?;
+                take(tile, &post.pixels)?;
             }
         }
         Ok(())

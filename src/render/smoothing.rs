@@ -55,8 +55,8 @@ fn place_among(rows: &[u32], row: usize) -> Option<usize> {
 impl Members {
     /// The bodies of the given populations, with those in the `traced` rows marked.
     pub fn new(gpu: &Gpu, subject: &Subject, populations: Vec<bool>, traced: &[usize]) -> Result<Self, GpuError> {
-        let is_shown = |row: &u32| populations[(subject.traits[*row as usize].tags & 0xffff) as usize];
-        let mut rows: Vec<u32> = (0..subject.traits.len() as u32).into_par_iter().filter(is_shown).collect();
+        let is_shown = |row: &u32| populations[(subject.attributes[*row as usize].tags & 0xffff) as usize];
+        let mut rows: Vec<u32> = (0..subject.attributes.len() as u32).into_par_iter().filter(is_shown).collect();
         let traced: Vec<usize> = traced.iter().filter_map(|&row| place_among(&rows, row)).collect();
         traced.iter().for_each(|&place| rows[place] |= TRACED);
         let buffer = gpu.upload("shown rows", &rows)?;

@@ -113,7 +113,7 @@ impl Photo {
 }
 
 /// The passes that fill `grid` with a map's sums for one tile.
-pub(super) fn weigh(
+pub(super) fn splat_map(
     gpu: &Gpu,
     splats: &Splats,
     bodies: &Splatted,

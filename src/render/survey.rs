@@ -8,18 +8,18 @@ use std::sync::Arc;
 use glam::{DMat3, DVec3, Vec4};
 
 use super::smoothing::gather;
-use super::subject::{Sample, Sampled, Subject, robust_center};
+use super::subject::{BodySample, SampledBody, Subject, robust_center};
 use crate::bodies::{Bodies, quantile};
 use crate::gpu::{BodyBuffers, Gpu, GpuError};
 use crate::settings::Follow;
 
 /// The sampled bodies at one moment. Clones are cheap.
 #[derive(Clone, Debug)]
-pub struct Survey(Arc<Moment>);
+pub struct Survey(Arc<SurveyData>);
 
 #[derive(Debug)]
-struct Moment {
-    sample: Arc<Sample>,
+struct SurveyData {
+    sample: Arc<BodySample>,
     time: f64,
     positions: Vec<DVec3>,
     velocities: Vec<DVec3>,
@@ -57,28 +57,27 @@ impl Subject {
 }
 
 impl Survey {
-    pub(super) fn of_bodies(sample: Arc<Sample>, bodies: &Bodies) -> Self {
+    pub(super) fn of_bodies(sample: Arc<BodySample>, bodies: &Bodies) -> Self {
         let [positions, velocities] =
             [&bodies.positions, &bodies.velocities].map(|all| sample.bodies.iter().map(|body| all[body.row]).collect());
         Self::new(sample, bodies.time, positions, velocities)
     }
 
-    fn new(sample: Arc<Sample>, time: f64, positions: Vec<DVec3>, velocities: Vec<DVec3>) -> Self {
+    fn new(sample: Arc<BodySample>, time: f64, positions: Vec<DVec3>, velocities: Vec<DVec3>) -> Self {
         let drift_of =
             |core: &Vec<usize>| core.iter().map(|&place| velocities[place]).sum::<DVec3>() / core.len().max(1) as f64;
         let drifts = sample.cores.iter().map(drift_of).collect();
-        let mut moment = Moment { sample, time, positions, velocities, centers: Vec::new(), drifts, log_size: 0.0 };
-        let mut centers: Vec<_> = moment.sample.cores.iter().map(|core| (moment.middle_of(core), 0.0)).collect();
-        let lit = moment.sample.bodies.iter().filter(|body| body.is_light).count() as f64;
-        for (body, position) in moment.sample.bodies.iter().zip(&moment.positions).filter(|(body, _)| body.is_light) {
-            if let Some(((center, share), group)) =
-                centers.get_mut(body.group).zip(moment.sample.groups.get(body.group))
+        let mut data = SurveyData { sample, time, positions, velocities, centers: Vec::new(), drifts, log_size: 0.0 };
+        let mut centers: Vec<_> = data.sample.cores.iter().map(|core| (data.middle_of(core), 0.0)).collect();
+        let lit = data.sample.bodies.iter().filter(|body| body.is_light).count() as f64;
+        for (body, position) in data.sample.bodies.iter().zip(&data.positions).filter(|(body, _)| body.is_light) {
+            if let Some(((center, share), group)) = centers.get_mut(body.group).zip(data.sample.groups.get(body.group))
             {
                 *share += 1.0 / lit;
-                moment.log_size += (position.distance(*center) + 0.05 * group.radius).ln() / lit;
+                data.log_size += (position.distance(*center) + 0.05 * group.radius).ln() / lit;
             }
         }
-        Self(Arc::new(Moment { centers, ..moment }))
+        Self(Arc::new(SurveyData { centers, ..data }))
     }
 
     /// The simulated time.
@@ -88,7 +87,7 @@ impl Survey {
 
     /// Where something is. What is not there is taken to be the centre.
     pub fn locate(&self, follow: &Follow) -> DVec3 {
-        let Moment { sample, centers, .. } = &*self.0;
+        let SurveyData { sample, centers, .. } = &*self.0;
         let group = if let Follow::Named(name) = follow { sample.group_named(name) } else { None };
         match (follow, group) {
             (Follow::None, _) => DVec3::ZERO,
@@ -127,7 +126,7 @@ impl Survey {
 
     /// The direction of the angular momentum of the inner part of what is followed; z if it has none.
     pub(super) fn spin(&self, follow: &Follow) -> DVec3 {
-        let Moment { sample, positions, velocities, centers, .. } = &*self.0;
+        let SurveyData { sample, positions, velocities, centers, .. } = &*self.0;
         let mut members = self.extent_of(follow);
         // Of several galaxies, the brightest decides, or their orbit would.
         if members.iter().any(|&place| sample.bodies[place].group != sample.bodies[members[0]].group) {
@@ -167,12 +166,12 @@ impl Survey {
         Some((self.0.log_size - earlier.0.log_size).exp()).filter(|growth| growth.is_normal()).unwrap_or(1.0)
     }
 
-    pub(super) fn sample(&self) -> &Arc<Sample> {
+    pub(super) fn sample(&self) -> &Arc<BodySample> {
         &self.0.sample
     }
 
     /// The sampled body at a place, with its position and velocity.
-    pub(super) fn body(&self, place: usize) -> (Sampled, DVec3, DVec3) {
+    pub(super) fn body(&self, place: usize) -> (SampledBody, DVec3, DVec3) {
         (self.0.sample.bodies[place], self.0.positions[place], self.0.velocities[place])
     }
 
@@ -182,7 +181,7 @@ impl Survey {
     }
 }
 
-impl Moment {
+impl SurveyData {
     /// The centre of mass of a few bodies, and the robust centre of many.
     fn middle_of(&self, places: &[usize]) -> DVec3 {
         let mass: f64 = places.iter().map(|&place| self.sample.bodies[place].mass).sum();

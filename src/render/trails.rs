@@ -7,10 +7,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 
 use super::smoothing::Members;
-use super::subject::Sample;
+use super::subject::BodySample;
 use super::{Shot, Survey};
 
-/// Straight strokes from one moment to the next.
+/// Straight strokes from one waypoint to the next.
 const STROKES: u32 = 4;
 
 /// One straight piece of a trail; see `trails.wgsl`.
@@ -24,7 +24,7 @@ pub(super) struct Stroke {
 }
 
 #[derive(Clone, Debug)]
-struct Moment {
+struct Waypoint {
     time: f64,
     /// The position and velocity of each body that has a trail.
     states: Vec<(DVec3, DVec3)>,
@@ -33,25 +33,25 @@ struct Moment {
 /// Where the bodies have been: all of them if they are few, and otherwise those with names.
 #[derive(Clone, Debug, Default)]
 pub struct Trails {
-    sample: Weak<Sample>,
-    moments: VecDeque<Moment>,
+    sample: Weak<BodySample>,
+    waypoints: VecDeque<Waypoint>,
 }
 
-fn places(sample: &Sample) -> Vec<usize> {
+fn places(sample: &BodySample) -> Vec<usize> {
     if sample.is_few { (0..sample.bodies.len()).collect() } else { sample.names.iter().map(|name| name.0).collect() }
 }
 
-impl Moment {
+impl Waypoint {
     fn of(survey: &Survey) -> Self {
         let state = |place| (survey.body(place).1, survey.body(place).2);
         Self { time: survey.time(), states: places(survey.sample()).into_iter().map(state).collect() }
     }
 
     /// A cubic Hermite curve from here to `next`, for one body.
-    fn towards(&self, next: &Moment, body: usize, fraction: f64) -> DVec3 {
+    fn towards(&self, next: &Waypoint, body: usize, fraction: f64) -> DVec3 {
         let ((start, leaving), (end, arriving)) = (self.states[body], next.states[body]);
         let (step, rest) = (next.time - self.time, 1.0 - fraction);
-        // Where the moments are too far apart to follow the orbit, a straight line misleads less.
+        // Where the waypoints are too far apart to follow the orbit, a straight line misleads less.
         let bend = if (leaving * step).length() < 3.0 * start.distance(end) { fraction * rest } else { 0.0 };
         start.lerp(end, fraction)
             + bend * (rest * (leaving * step - (end - start)) - fraction * (arriving * step - (end - start)))
@@ -59,24 +59,24 @@ impl Moment {
 }
 
 impl Trails {
-    /// Moments kept along a trail. Velocities bend the lines between them.
+    /// Waypoints kept along a trail. Velocities bend the lines between them.
     pub(crate) const MOMENTS: u32 = 400;
 
-    /// The time between the moments that a trail of this length needs.
+    /// The time between the waypoints that a trail of this length needs.
     pub fn interval(length: f64) -> f64 {
         length / f64::from(Self::MOMENTS)
     }
 
-    /// Adds a moment, and forgets what is older than `length`, or later after a rewind.
+    /// Adds a waypoint, and forgets what is older than `length`, or later after a rewind.
     pub fn record(&mut self, survey: &Survey, length: f64) {
         let sample = Arc::downgrade(survey.sample());
         if !self.sample.ptr_eq(&sample) || length <= 0.0 {
-            *self = Self { sample, moments: VecDeque::new() };
+            *self = Self { sample, waypoints: VecDeque::new() };
         }
         let now = survey.time();
-        self.moments.retain(|moment| (now - 1.02 * length..=now).contains(&moment.time));
-        if length > 0.0 && self.moments.back().is_none_or(|last| now - last.time > 0.5 * Self::interval(length)) {
-            self.moments.push_back(Moment::of(survey));
+        self.waypoints.retain(|waypoint| (now - 1.02 * length..=now).contains(&waypoint.time));
+        if length > 0.0 && self.waypoints.back().is_none_or(|last| now - last.time > 0.5 * Self::interval(length)) {
+            self.waypoints.push_back(Waypoint::of(survey));
         }
     }
 
@@ -86,15 +86,15 @@ impl Trails {
         if length <= 0.0 || !self.sample.ptr_eq(&Arc::downgrade(survey.sample())) {
             return Vec::new();
         }
-        let now = Moment::of(survey);
-        let is_recent = |moment: &&Moment| (now.time - length..now.time).contains(&moment.time);
-        let moments: Vec<&Moment> = self.moments.iter().filter(is_recent).chain([&now]).collect();
+        let now = Waypoint::of(survey);
+        let is_recent = |waypoint: &&Waypoint| (now.time - length..now.time).contains(&waypoint.time);
+        let waypoints: Vec<&Waypoint> = self.waypoints.iter().filter(is_recent).chain([&now]).collect();
         let mut strokes = Vec::new();
         for (body, place) in places(survey.sample()).into_iter().enumerate() {
             let Some(member) = members.place_of(survey.body(place).0.row) else {
                 continue;
             };
-            for (pair, step) in moments.windows(2).flat_map(|pair| (0..STROKES).map(move |step| (pair, step))) {
+            for (pair, step) in waypoints.windows(2).flat_map(|pair| (0..STROKES).map(move |step| (pair, step))) {
                 let fractions = [step, step + 1].map(|step| f64::from(step) / f64::from(STROKES));
                 let [start, end] =
                     fractions.map(|f| shot.bodies.frame.position_to_gpu(pair[0].towards(pair[1], body, f)));

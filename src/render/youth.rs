@@ -52,8 +52,8 @@ fn youth_at(alignment: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::checks::fixed_view::ball;
     use crate::render::Subject;
-    use crate::render::measure::ball;
 
     #[test]
     fn a_disc_is_young_and_a_swarm_is_old() {

@@ -1,6 +1,7 @@
 //! Times whole steps on the yardsticks' Plummer sphere, with the force error beside each.
 
 mod cases;
+mod frame;
 mod pictures;
 
 use std::sync::Arc;

@@ -6,10 +6,11 @@ use std::sync::atomic::AtomicBool;
 use pollster::FutureExt;
 use serde::Serialize;
 
+use super::frame::time_frame;
 use super::{Stages, WARM_UP_SECONDS, median_milliseconds};
 use crate::capture::{CaptureError, Output, Shoot, Watch};
 use crate::gpu::{AdapterClass, Gpu};
-use crate::render::{self, Camera, Renderer, Shot, Subject, Trails};
+use crate::render::{Camera, Renderer, Shot, Subject, Trails};
 use crate::run::RunError;
 use crate::scene::{self, Overrides, Scene};
 use crate::settings::FilmSettings;
@@ -73,10 +74,10 @@ pub fn time_pictures(gpu: &Gpu, work: Work, bodies: usize) -> Result<PictureTimi
 
 fn frame(gpu: &Gpu, scene: &Scene) -> Result<(f64, Stages), CaptureError> {
     let bodies = scene.build_for(gpu)?.bodies;
-    let rough = render::time_frame(gpu, &bodies, SIZE, 2)?;
+    let rough = time_frame(gpu, &bodies, SIZE, 2)?;
     // Enough frames that the median one comes after the warm-up.
     let frames = (2.5e3 * WARM_UP_SECONDS / rough.milliseconds).clamp(3.0, 2000.0) as u32;
-    let time = render::time_frame(gpu, &bodies, SIZE, frames)?;
+    let time = time_frame(gpu, &bodies, SIZE, frames)?;
     Ok((time.milliseconds, time.stages.into()))
 }
 

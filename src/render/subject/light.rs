@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::sample::{Sample, Sampled, typical_surface_density};
+use super::sample::{BodySample, SampledBody, typical_surface_density};
 use super::{FEW_BODIES, Group, is_stellar};
 use crate::bodies::{Bodies, PopulationKind, quantile};
 
@@ -19,7 +19,7 @@ const COLD_SHARE: f64 = 0.5;
 
 /// One population's part in a picture.
 #[derive(Clone, Debug, Default)]
-pub(in crate::render) struct Glow {
+pub(in crate::render) struct Emission {
     pub count: usize,
     pub mass: f64,
     /// Whether it is drawn unless the look hides it.
@@ -29,7 +29,7 @@ pub(in crate::render) struct Glow {
     /// Its dust's whole cross-section, in the bodies' length squared.
     pub dust: f64,
     /// For a disc that came without young stars or dust, which of its bodies stand in for them.
-    pub casting: Option<Casting>,
+    pub stand_ins: Option<StandIns>,
     /// The half-mass radius of its bodies about their galaxy's centre.
     pub radius: f64,
 }
@@ -49,17 +49,17 @@ impl Role {
 
 /// The rule by which the coldest bodies of a disc stand in for its young stars and dust.
 #[derive(Clone, Debug)]
-pub(in crate::render) struct Casting {
+pub(in crate::render) struct StandIns {
     /// The direction of the disc's angular momentum in each group.
     spins: Vec<DVec3>,
-    /// Bodies whose orbits are tilted less than this are cast.
+    /// Bodies whose orbits are tilted less than this stand in.
     most_tilt: f64,
     /// How many bodies have each role.
     pub counts: [usize; 3],
 }
 
 /// The bodies of a population that are drawn alike.
-pub(in crate::render) struct Part {
+pub(in crate::render) struct RoleShare {
     pub kind: PopulationKind,
     pub count: usize,
     pub light: f64,
@@ -74,21 +74,26 @@ fn tilt(bodies: &Bodies, row: usize, group: &Group, spin: DVec3) -> f64 {
         .dot(spin)
 }
 
-impl Glow {
-    pub(super) fn role_of(&self, bodies: &Bodies, row: usize, sample: &Sample, group: usize) -> Role {
-        let is_cold = |casting: &&Casting| {
-            let place = sample.groups.get(group).zip(casting.spins.get(group));
-            place.is_some_and(|(group, spin)| tilt(bodies, row, group, *spin) <= casting.most_tilt)
+impl Emission {
+    pub(super) fn role_of(&self, bodies: &Bodies, row: usize, sample: &BodySample, group: usize) -> Role {
+        let is_cold = |stand_ins: &&StandIns| {
+            let place = sample.groups.get(group).zip(stand_ins.spins.get(group));
+            place.is_some_and(|(group, spin)| tilt(bodies, row, group, *spin) <= stand_ins.most_tilt)
         };
         // Not all of them, or a perfectly flat disc would have no old stars.
-        self.casting.as_ref().filter(is_cold).map_or(Role::Itself, |_| Role::ALL[row % 3])
+        self.stand_ins.as_ref().filter(is_cold).map_or(Role::Itself, |_| Role::ALL[row % 3])
     }
 
     /// The bodies in one role; or all of them, in pictures that have no stand-ins.
-    pub fn part(&self, kind: PopulationKind, role: Option<Role>) -> Part {
-        let Some((casting, role)) = self.casting.as_ref().zip(role) else {
+    pub fn part(&self, kind: PopulationKind, role: Option<Role>) -> RoleShare {
+        let Some((stand_ins, role)) = self.stand_ins.as_ref().zip(role) else {
             let is_empty = role.is_some_and(|role| role != Role::Itself);
-            return Part { kind, count: self.count, light: if is_empty { 0.0 } else { self.light }, dust: self.dust };
+            return RoleShare {
+                kind,
+                count: self.count,
+                light: if is_empty { 0.0 } else { self.light },
+                dust: self.dust,
+            };
         };
         let young_light = self.light * YOUNG_LIGHT / (1.0 + YOUNG_LIGHT);
         let (kind, light, dust) = match role {
@@ -96,57 +101,63 @@ impl Glow {
             Role::YoungStar => (PopulationKind::YoungStars, young_light, 0.0),
             Role::Dust => (PopulationKind::Dust, 0.0, self.dust),
         };
-        Part { kind, count: casting.counts[role as usize], light, dust }
+        RoleShare { kind, count: stand_ins.counts[role as usize], light, dust }
     }
 }
 
 /// Counts the populations, and shares the light out among those that shine.
-pub(super) fn share_out(bodies: &Bodies) -> Vec<Glow> {
-    let mut glows = vec![Glow::default(); bodies.populations.len()];
+pub(super) fn share_out(bodies: &Bodies) -> Vec<Emission> {
+    let mut emissions = vec![Emission::default(); bodies.populations.len()];
     for (&population, mass) in bodies.population_of.iter().zip(&bodies.masses) {
-        let glow = &mut glows[usize::from(population)];
-        (glow.count, glow.mass) = (glow.count + 1, glow.mass + mass);
+        let emission = &mut emissions[usize::from(population)];
+        (emission.count, emission.mass) = (emission.count + 1, emission.mass + mass);
     }
     let kinds: Vec<PopulationKind> = bodies.populations.iter().map(|population| population.kind).collect();
-    let total = |glows: &[Glow], chosen: &dyn Fn(PopulationKind) -> bool, of: &dyn Fn(&Glow) -> f64| -> f64 {
-        glows.iter().zip(&kinds).filter(|(_, kind)| chosen(**kind)).map(|(glow, _)| of(glow)).sum()
-    };
+    let total =
+        |emissions: &[Emission], chosen: &dyn Fn(PopulationKind) -> bool, of: &dyn Fn(&Emission) -> f64| -> f64 {
+            emissions.iter().zip(&kinds).filter(|(_, kind)| chosen(**kind)).map(|(emission, _)| of(emission)).sum()
+        };
     // Where nothing shines, as in a run of dark matter alone, everything does.
-    let has_stars = total(&glows, &is_stellar, &|glow| glow.count as f64) > 0.0;
+    let has_stars = total(&emissions, &is_stellar, &|emission| emission.count as f64) > 0.0;
     let shines = |kind| match kind {
         PopulationKind::BlackHole if bodies.len() <= FEW_BODIES => true,
         kind => is_stellar(kind) || !has_stars,
     };
-    let massive_count = total(&glows, &shines, &|glow| if glow.mass > 0.0 { glow.count as f64 } else { 0.0 });
-    let mean_mass = if massive_count > 0.0 { total(&glows, &shines, &|glow| glow.mass) / massive_count } else { 1.0 };
-    for (glow, _) in glows.iter_mut().zip(&kinds).filter(|(_, kind)| shines(**kind)) {
-        let by_count = glow.count as f64;
+    let massive_count =
+        total(&emissions, &shines, &|emission| if emission.mass > 0.0 { emission.count as f64 } else { 0.0 });
+    let mean_mass =
+        if massive_count > 0.0 { total(&emissions, &shines, &|emission| emission.mass) / massive_count } else { 1.0 };
+    for (emission, _) in emissions.iter_mut().zip(&kinds).filter(|(_, kind)| shines(**kind)) {
+        let by_count = emission.count as f64;
         // A few heavy bodies must not outshine the thousands that make the picture.
-        glow.light = if glow.mass > 0.0 { (glow.mass / mean_mass).min(30.0 * by_count) } else { by_count };
-        glow.is_luminous = true;
+        emission.light = if emission.mass > 0.0 { (emission.mass / mean_mass).min(30.0 * by_count) } else { by_count };
+        emission.is_luminous = true;
     }
     if has_stars {
-        let old_light = total(&glows, &|kind| shines(kind) && kind != PopulationKind::Bulge, &|glow| glow.light);
-        let young_count = total(&glows, &|kind| kind == PopulationKind::YoungStars, &|glow| glow.count as f64);
-        for (glow, kind) in glows.iter_mut().zip(&kinds) {
-            glow.is_luminous |= matches!(kind, PopulationKind::YoungStars | PopulationKind::Dust);
+        let old_light =
+            total(&emissions, &|kind| shines(kind) && kind != PopulationKind::Bulge, &|emission| emission.light);
+        let young_count =
+            total(&emissions, &|kind| kind == PopulationKind::YoungStars, &|emission| emission.count as f64);
+        for (emission, kind) in emissions.iter_mut().zip(&kinds) {
+            emission.is_luminous |= matches!(kind, PopulationKind::YoungStars | PopulationKind::Dust);
             if *kind == PopulationKind::YoungStars {
-                glow.light = YOUNG_LIGHT * old_light * glow.count as f64 / young_count.max(1.0);
+                emission.light = YOUNG_LIGHT * old_light * emission.count as f64 / young_count.max(1.0);
             }
         }
     }
-    let all_light = glows.iter().map(|glow| glow.light).sum::<f64>().max(f64::MIN_POSITIVE);
-    glows.iter_mut().for_each(|glow| glow.light /= all_light);
-    glows
+    let all_light = emissions.iter().map(|emission| emission.light).sum::<f64>().max(f64::MIN_POSITIVE);
+    emissions.iter_mut().for_each(|emission| emission.light /= all_light);
+    emissions
 }
 
 /// Sets what depends on the galaxies' sizes: the dust, and the faint light of dark populations.
-pub(super) fn scale_to_galaxies(glows: &mut [Glow], bodies: &Bodies, sample: &Sample) {
+pub(super) fn scale_to_galaxies(emissions: &mut [Emission], bodies: &Bodies, sample: &BodySample) {
     let has_dust = bodies.populations.iter().any(|population| population.kind == PopulationKind::Dust);
-    let dark_count = glows.iter().filter(|glow| !glow.is_luminous).map(|glow| glow.count).sum::<usize>();
-    let mut members = vec![Vec::new(); glows.len()];
+    let dark_count =
+        emissions.iter().filter(|emission| !emission.is_luminous).map(|emission| emission.count).sum::<usize>();
+    let mut members = vec![Vec::new(); emissions.len()];
     sample.bodies.iter().for_each(|body| members[body.population].push(body));
-    for ((glow, population), members) in glows.iter_mut().zip(&bodies.populations).zip(members) {
+    for ((emission, population), members) in emissions.iter_mut().zip(&bodies.populations).zip(members) {
         // For each group: the sum of the angular momenta, of their sizes, and the bodies' radii.
         let mut spins = vec![(DVec3::ZERO, 0.0, Vec::new()); sample.groups.len()];
         for body in &members {
@@ -166,24 +177,25 @@ pub(super) fn scale_to_galaxies(glows: &mut [Glow], bodies: &Bodies, sample: &Sa
             // An exponential disc's, from its inner quarter, which tidal tails do not swell.
             .map(|radii| 1.75 * quantile(radii, 0.25))
             .collect();
-        glow.radius = radii.iter().sum::<f64>() / radii.len().max(1) as f64;
+        emission.radius = radii.iter().sum::<f64>() / radii.len().max(1) as f64;
 
         let is_disc = population.kind == PopulationKind::Disc || (population.kind == PopulationKind::Stars && rotates);
-        if is_disc && !has_dust && glow.count > FEW_BODIES {
+        if is_disc && !has_dust && emission.count > FEW_BODIES {
             let spins: Vec<DVec3> = spins.iter().map(|(sum, ..)| sum.normalize_or_zero()).collect();
             let tilt_of =
-                |body: &&Sampled| Some(tilt(bodies, body.row, sample.groups.get(body.group)?, spins[body.group]));
+                |body: &&SampledBody| Some(tilt(bodies, body.row, sample.groups.get(body.group)?, spins[body.group]));
             let most_tilt = quantile(&mut members.iter().filter_map(tilt_of).collect::<Vec<_>>(), COLD_SHARE);
-            glow.casting = Some(Casting { spins, most_tilt, counts: [0; 3] });
+            emission.stand_ins = Some(StandIns { spins, most_tilt, counts: [0; 3] });
         }
-        if glow.casting.is_some() || population.kind == PopulationKind::Dust {
+        if emission.stand_ins.is_some() || population.kind == PopulationKind::Dust {
             // Half of the dust lies inside the median radius.
-            glow.dust = radii.iter().map(|radius| 2.0 * OPTICAL_DEPTH * std::f64::consts::PI * radius * radius).sum();
+            emission.dust =
+                radii.iter().map(|radius| 2.0 * OPTICAL_DEPTH * std::f64::consts::PI * radius * radius).sum();
         }
-        if !glow.is_luminous {
+        if !emission.is_luminous {
             let points: Vec<DVec3> = members.iter().map(|body| bodies.positions[body.row]).collect();
-            let share = glow.count as f64 / dark_count.max(1) as f64;
-            glow.light = match typical_surface_density(&points).filter(|_| glow.count > FEW_BODIES) {
+            let share = emission.count as f64 / dark_count.max(1) as f64;
+            emission.light = match typical_surface_density(&points).filter(|_| emission.count > FEW_BODIES) {
                 Some(density) => DARK_BRIGHTNESS * share.sqrt() * sample.surface_brightness / density,
                 None => 1e-3,
             };

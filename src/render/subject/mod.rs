@@ -22,8 +22,8 @@ use crate::choice::closest;
 use crate::settings::{CameraSettings, FilmSettings, Follow, LookSettings, SettingError, Style};
 use crate::units::Units;
 pub(super) use groups::{Group, robust_center};
-pub(super) use light::{Glow, Part, Role};
-pub(super) use sample::{Sample, Sampled};
+pub(super) use light::{Emission, Role, RoleShare};
+pub(super) use sample::{BodySample, SampledBody};
 
 /// Up to this many bodies are drawn as individuals, each bright enough to see, and have trails.
 pub(super) const FEW_BODIES: usize = 256;
@@ -33,7 +33,7 @@ const ENOUGH_FOR_PHOTO: usize = 3000;
 /// What the shaders know of one body beside its position; see `bodies.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(super) struct Traits {
+pub(super) struct Attributes {
     /// Its mass over its population's mean; 1 in a population of tracers.
     pub weight: f32,
     /// Population in the low 16 bits, then 2 bits of role, 6 of starting radius, 4 of group and 4 of activity.
@@ -44,9 +44,9 @@ pub(super) struct Traits {
 pub struct Subject {
     pub(super) units: Units,
     pub(super) populations: Vec<Population>,
-    pub(super) glows: Vec<Glow>,
-    pub(super) traits: Vec<Traits>,
-    pub(super) sample: Arc<Sample>,
+    pub(super) emissions: Vec<Emission>,
+    pub(super) attributes: Vec<Attributes>,
+    pub(super) sample: Arc<BodySample>,
     /// The starting radii, on the scale of the tags, between which nearly all of the light lies.
     pub(super) radius_range: [f32; 2],
     start: Survey,
@@ -56,26 +56,26 @@ impl Subject {
     /// Studies the bodies. The camera and film say which single bodies must be kept in sight.
     pub fn new(bodies: &Bodies, camera: &CameraSettings, film: &FilmSettings) -> Self {
         let followed = film.keyframes.iter().filter_map(|keyframe| keyframe.follow.as_ref()).chain(&camera.follow);
-        let mut glows = light::share_out(bodies);
-        let sample = Arc::new(Sample::draw(bodies, &glows, followed));
-        light::scale_to_galaxies(&mut glows, bodies, &sample);
-        let traits: Vec<Traits> =
-            (0..bodies.len()).into_par_iter().map(|row| traits_of(row, bodies, &glows, &sample)).collect();
-        for Traits { tags, .. } in &traits {
-            if let Some(casting) = &mut glows[(tags & 0xffff) as usize].casting {
-                casting.counts[(tags >> 16 & 3) as usize] += 1;
+        let mut emissions = light::share_out(bodies);
+        let sample = Arc::new(BodySample::draw(bodies, &emissions, followed));
+        light::scale_to_galaxies(&mut emissions, bodies, &sample);
+        let attributes: Vec<Attributes> =
+            (0..bodies.len()).into_par_iter().map(|row| attributes_of(row, bodies, &emissions, &sample)).collect();
+        for Attributes { tags, .. } in &attributes {
+            if let Some(stand_ins) = &mut emissions[(tags & 0xffff) as usize].stand_ins {
+                stand_ins.counts[(tags >> 16 & 3) as usize] += 1;
             }
         }
         let start = Survey::of_bodies(sample.clone(), bodies);
         let light = sample.bodies.iter().filter(|body| body.is_light);
-        let mut radii: Vec<f64> = light.map(|body| f64::from(traits[body.row].tags >> 18 & 63)).collect();
+        let mut radii: Vec<f64> = light.map(|body| f64::from(attributes[body.row].tags >> 18 & 63)).collect();
         let radius_range =
             [(0.02, 0.0), (0.98, 1.0)].map(|(share, edge)| (quantile(&mut radii, share) + edge) as f32 / 64.0);
         Self {
             units: bodies.units,
             populations: bodies.populations.clone(),
-            glows,
-            traits,
+            emissions,
+            attributes,
             sample,
             radius_range,
             start,
@@ -87,21 +87,26 @@ impl Subject {
         self.start.clone()
     }
 
+    /// The typical surface brightness at the start, where all the light is 1.
+    pub fn surface_brightness(&self) -> f64 {
+        self.sample.surface_brightness
+    }
+
     /// Whether the population with this index is drawn.
     pub fn is_shown(&self, look: &LookSettings, population: usize) -> bool {
         let chosen = self.populations.get(population).and_then(|population| look.shows(population));
-        chosen.unwrap_or_else(|| self.glows.get(population).is_some_and(|glow| glow.is_luminous))
+        chosen.unwrap_or_else(|| self.emissions.get(population).is_some_and(|emission| emission.is_luminous))
     }
 
     /// The populations that are drawn.
-    pub(super) fn shown(&self, look: &LookSettings) -> impl Iterator<Item = (&Population, &Glow)> {
-        let all = self.populations.iter().zip(&self.glows).enumerate();
+    pub(super) fn shown(&self, look: &LookSettings) -> impl Iterator<Item = (&Population, &Emission)> {
+        let all = self.populations.iter().zip(&self.emissions).enumerate();
         all.filter(|(index, _)| self.is_shown(look, *index)).map(|(_, shown)| shown)
     }
 
     /// The style in use: never `Auto`, and never `Photo` for a handful of bodies.
     pub fn style(&self, look: &LookSettings) -> Style {
-        match (look.style, self.traits.len()) {
+        match (look.style, self.attributes.len()) {
             (Style::Auto, ENOUGH_FOR_PHOTO..) => Style::Photo,
             (Style::Auto, _) | (Style::Photo, ..=FEW_BODIES) => Style::Sprites,
             (style, _) => style,
@@ -143,8 +148,8 @@ impl Subject {
     /// Refuses to follow something that is not there.
     pub fn check_follow(&self, key: &str, follow: &Follow) -> Result<(), SettingError> {
         match follow {
-            Follow::Body(row) if *row >= self.traits.len() => {
-                let count = self.traits.len();
+            Follow::Body(row) if *row >= self.attributes.len() => {
+                let count = self.attributes.len();
                 Err(SettingError::new(key, format!("is {row}, but there are {count} bodies, counted from 0")))
             }
             Follow::Named(name) if self.sample.members(follow).is_empty() => {
@@ -167,9 +172,9 @@ fn unknown(key: &str, name: &str, known: Vec<&str>) -> SettingError {
     SettingError::new(key, format!("names `{name}`, which these bodies do not have; {advice}"))
 }
 
-fn traits_of(row: usize, bodies: &Bodies, glows: &[Glow], sample: &Sample) -> Traits {
+fn attributes_of(row: usize, bodies: &Bodies, emissions: &[Emission], sample: &BodySample) -> Attributes {
     let population = bodies.population_of[row];
-    let glow = &glows[usize::from(population)];
+    let emission = &emissions[usize::from(population)];
     let position = bodies.positions[row];
     let group = sample.group_of(usize::from(population), position);
     let (radius, activity) = sample.groups.get(group).map_or((0.0, 0), |group| {
@@ -177,9 +182,9 @@ fn traits_of(row: usize, bodies: &Bodies, glows: &[Glow], sample: &Sample) -> Tr
         // The half-light radius maps to the middle of the range, and infinity to its end.
         (1.0 - 1.0 / (offset.length() + 1.0), activity_at(offset))
     });
-    let role = glow.role_of(bodies, row, sample, group);
-    let weight = if glow.mass > 0.0 { bodies.masses[row] / glow.mass * glow.count as f64 } else { 1.0 };
-    Traits {
+    let role = emission.role_of(bodies, row, sample, group);
+    let weight = if emission.mass > 0.0 { bodies.masses[row] / emission.mass * emission.count as f64 } else { 1.0 };
+    Attributes {
         weight: weight as f32,
         tags: u32::from(population)
             | (role as u32) << 16

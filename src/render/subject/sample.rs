@@ -6,7 +6,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::groups::{clump_centers, median_distance};
-use super::{FEW_BODIES, Glow, Group, robust_center};
+use super::{Emission, FEW_BODIES, Group, robust_center};
 use crate::bodies::{Bodies, Population, PopulationKind, median_point, quantile};
 use crate::settings::Follow;
 
@@ -17,7 +17,7 @@ const DARK_SAMPLE: usize = 2048;
 
 /// One body of the sample.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::render) struct Sampled {
+pub(in crate::render) struct SampledBody {
     pub row: usize,
     pub population: usize,
     pub group: usize,
@@ -28,9 +28,9 @@ pub(in crate::render) struct Sampled {
 
 /// The sample, and what it says of the starting state.
 #[derive(Debug, Default)]
-pub(in crate::render) struct Sample {
+pub(in crate::render) struct BodySample {
     /// In order of row.
-    pub bodies: Vec<Sampled>,
+    pub bodies: Vec<SampledBody>,
     pub populations: Vec<Population>,
     pub groups: Vec<Group>,
     /// For each group, the places in `bodies` of those whose middle is its centre.
@@ -47,8 +47,12 @@ pub(in crate::render) struct Sample {
     galaxy_of: Vec<Option<usize>>,
 }
 
-impl Sample {
-    pub(super) fn draw<'a>(bodies: &Bodies, glows: &[Glow], followed: impl Iterator<Item = &'a Follow>) -> Self {
+impl BodySample {
+    pub(super) fn draw<'a>(
+        bodies: &Bodies,
+        emissions: &[Emission],
+        followed: impl Iterator<Item = &'a Follow>,
+    ) -> Self {
         let row_of = |follow: &Follow| match follow {
             Follow::Body(row) => Some(*row).filter(|&row| row < bodies.len()),
             Follow::Named(name) => bodies.names.iter().find(|(_, own)| own.eq_ignore_ascii_case(name)).map(|n| *n.0),
@@ -56,12 +60,12 @@ impl Sample {
         };
         let tracked = bodies.names.keys().copied().take(FEW_BODIES).chain(followed.filter_map(row_of)).collect();
         let mut sample = Self {
-            bodies: choose(bodies, glows, &tracked),
+            bodies: choose(bodies, emissions, &tracked),
             populations: bodies.populations.clone(),
             is_few: bodies.len() <= FEW_BODIES,
             ..Self::default()
         };
-        let name_of = |(place, body): (usize, &Sampled)| {
+        let name_of = |(place, body): (usize, &SampledBody)| {
             Some((place, bodies.names.get(&body.row).filter(|_| tracked.contains(&body.row))?.clone()))
         };
         sample.names = sample.bodies.iter().enumerate().filter_map(name_of).collect();
@@ -73,7 +77,8 @@ impl Sample {
         sample.surface_brightness = typical_surface_density(&points).unwrap_or(1.0);
         // Bodies that start slowly will fall, and pass the speed of a circular orbit.
         let radius = median_distance(&points, median_point(&points));
-        let luminous_mass: f64 = glows.iter().filter(|glow| glow.is_luminous).map(|glow| glow.mass).sum();
+        let luminous_mass: f64 =
+            emissions.iter().filter(|emission| emission.is_luminous).map(|emission| emission.mass).sum();
         let circular = (0.5 * bodies.units.gravity() * luminous_mass / radius).sqrt();
         let speed = quantile(&mut speeds, 0.9);
         sample.high_speed =
@@ -92,7 +97,7 @@ impl Sample {
             .map(|(name, center)| Group { name, center, velocity: DVec3::ZERO, radius: 1.0 })
             .collect();
         for place in 0..self.bodies.len() {
-            let Sampled { row, population, .. } = self.bodies[place];
+            let SampledBody { row, population, .. } = self.bodies[place];
             self.bodies[place].group = self.group_of(population, bodies.positions[row]);
         }
         for index in 0..self.groups.len() {
@@ -124,7 +129,7 @@ impl Sample {
 
     /// A group's rigid bodies if it has any, and otherwise its light.
     fn core_of(&self, group: usize) -> Vec<usize> {
-        let is_rigid = |body: &Sampled| self.populations[body.population].kind == PopulationKind::Rigid;
+        let is_rigid = |body: &SampledBody| self.populations[body.population].kind == PopulationKind::Rigid;
         let rigid = self.places(|body| body.group == group && is_rigid(body));
         if rigid.is_empty() { self.light_of(group) } else { rigid }
     }
@@ -149,22 +154,22 @@ impl Sample {
         self.groups.iter().position(|group| group.name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name)))
     }
 
-    fn places(&self, chosen: impl Fn(&Sampled) -> bool) -> Vec<usize> {
+    fn places(&self, chosen: impl Fn(&SampledBody) -> bool) -> Vec<usize> {
         (0..self.bodies.len()).filter(|&place| chosen(&self.bodies[place])).collect()
     }
 }
 
 /// Takes bodies at even steps through each population, as many as its share of the light.
-fn choose(bodies: &Bodies, glows: &[Glow], tracked: &BTreeSet<usize>) -> Vec<Sampled> {
-    let unlit = glows.iter().filter(|glow| glow.light == 0.0).count().max(1);
-    let wanted = |glow: &Glow| match glow.light {
-        _ if bodies.len() <= LUMINOUS_SAMPLE => glow.count,
-        0.0 => DARK_SAMPLE.div_ceil(unlit).min(glow.count),
-        light => ((light * LUMINOUS_SAMPLE as f64).ceil() as usize).min(glow.count),
+fn choose(bodies: &Bodies, emissions: &[Emission], tracked: &BTreeSet<usize>) -> Vec<SampledBody> {
+    let unlit = emissions.iter().filter(|emission| emission.light == 0.0).count().max(1);
+    let wanted = |emission: &Emission| match emission.light {
+        _ if bodies.len() <= LUMINOUS_SAMPLE => emission.count,
+        0.0 => DARK_SAMPLE.div_ceil(unlit).min(emission.count),
+        light => ((light * LUMINOUS_SAMPLE as f64).ceil() as usize).min(emission.count),
     };
-    let wanted: Vec<usize> = glows.iter().map(wanted).collect();
+    let wanted: Vec<usize> = emissions.iter().map(wanted).collect();
     // For each population: the bodies passed, the bodies taken, and the next one to take.
-    let mut progress = vec![(0, 0, 0); glows.len()];
+    let mut progress = vec![(0, 0, 0); emissions.len()];
     let mut next_tracked = tracked.iter().peekable();
     let mut chosen = Vec::new();
     for (row, population) in bodies.population_of.iter().map(|&index| usize::from(index)).enumerate() {
@@ -175,11 +180,11 @@ fn choose(bodies: &Bodies, glows: &[Glow], tracked: &BTreeSet<usize>) -> Vec<Sam
             *taken += 1;
             // The golden ratio moves each pick within its step, past any pattern in the file's order.
             let place = *taken as f64 + (*taken as f64 * 0.618_033_988_749_895).fract();
-            *next = (place * (glows[population].count as f64 / wanted[population] as f64)) as usize;
+            *next = (place * (emissions[population].count as f64 / wanted[population] as f64)) as usize;
         }
         if next_tracked.next_if_eq(&&row).is_some() || is_drawn {
-            let is_light = is_drawn && glows[population].light > 0.0;
-            chosen.push(Sampled { row, population, group: 0, mass: bodies.masses[row], is_light });
+            let is_light = is_drawn && emissions[population].light > 0.0;
+            chosen.push(SampledBody { row, population, group: 0, mass: bodies.masses[row], is_light });
         }
     }
     chosen

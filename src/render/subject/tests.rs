@@ -1,8 +1,8 @@
 use glam::DVec3;
 
 use super::*;
+use crate::checks::fixed_view::ball;
 use crate::render::Camera;
-use crate::render::measure::ball;
 use crate::settings::View;
 
 fn study(bodies: &Bodies) -> Subject {
@@ -26,10 +26,15 @@ fn discs_that_no_file_names_are_found_and_given_dust() {
     bodies.append(disc(DVec3::ZERO, DVec3::Y));
     let subject = study(&bodies);
     assert_eq!(subject.sample.groups.len(), 3);
-    assert!(subject.glows.iter().all(|glow| glow.dust > 0.0 && glow.casting.as_ref().unwrap().counts[2] > 100));
+    assert!(
+        subject
+            .emissions
+            .iter()
+            .all(|emission| emission.dust > 0.0 && emission.stand_ins.as_ref().unwrap().counts[2] > 100)
+    );
 
     let cluster = study(&crate::models::plummer(3000, 1));
-    assert_eq!((cluster.sample.groups.len(), cluster.glows[0].dust), (1, 0.0));
+    assert_eq!((cluster.sample.groups.len(), cluster.emissions[0].dust), (1, 0.0));
 }
 
 #[test]

@@ -1,10 +1,10 @@
 use crate::gpu::layout::assert_layout;
 use crate::render::develop::{self, Development};
 use crate::render::palette::{Lens, Paint, Palette};
-use crate::render::pyramid::{Level, Pyramid};
+use crate::render::pyramid::{Pyramid, PyramidLevel};
 use crate::render::splatter::{self, Sky};
 use crate::render::sprites::{self, Raster};
-use crate::render::subject::Traits;
+use crate::render::subject::Attributes;
 use crate::render::tiles::Tile;
 use crate::render::trails::Stroke;
 
@@ -42,13 +42,13 @@ fn host_structs_match_the_shaders() {
             knot_chance,
             knot_light,
             knot_size,
-            heft,
+            relative_mass,
             streak,
             slide
         }
     );
-    assert_layout!(light, Traits { weight, tags });
-    assert_layout!(light, Level { origin, size, start, to_quanta, from_quanta });
+    assert_layout!(light, Attributes { weight, tags });
+    assert_layout!(light, PyramidLevel { origin, size, start, to_quanta, from_quanta });
     assert_layout!(light, Pyramid { levels, picture, top });
     assert_layout!(sky, Sky { brightness, convergence });
     assert_layout!(trails, Raster { picture, origin, texture, radius, marker_light, trail_light, strokes });

@@ -2,31 +2,31 @@ use glam::{DVec3, Vec3, Vec4};
 use pollster::FutureExt;
 
 use crate::bodies::{Bodies, Population, PopulationKind, quantile};
+use crate::checks::fixed_view::{FixedView, ball, moments};
 use crate::gpu::BodyBuffers;
 use crate::models::plummer;
-use crate::render::measure::{StillLife, ball, moments};
 use crate::render::smoothing::Members;
-use crate::render::{Encoding, Format, check_pictures};
+use crate::render::{Encoding, PictureFormat};
 use crate::settings::{ColorBy, Projection, Style};
 use crate::testing::gpu;
 
 const SIZE: [u32; 2] = [160, 90];
 
-fn posed(bodies: &Bodies, style: Style) -> StillLife {
-    StillLife::new(&gpu(), bodies, style).unwrap()
+fn view_of(bodies: &Bodies, style: Style) -> FixedView {
+    FixedView::new(&gpu(), bodies, style).unwrap()
 }
 
-fn finished(life: &mut StillLife, size: [u32; 2], supersample: u32) -> Vec<[u8; 4]> {
-    let format = Format { size, supersample, encoding: Encoding::EightBits };
-    life.with_shot(|renderer, shot| renderer.read(shot, format).block_on()).unwrap()
+fn finished(view: &mut FixedView, size: [u32; 2], supersample: u32) -> Vec<[u8; 4]> {
+    let format = PictureFormat { size, supersample, encoding: Encoding::EightBits };
+    view.with_shot(|renderer, shot| renderer.read(shot, format).block_on()).unwrap()
 }
 
 fn mean_level(pixels: &[[u8; 4]]) -> f64 {
     pixels.iter().flat_map(|pixel| &pixel[..3]).map(|&level| f64::from(level)).sum::<f64>() / (3 * pixels.len()) as f64
 }
 
-fn total_light(life: &mut StillLife, size: [u32; 2]) -> DVec3 {
-    life.light(size).unwrap().into_iter().sum::<DVec3>() / f64::from(size[0] * size[1])
+fn total_light(view: &mut FixedView, size: [u32; 2]) -> DVec3 {
+    view.light(size).unwrap().into_iter().sum::<DVec3>() / f64::from(size[0] * size[1])
 }
 
 /// A ball of stars at the origin, and a flat ball of dust at `height` above it.
@@ -39,22 +39,15 @@ fn veiled(height: f64) -> Bodies {
 }
 
 #[test]
-fn every_look_holds_the_light_or_mass_that_the_cpu_sums() {
-    for check in check_pictures(&gpu()).unwrap() {
-        assert!(check.error < check.tolerance, "{check:?}");
-    }
-}
-
-#[test]
 fn brightness_depends_on_neither_the_body_count_nor_the_picture_size() {
     for style in [Style::Photo, Style::Sprites, Style::Points] {
         let mut measured = Vec::new();
         for (count, size, supersample) in
             [(20_000, SIZE, 1), (100_000, SIZE, 1), (100_000, [400, 225], 1), (100_000, SIZE, 2)]
         {
-            let mut life = posed(&plummer(count, 1), style);
-            life.camera.width = 4.0;
-            measured.push([total_light(&mut life, size).y, mean_level(&finished(&mut life, size, supersample))]);
+            let mut view = view_of(&plummer(count, 1), style);
+            view.camera.width = 4.0;
+            measured.push([total_light(&mut view, size).y, mean_level(&finished(&mut view, size, supersample))]);
         }
         for [light, level] in &measured {
             assert!((light / measured[1][0] - 1.0).abs() < 0.05, "{style}: {measured:?}");
@@ -71,10 +64,10 @@ fn brightness_depends_on_neither_the_body_count_nor_the_picture_size() {
 fn tiles_join_without_seams() {
     for style in [Style::Photo, Style::Sprites, Style::Map] {
         let mut pictures = [u64::MAX, 150 * 23].map(|budget| {
-            let mut life = posed(&veiled(0.3), style);
-            (life.renderer.tile_budget, life.look.field_stars) = (budget, 1.0);
-            life.look.bloom = 0.0;
-            life.light([150, 101]).unwrap().into_iter()
+            let mut view = view_of(&veiled(0.3), style);
+            (view.renderer.tile_budget, view.look.field_stars) = (budget, 1.0);
+            view.look.bloom = 0.0;
+            view.light([150, 101]).unwrap().into_iter()
         });
         let [whole, tiled] = &mut pictures;
         let worst =
@@ -85,14 +78,14 @@ fn tiles_join_without_seams() {
 
 #[test]
 fn dust_dims_and_reddens_only_what_is_behind_it() {
-    let mut life = posed(&veiled(2.0), Style::Photo);
-    (life.camera.projection, life.camera.width, life.camera.offset) =
-        (Projection::Orthographic, 8.0, -life.camera.anchor);
+    let mut view = view_of(&veiled(2.0), Style::Photo);
+    (view.camera.projection, view.camera.width, view.camera.offset) =
+        (Projection::Orthographic, 8.0, -view.camera.anchor);
     let mut transmitted = |elevation, smoothing| {
-        (life.camera.elevation, life.look.smoothing) = (elevation, smoothing);
+        (view.camera.elevation, view.look.smoothing) = (elevation, smoothing);
         let [dusty, clear] = [0.2, 0.0].map(|dust| {
-            life.look.dust = dust;
-            total_light(&mut life, SIZE)
+            view.look.dust = dust;
+            total_light(&mut view, SIZE)
         });
         dusty / clear
     };
@@ -107,11 +100,11 @@ fn dust_dims_and_reddens_only_what_is_behind_it() {
 
 #[test]
 fn a_core_that_fills_its_sums_stays_bright_and_never_wraps() {
-    let mut life = posed(&ball(20_000, DVec3::ZERO, DVec3::ZERO), Style::Photo);
+    let mut view = view_of(&ball(20_000, DVec3::ZERO, DVec3::ZERO), Style::Photo);
     let mut dimmest = 0.0;
     for exposure in [8.0, 14.0, 17.0, 20.0] {
-        life.look.exposure = exposure;
-        let picture = life.light(SIZE).unwrap();
+        view.look.exposure = exposure;
+        let picture = view.light(SIZE).unwrap();
         let middle = picture[45 * 160 + 70..][..20].iter().map(|pixel| pixel.min_element()).fold(f64::MAX, f64::min);
         assert!(middle.is_finite() && middle >= dimmest, "{middle} at {exposure} stops");
         dimmest = middle;
@@ -123,24 +116,24 @@ fn a_core_that_fills_its_sums_stays_bright_and_never_wraps() {
 fn a_bright_core_keeps_its_colour() {
     let mut bodies = plummer(20_000, 1);
     bodies.populations[0].kind = PopulationKind::Bulge;
-    let mut life = posed(&bodies, Style::Photo);
-    life.look.exposure = 3.0;
-    let [red, green, blue, _] = finished(&mut life, SIZE, 1)[45 * 160 + 80];
+    let mut view = view_of(&bodies, Style::Photo);
+    view.look.exposure = 3.0;
+    let [red, green, blue, _] = finished(&mut view, SIZE, 1)[45 * 160 + 80];
     assert!(red > 235 && red > green && green > blue && red - blue > 30, "{red} {green} {blue}");
 }
 
 #[test]
 fn stars_keep_their_brightness_as_they_cross_the_pixels() {
     for style in [Style::Photo, Style::Sprites, Style::Points] {
-        let mut life = posed(&ball(300, DVec3::ZERO, DVec3::ZERO), style);
-        (life.look.smoothing, life.look.sharp_stars) = (0.0, 20.0);
+        let mut view = view_of(&ball(300, DVec3::ZERO, DVec3::ZERO), style);
+        (view.look.smoothing, view.look.sharp_stars) = (0.0, 20.0);
         // All the bodies are on one spot, and are one star.
-        life.camera.width = 1e5;
-        life.look.exposure = 18.0;
+        view.camera.width = 1e5;
+        view.look.exposure = 18.0;
         let mut levels: Vec<f64> = (0..8)
             .map(|_| {
-                life.camera.pan([0.125 / 160.0; 2].into());
-                total_light(&mut life, SIZE).y
+                view.camera.pan([0.125 / 160.0; 2].into());
+                total_light(&mut view, SIZE).y
             })
             .collect();
         let [least, most] = [0.0, 1.0].map(|fraction| quantile(&mut levels, fraction));
@@ -150,13 +143,13 @@ fn stars_keep_their_brightness_as_they_cross_the_pixels() {
 
 #[test]
 fn the_camera_can_fly_through_the_bodies() {
-    let mut life = posed(&plummer(20_000, 1), Style::Photo);
-    life.camera.width = 0.3;
-    let forward = -life.camera.axes().z_axis;
+    let mut view = view_of(&plummer(20_000, 1), Style::Photo);
+    view.camera.width = 0.3;
+    let forward = -view.camera.axes().z_axis;
     let levels: Vec<f64> = (0..16)
         .map(|step| {
-            life.camera.offset = forward * 0.06 * f64::from(step);
-            mean_level(&finished(&mut life, [64, 36], 1))
+            view.camera.offset = forward * 0.06 * f64::from(step);
+            mean_level(&finished(&mut view, [64, 36], 1))
         })
         .collect();
     assert!(levels.iter().all(|level| (30.0..235.0).contains(level)), "{levels:?}");
@@ -173,15 +166,15 @@ fn odd_bodies_and_sizes_draw_without_error() {
     let mut tracers = ball(400, DVec3::ZERO, DVec3::ZERO);
     tracers.masses.fill(0.0);
     for (case, bodies) in [ball(1, DVec3::ZERO, DVec3::ZERO), on_one_point, with_escaper, tracers].iter().enumerate() {
-        let mut life = posed(bodies, Style::Auto);
+        let mut view = view_of(bodies, Style::Auto);
         for style in [Style::Photo, Style::Points, Style::Map] {
-            life.look.style = style;
-            assert!(mean_level(&finished(&mut life, [33, 17], 1)) > 0.0, "case {case} as {style}");
-            assert_eq!(finished(&mut life, [1, 1], 1).len(), 1);
+            view.look.style = style;
+            assert!(mean_level(&finished(&mut view, [33, 17], 1)) > 0.0, "case {case} as {style}");
+            assert_eq!(finished(&mut view, [1, 1], 1).len(), 1);
         }
-        life.look.hide = vec!["all".into()];
-        life.look.style = Style::Photo;
-        assert_eq!(mean_level(&finished(&mut life, [33, 17], 1)), 0.0);
+        view.look.hide = vec!["all".into()];
+        view.look.style = Style::Photo;
+        assert_eq!(mean_level(&finished(&mut view, [33, 17], 1)), 0.0);
     }
 }
 
@@ -190,30 +183,30 @@ fn galaxies_take_their_own_colours_and_traced_bodies_stand_out() {
     let mut bodies = ball(2000, DVec3::NEG_X * 5.0, DVec3::ZERO);
     bodies.append(ball(2000, DVec3::X * 5.0, DVec3::ZERO));
     for style in [Style::Photo, Style::Sprites] {
-        let mut life = posed(&bodies, style);
-        life.look.color_by = ColorBy::Galaxy;
-        let centroid = |life: &mut StillLife, channel: usize| {
-            moments(life.light(SIZE).unwrap().iter().map(|pixel| pixel[channel]), SIZE[0]).1.x
+        let mut view = view_of(&bodies, style);
+        view.look.color_by = ColorBy::Galaxy;
+        let centroid = |view: &mut FixedView, channel: usize| {
+            moments(view.light(SIZE).unwrap().iter().map(|pixel| pixel[channel]), SIZE[0]).1.x
         };
-        assert!((centroid(&mut life, 0) - centroid(&mut life, 2)).abs() > 40.0, "{style}");
-        let before = centroid(&mut life, 0);
-        life.renderer.highlight(&Vec::from_iter(0..2000));
-        let traced = centroid(&mut life, 0);
-        life.renderer.highlight(&Vec::from_iter(2000..4000));
-        assert!(traced < 65.0 && centroid(&mut life, 0) > 95.0, "{style}: {traced}");
-        life.renderer.highlight(&[]);
-        assert_eq!(centroid(&mut life, 0), before);
+        assert!((centroid(&mut view, 0) - centroid(&mut view, 2)).abs() > 40.0, "{style}");
+        let before = centroid(&mut view, 0);
+        view.renderer.highlight(&Vec::from_iter(0..2000));
+        let traced = centroid(&mut view, 0);
+        view.renderer.highlight(&Vec::from_iter(2000..4000));
+        assert!(traced < 65.0 && centroid(&mut view, 0) > 95.0, "{style}: {traced}");
+        view.renderer.highlight(&[]);
+        assert_eq!(centroid(&mut view, 0), before);
     }
 }
 
 #[test]
 fn spacings_follow_the_true_distance_to_the_32nd_neighbour() {
     let (gpu, bodies) = (gpu(), plummer(10_000, 2));
-    let life = posed(&bodies, Style::Photo);
+    let view = view_of(&bodies, Style::Photo);
     let buffers = BodyBuffers::upload(&gpu, &bodies).unwrap();
     let before = gpu.read::<Vec4>(&buffers.positions, bodies.len()).block_on().unwrap();
-    let mut members = Members::new(&gpu, life.renderer.subject(), vec![true], &[]).unwrap();
-    let (spacings, work) = members.spacings(&gpu, &buffers, &life.survey).unwrap();
+    let mut members = Members::new(&gpu, view.renderer.subject(), vec![true], &[]).unwrap();
+    let (spacings, work) = members.spacings(&gpu, &buffers, &view.survey).unwrap();
     gpu.enqueue(&work).unwrap();
     assert_eq!(gpu.read::<Vec4>(&buffers.positions, bodies.len()).block_on().unwrap(), before);
 
@@ -235,9 +228,9 @@ fn spacings_follow_the_true_distance_to_the_32nd_neighbour() {
 #[test]
 fn the_cells_of_the_sort_leave_no_stripes_in_a_view_along_an_axis() {
     const SIDE: usize = 256;
-    let mut life = posed(&ball(100_000, DVec3::ZERO, DVec3::ZERO), Style::Map);
-    (life.camera.azimuth, life.camera.elevation, life.camera.width) = (0.0, 90.0, 2.0);
-    let grid = life.grid([SIDE as u32; 2]).unwrap();
+    let mut view = view_of(&ball(100_000, DVec3::ZERO, DVec3::ZERO), Style::Map);
+    (view.camera.azimuth, view.camera.elevation, view.camera.width) = (0.0, 90.0, 2.0);
+    let grid = view.grid([SIDE as u32; 2]).unwrap();
     let excess = |column: usize| {
         let x = (column as f64 + 0.5) * 2.0 / SIDE as f64 - 1.0;
         let mass: f64 = grid.iter().skip(column).step_by(SIDE).map(|[density, _]| density * 2.0 / SIDE as f64).sum();

@@ -1,9 +1,9 @@
 use glam::{DVec2, DVec3};
 use proptest::prelude::*;
 
+use crate::checks::fixed_view::ball;
 use crate::render::color::black_body;
 use crate::render::map::given_range;
-use crate::render::measure::ball;
 use crate::render::{Camera, Provenance, Subject, linear_ticks, scale_bar};
 use crate::settings::{CameraSettings, LookSettings, MapLevel, View};
 use crate::units::Units;
