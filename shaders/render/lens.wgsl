@@ -2,41 +2,61 @@
 //
 // Places and sizes in the picture are in units of its width, measured right and down from its
 // middle, so that nothing here depends on the number of pixels.
+//
+// One file from `lenses/` supplies the projection. Each of its functions takes a vector in view space:
+//
+//     fn project(point: vec3f) -> Seen
+//     fn project_direction(direction: vec3f) -> Seen               a point of the sky: its place and visibility
+//     fn project_heading(seen: Seen, heading: vec3f) -> vec2f      which way a small step from `seen` points
 
-struct Lens {
+struct LensUniform {
     right: vec3f,
-    // The picture's width over the distance to its centre; 0 in an orthographic view.
+    // The camera's width over its distance from the target; 0 in an orthographic view.
     convergence: f32,
     up: vec3f,
-    // Picture widths per unit of length.
+    // Camera widths per unit of length.
     scale: f32,
     toward: vec3f,
     // One pixel of a 1080p picture, which is what the sizes of stars and lines are given in.
     dot_size: f32,
     center: vec3f,
+    // Radians of sky per picture width, in the middle of the picture.
+    angular_scale: f32,
 }
 
-@group(0) @binding(0) var<uniform> lens: Lens;
+@group(0) @binding(0) var<uniform> lens: LensUniform;
 
 struct Seen {
+    // If it is false, the rest means nothing.
+    is_visible: bool,
     place: vec2f,
-    // Towards the viewer from the picture's centre, in picture widths.
-    height: f32,
-    // From the camera, where the picture's centre is at 1.
+    // The local scale: how many of the camera's widths a picture width spans here.
+    footprint: f32,
+    // From the camera, where the target is at 1.
     distance: f32,
+    // How much nearer than the target it is, in camera widths.
+    height: f32,
 }
 
 // Anything nearer than this is behind the camera.
 const NEAREST = 1e-3;
 
+// View space runs right, up and towards the viewer.
+fn to_view(vector: vec3f) -> vec3f {
+    return vec3f(dot(vector, lens.right), dot(vector, lens.up), dot(vector, lens.toward));
+}
+
 fn see(position: vec3f) -> Seen {
     let offset = (position - lens.center) * lens.scale;
     if !is_within(offset, 1e18) {
-        return Seen(vec2f(), 0.0, -1.0);
+        return Seen();
     }
-    let height = dot(offset, lens.toward);
-    let distance = 1.0 - height * lens.convergence;
-    return Seen(vec2f(dot(offset, lens.right), -dot(offset, lens.up)) / max(distance, NEAREST), height, distance);
+    return project(to_view(offset));
+}
+
+// Sizes are divided by the footprint and fluxes by this, which keeps surface brightness the same everywhere.
+fn footprint_area(seen: Seen) -> f32 {
+    return seen.footprint * seen.footprint;
 }
 
 // Falls to 0 as the camera comes within a few radii of something, so that it does not pop out of sight.

@@ -12,11 +12,11 @@ fn dust_streak(member: u32) -> Streak {
     }
     let seen = see_sheared(body, heading_of(body));
     let size = smoothing_length(member, body);
-    if seen.distance > NEAREST {
-        let dust = dust_of(body) * clearance(seen, size) / (seen.distance * seen.distance);
+    if seen.is_visible {
+        let dust = dust_of(body) * clearance(seen, size) / footprint_area(seen);
         let depth = depth_of(seen);
         // Stars read this pyramid from level 1, so nothing may fall in level 0.
-        let width = max(size / seen.distance, 1.91 / pyramid.picture.x);
+        let width = max(size / seen.footprint, 1.91 / pyramid.picture.x);
         streak.middle = Blob(seen.place, width, random(body.row, 0u), false);
         streak.flux[0] = dust * vec4f(1.0, depth, depth * depth, 0.0);
     }

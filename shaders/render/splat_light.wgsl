@@ -53,7 +53,7 @@ fn luminosity(rank: f32, slope: f32) -> f32 {
 fn spot_of(body: Body, seen: Seen, color: vec3f, gas: f32) -> vec4f {
     let paint = body.paint;
     let rank = random(body.row, 1u);
-    let dimming = 1.0 / (seen.distance * seen.distance);
+    let dimming = 1.0 / footprint_area(seen);
     let point_size = STAR_SIZE * lens.dot_size;
     if body.is_traced {
         return vec4f(TRACED_COLOR * palette.traced_light, point_size);
@@ -67,7 +67,7 @@ fn spot_of(body: Body, seen: Seen, color: vec3f, gas: f32) -> vec4f {
         // Stars form where the gas is dense, and few in a bulge.
         let vigor = smoothstep(0.15, 0.45, body.radius) * 2.0 * gas / (gas + 2.5);
         let flux = paint.knot_light * brightness * vigor * dimming * clearance(seen, size);
-        return vec4f(tint * flux, length(vec2f(size / seen.distance, point_size)));
+        return vec4f(tint * flux, length(vec2f(size / seen.footprint, point_size)));
     }
     if 1.0 - rank < paint.star_chance {
         let warmth = 0.7 * (random(body.row, 2u) - 0.5);
@@ -93,13 +93,13 @@ fn light_streaks(member: u32) -> array<Streak, 2> {
     let body = load_body(member);
     let heading = heading_of(body);
     let seen = see_sheared(body, heading);
-    if seen.distance <= NEAREST {
+    if !seen.is_visible {
         return array(smoothed, smoothed);
     }
     let size = smoothing_length(member, body);
-    let width = size / seen.distance;
+    let width = size / seen.footprint;
     let color = color_of(body);
-    let fading = clearance(seen, size) / (seen.distance * seen.distance);
+    let fading = clearance(seen, size) / footprint_area(seen);
     let dust = dust_moments_at(seen.place);
     let behind = select(share_behind(seen, dust), 0.0, body.is_traced);
     let dither = random(body.row, 0u);
@@ -108,7 +108,7 @@ fn light_streaks(member: u32) -> array<Streak, 2> {
     // Gas is sheared into filaments, so dust and young stars are each a row of blobs along their flow.
     if body.paint.streak * width * pyramid.picture.x > 0.5 {
         smoothed.reach = body.paint.streak;
-        smoothed.step = STREAK_STEP * width * vec2f(dot(heading, lens.right), -dot(heading, lens.up));
+        smoothed.step = STREAK_STEP * width * project_heading(seen, to_view(heading));
     }
     let spot = spot_of(body, seen, color, dust.x);
     let alone = Blob(seen.place, spot.a, dither, true);

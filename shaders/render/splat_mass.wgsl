@@ -7,8 +7,8 @@ fn mass_streak(member: u32) -> Streak {
     }
     let body = load_body(member);
     let seen = see(body.position);
-    if seen.distance > NEAREST {
-        let receding = clamp(-dot(velocities[body.row].xyz, lens.toward) / palette.high_speed, -1.0, 1.0);
+    if seen.is_visible {
+        let receding = clamp(-to_view(velocities[body.row].xyz).z / palette.high_speed, -1.0, 1.0);
         streak.middle = Blob(seen.place, smoothing_length(member, body), random(body.row, 0u), false);
         streak.flux[0] = body.paint.mass * body.weight * vec4f(1.0, max(receding, 0.0), max(-receding, 0.0), 0.0);
     }

@@ -1,13 +1,7 @@
 // Splats a sky of foreground stars, the brightest with a telescope's diffraction spikes. They are
 // infinitely far away, so they turn with the camera and never come closer.
 
-struct Sky {
-    brightness: f32,
-    // The picture's width over its distance, which an orthographic view needs too.
-    convergence: f32,
-}
-
-@group(0) @binding(1) var<uniform> sky: Sky;
+@group(0) @binding(1) var<uniform> brightness: f32;
 @group(0) @binding(2) var<uniform> pyramid: Pyramid;
 @group(0) @binding(3) var<storage, read_write> sums: Sums;
 
@@ -23,13 +17,12 @@ fn splat_sky(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     let z = 2.0 * random(star, 10u) - 1.0;
     let longitude = 6.2831853 * random(star, 11u);
     let direction = vec3f(sqrt(1.0 - z * z) * vec2f(cos(longitude), sin(longitude)), z);
-    let ahead = -dot(direction, lens.toward);
-    let place = vec2f(dot(direction, lens.right), -dot(direction, lens.up)) / (max(ahead, 1e-3) * sky.convergence);
-    if ahead < 0.1 || any(abs(place) * pyramid.picture.x > 0.5 * pyramid.picture + 0.1 * pyramid.picture.x) {
+    let seen = project_direction(to_view(direction));
+    if !seen.is_visible || any(abs(seen.place) * pyramid.picture.x > 0.5 * pyramid.picture + 0.1 * pyramid.picture.x) {
         return;
     }
     // Counts rise steeply towards faint stars.
-    let flux = 0.035 * sky.brightness * pow(random(star, 12u) + 1e-3, -1.25);
+    let flux = 0.035 * brightness * pow(random(star, 12u) + 1e-3, -1.25);
     let warmth = 1.1 * (random(star, 13u) - 0.42);
     let light = vec3f(1.0 + warmth, 0.97, 1.0 - warmth) * flux * lens.dot_size * lens.dot_size;
     // A star is a core, two haloes, and then a row of dots along each of its four spikes.
@@ -48,7 +41,7 @@ fn splat_sky(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
             size = select(2.0, 6.0, part == 2u);
             share = select(0.12, 0.05, part == 2u);
         }
-        let blob = Blob(place + offset * lens.dot_size, size * lens.dot_size, random(star, 14u), true);
+        let blob = Blob(seen.place + offset * lens.dot_size, size * lens.dot_size, random(star, 14u), true);
         deposit(blob, channel, light[channel] * share);
     }
 }

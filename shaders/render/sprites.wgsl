@@ -22,11 +22,11 @@ fn place_sprite(@builtin(vertex_index) vertex: u32, @builtin(instance_index) mem
     let body = load_body(member);
     let seen = see(body.position);
     let is_marker = raster.marker_light > 0.0;
-    if seen.distance <= NEAREST || !(is_marker || body.is_traced || body.paint.light > 0.0) {
+    if !seen.is_visible || !(is_marker || body.is_traced || body.paint.light > 0.0) {
         return Corner(NOWHERE, vec2f(), vec3f(), 1.0);
     }
     let nominal = raster.radius * lens.dot_size * clamp(inverseSqrt(seen.distance), 0.7, 3.0);
-    var flux = color_of(body) * light_of(body) / (seen.distance * seen.distance);
+    var flux = color_of(body) * light_of(body) / footprint_area(seen);
     var wanted = nominal;
     if is_marker {
         wanted = nominal * prominence(body);

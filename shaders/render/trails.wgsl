@@ -30,7 +30,7 @@ fn place_stroke(@builtin(vertex_index) vertex: u32, @builtin(instance_index) ind
     let ahead = see(select(stroke.end, after.end, after.member == stroke.member));
     let start = see(stroke.start);
     let end = see(stroke.end);
-    if min(start.distance, end.distance) <= 20.0 * NEAREST {
+    if !start.is_visible || !end.is_visible || min(start.distance, end.distance) <= 20.0 * NEAREST {
         return Corner(NOWHERE, 0.0, vec3f());
     }
     let along = (ahead.place - behind.place) * raster.picture.x + 1e-9;

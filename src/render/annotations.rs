@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::color::{map_color, speed_color};
 use super::{Camera, MapScale, Shot, Subject};
-use crate::settings::{ColorBy, MapQuantity, MapSettings, Projection, Style};
+use crate::settings::{ColorBy, MapQuantity, MapSettings, Style};
 use crate::units::{Dimension, Units, significant};
 
 /// A body's name, and where the body is in pixels from the top left.
@@ -22,10 +22,7 @@ pub struct Label {
 /// The names of the shown bodies in a picture of this size, less those that would cover a heavier body's.
 pub fn labels(shot: &Shot, size: [u32; 2]) -> Vec<Label> {
     let sample = shot.survey.sample();
-    let mut camera = shot.camera.clone();
-    if shot.look.style == Style::Map {
-        camera.projection = Projection::Orthographic;
-    }
+    let camera = shot.camera.for_style(shot.look.style);
     let mut named: Vec<_> = sample.names.iter().map(|(place, name)| (shot.survey.body(*place), name)).collect();
     named.retain(|((body, ..), _)| {
         shot.look.names && shot.look.shows(&sample.populations[body.population]) != Some(false)
@@ -57,12 +54,13 @@ pub(crate) fn round_down(value: f64) -> f64 {
     [5.0, 2.0].into_iter().map(|step| step * power).find(|&round| round <= value).unwrap_or(power)
 }
 
-/// A round length: its share of the picture's width, and its name.
+/// A round length at the target: its share of the picture's width, and its name.
 pub fn scale_bar(camera: &Camera, units: Units) -> (f64, String) {
-    let longest = 0.18 * camera.width;
+    let width = camera.width * camera.see(camera.target(), 1.0).map_or(1.0, |seen| seen.footprint);
+    let longest = 0.18 * width;
     let factor = units.readable_unit(longest, Dimension::Length).map_or(1.0, |(_, factor)| factor);
     let length = round_down(longest * factor) / factor;
-    (length / camera.width, units.format(length, Dimension::Length))
+    (length / width, units.format(length, Dimension::Length))
 }
 
 /// A colour bar.

@@ -3,7 +3,8 @@
 use glam::{DMat3, DVec2, DVec3};
 
 use super::Survey;
-use crate::settings::{CameraSettings, Follow, Projection, View, WIDTH_RANGE};
+use super::lens::{self, Seen};
+use crate::settings::{CameraSettings, Follow, Projection, Style, View, WIDTH_RANGE};
 
 /// Where a picture is seen from. Angles are in degrees and lengths in the bodies' units.
 #[derive(Clone, Debug, PartialEq)]
@@ -136,20 +137,22 @@ impl Camera {
             * DMat3::from_rotation_z(-self.roll.to_radians())
     }
 
-    /// The picture's width over the distance to the target; 0 in an orthographic view.
-    pub(super) fn convergence(&self) -> f64 {
-        match self.projection {
-            Projection::Perspective => 2.0 * (0.5 * self.field_of_view.to_radians()).tan(),
-            Projection::Orthographic => 0.0,
-        }
+    /// The camera that takes a picture in this style. A map has one scale at every depth.
+    pub fn for_style(&self, style: Style) -> Self {
+        let projection = if style == Style::Map { Projection::Orthographic } else { self.projection };
+        Self { projection, ..self.clone() }
+    }
+
+    /// What the lens makes of a point, in a picture that is `pixels` wide.
+    pub(super) fn see(&self, point: DVec3, pixels: f64) -> Option<Seen> {
+        let in_view = self.axes().transpose() * (point - self.target()) / self.width;
+        lens::of(self.projection).project(in_view, self.field_of_view.to_radians(), pixels)
     }
 
     /// Where a point falls, in pixels from the top left; `None` if it is behind the camera.
     pub fn project(&self, point: DVec3, size: [u32; 2]) -> Option<DVec2> {
         let size = DVec2::new(size[0].into(), size[1].into());
-        let seen = self.axes().transpose() * (point - self.target()) / self.width;
-        let distance = 1.0 - seen.z * self.convergence();
-        (distance > 1e-3).then(|| 0.5 * size + DVec2::new(seen.x, -seen.y) * size.x / distance)
+        self.see(point, size.x).map(|seen| 0.5 * size + seen.place)
     }
 
     /// Whether any of the sampled light falls in the picture.
@@ -158,10 +161,11 @@ impl Camera {
         survey.lights().filter_map(|at| self.project(at, size)).any(|pixel| pixel == pixel.clamp(DVec2::ZERO, corner))
     }
 
-    /// The point under a pixel, on the plane through the target that faces the camera.
+    /// The point under a pixel, as far away as the target.
     pub fn unproject(&self, pixel: DVec2, size: [u32; 2]) -> DVec3 {
         let size = DVec2::new(size[0].into(), size[1].into());
-        let seen = (pixel - 0.5 * size) / size.x;
-        self.target() + self.axes() * DVec3::new(seen.x, -seen.y, 0.0) * self.width
+        let in_view =
+            lens::of(self.projection).unproject((pixel - 0.5 * size) / size.x, self.field_of_view.to_radians());
+        self.target() + self.axes() * in_view * self.width
     }
 }

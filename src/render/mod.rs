@@ -9,6 +9,7 @@ mod annotations;
 mod camera;
 mod color;
 mod develop;
+mod lens;
 mod map;
 mod palette;
 mod provenance;
@@ -41,6 +42,10 @@ pub use trails::Trails;
 /// Every variant of this module's shaders.
 #[cfg(test)]
 pub fn shader_variants() -> Vec<crate::gpu::Shader> {
-    let pyramids = [pyramid::shaders(1), pyramid::shaders(2)].concat();
-    [&pyramids[..], &smoothing::shaders(), &splatter::shaders(), &sprites::shaders(), &develop::shaders()].concat()
+    let mut shaders =
+        [&pyramid::shaders(1)[..], &pyramid::shaders(2), &smoothing::shaders(), &develop::shaders()].concat();
+    for &projection in crate::settings::Projection::ALL {
+        shaders.extend(splatter::shaders(projection).into_iter().chain(sprites::shaders(projection)));
+    }
+    shaders
 }

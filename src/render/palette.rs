@@ -4,11 +4,12 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec3, Vec4};
 
 use super::color::{black_body, ramp};
+use super::lens::{self, with_lens};
 use super::subject::{Emission, Role, RoleShare};
-use super::{Shot, Subject, map, youth};
+use super::{Camera, Shot, Subject, map, youth};
 use crate::bodies::PopulationKind;
-use crate::gpu::{Shader, shader};
-use crate::settings::{ColorBy, Style};
+use crate::gpu::{Frame, Shader, shader};
+use crate::settings::{ColorBy, Projection, Style};
 
 /// Star-forming knots in a picture, and their light beside that of the young stars.
 const KNOTS: f64 = 3000.0;
@@ -20,7 +21,7 @@ const UNTRACED_LIGHT: f64 = 0.2;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Lens {
+pub(super) struct LensUniform {
     pub right: Vec3,
     pub convergence: f32,
     pub up: Vec3,
@@ -28,7 +29,7 @@ pub(super) struct Lens {
     pub toward: Vec3,
     pub dot_size: f32,
     pub center: Vec3,
-    padding: f32,
+    pub angular_scale: f32,
 }
 
 #[repr(C)]
@@ -68,8 +69,8 @@ pub(super) struct Paint {
 }
 
 /// Adds what any shader that draws bodies needs.
-pub(super) fn drawing_bodies(shader: Shader) -> Shader {
-    (shader.with(shader!("render/lens")).with(shader!("render/bodies")).with(shader!("render/random")))
+pub(super) fn drawing_bodies(shader: Shader, projection: Projection) -> Shader {
+    (with_lens(shader, projection).with(shader!("render/bodies")).with(shader!("render/random")))
         .constant("BY_POPULATION", ColorBy::Population as u32)
         .constant("BY_GALAXY", ColorBy::Galaxy as u32)
         .constant("BY_SPEED", ColorBy::Speed as u32)
@@ -81,25 +82,25 @@ fn bounded_f32(value: f64) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(-1e15, 1e15) as f32 }
 }
 
-impl Lens {
-    pub fn new(shot: &Shot, style: Style, picture: UVec2) -> Self {
-        let (camera, frame) = (shot.camera, shot.bodies.frame);
+impl LensUniform {
+    pub fn new(camera: &Camera, frame: Frame, picture: UVec2) -> Self {
+        let (lens, field_of_view) = (lens::of(camera.projection), camera.field_of_view.to_radians());
         let axes = camera.axes().as_mat3();
         Self {
             right: axes.x_axis,
-            convergence: if style == Style::Map { 0.0 } else { camera.convergence() as f32 },
+            convergence: lens.convergence(field_of_view) as f32,
             up: axes.y_axis,
             scale: bounded_f32(frame.length / camera.width),
             toward: axes.z_axis,
             dot_size: (picture.y as f32 / picture.x as f32 / 1080.0).clamp(1.0 / 1920.0, 1.0 / 1080.0),
             center: frame.position_to_gpu(camera.target()),
-            padding: 0.0,
+            angular_scale: lens.angular_scale(field_of_view) as f32,
         }
     }
 }
 
 impl Palette {
-    pub fn new(subject: &Subject, shot: &Shot, lens: &Lens, shown: u32, traced: usize) -> Self {
+    pub fn new(subject: &Subject, shot: &Shot, lens: &LensUniform, shown: u32, traced: usize) -> Self {
         let (frame, groups) = (shot.bodies.frame, std::array::from_fn(|group| shot.survey.motion_of(group)));
         let is_map = subject.style(shot.look) == Style::Map;
         let speed = if is_map { map::speed_limit(shot.survey) } else { subject.high_speed() };

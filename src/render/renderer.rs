@@ -7,7 +7,7 @@ use glam::UVec2;
 use wgpu::Buffer;
 
 use super::develop::{Encoding, PostProcessor};
-use super::palette::{Lens, Paint, Palette, paints};
+use super::palette::{LensUniform, Paint, Palette, paints};
 use super::pyramid::{Splats, clear};
 use super::smoothing::Members;
 use super::splatter::{Photo, Splatted, splat_map};
@@ -93,7 +93,7 @@ impl Renderer {
     /// A renderer for these bodies. The buffers for a look and a size are made when they are first drawn.
     pub fn new(gpu: &Gpu, subject: Arc<Subject>) -> Result<Self, GpuError> {
         let buffers = [
-            gpu.uniform("lens", &Lens::zeroed())?,
+            gpu.uniform("lens", &LensUniform::zeroed())?,
             gpu.uniform("palette", &Palette::zeroed())?,
             gpu.buffer::<Paint>("paints", Role::ALL.len() * subject.populations.len())?,
             gpu.upload("bodies' attributes", &subject.attributes)?,
@@ -191,13 +191,14 @@ impl Renderer {
         submit(&smoothing)?;
 
         let [lens_buffer, palette, paint_buffer, attributes] = &self.buffers;
-        let lens = Lens::new(shot, style, tiles[0].picture);
+        let camera = shot.camera.for_style(style);
+        let lens = LensUniform::new(&camera, shot.bodies.frame, tiles[0].picture);
         gpu.write(lens_buffer, &[lens])?;
         gpu.write(palette, &[Palette::new(subject, shot, &lens, members.count(), members.traced_count)])?;
         gpu.write(paint_buffer, &paints(subject, shot, members.traced_count > 0))?;
         let BodyBuffers { positions, velocities, .. } = shot.bodies;
         let buffers = [lens_buffer, palette, paint_buffer, &members.buffer, positions, velocities, attributes];
-        let bodies = Splatted { buffers, spacings: &spacings, count: members.count() };
+        let bodies = Splatted { buffers, spacings: &spacings, count: members.count(), projection: camera.projection };
         if let Splatter::Photo(photo) = splatter {
             submit(&photo.find_dust(gpu, &bodies)?)?;
         }
@@ -217,7 +218,8 @@ impl Renderer {
                 Splatter::None => vec![clear(gpu, &post.light)?],
             };
             if list.sprites > 0 || !strokes.is_empty() {
-                let quads = get_or_make(&mut self.quads, || Quads::new(gpu))?;
+                self.quads.take_if(|quads| quads.projection != camera.projection);
+                let quads = get_or_make(&mut self.quads, || Quads::new(gpu, camera.projection))?;
                 let texture = get_or_make(quad_texture, || quads.texture(gpu, tiles[0].samples()))?;
                 quads.draw(gpu, (subject, shot), &list, tile, texture)?;
                 work.push(add_to_light(gpu, &post.tile, texture, &post.light)?);

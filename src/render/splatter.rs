@@ -1,14 +1,15 @@
 //! The compute passes of the `photo` and `map` looks, which splat bodies into a pyramid.
 
-use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 use wgpu::Buffer;
 
 use super::Shot;
+use super::lens::with_lens;
 use super::palette::drawing_bodies;
 use super::pyramid::{Quantum, Splats, depositing};
 use super::tiles::Tile;
 use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, shader};
+use crate::settings::Projection;
 
 /// Light fills its sums at 32,768 times the typical surface brightness, far past white.
 const LIGHT_QUANTUM: Quantum = Quantum::SurfaceBrightness(1.0 / 131_072.0);
@@ -24,23 +25,17 @@ const COLORS: u32 = 3;
 /// Bodies for one workgroup, whose streaks must fit in its memory.
 const THREADS: u32 = 128;
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Sky {
-    pub brightness: f32,
-    pub convergence: f32,
-}
-
 /// Dust, light, mass and sky.
-pub(super) fn shaders() -> [Shader; 4] {
+pub(super) fn shaders(projection: Projection) -> [Shader; 4] {
     let of_bodies = |shader: Shader, planes| {
-        depositing(drawing_bodies(shader.with(shader!("render/splat"))), planes).constant("THREADS", THREADS)
+        depositing(drawing_bodies(shader.with(shader!("render/splat")), projection), planes)
+            .constant("THREADS", THREADS)
     };
     [
         of_bodies(shader!("render/splat_dust"), 1),
         of_bodies(shader!("render/splat_light"), 2),
         of_bodies(shader!("render/splat_mass"), 1),
-        depositing(shader!("render/splat_sky").with(shader!("render/lens")).with(shader!("render/random")), 2),
+        depositing(with_lens(shader!("render/splat_sky"), projection).with(shader!("render/random")), 2),
     ]
 }
 
@@ -49,6 +44,7 @@ pub(super) struct Splatted<'a> {
     pub buffers: [&'a Buffer; 7],
     pub spacings: &'a Buffer,
     pub count: u32,
+    pub projection: Projection,
 }
 
 impl Splatted<'_> {
@@ -64,7 +60,7 @@ pub(super) struct Photo {
     light: Splats,
     dust: Splats,
     dust_picture: Tile,
-    sky: Buffer,
+    sky_brightness: Buffer,
 }
 
 impl Photo {
@@ -76,13 +72,14 @@ impl Photo {
             light: Splats::new(gpu, tile.samples(), 2)?,
             dust: Splats::new(gpu, dust_size, 1)?,
             dust_picture: Tile::whole(dust_size),
-            sky: gpu.uniform("sky", &Sky::zeroed())?,
+            sky_brightness: gpu.uniform("sky brightness", &0f32)?,
         })
     }
 
     /// The passes that find the dust's depth, once for all the tiles of a picture.
     pub fn find_dust(&self, gpu: &Gpu, bodies: &Splatted) -> Result<Vec<Dispatch>, GpuError> {
-        let mut work = vec![self.dust.clear.clone(), bodies.pass(gpu, &shaders()[0], &self.dust, &[])?];
+        let mut work =
+            vec![self.dust.clear.clone(), bodies.pass(gpu, &shaders(bodies.projection)[0], &self.dust, &[])?];
         work.extend(self.dust.cover(gpu, &self.dust_picture, DUST_QUANTUM)?);
         Ok(work.into_iter().map(|pass| pass.in_stage("dust")).collect())
     }
@@ -96,13 +93,12 @@ impl Photo {
         tile: &Tile,
         light: &Buffer,
     ) -> Result<Vec<Dispatch>, GpuError> {
-        let [_, light_shader, _, sky_shader] = shaders();
+        let [_, light_shader, _, sky_shader] = shaders(bodies.projection);
         let splat = bodies.pass(gpu, &light_shader, &self.light, &[&self.dust.layout, &self.dust.resolved])?;
         let mut work = vec![self.light.clear.clone(), splat.in_stage("splat")];
         if shot.look.field_stars > 0.0 {
-            let convergence = 2.0 * (0.5 * shot.camera.field_of_view.to_radians()).tan() as f32;
-            gpu.write(&self.sky, &[Sky { brightness: shot.look.field_stars as f32, convergence }])?;
-            let buffers = [bodies.buffers[0], &self.sky, &self.light.layout, &self.light.sums];
+            gpu.write(&self.sky_brightness, &[shot.look.field_stars as f32])?;
+            let buffers = [bodies.buffers[0], &self.sky_brightness, &self.light.layout, &self.light.sums];
             let groups = Groups::covering(SKY_STARS, 256).layered(COLORS);
             work.push(gpu.kernel(&sky_shader)?.dispatch(gpu, &buffers, groups)?.in_stage("sky"));
         }
@@ -120,7 +116,8 @@ pub(super) fn splat_map(
     tile: &Tile,
     grid: &Buffer,
 ) -> Result<Vec<Dispatch>, GpuError> {
-    let mut work = vec![splats.clear.clone(), bodies.pass(gpu, &shaders()[2], splats, &[])?.in_stage("splat")];
+    let mut work =
+        vec![splats.clear.clone(), bodies.pass(gpu, &shaders(bodies.projection)[2], splats, &[])?.in_stage("splat")];
     work.extend(splats.cover(gpu, tile, MASS_QUANTUM)?);
     work.push(splats.compose(gpu, grid)?);
     Ok(work)

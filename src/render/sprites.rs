@@ -9,7 +9,7 @@ use super::tiles::{Tile, over_pixels};
 use super::trails::Stroke;
 use super::{Shot, Subject};
 use crate::gpu::{Dispatch, Gpu, GpuError, Shader, shader};
-use crate::settings::Style;
+use crate::settings::{Projection, Style};
 
 /// The surface brightness of the heaviest of a few bodies, and of a fresh trail.
 const MARKER_LIGHT: f64 = 150.0;
@@ -27,14 +27,14 @@ pub(super) struct Raster {
     pub strokes: u32,
 }
 
+fn adding_shader() -> Shader {
+    shader!("render/add_raster").with(shader!("render/tile"))
+}
+
 /// Sprites, trails, and the pass that adds them to the light.
-pub(super) fn shaders() -> [Shader; 3] {
-    let of_quads = |shader: Shader| drawing_bodies(shader.with(shader!("render/raster")));
-    [
-        of_quads(shader!("render/sprites")),
-        of_quads(shader!("render/trails")),
-        shader!("render/add_raster").with(shader!("render/tile")),
-    ]
+pub(super) fn shaders(projection: Projection) -> [Shader; 3] {
+    let of_quads = |shader: Shader| drawing_bodies(shader.with(shader!("render/raster")), projection);
+    [of_quads(shader!("render/sprites")), of_quads(shader!("render/trails")), adding_shader()]
 }
 
 /// A sprite's radius in 1080p pixels: the more bodies, the smaller.
@@ -49,6 +49,7 @@ fn radius(subject: &Subject, style: Style, count: u32) -> f64 {
 
 /// The two pipelines, which take a while to build.
 pub(super) struct Quads {
+    pub projection: Projection,
     format: wgpu::TextureFormat,
     sprites: wgpu::RenderPipeline,
     trails: wgpu::RenderPipeline,
@@ -64,14 +65,15 @@ pub(super) struct QuadList<'a> {
 }
 
 impl Quads {
-    pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
+    pub fn new(gpu: &Gpu, projection: Projection) -> Result<Self, GpuError> {
         // Half floats blend everywhere, but drop faint additions to a bright pixel.
         let format = match gpu.device().features().contains(wgpu::Features::FLOAT32_BLENDABLE) {
             true => wgpu::TextureFormat::Rgba32Float,
             false => wgpu::TextureFormat::Rgba16Float,
         };
-        let [sprites, trails, _] = shaders();
+        let [sprites, trails, _] = shaders(projection);
         Ok(Self {
+            projection,
             format,
             sprites: additive_pipeline(gpu, &sprites, format)?,
             trails: additive_pipeline(gpu, &trails, format)?,
@@ -152,7 +154,7 @@ pub(super) fn add_to_light(
 ) -> Result<Dispatch, GpuError> {
     let resources = [tile.as_entire_binding(), wgpu::BindingResource::TextureView(drawn), light.as_entire_binding()];
     let groups = over_pixels(UVec2::new(drawn.texture().width(), drawn.texture().height()));
-    Ok(gpu.kernel(&shaders()[2])?.dispatch_with(gpu, resources, groups)?.in_stage("compose"))
+    Ok(gpu.kernel(&adding_shader())?.dispatch_with(gpu, resources, groups)?.in_stage("compose"))
 }
 
 fn additive_pipeline(

@@ -1,8 +1,8 @@
 use crate::gpu::layout::assert_layout;
 use crate::render::develop::{self, Development};
-use crate::render::palette::{Lens, Paint, Palette};
+use crate::render::palette::{LensUniform, Paint, Palette};
 use crate::render::pyramid::{Pyramid, PyramidLevel};
-use crate::render::splatter::{self, Sky};
+use crate::render::splatter;
 use crate::render::sprites::{self, Raster};
 use crate::render::subject::Attributes;
 use crate::render::tiles::Tile;
@@ -10,9 +10,9 @@ use crate::render::trails::Stroke;
 
 #[test]
 fn host_structs_match_the_shaders() {
-    let ([_, light, _, sky], [_, trails, _], [.., develop]) =
-        (splatter::shaders(), sprites::shaders(), develop::shaders());
-    assert_layout!(light, Lens { right, convergence, up, scale, toward, dot_size, center });
+    let ([_, light, ..], [_, trails, _], [.., develop]) =
+        (splatter::shaders(Default::default()), sprites::shaders(Default::default()), develop::shaders());
+    assert_layout!(light, LensUniform { right, convergence, up, scale, toward, dot_size, center, angular_scale });
     assert_layout!(
         light,
         Palette {
@@ -50,7 +50,6 @@ fn host_structs_match_the_shaders() {
     assert_layout!(light, Attributes { weight, tags });
     assert_layout!(light, PyramidLevel { origin, size, start, to_quanta, from_quanta });
     assert_layout!(light, Pyramid { levels, picture, top });
-    assert_layout!(sky, Sky { brightness, convergence });
     assert_layout!(trails, Raster { picture, origin, texture, radius, marker_light, trail_light, strokes });
     assert_layout!(trails, Stroke { start, member, end, strength });
     assert_layout!(develop, Tile { picture, origin, size, supersample, stride });

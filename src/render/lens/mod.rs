@@ -1,0 +1,57 @@
+//! Lenses: the one place where a point in front of the camera becomes a place in the picture.
+//!
+//! To add one, write its [`Lens`] here and its twin in `shaders/render/lenses/`, and name it in [`of`].
+//! The tests then hold the two to each other.
+
+mod orthographic;
+mod perspective;
+#[cfg(test)]
+mod tests;
+
+use glam::{DVec2, DVec3};
+
+use crate::gpu::{Shader, shader};
+use crate::settings::Projection;
+
+/// The lens that makes a projection.
+pub(super) fn of(projection: Projection) -> &'static dyn Lens {
+    match projection {
+        Projection::Perspective => &perspective::Perspective,
+        Projection::Orthographic => &orthographic::Orthographic,
+    }
+}
+
+/// One projection.
+///
+/// It takes points in view space: right, up and towards the viewer from the camera's target, in units of the
+/// camera's width. `field_of_view` is in radians.
+pub(super) trait Lens {
+    /// The WGSL file with the functions that `lens.wgsl` asks for.
+    fn shader(&self) -> Shader;
+
+    /// The camera's width over its distance from the target; 0 if it is infinitely far away.
+    fn convergence(&self, field_of_view: f64) -> f64;
+
+    /// Radians of sky per picture width, in the middle of the picture.
+    fn angular_scale(&self, field_of_view: f64) -> f64;
+
+    /// How a point is seen in a picture that is `pixels` wide; `None` if it cannot be.
+    fn project(&self, point: DVec3, field_of_view: f64, pixels: f64) -> Option<Seen>;
+
+    /// The point as far away as the target that is seen at `place`, in picture widths from the middle.
+    fn unproject(&self, place: DVec2, field_of_view: f64) -> DVec3;
+}
+
+/// What a lens makes of a point.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Seen {
+    /// In pixels, right and down from the middle of the picture.
+    pub place: DVec2,
+    /// The local scale: how many of the camera's widths a picture width spans there.
+    pub footprint: f64,
+}
+
+/// Gives a shader `see` and the rest of `lens.wgsl`.
+pub(super) fn with_lens(shader: Shader, projection: Projection) -> Shader {
+    shader.with(shader!("render/lens")).with(of(projection).shader())
+}
