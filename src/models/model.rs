@@ -2,11 +2,13 @@
 
 use glam::{DQuat, DVec3};
 
-use super::cloud::CloudShape;
-use super::disc::{DiscShape, LayerShape};
-use super::profile::Profile;
-use super::rings::RingShape;
-use super::{Share, checked, rigid};
+use super::checked::checked;
+use super::rigid;
+use super::shapes::cloud::CloudShape;
+use super::shapes::disc::{DiscShape, LayerShape};
+use super::shapes::profile::Profile;
+use super::shapes::rings::RingShape;
+use super::shares::Share;
 use crate::bodies::PopulationKind;
 use crate::settings::SettingError;
 

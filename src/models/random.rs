@@ -11,13 +11,13 @@ use rand_chacha::ChaCha8Rng;
 
 /// Names the random numbers of one component.
 #[derive(Clone, Copy)]
-pub(super) struct Stream {
+pub(super) struct ComponentSeed {
     pub seed: u64,
     pub model: u64,
     pub component: u64,
 }
 
-impl Stream {
+impl ComponentSeed {
     pub fn block(self, block: u64) -> Random {
         let mut key = [0; 32];
         for (bytes, word) in key.chunks_exact_mut(8).zip([self.seed, self.model, self.component, block]) {

@@ -3,7 +3,7 @@
 //! A softened body is a Plummer sphere, so the gravity kernels need nothing new: the galaxy
 //! becomes a handful of sources, and its stars become tracers that cost nothing as sources.
 
-use super::field::{Grid, invert};
+use super::radial::{Grid, invert};
 
 /// How many Plummer spheres stand for one galaxy.
 pub(super) const SPHERES: usize = 10;

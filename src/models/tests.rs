@@ -4,10 +4,10 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec3;
 
-use super::profile::King;
+use super::shapes::profile::King;
 use super::*;
 use crate::bodies::{Bodies, PopulationKind, quantile};
-use crate::settings::SimulationSettings;
+use crate::settings::{SettingError, SimulationSettings};
 use crate::units::{Units, quantity};
 
 fn parse<T: serde::de::DeserializeOwned>(text: &str) -> T {
@@ -24,16 +24,16 @@ fn settings(softening: f64) -> SimulationSettings {
 
 fn draw(model: &Model, count: usize, softening: f64) -> Result<Bodies, SettingError> {
     let mut bodies = Bodies::new(Units::GALACTIC);
-    let context = Context { seed: 7, index: 0, settings: &settings(softening), uniform_softening: false };
-    model.draw(count, context, &mut bodies).map(|()| bodies)
+    let options = DrawOptions { seed: 7, index: 0, settings: &settings(softening), uniform_softening: false };
+    model.draw(count, options, &mut bodies).map(|()| bodies)
 }
 
 /// An unsoftened Plummer sphere in Hénon units, where G = M = 1 and E = −1/4.
 pub(crate) fn plummer(count: usize, seed: u64) -> Bodies {
     let sphere = Sphere { mass: Some(1.0), scale_radius: Some(3.0 * PI / 16.0), ..Sphere::default() };
-    let context = Context { seed, index: 0, settings: &settings(0.0), uniform_softening: true };
+    let options = DrawOptions { seed, index: 0, settings: &settings(0.0), uniform_softening: true };
     let mut bodies = Bodies::new(Units::NBODY);
-    sphere.resolve(1, false).unwrap().draw(count, context, &mut bodies).unwrap();
+    sphere.resolve(1, false).unwrap().draw(count, options, &mut bodies).unwrap();
     bodies
 }
 
@@ -45,7 +45,7 @@ fn acceleration(bodies: &Bodies, softening: f64, row: usize) -> DVec3 {
     let length = |row: usize| settings(softening).softening_of(bodies.population(row));
     let pull = |other: usize| {
         let offset = bodies.positions[other] - bodies.positions[row];
-        let squared = offset.length_squared() + field::pair_softening_squared(length(row), length(other));
+        let squared = offset.length_squared() + radial::pair_softening_squared(length(row), length(other));
         bodies.masses[other] * offset / (squared * squared.sqrt())
     };
     bodies.units.gravity()

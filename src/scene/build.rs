@@ -8,7 +8,7 @@ use super::subsample::subsample;
 use super::{MOST_BODIES, MOST_MODELS, Scene, SceneError, listed, populations};
 use crate::bodies::Bodies;
 use crate::columns::Columns;
-use crate::models::{Context, EncounterPlan, Model, Share, apportion};
+use crate::models::{DrawOptions, EncounterPlan, Model, Share, apportion};
 use crate::settings::{Precision, SettingError, within};
 use crate::simulation::MOST_IN_DOUBLE_PRECISION;
 use crate::units::grouped;
@@ -155,14 +155,14 @@ impl Scene {
         let mut made = Bodies::new(self.units);
         reserve(&mut made, count)?;
         for (index, (model, count)) in models.iter().zip(apportion(count, &self.shares(models))).enumerate() {
-            let context = Context {
+            let options = DrawOptions {
                 seed: self.seed,
                 index,
                 settings: &self.simulation,
                 uniform_softening: self.uniform_softening,
             };
             let first = made.len();
-            model.draw(count, context, &mut made).map_err(|error| self.locate(error))?;
+            model.draw(count, options, &mut made).map_err(|error| self.locate(error))?;
             if !made.positions[first..].iter().chain(&made.velocities[first..]).all(|vector| vector.is_finite()) {
                 let problem = "has sizes and masses too far apart to compute with; check their units";
                 return Err(self.locate(SettingError::new(&model.key, problem)));

@@ -62,7 +62,7 @@ pub const LESSONS: &[BuiltIn] = embed!("scenes/lessons", "lesson-":
 impl BuiltIn {
     /// Reads it.
     pub fn scene(&self) -> Result<Scene, SceneError> {
-        open::read(Document::new(self.name, self.text), &Overrides::default(), None)
+        open::read(Document::parse(self.name, self.text)?, &Overrides::default(), None)
     }
 }
 

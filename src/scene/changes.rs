@@ -12,13 +12,7 @@ impl Scene {
         let rereads = assignments.iter().any(|assignment| matches!(assignment.root(), "file" | "units"));
         let particles = self.origin.particles.clone().filter(|particles| particles.is_snapshot || !rereads);
         let overrides = Overrides { assignments: assignments.to_vec(), ..Overrides::default() };
-        // Nobody wrote this text, so its lines would mean nothing in a message.
-        let name = "the changed scene";
-        let mut changed =
-            read(Document::new(name, &self.to_toml()?), &overrides, particles).map_err(|error| match error {
-                SceneError::AtLine { message, .. } => SceneError::within(name, message),
-                other => other,
-            })?;
+        let mut changed = read(Document::of("the changed scene", self)?, &overrides, particles)?;
         changed.origin.document = None;
         changed.origin.path.clone_from(&self.origin.path);
         Ok(changed)
@@ -34,7 +28,7 @@ impl Scene {
         let second = |compare: &CompareSettings| {
             Scene { compare: None, lesson: None, ..self.clone() }
                 .with_changes(&compare.set)
-                .map_err(self.blame("compare.set"))
+                .map_err(self.refused_at("compare.set"))
         };
         self.compare.as_ref().map(second).transpose()
     }
@@ -45,15 +39,16 @@ impl Scene {
         for (page, page_number) in self.lesson.iter().flat_map(|lesson| &lesson.pages).zip(1..) {
             for (experiment, number) in page.experiments.iter().zip(1..) {
                 let key: String = format!("lesson.pages.{page_number}.experiments.{number}");
-                let mut changed = self.with_changes(&experiment.set).map_err(self.blame(&key))?;
+                let mut changed = self.with_changes(&experiment.set).map_err(self.refused_at(&key))?;
                 changed.compare = experiment.compare.clone().or(changed.compare);
-                changed.compared().map_err(self.blame(&key))?;
+                changed.compared().map_err(self.refused_at(&key))?;
             }
         }
         Ok(())
     }
 
-    fn blame(&self, key: &str) -> impl Fn(SceneError) -> SceneError {
+    /// Shows a variant's error at the key that asked for the variant.
+    fn refused_at(&self, key: &str) -> impl Fn(SceneError) -> SceneError {
         move |error| self.locate(SettingError::new(key, format!("is refused: {error}")))
     }
 

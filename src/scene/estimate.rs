@@ -35,7 +35,7 @@ impl Scene {
             _ => None,
         };
         let bodies = trial.build()?.bodies;
-        let sample = Sample::of(&bodies, self.body_count());
+        let sample = BodySample::of(&bodies, self.body_count());
 
         let units = self.units;
         let say = |value: f64, dimension| match units.format(value, dimension) {
@@ -60,7 +60,8 @@ impl Scene {
     }
 }
 
-struct Sample<'a> {
+/// A few of the bodies, to estimate from.
+struct BodySample<'a> {
     bodies: &'a Bodies,
     /// An even pick of the massive bodies, and the heaviest.
     sources: Vec<usize>,
@@ -71,7 +72,7 @@ struct Sample<'a> {
     are_points: bool,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> BodySample<'a> {
     fn of(bodies: &'a Bodies, run_count: usize) -> Self {
         let massive = || (0..bodies.len()).filter(|&row| bodies.masses[row] > 0.0);
         let count = massive().count();

@@ -1,13 +1,15 @@
 //! Scenes: what is simulated and how it is shown, as versioned TOML.
 //!
 //! [`open`] turns whatever the user names into a [`Scene`], and [`Scene::build`] makes its bodies.
-//! Flags are applied to the parsed TOML before it is read, so a value is checked in one place
-//! whether it came from a file, a flag or a lesson.
+//! The text is parsed into a `tree` of values, and flags are applied to that before it is read. So a value is
+//! checked in one place, whether it came from a file, a flag or a lesson.
 
+mod advice;
 mod assignment;
 mod build;
 pub mod built_in;
 mod changes;
+mod deserialize;
 mod design;
 mod document;
 mod error;
@@ -21,6 +23,7 @@ mod start;
 mod subsample;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -41,7 +44,7 @@ use crate::settings::{
     CameraSettings, CompareSettings, FilmSettings, Lesson, LookSettings, SettingError, SimulationSettings, within,
 };
 use crate::units::quantity::{self, Quantity};
-use crate::units::{Units, grouped};
+use crate::units::{Units, grouped, parse_count, whole_count};
 
 /// The built-in scene that opens when none is named.
 pub const DEFAULT: &str = "antennae";
@@ -166,12 +169,18 @@ impl Default for Scene {
     }
 }
 
-/// Reads a body count, which may be written as `1e6`.
+/// Reads a body count, which may be written as `1e6` or `"50k"`.
 fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
-    match f64::deserialize(deserializer) {
-        Ok(count) if count.fract() == 0.0 && (1.0..=MOST_BODIES as f64).contains(&count) => Ok(Some(count as usize)),
-        _ => Err(serde::de::Error::custom(format!("must be a whole number from 1 to {}", grouped(MOST_BODIES as u64)))),
-    }
+    let number = match toml::Value::deserialize(deserializer) {
+        Ok(toml::Value::Integer(number)) => Some(number as f64),
+        Ok(toml::Value::Float(number)) => Some(number),
+        Ok(toml::Value::String(text)) => parse_count(&text),
+        _ => None,
+    };
+    let count = whole_count(number, 1..=MOST_BODIES as u64).map(|count| Some(count as usize));
+    count.ok_or_else(|| {
+        serde::de::Error::custom(format!("must be a whole number from 1 to {}", grouped(MOST_BODIES as u64)))
+    })
 }
 
 impl Scene {

@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use toml::de::DeValue;
-
-use super::document::{Document, decode, find, head};
+use super::document::{Document, decode, head};
 use super::particles::{FileSource, Particles};
 use super::{Assignment, Origin, Scene, SceneError, built_in};
 use crate::choice::closest;
@@ -33,11 +31,13 @@ pub struct Overrides {
 
 /// The tables that say how a scene is shown, and nothing of what moves.
 const PRESENTATION: [&str; 3] = ["look", "camera", "film"];
+/// The keys that say what moves, which a scene that only lends its presentation need not get right.
+const CONTENTS: [&str; 6] = ["galaxy", "sphere", "cloud", "body", "encounter", "simulation"];
 
 /// Opens a built-in scene, a scene file, a particle file, a series of snapshots, a checkpoint or a picture.
 pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
     let path = Path::new(input);
-    let mut scene = match scene_text(input)? {
+    let mut scene = match find_document(input)? {
         Some(document) => read(document, overrides, None)?,
         None => match path.is_file().then(|| Provenance::read(path)).transpose()?.flatten() {
             Some(picture) => open_picture(path, picture, overrides)?,
@@ -57,14 +57,14 @@ pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
     }
     scene.check_variants()?;
     if let Some(lender) = &overrides.scene {
-        scene.present_as(lender, overrides)?;
+        scene.borrow_presentation(lender, overrides)?;
     }
     Ok(scene)
 }
 
 /// Reads a scene from its text. Relative paths start from the working folder.
 pub fn from_toml(text: &str) -> Result<Scene, SceneError> {
-    let scene = read(Document::new("the scene", text), &Overrides::default(), None)?;
+    let scene = read(Document::parse("the scene", text)?, &Overrides::default(), None)?;
     scene.check_variants().map(|()| scene)
 }
 
@@ -73,10 +73,10 @@ pub(super) fn absolute(path: &Path) -> PathBuf {
 }
 
 /// The text that `input` names, or `None` if it names particles.
-fn scene_text(input: &str) -> Result<Option<Document>, SceneError> {
+fn find_document(input: &str) -> Result<Option<Document>, SceneError> {
     let path = Path::new(input);
     if let Some(scene) = built_in::find(input) {
-        return Ok(Some(Document::new(scene.name, scene.text)));
+        return Document::parse(scene.name, scene.text).map(Some);
     }
     if !path.exists() && !Particles::may_be_at(path) {
         let advice = match closest(input, built_in::all().map(|scene| scene.name)) {
@@ -94,13 +94,18 @@ fn scene_text(input: &str) -> Result<Option<Document>, SceneError> {
     is_scene.then(|| Document::read(path)).transpose()
 }
 
+/// The scene that a picture or a snapshot carries.
+fn carried_in(path: &Path, text: &str) -> Result<Document, SceneError> {
+    Document::parse(format!("the scene in {}", path.display()), text)?.with([])
+}
+
 fn open_picture(path: &Path, picture: Provenance, overrides: &Overrides) -> Result<Scene, SceneError> {
-    let mut document = Document::new(format!("the scene in {}", path.display()), &picture.scene);
+    let document = carried_in(path, &picture.scene)?;
     // A picture that was moved or sent along with its particle file finds it beside itself.
-    let lost = document.key::<PathBuf>(&document.table()?, "file.path")?.filter(|file| !file.exists());
+    let lost = document.get::<PathBuf>("file.path")?.filter(|file| !file.exists());
     let found = lost.and_then(|file| Some(path.with_file_name(file.file_name()?))).filter(|file| file.exists());
-    document.assignments.extend(found.iter().map(|file| Assignment::new("file.path", file.to_string_lossy().as_ref())));
-    let mut scene = read(document, overrides, None).map_err(|error| match error {
+    let moved = found.as_ref().map(|file| Assignment::new("file.path", file.to_string_lossy().as_ref()));
+    let mut scene = read(document.with(&moved)?, overrides, None).map_err(|error| match error {
         SceneError::File(cause) => SceneError::within(
             path.display().to_string(),
             format!("it was made from a particle file that it needs again: {cause}"),
@@ -118,11 +123,11 @@ fn open_picture(path: &Path, picture: Provenance, overrides: &Overrides) -> Resu
 fn open_particles(path: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
     let source = FileSource { path: path.into(), ..FileSource::default() }.overridden(overrides);
     let mut particles = Particles::read(&source, overrides.units)?;
-    let mut document = Document::new(path.display().to_string(), "");
+    let mut document = Document::empty(path.display().to_string());
     if let Some(text) = particles.scene.take() {
-        let saved = Document::new(format!("the scene in {}", path.display()), &text);
+        let saved = carried_in(path, &text)?;
         // Its bare numbers would be misread in any other units.
-        if saved.key::<Units>(&saved.table()?, "units")? == Some(particles.bodies.units) {
+        if saved.get::<Units>("units")? == Some(particles.bodies.units) {
             (document, particles.is_snapshot) = (saved, true);
         }
     }
@@ -131,13 +136,12 @@ fn open_particles(path: &Path, overrides: &Overrides) -> Result<Scene, SceneErro
 
 /// Reads a document. `particles` are those of its `[file]`, or a snapshot, if they are read already.
 pub(super) fn read(
-    mut document: Document,
+    document: Document,
     overrides: &Overrides,
     particles: Option<Arc<Particles>>,
 ) -> Result<Scene, SceneError> {
-    document.assignments.extend_from_slice(&overrides.assignments);
-    let table = document.table()?;
-    let written_units: Option<Units> = document.key(&table, "units")?;
+    let document = document.with(&overrides.assignments)?;
+    let written_units: Option<Units> = document.get("units")?;
     let given_units = overrides.units.or(written_units);
     let mut notices = Vec::new();
     if let Some((flag, written)) = overrides.units.zip(written_units).filter(|(flag, written)| flag != written) {
@@ -145,20 +149,20 @@ pub(super) fn read(
     }
 
     // A file may bring its own units, and the rest of the scene cannot be read without them.
-    let particles = match (particles, find(&table, "file")) {
-        (None, Some(_)) => {
+    let particles = match (particles, document.has("file")) {
+        (None, true) => {
             let missing = || document.locate(SettingError::new("file.path", "is missing; name the particle file"));
             let beside = |path: PathBuf| document.folder.join(path);
             let source = FileSource {
-                path: beside(document.key(&table, "file.path")?.ok_or_else(missing)?),
-                columns: document.key(&table, "file.columns")?,
-                epoch: document.key(&table, "file.epoch")?,
-                params: document.key(&table, "file.params")?.map(beside),
+                path: beside(document.get("file.path")?.ok_or_else(missing)?),
+                columns: document.get("file.columns")?,
+                epoch: document.get("file.epoch")?,
+                params: document.get("file.params")?.map(beside),
                 populations: Vec::new(),
             };
             Some(Arc::new(Particles::read(&source.overridden(overrides), given_units)?))
         }
-        (None, None) if overrides.columns.is_some() || overrides.epoch.is_some() || overrides.params.is_some() => {
+        (None, false) if overrides.columns.is_some() || overrides.epoch.is_some() || overrides.params.is_some() => {
             return Err(SceneError::within(
                 &document.name,
                 "--columns, --epoch and --params are for particle files, and this has none",
@@ -167,12 +171,12 @@ pub(super) fn read(
         (particles, _) => particles,
     };
     let units = particles.as_ref().map(|particles| particles.bodies.units).or(given_units).unwrap_or_default();
-    let mut scene = document.scene(&table, units)?;
-    let [has_softening, has_step] = ["simulation.softening", "simulation.dt"].map(|key| find(&table, key).is_some());
+    let mut scene = document.scene(units)?;
+    let [has_softening, has_step] = ["simulation.softening", "simulation.dt"].map(|key| document.has(key));
 
-    scene.origin = Origin { document: Some(Arc::new(document.clone())), notices, ..Origin::default() };
+    scene.origin = Origin { document: Some(Arc::new(document)), notices, ..Origin::default() };
     if let Some(particles) = particles {
-        scene.adopt(particles)?;
+        scene.set_particles(particles)?;
     }
     scene.validate()?;
     scene.estimate_settings(has_softening, has_step)?;
@@ -181,31 +185,25 @@ pub(super) fn read(
 
 impl Scene {
     /// Takes the look, camera, film and population names of another scene, in this one's units.
-    fn present_as(&mut self, lender: &str, overrides: &Overrides) -> Result<(), SceneError> {
+    fn borrow_presentation(&mut self, lender: &str, overrides: &Overrides) -> Result<(), SceneError> {
         let refusal = || SceneError::within(format!("--scene {lender}"), "name a built-in scene or a scene file");
-        let mut document = scene_text(lender)?.ok_or_else(refusal)?;
         let shown = overrides.assignments.iter().filter(|assignment| PRESENTATION.contains(&assignment.root()));
-        document.assignments = shown.cloned().collect();
-        let mut table = document.table()?;
-        if let Some(units) = document.key::<Units>(&table, "units")?.filter(|units| *units != self.units) {
+        let mut document = find_document(lender)?.ok_or_else(refusal)?.with(shown)?;
+        if let Some(units) = document.get::<Units>("units")?.filter(|units| *units != self.units) {
             let own = self.units;
             self.origin
                 .notices
                 .push(format!("{lender} is in `{units}` units, but its bare numbers are read as the input's `{own}`"));
         }
-        if let DeValue::Table(keys) = table.get_mut() {
-            for contents in ["galaxy", "sphere", "cloud", "body", "encounter", "simulation"] {
-                keys.remove(contents);
-            }
-        }
-        let lent = document.scene(&table, self.units)?;
+        document.root.retain(|entry| !CONTENTS.contains(&entry.name.as_str()));
+        let lent = document.scene(self.units)?;
         (self.look, self.camera, self.film) = (lent.look, lent.camera, lent.film);
         self.origin.document = Some(Arc::new(document));
         if let Some((file, lent)) = self.file.as_mut().zip(lent.file)
             && let Some(particles) = self.origin.particles.take()
         {
             file.populations = lent.populations;
-            self.adopt(particles)?;
+            self.set_particles(particles)?;
         }
         self.relabel_snapshot(lender)?;
         self.validate()

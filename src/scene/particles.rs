@@ -137,11 +137,11 @@ impl Scene {
         let Some(mut particles) = self.origin.particles.take() else { return Ok(()) };
         let bodies = Arc::make_mut(&mut Arc::make_mut(&mut particles).bodies);
         bodies.label_like(&exported, bodies.row_of_id().as_ref());
-        self.adopt(particles)
+        self.set_particles(particles)
     }
 
     /// Makes `particles` the scene's own, under the names that it gives them.
-    pub(super) fn adopt(&mut self, mut particles: Arc<Particles>) -> Result<(), SceneError> {
+    pub(super) fn set_particles(&mut self, mut particles: Arc<Particles>) -> Result<(), SceneError> {
         if !particles.is_snapshot {
             let names = self.file.take().map(|file| file.populations).unwrap_or_default();
             // Nothing else holds particles that were just read, so a large file is not copied.

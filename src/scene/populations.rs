@@ -95,7 +95,7 @@ pub(super) fn rename(bodies: &mut Bodies, entries: &[FilePopulation]) -> Result<
             return Err(SettingError::new(key, format!("picks no bodies; {}", describe(bodies, &originals))));
         }
     }
-    tidy(bodies);
+    merge_populations(bodies);
     Ok(())
 }
 
@@ -107,7 +107,7 @@ fn describe(bodies: &Bodies, originals: &[Population]) -> String {
 }
 
 /// Drops empty populations, joins equal ones, and numbers those that still share a name.
-fn tidy(bodies: &mut Bodies) {
+fn merge_populations(bodies: &mut Bodies) {
     let mut is_used = vec![false; bodies.populations.len()];
     bodies.population_of.iter().for_each(|&index| is_used[usize::from(index)] = true);
     let mut kept: Vec<Population> = Vec::new();

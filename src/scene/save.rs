@@ -3,7 +3,7 @@
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{DocumentMut, Formatted, Item, Table, Value};
 
-use super::document::{Document, find};
+use super::document::Document;
 use super::{Scene, SceneError};
 
 /// Written even at their defaults: the first two are what the rest is read by, and the others would be estimated.
@@ -14,17 +14,16 @@ impl Scene {
     pub fn to_toml(&self) -> Result<String, SceneError> {
         let mut document = self.written_in_full()?;
         prune(&mut document, Scene::default().written_in_full()?.as_table());
-        Tidy.visit_document_mut(&mut document);
+        Exponents.visit_document_mut(&mut document);
         Ok(document.to_string())
     }
 
     /// The value of a dotted key, as `--set` names it, if the scene has one.
     pub(crate) fn get(&self, key: &str) -> Option<toml::Value> {
-        let document = Document::new("", &toml::to_string(self).ok()?);
-        let table = document.table().ok()?;
+        let document = Document::of("", self).ok()?;
         // A key that is set for a whole list is read from its first item.
         let of_first = key.replacen('.', ".1.", 1);
-        document.key(&table, if find(&table, key).is_some() { key } else { &of_first }).ok()?
+        document.get(if document.has(key) { key } else { &of_first }).ok()?
     }
 
     fn written_in_full(&self) -> Result<DocumentMut, SceneError> {
@@ -47,9 +46,9 @@ fn prune(table: &mut Table, defaults: &Table) {
 }
 
 /// Writes 1200000000000.0 as 1.2e12.
-struct Tidy;
+struct Exponents;
 
-impl VisitMut for Tidy {
+impl VisitMut for Exponents {
     fn visit_value_mut(&mut self, value: &mut Value) {
         let is_long = |number: &Formatted<f64>| *number.value() != 0.0 && !(1e-4..1e6).contains(&number.value().abs());
         if let Value::Float(number) = value

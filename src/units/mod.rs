@@ -1,5 +1,6 @@
 //! Systems of units, and numbers that carry a unit.
 
+mod count;
 pub mod quantity;
 mod readable;
 mod unit;
@@ -10,6 +11,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub use count::{parse_count, whole_count};
 pub use readable::{grouped, significant};
 use unit::{AU, DAY, KG, KM, KPC, METER, MYR, SECOND, SUN};
 pub use unit::{Dimension, GRAVITY_SI, Unit};

@@ -32,7 +32,7 @@ pub struct Quantity<const D: usize = 0>(f64);
 
 impl<'de, const D: usize> Deserialize<'de> for Quantity<D> {
     fn deserialize<De: Deserializer<'de>>(deserializer: De) -> Result<Self, De::Error> {
-        deserializer.deserialize_any(Reader(DIMENSIONS[D])).map(Self)
+        deserializer.deserialize_any(QuantityVisitor(DIMENSIONS[D])).map(Self)
     }
 }
 
@@ -49,9 +49,9 @@ impl schemars::JsonSchema for Quantity {
     }
 }
 
-struct Reader(Dimension);
+struct QuantityVisitor(Dimension);
 
-impl Visitor<'_> for Reader {
+impl Visitor<'_> for QuantityVisitor {
     type Value = f64;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -76,7 +76,7 @@ impl Visitor<'_> for Reader {
 }
 
 /// A field type made of quantities.
-pub trait Measured: Sized {
+pub trait Quantities: Sized {
     /// The same shape with a [`Quantity`] in place of each number.
     type Written<const D: usize>: de::DeserializeOwned;
 
@@ -84,7 +84,7 @@ pub trait Measured: Sized {
     fn from_written<const D: usize>(written: Self::Written<D>) -> Self;
 }
 
-impl Measured for f64 {
+impl Quantities for f64 {
     type Written<const D: usize> = Quantity<D>;
 
     fn from_written<const D: usize>(written: Quantity<D>) -> Self {
@@ -92,7 +92,7 @@ impl Measured for f64 {
     }
 }
 
-impl Measured for [f64; 2] {
+impl Quantities for [f64; 2] {
     type Written<const D: usize> = [Quantity<D>; 2];
 
     fn from_written<const D: usize>(written: [Quantity<D>; 2]) -> Self {
@@ -100,7 +100,7 @@ impl Measured for [f64; 2] {
     }
 }
 
-impl Measured for DVec3 {
+impl Quantities for DVec3 {
     type Written<const D: usize> = [Quantity<D>; 3];
 
     fn from_written<const D: usize>(written: [Quantity<D>; 3]) -> Self {
@@ -108,7 +108,7 @@ impl Measured for DVec3 {
     }
 }
 
-impl<T: Measured> Measured for Option<T> {
+impl<T: Quantities> Quantities for Option<T> {
     type Written<const D: usize> = Option<T::Written<D>>;
 
     fn from_written<const D: usize>(written: Self::Written<D>) -> Self {
@@ -119,7 +119,7 @@ impl<T: Measured> Measured for Option<T> {
 macro_rules! readers {
     ($($name:ident = $index:literal),*) => {$(
         #[doc = concat!("Reads a field that holds a ", stringify!($name), ".")]
-        pub fn $name<'de, De: Deserializer<'de>, T: Measured>(deserializer: De) -> Result<T, De::Error> {
+        pub fn $name<'de, De: Deserializer<'de>, T: Quantities>(deserializer: De) -> Result<T, De::Error> {
             <T::Written<$index>>::deserialize(deserializer).map(T::from_written)
         }
     )*};

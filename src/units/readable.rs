@@ -4,7 +4,7 @@ use super::unit::{AU, DAY, GYR, HOUR, KG, KM, KPC, METER, MPC, MYR, PC, SECOND, 
 use super::{Dimension, Unit, Units};
 
 /// Familiar units in rising order, each with the count from which it takes over.
-fn ladder(dimension: Dimension) -> Vec<(Unit, f64)> {
+fn familiar_units(dimension: Dimension) -> Vec<(Unit, f64)> {
     let of = Unit::of;
     match dimension {
         Dimension::Mass => vec![(of(&KG), 0.0), (of(&SUN), 1e-4)],
@@ -28,7 +28,7 @@ impl Units {
     pub(crate) fn readable_unit(self, size: f64, dimension: Dimension) -> Option<(Unit, f64)> {
         let own = self.unit(dimension)?.si();
         let size = if size == 0.0 { 0.5 * own } else { size.abs() * own };
-        let (unit, _) = ladder(dimension).into_iter().rfind(|(unit, from)| size >= from * unit.si())?;
+        let (unit, _) = familiar_units(dimension).into_iter().rfind(|(unit, from)| size >= from * unit.si())?;
         Some((unit, own / unit.si()))
     }
 

@@ -48,7 +48,7 @@ impl fmt::Display for Dimension {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Named {
+pub(super) struct NamedUnit {
     symbol: &'static str,
     /// Other spellings, in lower case and without spaces or underscores.
     aliases: &'static [&'static str],
@@ -56,28 +56,29 @@ pub(super) struct Named {
     si: f64,
 }
 
-const fn named(symbol: &'static str, aliases: &'static [&'static str], dimension: Dimension, si: f64) -> Named {
-    Named { symbol, aliases, dimension, si }
+const fn named(symbol: &'static str, aliases: &'static [&'static str], dimension: Dimension, si: f64) -> NamedUnit {
+    NamedUnit { symbol, aliases, dimension, si }
 }
 
 use Dimension::{Length, Mass, Time};
 
-pub(super) const KG: Named = named("kg", &["kilogram"], Mass, 1.0);
-pub(super) const SUN: Named = named("Msun", &["msol", "m☉", "m⊙", "solarmass", "solarmasses", "solmass"], Mass, SUN_KG);
-pub(super) const METER: Named = named("m", &["meter", "metre"], Length, 1.0);
-pub(super) const KM: Named = named("km", &["kilometer", "kilometre"], Length, 1e3);
-pub(super) const AU: Named = named("au", &[], Length, 149_597_870_700.0);
-pub(super) const PC: Named = named("pc", &["parsec"], Length, PARSEC_M);
-pub(super) const KPC: Named = named("kpc", &["kiloparsec"], Length, 1e3 * PARSEC_M);
-pub(super) const MPC: Named = named("Mpc", &["megaparsec"], Length, 1e6 * PARSEC_M);
-pub(super) const SECOND: Named = named("s", &["sec", "second"], Time, 1.0);
-pub(super) const HOUR: Named = named("hr", &["hour"], Time, 3600.0);
-pub(super) const DAY: Named = named("day", &["d"], Time, 86_400.0);
-pub(super) const YEAR: Named = named("yr", &["year", "y"], Time, JULIAN_YEAR_S);
-pub(super) const MYR: Named = named("Myr", &[], Time, 1e6 * JULIAN_YEAR_S);
-pub(super) const GYR: Named = named("Gyr", &[], Time, 1e9 * JULIAN_YEAR_S);
+pub(super) const KG: NamedUnit = named("kg", &["kilogram"], Mass, 1.0);
+pub(super) const SUN: NamedUnit =
+    named("Msun", &["msol", "m☉", "m⊙", "solarmass", "solarmasses", "solmass"], Mass, SUN_KG);
+pub(super) const METER: NamedUnit = named("m", &["meter", "metre"], Length, 1.0);
+pub(super) const KM: NamedUnit = named("km", &["kilometer", "kilometre"], Length, 1e3);
+pub(super) const AU: NamedUnit = named("au", &[], Length, 149_597_870_700.0);
+pub(super) const PC: NamedUnit = named("pc", &["parsec"], Length, PARSEC_M);
+pub(super) const KPC: NamedUnit = named("kpc", &["kiloparsec"], Length, 1e3 * PARSEC_M);
+pub(super) const MPC: NamedUnit = named("Mpc", &["megaparsec"], Length, 1e6 * PARSEC_M);
+pub(super) const SECOND: NamedUnit = named("s", &["sec", "second"], Time, 1.0);
+pub(super) const HOUR: NamedUnit = named("hr", &["hour"], Time, 3600.0);
+pub(super) const DAY: NamedUnit = named("day", &["d"], Time, 86_400.0);
+pub(super) const YEAR: NamedUnit = named("yr", &["year", "y"], Time, JULIAN_YEAR_S);
+pub(super) const MYR: NamedUnit = named("Myr", &[], Time, 1e6 * JULIAN_YEAR_S);
+pub(super) const GYR: NamedUnit = named("Gyr", &[], Time, 1e9 * JULIAN_YEAR_S);
 
-const ALL: &[&Named] = &[
+const ALL: &[&NamedUnit] = &[
     &KG,
     &named("g", &["gram"], Mass, 1e-3),
     &SUN,
@@ -106,16 +107,16 @@ const ALL: &[&Named] = &[
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unit {
     factor: f64,
-    named: &'static Named,
-    per: Option<&'static Named>,
+    named: &'static NamedUnit,
+    per: Option<&'static NamedUnit>,
 }
 
 impl Unit {
-    pub(super) const fn of(named: &'static Named) -> Self {
+    pub(super) const fn of(named: &'static NamedUnit) -> Self {
         Self { factor: 1.0, named, per: None }
     }
 
-    pub(super) const fn per(self, time: &'static Named) -> Self {
+    pub(super) const fn per(self, time: &'static NamedUnit) -> Self {
         Self { per: Some(time), ..self }
     }
 
@@ -155,7 +156,7 @@ impl Unit {
     }
 }
 
-fn find(name: &str) -> Result<&'static Named, UnitError> {
+fn find(name: &str) -> Result<&'static NamedUnit, UnitError> {
     let key: String = name.chars().filter(|c| !matches!(c, ' ' | '_' | '-')).collect::<String>().to_lowercase();
     let spelled = |key: &str| {
         ALL.iter().copied().find(|unit| unit.symbol.eq_ignore_ascii_case(key) || unit.aliases.contains(&key))

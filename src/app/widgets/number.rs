@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::Ui;
 
 use super::{refusal, row, text_field};
-use crate::units::{Dimension, Units, grouped, significant};
+use crate::units::{Dimension, Units, grouped, parse_count, significant};
 
 /// Room for `7.25e11 Msun`.
 const FIELD_WIDTH: f32 = 98.0;
@@ -126,20 +126,11 @@ impl<'a> Number<'a> {
 
     fn read(&self, text: &str) -> Result<f64, String> {
         let text = text.trim();
-        let bare = |digits: &str| {
-            let number = digits.trim().parse::<f64>().ok().filter(|number| number.is_finite());
-            number
-                .ok_or_else(|| format!("“{text}” is not a finite number; write one like {}.", self.written(self.value)))
-        };
+        let no_number = || format!("“{text}” is not a finite number; write one like {}.", self.written(self.value));
+        let bare = |digits: &str| digits.trim().parse::<f64>().ok().filter(|n| n.is_finite()).ok_or_else(no_number);
         let value = match self.notation {
             Notation::Plain { suffix } => bare(text.trim_end_matches(suffix.trim()))?,
-            Notation::Count => {
-                let digits = text.replace([',', ' ', '_'], "");
-                let multiple = |letters: [char; 2], factor| digits.strip_suffix(letters).map(|rest| (rest, factor));
-                let (digits, factor) =
-                    multiple(['k', 'K'], 1e3).or(multiple(['m', 'M'], 1e6)).unwrap_or((&digits, 1.0));
-                (bare(digits)? * factor).round()
-            }
+            Notation::Count => parse_count(text).ok_or_else(no_number)?.round(),
             // A bare number is in the unit that the field was showing.
             Notation::Measured(units, dimension) if text.parse::<f64>().is_ok() => {
                 bare(text)? / units.readable_unit(self.value, dimension).map_or(1.0, |(_, factor)| factor)

@@ -5,17 +5,14 @@ use crate::cli::Failure;
 use crate::run::{MOST_STEPS, stated_end};
 use crate::scene::{Scene, Setup};
 use crate::simulation::{Direction, System};
-use crate::units::{Dimension, Units, grouped, significant};
+use crate::units::{Dimension, Units, grouped, parse_count, significant, whole_count};
 
 const MOST_SNAPSHOTS: u64 = 100_000;
 const MOST_ROWS: u64 = 10_000_000;
 
 /// Reads `--steps`, which may be written as `1e6` or `10_000`.
 pub fn step_count(text: &str) -> Result<u64, String> {
-    let count = text.replace('_', "").parse::<f64>().ok();
-    let count = count.filter(|count| count.fract() == 0.0 && (0.0..=MOST_STEPS as f64).contains(count));
-    count
-        .map(|count| count as u64)
+    whole_count(parse_count(text), 0..=MOST_STEPS)
         .ok_or_else(|| format!("it must be a whole number from 0 to the limit of {}", grouped(MOST_STEPS)))
 }
 

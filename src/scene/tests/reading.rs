@@ -24,6 +24,7 @@ fn every_built_in_scene_is_described_and_survives_saving() {
         );
         assert_eq!(scene.notices(), [""; 0], "{} leaves something to be guessed", built_in.name);
         assert_eq!(from_toml(&scene.to_toml().unwrap()).unwrap(), scene);
+        assert_eq!(scene.with(&[]).unwrap(), scene);
         let small = Scene { bodies: scene.body_range().map(|_| 501), ..scene };
         assert_eq!(small.build().unwrap().bodies.len(), small.body_count(), "{}", built_in.name);
     }
@@ -62,9 +63,19 @@ fn a_mistake_is_shown_at_its_line_with_a_way_out() {
         ("softening = 2 kpc", "straight quotes"),
         ("softening = -1", "line 5: `sphere.1.softening` is -1, but must be from 0"),
         ("w0 = 5", "line 5: `sphere.1.w0` belongs to the `king` model"),
-        ("position = [1, 2]", "line 5: `sphere.1.position`"),
+        ("position = [1, 2]", "line 5: `sphere.1.position`: found a list of 2, expected a list of 3 values"),
         ("position = [1, 2, 3, 4]", "line 5: this list takes 3 values"),
         ("[compare]\nset.simulation.dtt = 1", "line 6: `compare.set` is refused: simulation.dtt = 1: unknown key"),
+        ("mass = 2", "line 5: duplicate key; each key is given once"),
+        ("[film]\n[film]", "; each key is given once"),
+        ("name = \"C:\\Users\\me\"", "write a Windows path in single quotes"),
+        ("name = “Pal 5”", "straight quotes"),
+        ("kind = 3", "`sphere.1.kind`: found the number 3, expected one of "),
+        ("taper = 'far'", "`sphere.1.taper`: found the text \"far\", expected a number"),
+        ("[simulation]\ntile_size = -1", "found the number -1, expected a whole number, 0 or more"),
+        ("[[galaxy]]\ndisc = 1", "line 6: `galaxy.1.disc`: found the number 1, expected a table of keys"),
+        ("[encounter]\neccentricity = 1", "line 5: `encounter`: missing key `pericenter`"),
+        ("[film.keyframes]\nsecond = 1", "as in [[film.keyframes]]"),
         ("[galaxy]\npreset = 'dwarf'", "double brackets"),
         ("[[sphere]]\nmass = 2", "line 5: `sphere.2.scale_radius` is missing"),
         ("[simulation]\n\ntheta = nan", "line 7: `simulation.theta` is NaN"),
@@ -85,6 +96,8 @@ fn a_mistake_is_shown_at_its_line_with_a_way_out() {
 fn limits_are_stated() {
     assert!(refusal(&format!("a = {}1{}", "[".repeat(30), "]".repeat(30))).contains("16 deep at most"));
     assert!(refusal(&format!("a = {}", "[{a=".repeat(100_000))).contains("16 deep at most"));
+    let long_key = refusal(&format!("{}a = 1", "a.".repeat(100)));
+    assert!(long_key.contains("16 deep at most"), "{long_key}");
     assert!(refusal(&"#".repeat(5 << 20)).contains("4 MiB at most"));
     assert!(refusal(&"[[sphere]]\n".repeat(1001)).contains("limit of 1000"));
     assert!(refusal("bodies = 1e12").contains("from 1 to 1,000,000,000"));

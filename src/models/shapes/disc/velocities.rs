@@ -10,8 +10,9 @@ use std::f64::consts::{PI, TAU};
 
 use rayon::prelude::*;
 
-use super::{DiscField, DiscShape, EDGE, Q_RADIUS};
-use crate::models::field::{interpolate, invert, running_sum, split};
+use super::field::DiscField;
+use super::shape::{DiscShape, EDGE, Q_RADIUS};
+use crate::models::radial::{interpolate, invert, running_sum, split};
 use crate::models::random::Random;
 
 /// Radii, and speeds at each.
@@ -21,14 +22,14 @@ const SPEEDS: usize = 96;
 const COLDEST: f64 = 0.01;
 
 /// The circular orbits of the disc's bodies, in the radial pull averaged over its thickness.
-struct Circles {
+struct CircularOrbits {
     scale_radius: f64,
     speeds: Vec<f64>,
     potentials: Vec<f64>,
     energies: Vec<f64>,
 }
 
-impl Circles {
+impl CircularOrbits {
     /// Even steps of ln R, from this many scale radii out to 16.
     const FIRST: f64 = 1e-4;
     const STEP: f64 = 0.002;
@@ -70,13 +71,13 @@ impl Circles {
 
 /// The bodies at one radius with one speed.
 #[derive(Clone, Copy)]
-struct Cell {
+struct SpeedBin {
     /// Over the circular speed there.
     speed: f64,
     /// Their angle ψ from the circle is distributed as exp(k cos ψ). This is k.
     alignment: f64,
     /// The row of the circular orbit with their energy.
-    home: f64,
+    guiding_row: f64,
     /// Their part in the surface density, over the exponential's there.
     weight: f64,
     /// The mean of sin²ψ.
@@ -84,12 +85,12 @@ struct Cell {
 }
 
 /// The distribution of velocities at each radius.
-pub(super) struct Orbits {
-    circles: Circles,
+pub struct VelocityDistribution {
+    circles: CircularOrbits,
     /// For each row, the mean of v_φ² over the circular speed squared.
     rotations: Vec<f64>,
-    rows: Vec<Vec<Cell>>,
-    /// For each row, the weight below each cell.
+    rows: Vec<Vec<SpeedBin>>,
+    /// For each row, the weight below each bin.
     cumulative: Vec<Vec<f64>>,
 }
 
@@ -102,24 +103,25 @@ fn row_at(radius: f64) -> f64 {
     (radius / EDGE).sqrt() * ROWS as f64 - 0.5
 }
 
-impl Orbits {
+impl VelocityDistribution {
     /// `None` if no disc with this radial dispersion at [`Q_RADIUS`] is steady.
     pub fn new(disc: &DiscShape, field: &DiscField, dispersion: f64) -> Option<Self> {
-        let circles = Circles::new(disc, field);
+        let circles = CircularOrbits::new(disc, field);
         let wanted = dispersion.max(COLDEST * circles.speed(Q_RADIUS * disc.scale_radius));
         let mut trial = wanted;
         for _ in 0..6 {
-            let mut rows: Vec<Vec<Cell>> = (0..ROWS).into_par_iter().map(|row| cells(&circles, row, trial)).collect();
+            let mut rows: Vec<Vec<SpeedBin>> =
+                (0..ROWS).into_par_iter().map(|row| speed_bins(&circles, row, trial)).collect();
             let misfit = fit_surface_density(&mut rows);
             let (row, _) = split(row_at(Q_RADIUS) + 0.5, ROWS);
             let circular = circles.speed(row_radius(row) * disc.scale_radius);
-            let found = circular * mean(&rows[row], |cell| cell.speed.powi(2) * cell.radial_part).sqrt();
+            let found = circular * mean(&rows[row], |bin| bin.speed.powi(2) * bin.radial_part).sqrt();
             if (found / wanted - 1.0).abs() < 0.01 {
-                let below = |row: &Vec<Cell>| {
-                    std::iter::once(0.0).chain(running_sum(row.iter().map(|cell| cell.weight))).collect()
+                let below = |row: &Vec<SpeedBin>| {
+                    std::iter::once(0.0).chain(running_sum(row.iter().map(|bin| bin.weight))).collect()
                 };
                 let rotations =
-                    rows.iter().map(|row| mean(row, |cell| cell.speed.powi(2) * (1.0 - cell.radial_part))).collect();
+                    rows.iter().map(|row| mean(row, |bin| bin.speed.powi(2) * (1.0 - bin.radial_part))).collect();
                 let cumulative = rows.iter().map(below).collect();
                 return (misfit < 0.03).then_some(Self { circles, rotations, rows, cumulative });
             }
@@ -131,11 +133,11 @@ impl Orbits {
     /// A radial and an azimuthal speed, for a body that feels this radial `pull` at its height.
     pub fn draw(&self, radius: f64, pull: f64, random: &mut Random) -> (f64, f64) {
         let row = ((row_at(radius / self.circles.scale_radius) + random.uniform()) as usize).min(ROWS - 1);
-        let (cells, cumulative) = (&self.rows[row], &self.cumulative[row]);
+        let (bins, cumulative) = (&self.rows[row], &self.cumulative[row]);
         let place = invert(cumulative, random.uniform() * cumulative[SPEEDS]);
-        let cell = cells[(place as usize).min(SPEEDS - 1)];
-        let speed = cells[0].speed + (place - 0.5) * (cells[1].speed - cells[0].speed);
-        let (sin, cos) = von_mises(cell.alignment, random).sin_cos();
+        let bin = bins[(place as usize).min(SPEEDS - 1)];
+        let speed = bins[0].speed + (place - 0.5) * (bins[1].speed - bins[0].speed);
+        let (sin, cos) = von_mises(bin.alignment, random).sin_cos();
         // The pull weakens away from the plane, and the rotation with it.
         let circular = self.circles.speed(radius);
         let spin = (1.0 + (radius * pull / (circular * circular) - 1.0) / self.rotations[row]).max(0.0).sqrt();
@@ -143,16 +145,16 @@ impl Orbits {
     }
 }
 
-fn total(row: &[Cell]) -> f64 {
-    row.iter().map(|cell| cell.weight).sum()
+fn total(row: &[SpeedBin]) -> f64 {
+    row.iter().map(|bin| bin.weight).sum()
 }
 
-fn mean(row: &[Cell], value: impl Fn(&Cell) -> f64) -> f64 {
-    row.iter().map(|cell| cell.weight * value(cell)).sum::<f64>() / total(row)
+fn mean(row: &[SpeedBin], value: impl Fn(&SpeedBin) -> f64) -> f64 {
+    row.iter().map(|bin| bin.weight * value(bin)).sum::<f64>() / total(row)
 }
 
 /// One row, with the A that would be right for a cold disc. `dispersion` is σ at [`Q_RADIUS`].
-fn cells(circles: &Circles, row: usize, dispersion: f64) -> Vec<Cell> {
+fn speed_bins(circles: &CircularOrbits, row: usize, dispersion: f64) -> Vec<SpeedBin> {
     let scale = circles.scale_radius;
     let sigma = |radius: f64, speed: f64| (dispersion * (0.5 * (Q_RADIUS - radius / scale)).exp()).max(COLDEST * speed);
     let radius = scale * row_radius(row);
@@ -161,37 +163,37 @@ fn cells(circles: &Circles, row: usize, dispersion: f64) -> Vec<Cell> {
     let reach = 6.0 * sigma(radius, circular);
     let slowest = (circular - reach).max(0.0);
     let step = (circular + reach - slowest) / SPEEDS as f64;
-    let cell = |index: usize| {
+    let bin = |index: usize| {
         let speed = slowest + (index as f64 + 0.5) * step;
-        let (home, home_speed) = circles.with_energy(potential + 0.5 * speed * speed);
-        let variance = sigma(home, home_speed).powi(2);
-        let alignment = home_speed / home * radius * speed / variance;
+        let (guiding, guiding_speed) = circles.with_energy(potential + 0.5 * speed * speed);
+        let variance = sigma(guiding, guiding_speed).powi(2);
+        let alignment = guiding_speed / guiding * radius * speed / variance;
         let (arc, radial_part) = von_mises_moments(alignment);
-        let exponent = (alignment - home_speed * home_speed / variance).min(0.0) + (radius - home) / scale;
+        let exponent = (alignment - guiding_speed * guiding_speed / variance).min(0.0) + (radius - guiding) / scale;
         let weight =
-            if home < 1.5 * EDGE * scale { exponent.exp() * arc * speed * step / (TAU * variance) } else { 0.0 };
-        Cell { speed: speed / circular, alignment, home: row_at(home / scale), weight, radial_part }
+            if guiding < 1.5 * EDGE * scale { exponent.exp() * arc * speed * step / (TAU * variance) } else { 0.0 };
+        SpeedBin { speed: speed / circular, alignment, guiding_row: row_at(guiding / scale), weight, radial_part }
     };
-    (0..SPEEDS).map(cell).collect()
+    (0..SPEEDS).map(bin).collect()
 }
 
 /// Adjusts A by Richardson and Lucy's iteration, and returns the fraction of the mass still out of place.
-fn fit_surface_density(rows: &mut [Vec<Cell>]) -> f64 {
+fn fit_surface_density(rows: &mut [Vec<SpeedBin>]) -> f64 {
     let masses: Vec<f64> = (0..ROWS).map(|row| row_radius(row).powf(1.5) * (-row_radius(row)).exp()).collect();
     for _ in 0..40 {
         let (mut wanted, mut present) = ([f64::MIN_POSITIVE; ROWS], [f64::MIN_POSITIVE; ROWS]);
         for (row, mass) in rows.iter().zip(&masses) {
             let shortfall = 1.0 / total(row).max(f64::MIN_POSITIVE);
-            for cell in row {
-                let (home, along) = split(cell.home, ROWS);
-                for (home, part) in [(home, 1.0 - along), (home + 1, along)] {
-                    present[home] += part * mass * cell.weight;
-                    wanted[home] += part * mass * cell.weight * shortfall;
+            for bin in row {
+                let (guiding, along) = split(bin.guiding_row, ROWS);
+                for (guiding, part) in [(guiding, 1.0 - along), (guiding + 1, along)] {
+                    present[guiding] += part * mass * bin.weight;
+                    wanted[guiding] += part * mass * bin.weight * shortfall;
                 }
             }
         }
-        let factors: [f64; ROWS] = std::array::from_fn(|home| wanted[home] / present[home]);
-        rows.iter_mut().flatten().for_each(|cell| cell.weight *= interpolate(&factors, cell.home));
+        let factors: [f64; ROWS] = std::array::from_fn(|guiding| wanted[guiding] / present[guiding]);
+        rows.iter_mut().flatten().for_each(|bin| bin.weight *= interpolate(&factors, bin.guiding_row));
     }
     rows.iter().zip(&masses).map(|(row, mass)| mass * (total(row) - 1.0).abs()).sum::<f64>()
         / masses.iter().sum::<f64>()

@@ -4,9 +4,14 @@ use glam::{DMat3, DQuat, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::model::{Component, Model, Shape};
-use super::{Disc, Layer, Preset, Rings, Share, Spheroid, checked, checked_mass};
+use super::disc::{Disc, Layer};
+use super::presets::{Preset, Scaling};
+use super::rings::Rings;
+use super::sphere::Spheroid;
 use crate::bodies::PopulationKind;
+use crate::models::checked::{checked, checked_mass};
+use crate::models::model::{Component, Model, Shape};
+use crate::models::shares::Share;
 use crate::settings::SettingError;
 use crate::units::Units;
 use crate::units::quantity::{self, Quantity};
@@ -72,24 +77,6 @@ pub struct BlackHole {
     pub softening: Option<f64>,
 }
 
-/// The factors on a preset's masses and on those that the scene gives.
-#[derive(Clone, Copy)]
-pub(super) struct Scaling {
-    preset: f64,
-    given: f64,
-}
-
-impl Scaling {
-    pub fn mass(self, given: Option<f64>, preset: Option<f64>) -> Option<f64> {
-        given.map(|mass| mass * self.given).or(preset.map(|mass| mass * self.preset))
-    }
-
-    /// Sizes keep the preset's densities, and so its orbital periods and the step that suits them.
-    pub fn length(self, given: Option<f64>, preset: Option<f64>) -> Option<f64> {
-        given.or(preset.map(|length| length * self.preset.cbrt()))
-    }
-}
-
 impl Galaxy {
     /// Checks the recipe. `number` counts the scene's galaxies from 1, and `factor` scales every mass.
     pub(crate) fn resolve(
@@ -134,7 +121,7 @@ impl Galaxy {
         let total = self.mass.map(|mass| checked(format!("{key}.mass"), mass, 1e-60..=1e60)).transpose()?;
         let no_scale = "is a real galaxy, and needs physical units; put `units = \"galactic\"` at the top of the scene";
         let preset = match self.preset {
-            Some(preset) => preset.galaxy(units).ok_or_else(|| SettingError::new(format!("{key}.preset"), no_scale))?,
+            Some(preset) => preset.recipe(units).ok_or_else(|| SettingError::new(format!("{key}.preset"), no_scale))?,
             None => Galaxy::default(),
         };
         let to_total = |listed: f64| factor * total.filter(|_| listed > 0.0).map_or(1.0, |total| total / listed);
@@ -146,9 +133,9 @@ impl Galaxy {
             (given.is_some() || preset.is_some()).then(|| over(&filled(given), &filled(preset)))
         }
         let mut full = Galaxy {
-            disc: merge(&self.disc, &preset.disc, |given, preset| given.over(preset, scaling)),
-            bulge: merge(&self.bulge, &preset.bulge, |given, preset| given.over(preset, scaling)),
-            halo: merge(&self.halo, &preset.halo, |given, preset| given.over(preset, scaling)),
+            disc: merge(&self.disc, &preset.disc, |given, preset| given.or_preset(preset, scaling)),
+            bulge: merge(&self.bulge, &preset.bulge, |given, preset| given.or_preset(preset, scaling)),
+            halo: merge(&self.halo, &preset.halo, |given, preset| given.or_preset(preset, scaling)),
             black_hole: self.black_hole.clone().map(|hole| BlackHole { mass: scaling.mass(hole.mass, None), ..hole }),
             rings: self.rings.clone().map(|rings| Rings { mass: scaling.mass(rings.mass, None), ..rings }),
             ..self.clone()

@@ -1,16 +1,13 @@
-//! Flat, cold discs on circular orbits, as in the experiments of Holmberg and of the Toomres.
+//! The recipe of a galaxy's rings.
 
-use std::f64::consts::TAU;
-
-use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::draw::Batch;
-use super::field::Pull;
-use super::model::{Component, Shape};
-use super::{Share, checked, checked_length, checked_mass};
 use crate::bodies::PopulationKind;
+use crate::models::checked::{checked, checked_length, checked_mass};
+use crate::models::model::{Component, Shape};
+use crate::models::shapes::rings::RingShape;
+use crate::models::shares::Share;
 use crate::settings::SettingError;
 use crate::units::quantity::{self, Quantity};
 
@@ -39,13 +36,6 @@ pub struct Rings {
     pub share: Option<f64>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct RingShape {
-    inner_radius: f64,
-    pub outer_radius: f64,
-    counts: Option<Vec<u32>>,
-}
-
 impl Rings {
     pub(super) fn component(&self, key: &str, name: String) -> Result<Component, SettingError> {
         let outer_radius = checked_length(format!("{key}.outer_radius"), self.outer_radius)?;
@@ -67,38 +57,5 @@ impl Rings {
             None => {}
         }
         Ok(component)
-    }
-}
-
-impl RingShape {
-    /// `gm` is G times the rings' own mass.
-    pub fn draw(&self, pull: &Pull, gm: f64, softening: f64, batch: &mut Batch) {
-        let on_circle = |radius: f64, angle: f64| radius * DVec3::new(angle.cos(), angle.sin(), 0.0);
-        let orbit = |position: DVec3, own_pull: f64| {
-            let radius = position.length();
-            let speed = if radius > 0.0 { (radius * (pull.at(radius) + own_pull)).max(0.0).sqrt() } else { 0.0 };
-            (position, speed * DVec3::Z.cross(position).normalize_or_zero())
-        };
-        let (inner, outer) = (self.inner_radius, self.outer_radius);
-        let Some(counts) = &self.counts else {
-            return batch.fill(|_, _, random| {
-                let radius = (inner * inner + (outer * outer - inner * inner) * random.uniform()).sqrt();
-                orbit(on_circle(radius, random.angle()), 0.0)
-            });
-        };
-
-        let ring = |(ring, &count): (usize, &u32)| {
-            let radius = outer - (outer - inner) * (counts.len() - 1 - ring) as f64 / (counts.len() - 1).max(1) as f64;
-            (0..count).map(move |body| on_circle(radius, TAU * f64::from(body) / f64::from(count)))
-        };
-        let positions: Vec<DVec3> = counts.iter().enumerate().flat_map(ring).collect();
-        batch.fill(|index, _, _| {
-            let here = positions[index];
-            let inward = |other: &DVec3| {
-                let cubed = (here.distance_squared(*other) + softening * softening).powf(1.5);
-                if cubed > 0.0 { (here - *other).dot(here.normalize_or_zero()) / cubed } else { 0.0 }
-            };
-            orbit(here, gm / positions.len() as f64 * positions.iter().map(inward).sum::<f64>())
-        });
     }
 }

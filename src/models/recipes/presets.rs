@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Galaxy;
+use serde::de::DeserializeOwned;
+
 use crate::choice::choice;
 use crate::units::{Units, quantity};
 
@@ -24,8 +25,26 @@ choice! {
 
 impl Preset {
     /// Its values in `units`, or `None` if those have no physical scale.
-    pub(super) fn galaxy(self, units: Units) -> Option<Galaxy> {
-        let read = || toml::from_str::<BTreeMap<String, Galaxy>>(include_str!("presets.toml"));
+    pub(super) fn recipe<T: DeserializeOwned>(self, units: Units) -> Option<T> {
+        let read = || toml::from_str::<BTreeMap<String, T>>(include_str!("presets.toml"));
         quantity::with_units(units, read).ok()?.remove(self.name())
+    }
+}
+
+/// The factors on a preset's masses and on those that the scene gives.
+#[derive(Clone, Copy)]
+pub(super) struct Scaling {
+    pub preset: f64,
+    pub given: f64,
+}
+
+impl Scaling {
+    pub fn mass(self, given: Option<f64>, preset: Option<f64>) -> Option<f64> {
+        given.map(|mass| mass * self.given).or(preset.map(|mass| mass * self.preset))
+    }
+
+    /// Sizes keep the preset's densities, and so its orbital periods and the step that suits them.
+    pub fn length(self, given: Option<f64>, preset: Option<f64>) -> Option<f64> {
+        given.or(preset.map(|length| length * self.preset.cbrt()))
     }
 }

@@ -1,18 +1,14 @@
 //! Spheres: on their own, or as a galaxy's bulge or halo.
 
-use std::f64::consts::SQRT_2;
-
 use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::draw::Batch;
-use super::galaxy::Scaling;
-use super::model::{Component, Model, Shape};
-use super::profile::{King, Law, Profile, SphereModel};
-use super::random::Random;
-use super::{checked, checked_length, checked_mass};
+use super::presets::Scaling;
 use crate::bodies::PopulationKind;
+use crate::models::checked::{checked, checked_length, checked_mass};
+use crate::models::model::{Component, Model, Shape};
+use crate::models::shapes::profile::{DensityLaw, King, Profile, SphereModel};
 use crate::settings::SettingError;
 use crate::units::quantity::{self, Quantity};
 
@@ -88,7 +84,7 @@ pub struct Sphere {
 
 impl Spheroid {
     /// These values, with the preset's where there are none.
-    pub(super) fn over(&self, preset: &Spheroid, scaling: Scaling) -> Spheroid {
+    pub(super) fn or_preset(&self, preset: &Spheroid, scaling: Scaling) -> Spheroid {
         // The preset's shape parameters mean nothing to another profile.
         let shape = |value: Option<f64>| value.filter(|_| self.model.is_none() || self.model == preset.model);
         Spheroid {
@@ -120,14 +116,16 @@ impl Spheroid {
         let taper = self.taper.map(|taper| checked(format!("{key}.taper"), taper, 1.0..=1e4)).transpose()?;
         let sphere = |law| Shape::Sphere(Profile { law, scale_radius, taper });
         let shape = match (model, virial_ratio) {
-            (SphereModel::Plummer, _) => sphere(Law::Plummer),
-            (SphereModel::Hernquist, _) => sphere(Law::Hernquist),
+            (SphereModel::Plummer, _) => sphere(DensityLaw::Plummer),
+            (SphereModel::Hernquist, _) => sphere(DensityLaw::Hernquist),
             (SphereModel::King, _) => {
-                sphere(Law::King(King::new(checked(format!("{key}.w0"), self.w0.unwrap_or(6.0), 0.5..=16.0)?)))
+                sphere(DensityLaw::King(King::new(checked(format!("{key}.w0"), self.w0.unwrap_or(6.0), 0.5..=16.0)?)))
             }
             (SphereModel::Nfw, _) => {
                 let concentration = self.concentration.unwrap_or(10.0);
-                sphere(Law::Nfw { concentration: checked(format!("{key}.concentration"), concentration, 2.0..=100.0)? })
+                sphere(DensityLaw::Nfw {
+                    concentration: checked(format!("{key}.concentration"), concentration, 2.0..=100.0)?,
+                })
             }
             (SphereModel::Uniform, Some(ratio)) => Shape::Uniform {
                 radius: scale_radius,
@@ -177,29 +175,4 @@ impl Sphere {
         }
         Ok(model)
     }
-}
-
-/// Fills a sphere quietly. `shell` gives a radius and a speed for the fractions of bodies inside and slower.
-///
-/// The fractions step by irrational amounts, so they are spread evenly in any run of bodies. Bodies
-/// come in opposite pairs, with speeds of their own, so a far outlier cannot drag the centre.
-pub(super) fn draw_shells(batch: &mut Batch, shell: impl Fn([f64; 2], &mut Random) -> (f64, f64) + Sync) {
-    const GOLDEN: f64 = 0.618_033_988_749_894_9;
-    let mut shared = batch.stream.shared();
-    let start = [shared.uniform(), shared.uniform()];
-    let count = batch.len();
-    batch.fill(|index, previous, random| {
-        let is_unpaired = index % 2 == 0 && index + 1 == count;
-        let inside = if is_unpaired { 0.5 } else { (start[0] + (index / 2) as f64 * GOLDEN).fract() };
-        let (radius, speed) = shell([inside, (start[1] + index as f64 * SQRT_2).fract()], random);
-        let position = if index % 2 == 0 { radius * random.direction() } else { -previous };
-        (position, speed * random.direction())
-    });
-    batch.recenter();
-}
-
-/// A ball of even density. `heat` is its virial ratio times GM/R.
-pub(super) fn draw_uniform(radius: f64, heat: f64, batch: &mut Batch) {
-    // W = −3GM²/5R, and speeds that fill a ball have a mean square of 3/5 of the largest.
-    draw_shells(batch, |[inside, slower], _| (radius * inside.cbrt(), heat.sqrt() * slower.cbrt()));
 }

@@ -1,31 +1,15 @@
-//! The clouds of the classic CUDA `nbody` demo, which are far from equilibrium on purpose.
-//!
-//! The demo gives each body a unit mass. Here the total is fixed instead, so that the motion is the
-//! same at any body count.
+//! A cloud's recipe.
 
 use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::draw::Batch;
-use super::model::{Component, Model, Shape};
-use super::{checked, checked_length, checked_mass};
 use crate::bodies::PopulationKind;
-use crate::choice::choice;
+use crate::models::checked::{checked, checked_length, checked_mass};
+use crate::models::model::{Component, Model, Shape};
+use crate::models::shapes::cloud::{CloudModel, CloudShape};
 use crate::settings::SettingError;
 use crate::units::quantity::{self, Quantity};
-
-choice! {
-    /// How a cloud starts.
-    pub enum CloudModel {
-        /// A spinning shell, from 2.5 to 4 scale radii out.
-        Shell = "shell",
-        /// A ball with random velocities.
-        Random = "random",
-        /// A ball whose speeds grow with the distance from its centre.
-        Expand = "expand",
-    }
-}
 
 /// A cloud of bodies out of equilibrium.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -59,13 +43,6 @@ pub struct Cloud {
     pub velocity: Option<DVec3>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct CloudShape {
-    model: CloudModel,
-    scale_radius: f64,
-    speed: f64,
-}
-
 impl Cloud {
     /// Checks the recipe. `number` counts the scene's clouds from 1.
     pub(crate) fn resolve(&self, number: usize) -> Result<Model, SettingError> {
@@ -79,23 +56,5 @@ impl Cloud {
         };
         let component = Component::new(&key, name.clone(), PopulationKind::Stars, mass, Shape::Cloud(shape));
         Model::new(&key, name, vec![component], [self.position, self.velocity], self.share)
-    }
-}
-
-impl CloudShape {
-    pub fn draw(&self, batch: &mut Batch) {
-        batch.fill(|_, _, random| {
-            let place = match self.model {
-                CloudModel::Shell => random.direction() * DVec3::from([(); 3].map(|()| 2.5 + 1.5 * random.uniform())),
-                CloudModel::Random | CloudModel::Expand => random.in_ball(),
-            };
-            let motion = match self.model {
-                CloudModel::Shell => place.cross(DVec3::Z),
-                CloudModel::Random => random.in_ball(),
-                CloudModel::Expand => place,
-            };
-            (self.scale_radius * place, self.speed * motion)
-        });
-        batch.recenter();
     }
 }

@@ -9,7 +9,9 @@ use glam::DVec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Galaxy, Model, checked};
+use super::galaxy::Galaxy;
+use crate::models::checked::checked;
+use crate::models::model::Model;
 use crate::settings::SettingError;
 use crate::units::quantity::{self, Quantity};
 use crate::units::significant;
@@ -64,13 +66,13 @@ pub struct GalaxyPlan {
 }
 
 /// The second galaxy's orbit about the first.
-struct Conic {
+struct KeplerOrbit {
     gm: f64,
     pericenter: f64,
     eccentricity: f64,
 }
 
-impl Conic {
+impl KeplerOrbit {
     /// The position and velocity at a distance, on the way in.
     fn inbound(&self, distance: f64) -> (DVec3, DVec3) {
         let latus = self.pericenter * (1.0 + self.eccentricity);
@@ -130,14 +132,14 @@ impl Encounter {
     ) -> Result<EncounterPlan, SettingError> {
         let masses = [pair[0].mass(), pair[1].mass()];
         let total = masses[0] + masses[1];
-        let conic = Conic {
+        let orbit = KeplerOrbit {
             gm: gravity * total,
             pericenter: checked("encounter.pericenter".into(), self.pericenter, 0.0..=1e30)?,
             eccentricity: checked("encounter.eccentricity".into(), self.eccentricity, 0.0..=1e3)?,
         };
         let start = self.starting_separation(pair[0].visible_radius() + pair[1].visible_radius())?;
-        let (offset, motion) = conic.inbound(start);
-        let path = conic.path_from(start);
+        let (offset, motion) = orbit.inbound(start);
+        let path = orbit.path_from(start);
 
         let mut place = |index: usize, side: f64| {
             let model = &mut pair[index];
@@ -161,7 +163,7 @@ impl Encounter {
                 path: path.iter().map(|point| lever * *point).collect(),
             })
         };
-        Ok(EncounterPlan { galaxies: [place(0, -1.0)?, place(1, 1.0)?], time_to_pericenter: conic.time_from(start) })
+        Ok(EncounterPlan { galaxies: [place(0, -1.0)?, place(1, 1.0)?], time_to_pericenter: orbit.time_from(start) })
     }
 
     /// `touching` is the separation at which the two galaxies' light would meet.

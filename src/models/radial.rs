@@ -58,13 +58,13 @@ impl Grid {
 }
 
 /// Concentric shells of bodies that have one softening length.
-pub(super) struct Source {
+pub(super) struct Shells {
     /// Each shell's radius, and its mass times G.
     shells: Vec<(f64, f64)>,
     softening: f64,
 }
 
-impl Source {
+impl Shells {
     pub fn point(gm: f64, softening: f64) -> Self {
         Self { shells: vec![(0.0, gm)], softening }
     }
@@ -97,14 +97,14 @@ pub(super) fn pair_softening_squared(first: f64, second: f64) -> f64 {
 }
 
 /// The pull of several sources at each of the grid's radii.
-pub(super) struct Pull<'a> {
+pub(super) struct RadialForce<'a> {
     pub grid: &'a Grid,
     /// r times the inward acceleration, which is the circular speed squared.
     speeds_squared: Vec<f64>,
 }
 
-impl<'a> Pull<'a> {
-    pub fn new(grid: &'a Grid, sources: &[&Source], softening: f64) -> Self {
+impl<'a> RadialForce<'a> {
+    pub fn new(grid: &'a Grid, sources: &[&Shells], softening: f64) -> Self {
         let speed_squared = |&radius: &f64| radius * sources.iter().map(|s| s.pull(radius, softening)).sum::<f64>();
         Self { grid, speeds_squared: grid.radii.par_iter().map(speed_squared).collect() }
     }

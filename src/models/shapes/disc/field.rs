@@ -6,8 +6,8 @@
 
 use rayon::prelude::*;
 
-use super::DiscShape;
-use crate::models::field::{Pull, interpolate, split};
+use super::shape::DiscShape;
+use crate::models::radial::{RadialForce, interpolate, split};
 
 const RADII: usize = 96;
 const HEIGHTS: usize = 32;
@@ -20,7 +20,7 @@ const WAVE_STEP: f64 = 0.03;
 const OFFSETS: usize = 64;
 
 /// A function of radius and height, with nodes that crowd toward the axis and the plane.
-pub(super) struct Table {
+pub struct MeridionalTable {
     width: f64,
     top: f64,
     rows: Vec<[f64; HEIGHTS]>,
@@ -34,7 +34,7 @@ fn node_height(top: f64, column: f64) -> f64 {
     top * (column / (HEIGHTS - 1) as f64).powi(2)
 }
 
-impl Table {
+impl MeridionalTable {
     fn row_at(&self, radius: f64) -> f64 {
         (radius / self.width).sqrt() * RADII as f64 - 1.0
     }
@@ -48,19 +48,19 @@ impl Table {
 }
 
 /// The pull of a whole galaxy on the bodies of its disc.
-pub(in crate::models) struct DiscField {
-    pub(super) gravity: f64,
+pub struct DiscField {
+    pub gravity: f64,
     /// Toward the axis.
-    radial: Table,
+    radial: MeridionalTable,
     /// Toward the plane.
-    vertical: Table,
+    vertical: MeridionalTable,
     /// κ/Ω in the plane, at each row.
     epicycle_ratios: Vec<f64>,
 }
 
 impl DiscField {
     /// `softening` is that of the disc's bodies, or `None` if they are tracers and exert no pull.
-    pub fn new(disc: &DiscShape, gravity: f64, spheres: &Pull, softening: Option<f64>) -> Self {
+    pub fn new(disc: &DiscShape, gravity: f64, spheres: &RadialForce, softening: Option<f64>) -> Self {
         let (width, top) = (WIDTH * disc.scale_radius, TOP * disc.scale_height);
         let waves = softening.map_or(Vec::new(), |softening| waves(disc, softening));
         let row = |row: usize| {
@@ -90,20 +90,20 @@ impl DiscField {
             (3.0 + rise / (node_radius(width, outer) / node_radius(width, inner)).ln()).clamp(1.0, 4.0).sqrt()
         };
         let epicycle_ratios = (0..RADII).map(ratio).collect();
-        let [radial, vertical] = [radial, vertical].map(|rows| Table { width, top, rows });
+        let [radial, vertical] = [radial, vertical].map(|rows| MeridionalTable { width, top, rows });
         Self { gravity, radial, vertical, epicycle_ratios }
     }
 
-    pub(super) fn radial_pull(&self, radius: f64, z: f64) -> f64 {
+    pub fn radial_pull(&self, radius: f64, z: f64) -> f64 {
         self.radial.at(radius, z).max(f64::MIN_POSITIVE)
     }
 
-    pub(super) fn vertical_pull(&self, radius: f64, z: f64) -> f64 {
+    pub fn vertical_pull(&self, radius: f64, z: f64) -> f64 {
         self.vertical.at(radius, z)
     }
 
     /// The circular and the epicyclic frequency, Ω and κ, in the plane.
-    pub(super) fn frequencies(&self, radius: f64) -> (f64, f64) {
+    pub fn frequencies(&self, radius: f64) -> (f64, f64) {
         let omega = (self.radial_pull(radius, 0.0) / radius).sqrt();
         (omega, omega * interpolate(&self.epicycle_ratios, self.radial.row_at(radius)))
     }
@@ -111,7 +111,7 @@ impl DiscField {
     /// σ_z for a sech² layer, from the vertical Jeans equation: ρσ_z² = ∫ ρ ∂Φ/∂z dz, from z upward.
     ///
     /// `radial_support` gives, for a radius and a height, the part of the pull that radial motions bear.
-    pub(super) fn vertical_dispersions(&self, scale_height: f64, radial_support: impl Fn(f64, f64) -> f64) -> Table {
+    pub fn vertical_dispersions(&self, scale_height: f64, radial_support: impl Fn(f64, f64) -> f64) -> MeridionalTable {
         const SUBSTEPS: usize = 8;
         let (width, top) = (self.vertical.width, TOP * scale_height);
         let density = |z: f64| (z / scale_height).cosh().powi(-2);
@@ -132,18 +132,18 @@ impl DiscField {
             }
             dispersions
         };
-        Table { width, top, rows: (0..RADII).map(row).collect() }
+        MeridionalTable { width, top, rows: (0..RADII).map(row).collect() }
     }
 }
 
 /// One wavenumber's part in the disc's two pulls at each height, without G or the Bessel function.
-struct Wave {
+struct HankelMode {
     number: f64,
     radial: [f64; HEIGHTS],
     vertical: [f64; HEIGHTS],
 }
 
-fn waves(disc: &DiscShape, softening: f64) -> Vec<Wave> {
+fn waves(disc: &DiscShape, softening: f64) -> Vec<HankelMode> {
     let z0 = disc.scale_height;
     let profile = |z: f64| 0.5 / z0 * (z / z0).cosh().powi(-2);
     // For each offset u: its softened length, and the mass that far below and above each height.
@@ -160,7 +160,7 @@ fn waves(disc: &DiscShape, softening: f64) -> Vec<Wave> {
         // Fading the last waves out keeps the cut from ringing through κ.
         let fade = (-(2.0 * index as f64 / WAVES as f64).powi(4)).exp();
         let amplitude = disc.mass * number * (1.0 + scaled * scaled).powf(-1.5) * fade * WAVE_STEP / disc.scale_radius;
-        let mut wave = Wave { number, radial: [0.0; HEIGHTS], vertical: [0.0; HEIGHTS] };
+        let mut wave = HankelMode { number, radial: [0.0; HEIGHTS], vertical: [0.0; HEIGHTS] };
         for (u, distance, masses) in &sheets {
             let reach = amplitude * (-number * distance).exp();
             for (column, [below, above]) in masses.iter().enumerate() {

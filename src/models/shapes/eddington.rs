@@ -8,14 +8,14 @@ use std::f64::consts::{PI, SQRT_2};
 
 use rayon::prelude::*;
 
-use super::field::{Pull, invert, running_sum};
-use super::random::Random;
+use crate::models::radial::{RadialForce, invert, running_sum};
+use crate::models::random::Random;
 
 /// The fraction of the mass that may have a negative f, which is then taken as zero.
 const TOLERANCE: f64 = 5e-4;
 
 /// The distribution of speeds at each radius of a grid.
-pub(super) struct Speeds {
+pub struct SpeedDistribution {
     /// The potential at each node, as a fraction of `depth`.
     potentials: Vec<f64>,
     depth: f64,
@@ -23,9 +23,9 @@ pub(super) struct Speeds {
     cumulative: Vec<Vec<f64>>,
 }
 
-impl Speeds {
+impl SpeedDistribution {
     /// `None` if no isotropic velocities hold this density still.
-    pub fn new(pull: &Pull, density: impl Fn(f64) -> f64, enclosed: &[f64]) -> Option<Self> {
+    pub fn new(pull: &RadialForce, density: impl Fn(f64) -> f64, enclosed: &[f64]) -> Option<Self> {
         let mut potentials = pull.potentials();
         let depth = *potentials.last()?;
         potentials.iter_mut().for_each(|potential| *potential /= depth);

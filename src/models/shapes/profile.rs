@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use crate::choice::choice;
+use crate::models::radial::interpolate;
 
 choice! {
     /// How a sphere's density falls with radius.
@@ -22,15 +23,15 @@ choice! {
 
 /// A density as a function of radius, up to a constant factor.
 #[derive(Clone, Debug)]
-pub(super) struct Profile {
-    pub law: Law,
+pub struct Profile {
+    pub law: DensityLaw,
     pub scale_radius: f64,
     /// The density is multiplied by exp(−(x/taper)²), with x in scale radii.
     pub taper: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Law {
+pub enum DensityLaw {
     Plummer,
     Hernquist,
     King(King),
@@ -45,11 +46,11 @@ impl Profile {
         let x = radius / self.scale_radius;
         let nfw = |x: f64| 1.0 / (x * (1.0 + x).powi(2));
         let density = match &self.law {
-            Law::Plummer => (1.0 + x * x).powf(-2.5),
-            Law::Hernquist => 1.0 / (x * (1.0 + x).powi(3)),
-            Law::King(king) => King::density(king.depth(x)),
-            Law::Nfw { concentration } if x <= *concentration => nfw(x),
-            Law::Nfw { concentration: c } => {
+            DensityLaw::Plummer => (1.0 + x * x).powf(-2.5),
+            DensityLaw::Hernquist => 1.0 / (x * (1.0 + x).powi(3)),
+            DensityLaw::King(king) => King::density(king.depth(x)),
+            DensityLaw::Nfw { concentration } if x <= *concentration => nfw(x),
+            DensityLaw::Nfw { concentration: c } => {
                 // This power keeps the slope continuous at the virial radius.
                 let power = 1.0 / NFW_DECAY - (1.0 + 3.0 * c) / (1.0 + c);
                 nfw(*c) * (power * (x / c).ln() - (x / c - 1.0) / NFW_DECAY).exp()
@@ -61,10 +62,10 @@ impl Profile {
     /// A radius outside which lies at most 0.02% of the mass.
     pub fn outer_radius(&self) -> f64 {
         let x = match &self.law {
-            Law::Plummer => 300.0,
-            Law::Hernquist => 1e4,
-            Law::King(king) => 1.05 * king.tidal_radius(),
-            Law::Nfw { concentration } => 3.5 * concentration,
+            DensityLaw::Plummer => 300.0,
+            DensityLaw::Hernquist => 1e4,
+            DensityLaw::King(king) => 1.05 * king.tidal_radius(),
+            DensityLaw::Nfw { concentration } => 3.5 * concentration,
         };
         self.scale_radius * self.taper.map_or(x, |taper| x.min(4.0 * taper))
     }
@@ -72,7 +73,7 @@ impl Profile {
 
 /// King's potential W against radius, in King radii, from W″ + 2W′/r = −9ρ/ρ₀.
 #[derive(Clone, Debug)]
-pub(super) struct King {
+pub struct King {
     /// W at even steps of ln r. The last is the first below zero.
     depths: Vec<f64>,
 }
@@ -106,7 +107,7 @@ impl King {
     }
 
     fn depth(&self, x: f64) -> f64 {
-        super::field::interpolate(&self.depths, (x / Self::FIRST_RADIUS).ln() / Self::STEP)
+        interpolate(&self.depths, (x / Self::FIRST_RADIUS).ln() / Self::STEP)
     }
 
     pub fn tidal_radius(&self) -> f64 {

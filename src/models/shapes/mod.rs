@@ -1,0 +1,8 @@
+//! Mass distributions, and how to draw positions and velocities from each.
+
+pub mod cloud;
+pub mod disc;
+pub mod eddington;
+pub mod profile;
+pub mod rings;
+pub mod sphere;
