@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use super::structure::{FEW, center, core, is_in, members};
 use super::{Chart, Curve};
 use crate::bodies::{Bodies, Population, PopulationKind, quantile};
-use crate::settings::SimulationSettings;
+use crate::forces::FixedPotential;
+use crate::settings::Physics;
 
 const RINGS: usize = 40;
 const POINTS_ON_RING: usize = 12;
@@ -47,22 +48,29 @@ impl Disc {
         Self { center, axis, stars: relative().map(orbit).collect() }
     }
 
-    /// The square of the circular speed that `sources` give at a radius, for G = 1.
-    fn speed_squared(&self, radius: f64, sources: &[(DVec3, f64)], softening: f64) -> f64 {
+    /// The square of the circular speed at a radius, given the `inward` pull for a point and the way outward there.
+    fn speed_squared_under(&self, radius: f64, inward: impl Fn(DVec3, DVec3) -> f64) -> f64 {
         let (first, second) = self.axis.any_orthonormal_pair();
-        let smoothing = if sources.len() > FEW { SMOOTHING * radius } else { 0.0 };
-        let softening_squared = softening.max(smoothing).powi(2);
         let pull = |point: usize| {
             let (sine, cosine) = (TAU * (point as f64 + 0.5) / POINTS_ON_RING as f64).sin_cos();
             let outward = cosine * first + sine * second;
+            inward(self.center + radius * outward, outward)
+        };
+        radius * (0..POINTS_ON_RING).map(pull).sum::<f64>() / POINTS_ON_RING as f64
+    }
+
+    /// The square of the circular speed that `sources` give at a radius, for G = 1.
+    fn speed_squared(&self, radius: f64, sources: &[(DVec3, f64)], softening: f64) -> f64 {
+        let smoothing = if sources.len() > FEW { SMOOTHING * radius } else { 0.0 };
+        let softening_squared = softening.max(smoothing).powi(2);
+        self.speed_squared_under(radius, |point, outward| {
             let inward = |&(position, mass): &(DVec3, f64)| {
-                let offset = self.center + radius * outward - position;
+                let offset = point - position;
                 let squared = offset.length_squared() + softening_squared;
                 mass * offset.dot(outward) / (squared * squared.sqrt())
             };
-            sources.iter().map(inward).sum::<f64>()
-        };
-        radius * (0..POINTS_ON_RING).map(pull).sum::<f64>() / POINTS_ON_RING as f64
+            sources.iter().map(inward).sum()
+        })
     }
 
     /// The stars' own mean speed, in each ring that has enough of them.
@@ -91,7 +99,9 @@ fn sources(bodies: &Bodies, population: &Population) -> Vec<(DVec3, f64)> {
 
 impl Chart {
     /// The rotation curve of the first galaxy, or of all the bodies if no galaxy is named.
-    pub fn rotation_curve(bodies: &Bodies, settings: &SimulationSettings) -> Self {
+    ///
+    /// Fixed potentials count as one more component. For a galaxy away from their centre, that is their tide.
+    pub fn rotation_curve(bodies: &Bodies, physics: &Physics) -> Self {
         let galaxy = bodies.galaxies().first().copied();
         let disc = Disc::of(bodies, galaxy);
         let reach = 2.0 * quantile(&mut disc.stars.iter().map(|star| star.0).collect::<Vec<_>>(), 0.9);
@@ -105,13 +115,17 @@ impl Chart {
             let sources = sources(bodies, population);
             // As a tracer without softening of its own would feel it.
             let rigid = if population.kind == PopulationKind::Rigid { 0.5_f64.sqrt() } else { 1.0 };
-            let softening = rigid * settings.softening_of(population);
+            let softening = rigid * physics.settings.softening_of(population);
             let squares =
                 radii.par_iter().map(|&r| bodies.units.gravity() * disc.speed_squared(r, &sources, softening));
             if !sources.is_empty() {
                 let name = galaxy.and_then(|galaxy| population.name.strip_prefix(galaxy)).map(str::trim);
                 components.push((name.filter(|name| !name.is_empty()).unwrap_or(&population.name), squares.collect()));
             }
+        }
+        if let Some(fixed) = FixedPotential::new(&physics.potentials, bodies.units) {
+            let inward = |point, outward: DVec3| -fixed.at(point).acceleration.dot(outward);
+            components.push(("fixed potential", radii.iter().map(|&r| disc.speed_squared_under(r, inward)).collect()));
         }
         let total = (0..RINGS).map(|ring| components.iter().map(|(_, squares)| squares[ring]).sum()).collect();
         if components.len() == 1 {

@@ -19,7 +19,7 @@ fn a_plummer_sphere_has_its_exact_radii_and_rotation_curve() {
     for (found, exact) in Structure::of(&bodies).lagrangian_radii.into_iter().zip([0.3087, 0.7686, 2.1837]) {
         assert_near(found, exact, 0.03);
     }
-    let chart = Chart::rotation_curve(&bodies, &SimulationSettings::default());
+    let chart = Chart::rotation_curve(&bodies, &Default::default());
     let scale = 3.0 * std::f64::consts::PI / 16.0;
     for &[radius, speed] in &chart.curves[0].points[3..] {
         assert_near(speed, radius / radius.hypot(scale).powf(1.5), 0.03);
@@ -41,7 +41,7 @@ fn components_add_in_quadrature_and_a_disc_shows_its_own_speed() {
         let (sine, cosine) = (f64::from(step) * std::f64::consts::TAU / 400.0).sin_cos();
         bodies.push(0.0, DVec3::new(0.0, cosine, sine), 5.0 * DVec3::new(0.0, sine, -cosine), 2);
     }
-    let chart = Chart::rotation_curve(&bodies, &SimulationSettings { softening: 0.0, ..SimulationSettings::default() });
+    let chart = Chart::rotation_curve(&bodies, &(&SimulationSettings { softening: 0.0, ..Default::default() }).into());
     let names: Vec<&str> = chart.curves.iter().map(|curve| curve.name.as_str()).collect();
     assert_eq!(names, ["total", "bulge", "halo", "measured"]);
     for (curve, speed) in chart.curves.iter().zip([5.0, 3.0, 4.0, 5.0]) {

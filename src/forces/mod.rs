@@ -8,6 +8,7 @@ mod sum;
 use std::sync::Arc;
 
 pub use crate::gravity::Pull;
+pub use fixed::FixedPotential;
 pub use sum::{ForceSum, PlannedSum, TotalPull};
 
 use crate::bodies::Bodies;
@@ -34,7 +35,7 @@ macro_rules! forces {
     };
 }
 
-forces!(gravity);
+forces!(gravity, fixed);
 
 /// One kind of force, on one set of bodies.
 pub trait Force: Send {

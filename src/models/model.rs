@@ -112,6 +112,16 @@ impl Model {
             self.components.iter().any(|c| c.mass > 0.0 && matches!(c.shape, Shape::Sphere(_) | Shape::Disc(_)));
     }
 
+    /// Whether its mass is all in bodies at its centre: a rigid potential, or a lone point mass.
+    pub fn is_made_of_points(&self) -> bool {
+        self.restricted || self.components.iter().all(|c| c.mass == 0.0 || matches!(c.shape, Shape::Point))
+    }
+
+    /// At most how many points stand for it when only its orbit matters.
+    pub fn point_count(&self) -> usize {
+        if self.restricted { rigid::SPHERES + 1 } else { 1 }
+    }
+
     /// Each component's claim on the model's bodies, and last the rigid potential's.
     pub(super) fn shares(&self) -> Vec<Share> {
         let is_hidden = |component: &Component| self.restricted && component.kind == PopulationKind::Halo;

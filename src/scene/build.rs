@@ -120,6 +120,7 @@ impl Scene {
     /// Makes the bodies. A galaxy takes a good part of a second, so keep this off a UI thread.
     pub fn build(&self) -> Result<Setup, SceneError> {
         self.validate()?;
+        self.check_lookback_work()?;
         let count = self.body_count();
         let mut notices = self.origin.notices.clone();
         if let Some(asked) = self.bodies.filter(|&asked| asked != count) {
@@ -154,6 +155,7 @@ impl Scene {
     fn draw(&self, models: &[Model], count: usize) -> Result<Bodies, SceneError> {
         let mut made = Bodies::new(self.units);
         reserve(&mut made, count)?;
+        let mut rows = Vec::new();
         for (index, (model, count)) in models.iter().zip(apportion(count, &self.shares(models))).enumerate() {
             let options = DrawOptions {
                 seed: self.seed,
@@ -167,8 +169,12 @@ impl Scene {
                 let problem = "has sizes and masses too far apart to compute with; check their units";
                 return Err(self.locate(SettingError::new(&model.key, problem)));
             }
+            rows.push(first..made.len());
         }
         listed::add(&self.listed, self.uniform_softening, &mut made);
+        if let Some(time) = self.lookback() {
+            self.move_back(time, models, &rows, &mut made)?;
+        }
         let Some(particles) = &self.origin.particles else { return Ok(made) };
         let mut all = Bodies::clone(&particles.bodies);
         all.append(made);

@@ -27,6 +27,7 @@ pub const SCENES: &[BuiltIn] = embed!("scenes", "":
     "cartwheel",
     "whirlpool",
     "milky-way-andromeda",
+    "palomar-5",
     "minor-merger",
     "two-discs",
     "toomre-prograde",

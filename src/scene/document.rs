@@ -117,14 +117,10 @@ pub(super) fn head(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Text by its byte-order mark, or as UTF-8, or as an older Windows editor would have saved it.
+/// Text in any usual encoding, with plain line ends and spaces.
 pub(super) fn decode(bytes: &[u8]) -> String {
-    let text = match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => text,
-        _ => encoding_rs::WINDOWS_1252.decode(bytes).0,
-    };
     // A scene pasted from a slide or a web page may have spaces that TOML refuses and nobody can see.
-    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
+    crate::text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
 }
 
 fn too_large(name: &str) -> SceneError {

@@ -2,12 +2,14 @@
 //!
 //! Many bodies stand for a smooth mass, so the softening is about their spacing where they are
 //! dense. A few bodies, or a star and its planets, are meant as points, and get almost none. The
-//! step is a fraction of the shortest orbital times among a sample of the bodies.
+//! step is a fraction of the shortest orbital times among a sample of the bodies, in their own gravity
+//! and in the fixed potentials.
 
 use rayon::prelude::*;
 
 use super::{Scene, SceneError};
 use crate::bodies::{Bodies, quantile};
+use crate::forces::FixedPotential;
 use crate::settings::{Precision, SimulationSettings};
 use crate::units::{Dimension, significant};
 
@@ -26,7 +28,7 @@ impl Scene {
             return Ok(());
         }
         let mut trial = self.clone();
-        trial.simulation.precision = Precision::Single;
+        (trial.simulation.precision, trial.lookback_time) = (Precision::Single, None);
         if !has_softening {
             trial.simulation.softening = 0.0;
         }
@@ -51,7 +53,8 @@ impl Scene {
         }
         if !has_step {
             let own = self.origin.particles.as_ref().and_then(|particles| particles.dt);
-            self.simulation.dt = own.unwrap_or_else(|| sample.step(&self.simulation));
+            let fixed = FixedPotential::new(&self.potentials, units);
+            self.simulation.dt = own.unwrap_or_else(|| sample.step(&self.simulation, fixed.as_ref()));
             let how = if own.is_some() { "taken from the file" } else { "estimated from the fastest orbits" };
             let step = say(self.simulation.dt, Dimension::Time);
             self.origin.notices.push(format!("the time step is {step}, {how}; --dt sets it"));
@@ -102,7 +105,7 @@ impl<'a> BodySample<'a> {
         })
     }
 
-    fn step(&self, settings: &SimulationSettings) -> f64 {
+    fn step(&self, settings: &SimulationSettings, fixed: Option<&FixedPotential>) -> f64 {
         let Bodies { masses, positions, velocities, .. } = self.bodies;
         // Chance neighbours in a smooth mass should not set the step, however small the softening.
         let least = if self.are_points { 0.0 } else { self.softening() };
@@ -119,8 +122,9 @@ impl<'a> BodySample<'a> {
                     passage = passage.max(velocities[row].distance(velocities[other]) / distance);
                 }
             }
+            let in_potential = fixed.map_or(0.0, |fixed| fixed.fastest_rate(positions[row], velocities[row]));
             // Fast bodies must not leap past each other, however weak their gravity.
-            1.0 / tides.sqrt().max(if self.are_points { passage } else { 0.05 * passage })
+            1.0 / tides.sqrt().max(if self.are_points { passage } else { 0.05 * passage }).max(in_potential)
         });
         let step = if self.are_points { 0.01 * quantile(&mut times, 0.0) } else { 0.1 * quantile(&mut times, 0.05) };
         if step > 0.0 { rounded_down(step.clamp(1e-59, 1e59)) } else { settings.dt }

@@ -15,6 +15,7 @@ mod document;
 mod error;
 mod estimate;
 mod listed;
+mod lookback;
 mod open;
 mod particles;
 mod populations;
@@ -41,7 +42,8 @@ use populations::FilePopulation;
 
 use crate::models::{Cloud, Encounter, Galaxy, Sphere};
 use crate::settings::{
-    CameraSettings, CompareSettings, FilmSettings, Lesson, LookSettings, SettingError, SimulationSettings, within,
+    CameraSettings, CompareSettings, FilmSettings, Lesson, LookSettings, Potential, SettingError, SimulationSettings,
+    within,
 };
 use crate::units::quantity::{self, Quantity};
 use crate::units::{Units, grouped, parse_count, whole_count};
@@ -83,8 +85,15 @@ pub struct Scene {
     #[serde(deserialize_with = "quantity::time")]
     #[schemars(with = "Option<Quantity>")]
     pub(crate) time_per_second: Option<f64>,
+    /// Makes the scene's positions and velocities those of today, time 0, and starts the run this much earlier.
+    #[serde(deserialize_with = "quantity::time")]
+    #[schemars(with = "Option<Quantity>")]
+    pub(crate) lookback_time: Option<f64>,
     /// How gravity is summed and time is stepped. A softening or step that is left out is estimated.
     pub simulation: SimulationSettings,
+    /// Fixed potentials, which are summed.
+    #[serde(rename = "potential")]
+    pub(crate) potentials: Vec<Potential>,
     /// The orbit of the first two galaxies or spheres.
     pub(crate) encounter: Option<Encounter>,
     /// Galaxies.
@@ -152,7 +161,9 @@ impl Default for Scene {
             restricted: false,
             uniform_softening: false,
             time_per_second: None,
+            lookback_time: None,
             simulation: SimulationSettings::default(),
+            potentials: Vec::new(),
             encounter: None,
             galaxies: Vec::new(),
             spheres: Vec::new(),
@@ -191,7 +202,9 @@ impl Scene {
                 return Err(SettingError::new("seed", format!("must be a whole number from 0 to {}", i64::MAX)));
             }
             self.time_per_second.map_or(Ok(()), |pace| within("time_per_second", pace, 1e-60..=1e60))?;
-            self.simulation.validate()?;
+            self.physics().validate()?;
+            Potential::check_units(&self.potentials, self.units)?;
+            self.check_lookback()?;
             self.look.validate()?;
             self.camera.validate()?;
             self.film.validate()?;
@@ -220,14 +233,18 @@ impl Scene {
         self.origin.moment
     }
 
-    /// The time of the particle file or checkpoint, and otherwise zero.
+    /// The time of the particle file or checkpoint, or the start of the lookback, and otherwise zero.
     pub(crate) fn start_time(&self) -> f64 {
-        self.origin.particles.as_ref().map_or(0.0, |particles| particles.bodies.time)
+        let of_particles = self.origin.particles.as_ref().map(|particles| particles.bodies.time);
+        of_particles.or(self.lookback().map(|time| -time)).unwrap_or(0.0)
     }
 
-    /// The end time that the particle file or its parameter file gives.
+    /// The end time that the particle file or its parameter file gives, or today for a run that has yet to reach it.
     pub(crate) fn end_time(&self) -> Option<f64> {
-        self.origin.particles.as_ref()?.end_time
+        let particles = self.origin.particles.as_deref();
+        let is_live = particles.is_none_or(|particles| particles.playback.is_none());
+        let today = (is_live && self.lookback_time.is_some() && self.start_time() < 0.0).then_some(0.0);
+        particles.and_then(|particles| particles.end_time).or(today)
     }
 
     /// What was guessed while the scene was opened.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::document::{Document, decode, head};
 use super::particles::{FileSource, Particles};
-use super::{Assignment, Origin, Scene, SceneError, built_in};
+use super::{Assignment, Origin, Scene, SceneError, built_in, lookback};
 use crate::choice::closest;
 use crate::render::Provenance;
 use crate::settings::SettingError;
@@ -32,7 +32,8 @@ pub struct Overrides {
 /// The tables that say how a scene is shown, and nothing of what moves.
 const PRESENTATION: [&str; 3] = ["look", "camera", "film"];
 /// The keys that say what moves, which a scene that only lends its presentation need not get right.
-const CONTENTS: [&str; 6] = ["galaxy", "sphere", "cloud", "body", "encounter", "simulation"];
+const CONTENTS: [&str; 8] =
+    ["galaxy", "sphere", "cloud", "body", "encounter", "simulation", "potential", "lookback_time"];
 
 /// Opens a built-in scene, a scene file, a particle file, a series of snapshots, a checkpoint or a picture.
 pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
@@ -121,6 +122,10 @@ fn open_picture(path: &Path, picture: Provenance, overrides: &Overrides) -> Resu
 }
 
 fn open_particles(path: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
+    // Even a snapshot that carries its scene is past being placed.
+    if overrides.assignments.iter().any(|assignment| assignment.root() == "lookback_time") {
+        return Err(SceneError::within(path.display().to_string(), lookback::refusal_for_particles().to_string()));
+    }
     let source = FileSource { path: path.into(), ..FileSource::default() }.overridden(overrides);
     let mut particles = Particles::read(&source, overrides.units)?;
     let mut document = Document::empty(path.display().to_string());
@@ -180,6 +185,7 @@ pub(super) fn read(
     }
     scene.validate()?;
     scene.estimate_settings(has_softening, has_step)?;
+    scene.check_lookback_work()?;
     Ok(scene)
 }
 

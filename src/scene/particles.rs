@@ -53,7 +53,7 @@ pub(super) struct Particles {
     pub end_time: Option<f64>,
     columns: Option<String>,
     pub parts: Vec<PathBuf>,
-    playback: Option<Playback>,
+    pub playback: Option<Playback>,
     pub scene: Option<String>,
     pub restart: Option<Vec<u8>>,
     /// Whether these are all of the scene's bodies at a later moment, in place of its recipes.

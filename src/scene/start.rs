@@ -19,7 +19,7 @@ impl Scene {
 
     /// Everything that decides how its bodies move.
     pub(crate) fn physics(&self) -> Physics {
-        Physics::from(&self.simulation)
+        Physics { settings: self.simulation.clone(), potentials: self.potentials.clone() }
     }
 }
 

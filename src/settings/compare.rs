@@ -51,7 +51,7 @@ pub struct CompareSettings {
 
 impl CompareSettings {
     /// What the two runs share, and the second may therefore not change.
-    const SHARED: [&str; 6] = ["version", "units", "camera", "film", "lesson", "compare"];
+    const SHARED: [&str; 7] = ["version", "units", "lookback_time", "camera", "film", "lesson", "compare"];
 
     /// Refuses a comparison of nothing, or of what both runs share.
     pub fn validate(&self) -> Result<(), SettingError> {

@@ -6,6 +6,7 @@ mod film;
 mod lesson;
 mod look;
 mod physics;
+mod potential;
 mod simulation;
 
 pub use camera::*;
@@ -14,6 +15,7 @@ pub use film::*;
 pub use lesson::*;
 pub use look::*;
 pub use physics::Physics;
+pub use potential::*;
 pub use simulation::*;
 
 /// A setting whose value cannot be used.

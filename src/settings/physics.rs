@@ -2,17 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{SettingError, SimulationSettings};
+use super::{Potential, SettingError, SimulationSettings};
 
 /// What forces and operators are chosen from. A scene spreads it over several tables, and a checkpoint holds it whole.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Physics {
     pub settings: SimulationSettings,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub potentials: Vec<Potential>,
 }
 
 impl Physics {
     pub fn validate(&self) -> Result<(), SettingError> {
-        self.settings.validate()
+        self.settings.validate()?;
+        Potential::validate_all(&self.potentials)
     }
 
     /// The same physics under other settings.

@@ -122,7 +122,7 @@ impl Instruments {
             }
             if watched.rotation_curve {
                 let bodies = bodies_to_measure(run, all).await?;
-                *rotation_curve = Some(Arc::new(Chart::rotation_curve(&bodies, &physics.settings)));
+                *rotation_curve = Some(Arc::new(Chart::rotation_curve(&bodies, physics)));
             }
             self.watched = Some((now, watched));
             self.watching.ran_since(started);

@@ -4,6 +4,7 @@ mod dynamics;
 mod kernels;
 mod ordering;
 mod pictures;
+mod potentials;
 #[cfg(test)]
 mod tests;
 
@@ -75,6 +76,7 @@ fn trials(gpu: &Gpu) -> Vec<Trial> {
         kernels::all_pairs(gpu),
         ordering::trials(gpu),
         kernels::tree(gpu),
+        potentials::trials(gpu),
         dynamics::trials(gpu),
         pictures::trials(gpu),
     ];

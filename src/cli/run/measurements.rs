@@ -84,7 +84,7 @@ impl Measurements {
             }
         }
         for file in self.plots.iter().filter(|file| is_end && file.plot == Plot::RotationCurve) {
-            let chart = Chart::rotation_curve(&run.bodies().await?, &scene.simulation);
+            let chart = Chart::rotation_curve(&run.bodies().await?, &scene.physics());
             chart.write_csv(&file.path).map_err(failed_write(&file.path))?;
         }
         Ok(())

@@ -95,7 +95,7 @@ fn a_heavier_satellite_sinks_sooner_and_none_sinks_in_a_rigid_halo() {
 fn only_a_dark_halo_keeps_the_rotation_curve_flat() {
     let scene = open("lesson-dark-halo", &[]);
     let [with, without] = [scene.clone(), scene.compared().unwrap().unwrap()].map(|side| {
-        let chart = Chart::rotation_curve(&side.build().unwrap().bodies, &side.simulation);
+        let chart = Chart::rotation_curve(&side.build().unwrap().bodies, &side.physics());
         let speed = |radius: f64| chart.curves[0].points.iter().find(|point| point[0] >= radius).unwrap()[1];
         speed(20.0) / speed(8.0)
     });

@@ -3,6 +3,7 @@
 mod files;
 mod lessons;
 mod physics;
+mod potentials;
 mod reading;
 
 use super::{Assignment, Overrides, Scene, SceneError};
