@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::sample::{self, Column, Sample, cell};
+use super::sample::{self, Measure, Sample, cell};
 use crate::formats::text_cell;
 use crate::settings::Plot;
 use crate::units::Dimension;
@@ -45,7 +45,7 @@ impl Chart {
     /// A plot against time. The rotation curve is of one moment, so here it has no lines.
     pub fn history(plot: Plot, samples: &[Sample]) -> Self {
         let length = Some(Dimension::Length);
-        let (title, name, dimension, columns, legend): (_, _, _, &[Column], &[&str]) = match plot {
+        let (title, name, dimension, columns, legend): (_, _, _, &[Measure], &[&str]) = match plot {
             Plot::EnergyError => ("Energy error", "relative change", None, &sample::ENERGY_ERROR, &["energy error"]),
             Plot::Energies => ("Energies", "energy", None, &sample::ENERGIES, &["kinetic", "potential", "total"]),
             Plot::VirialRatio => ("Virial ratio", "2K / |W|", None, &sample::VIRIAL_RATIO, &["virial ratio"]),
@@ -58,7 +58,7 @@ impl Chart {
             }
             Plot::RotationCurve => return Self::of_rotation(Vec::new()),
         };
-        let curve = |((column, value), name): (&Column, &&str)| Curve {
+        let curve = |((column, value), name): (&Measure, &&str)| Curve {
             name: (*name).to_owned(),
             column: (*column).to_owned(),
             points: samples

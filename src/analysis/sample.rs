@@ -30,35 +30,35 @@ pub struct Sample {
 }
 
 /// A measurement's name in CSV, and how to get it.
-pub(super) type Column = (&'static str, fn(&Sample) -> Option<f64>);
+pub(super) type Measure = (&'static str, fn(&Sample) -> Option<f64>);
 
-pub(super) const ENERGIES: [Column; 3] = [
+pub(super) const ENERGIES: [Measure; 3] = [
     ("kinetic_energy", |s| Some(s.kinetic_energy)),
     ("potential_energy", |s| Some(s.potential_energy)),
     ("total_energy", |s| Some(s.kinetic_energy + s.potential_energy)),
 ];
-pub(super) const ENERGY_ERROR: [Column; 1] = [("energy_error", |s| Some(s.energy_error))];
-pub(super) const VIRIAL_RATIO: [Column; 1] = [("virial_ratio", |s| Some(s.virial_ratio))];
-const MOMENTUM: [Column; 3] = [
+pub(super) const ENERGY_ERROR: [Measure; 1] = [("energy_error", |s| Some(s.energy_error))];
+pub(super) const VIRIAL_RATIO: [Measure; 1] = [("virial_ratio", |s| Some(s.virial_ratio))];
+const MOMENTUM: [Measure; 3] = [
     ("momentum_x", |s| Some(s.momentum.x)),
     ("momentum_y", |s| Some(s.momentum.y)),
     ("momentum_z", |s| Some(s.momentum.z)),
 ];
-pub(super) const ANGULAR_MOMENTUM: [Column; 4] = [
+pub(super) const ANGULAR_MOMENTUM: [Measure; 4] = [
     ("angular_momentum", |s| Some(s.angular_momentum.length())),
     ("angular_momentum_x", |s| Some(s.angular_momentum.x)),
     ("angular_momentum_y", |s| Some(s.angular_momentum.y)),
     ("angular_momentum_z", |s| Some(s.angular_momentum.z)),
 ];
-pub(super) const SEPARATION: [Column; 1] = [("separation", |s| s.structure?.separation)];
-pub(super) const LAGRANGIAN_RADII: [Column; 3] = [
+pub(super) const SEPARATION: [Measure; 1] = [("separation", |s| s.structure?.separation)];
+pub(super) const LAGRANGIAN_RADII: [Measure; 3] = [
     ("radius_10", |s| Some(s.structure?.lagrangian_radii[0])),
     ("radius_50", |s| Some(s.structure?.lagrangian_radii[1])),
     ("radius_90", |s| Some(s.structure?.lagrangian_radii[2])),
 ];
 
-fn log_columns() -> impl Iterator<Item = &'static Column> {
-    let groups: [&[Column]; 7] =
+fn log_columns() -> impl Iterator<Item = &'static Measure> {
+    let groups: [&[Measure]; 7] =
         [&ENERGIES, &ENERGY_ERROR, &VIRIAL_RATIO, &MOMENTUM, &ANGULAR_MOMENTUM, &SEPARATION, &LAGRANGIAN_RADII];
     groups.into_iter().flatten()
 }

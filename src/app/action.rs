@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
-use super::engine::{Lasso, Projectile, Watched};
 use super::notices::Notice;
 use super::store::Preferences;
+use super::worker::Lasso;
 use crate::scene::{Assignment, Scene};
 use crate::settings::{
     CompareSettings, Experiment, FilmSettings, Follow, LookSettings, Plot, Projection, SimulationSettings, View,
 };
+use crate::timeline::{Projectile, Watched};
 use crate::units::Units;
 
 pub type Actions = Vec<Action>;

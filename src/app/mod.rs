@@ -6,7 +6,6 @@
 
 mod action;
 mod display;
-mod engine;
 mod launch;
 mod notices;
 mod panels;
@@ -18,12 +17,13 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod widgets;
+mod worker;
 
 use std::sync::Arc;
 
-pub use engine::Input;
 pub use launch::{alert, is_from_icon};
 pub use notices::{Notice, Tone};
+pub use worker::Input;
 
 use crate::gpu::{Gpu, GpuError, GpuOptions};
 use crate::scene::Scene;
@@ -95,7 +95,7 @@ impl App {
             ui.ctx().request_repaint();
         }
         actions.into_iter().for_each(|action| self.session.apply(action));
-        if self.session.go_on() {
+        if self.session.finish_frame() {
             ui.ctx().request_repaint_after(picture::SETTLING);
         }
         // This comes last so that names and outlines are placed by the camera that drew the picture.

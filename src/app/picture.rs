@@ -167,7 +167,7 @@ impl Pictures {
     /// Makes a renderer and a texture for each run. Returns whether they were all there already.
     fn prepare(&mut self, gpu: &Gpu, shown: &Shown, size: [u32; 2]) -> Result<bool, GpuError> {
         let is_current =
-            |(screen, run): &(&Screen, &super::engine::RunStatus)| Arc::ptr_eq(&screen.subject, &run.subject);
+            |(screen, run): &(&Screen, &crate::timeline::RunStatus)| Arc::ptr_eq(&screen.subject, &run.subject);
         let kept = self.screens.iter().zip(&shown.status.runs).take_while(is_current).count();
         self.screens.truncate(kept);
         let mut is_warm = kept == shown.status.runs.len();

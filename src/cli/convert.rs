@@ -46,7 +46,8 @@ struct Export {
 
 pub fn run(args: ConvertArgs) -> Result<(), Failure> {
     let extension = formats::output_extension(&args.output)?;
-    let mut export = if args.needs_scene() { args.build_scene()? } else { args.read_particles(extension == "csv")? };
+    let mut export =
+        if args.needs_scene() { args.build_scene(extension)? } else { args.read_particles(extension == "csv")? };
     console::notices(&export.file.notices);
     let mut destinations = Destinations::sparing(export.file.parts.iter().chain(&args.options.file.params));
     destinations.claim_snapshot(&args.output)?;
@@ -85,10 +86,10 @@ impl ConvertArgs {
         is_toml || is_changed || self.gadget_params.is_some() || built_in::find(&self.input).is_some()
     }
 
-    fn build_scene(&self) -> Result<Export, Failure> {
+    fn build_scene(&self, extension: &str) -> Result<Export, Failure> {
         let setup = self.options.open(&self.input)?.build()?;
         let file = ParticleFile {
-            notices: setup.notices,
+            notices: [setup.notices, setup.scene.lost_in(extension)].concat(),
             end_time: setup.scene.end_time(),
             scene: Some(setup.scene.to_toml()?),
             parts: setup.scene.input_files().into_iter().map(Path::to_owned).collect(),
@@ -99,7 +100,7 @@ impl ConvertArgs {
         drop(setup.scene);
         Ok(Export {
             file: ParticleFile { bodies: Arc::unwrap_or_clone(setup.bodies), ..file },
-            columns: Columns::default(),
+            columns: Arc::unwrap_or_clone(setup.columns),
             settings,
         })
     }

@@ -1,10 +1,11 @@
 //! The scene and moment that a PNG was made from, kept in the PNG's own text.
 
-use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+
+use crate::files::Files;
 
 const KEYWORD: &str = "Holmberg";
 const VERSION: u32 = 1;
@@ -41,13 +42,11 @@ pub(crate) struct ProvenanceError {
 
 impl Provenance {
     /// What a PNG says of itself; `None` if the file is not a PNG.
-    pub fn read(path: &Path) -> Result<Option<Self>, ProvenanceError> {
-        let mut signature = [0; 8];
-        if File::open(path).and_then(|mut file| file.read_exact(&mut signature)).is_err() || signature != *PNG_SIGNATURE
-        {
+    pub fn read(files: &Files, path: &Path) -> Result<Option<Self>, ProvenanceError> {
+        if !files.is_file(path) || !files.head(path, PNG_SIGNATURE.len()).is_ok_and(|head| head == PNG_SIGNATURE) {
             return Ok(None);
         }
-        let text = read_text(path).map_err(|error| format!("is a damaged PNG: {error}"));
+        let text = read_text(files, path).map_err(|error| format!("is a damaged PNG: {error}"));
         let provenance = text.and_then(|text| Self::from_text(text.as_deref()));
         provenance.map(Some).map_err(|problem| ProvenanceError { path: path.to_owned(), problem })
     }
@@ -75,8 +74,8 @@ impl Provenance {
     }
 }
 
-fn read_text(path: &Path) -> Result<Option<String>, png::DecodingError> {
-    let mut decoder = png::Decoder::new(BufReader::new(File::open(path)?));
+fn read_text(files: &Files, path: &Path) -> Result<Option<String>, png::DecodingError> {
+    let mut decoder = png::Decoder::new(BufReader::new(files.open(path)?.reader()));
     decoder.set_limits(png::Limits { bytes: 2 * LONGEST_TEXT });
     let reader = decoder.read_info()?;
     let Some(mut chunk) = reader.info().utf8_text.iter().find(|chunk| chunk.keyword == KEYWORD).cloned() else {

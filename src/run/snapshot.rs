@@ -16,6 +16,7 @@ pub struct Snapshot {
     /// The scene's text and a checkpoint, from which a live run can be carried on.
     scene: Option<String>,
     restart: Option<Vec<u8>>,
+    notices: Vec<String>,
 }
 
 impl Run {
@@ -27,6 +28,7 @@ impl Run {
             settings: scene.simulation.clone(),
             scene: None,
             restart: None,
+            notices: scene.lost_in(extension),
         };
         if let Source::Recorded(recording) = &self.source {
             snapshot.columns.clone_from(&recording.columns);
@@ -56,6 +58,6 @@ impl Snapshot {
             scene: self.scene.as_deref(),
             restart: self.restart.as_deref(),
         };
-        formats::write_columns(path, &self.bodies, &self.columns, &options)
+        Ok([formats::write_columns(path, &self.bodies, &self.columns, &options)?, self.notices.clone()].concat())
     }
 }

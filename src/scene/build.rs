@@ -127,6 +127,7 @@ impl Scene {
             let [count, asked] = [count, asked].map(|number| grouped(number as u64));
             notices.push(format!("the input has {count} bodies of its own, so it runs with those and not {asked}"));
         }
+        let mut columns = self.origin.particles.as_ref().map(|particles| particles.columns.clone()).unwrap_or_default();
         let (mut bodies, restart) = match self.only_particles() {
             _ if count == 0 => {
                 let name = self.path().map_or("the scene".into(), |path| path.display().to_string());
@@ -136,19 +137,23 @@ impl Scene {
             Some(particles) if count < particles.bodies.len() => {
                 let [kept, all] = [count, particles.bodies.len()].map(|number| grouped(number as u64));
                 notices.push(format!("using {kept} of the file's {all} bodies, made heavier to keep the mass"));
-                (Arc::new(subsample(&particles.bodies, count, self.seed)), None)
+                let (thinned, rows) = subsample(&particles.bodies, count, self.seed);
+                columns = Arc::new(columns.select(rows.iter().copied()));
+                (Arc::new(thinned), None)
             }
             Some(particles) => (particles.bodies.clone(), particles.restart.clone().filter(|_| particles.is_snapshot)),
             None => {
                 let (models, _) = self.models()?;
                 notices.extend(Model::overlap(&models));
+                // The bodies that follow the file's get zeros.
+                columns = Arc::new(columns.select(0..count));
                 (Arc::new(self.draw(&models, count)?), None)
             }
         };
         if self.uniform_softening && populations::have_own_softening(&bodies) {
             populations::clear_softening(Arc::make_mut(&mut bodies));
         }
-        Ok(Setup { scene: self.clone(), bodies, notices, columns: Arc::default(), restart })
+        Ok(Setup { scene: self.clone(), bodies, notices, columns, restart })
     }
 
     /// The file's bodies, then the models', then the listed ones.

@@ -12,7 +12,7 @@ impl Scene {
         let rereads = assignments.iter().any(|assignment| matches!(assignment.root(), "file" | "units"));
         let particles = self.origin.particles.clone().filter(|particles| particles.is_snapshot || !rereads);
         let overrides = Overrides { assignments: assignments.to_vec(), ..Overrides::default() };
-        let mut changed = read(Document::of("the changed scene", self)?, &overrides, particles)?;
+        let mut changed = read(&self.origin.files, Document::of("the changed scene", self)?, &overrides, particles)?;
         changed.origin.document = None;
         changed.origin.path.clone_from(&self.origin.path);
         Ok(changed)

@@ -9,6 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::advice::{self, DEEPEST};
 use super::tree::{Node, Place, Value};
 use super::{Assignment, Scene, SceneError, VERSION, deserialize};
+use crate::files::Files;
 use crate::settings::SettingError;
 use crate::units::{Units, quantity};
 
@@ -51,9 +52,10 @@ impl Document {
         Ok(Self { root, ..Self::empty(name) })
     }
 
-    pub fn read(path: &Path) -> Result<Self, SceneError> {
+    pub fn read(files: &Files, path: &Path) -> Result<Self, SceneError> {
         let name = path.display().to_string();
-        let bytes = head(path, LARGEST + 1).map_err(|source| SceneError::Unreadable { path: path.into(), source })?;
+        let bytes =
+            files.head(path, LARGEST + 1).map_err(|source| SceneError::Unreadable { path: path.into(), source })?;
         if bytes.len() > LARGEST {
             return Err(too_large(&name));
         }
@@ -107,14 +109,6 @@ impl Document {
             Place::Nowhere => SceneError::within(&self.name, message),
         }
     }
-}
-
-/// Up to `most` bytes from the start of a file.
-pub(super) fn head(path: &Path, most: usize) -> std::io::Result<Vec<u8>> {
-    use std::io::Read;
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// Text in any usual encoding, with plain line ends and spaces.

@@ -40,6 +40,7 @@ pub use open::{Overrides, from_toml, open};
 use particles::FileSource;
 use populations::FilePopulation;
 
+use crate::files::Files;
 use crate::models::{Cloud, Encounter, Galaxy, Sphere};
 use crate::settings::{
     CameraSettings, CompareSettings, FilmSettings, Lesson, LookSettings, Potential, SettingError, SimulationSettings,
@@ -128,6 +129,7 @@ pub struct Scene {
 /// Where a scene came from, and what was read and guessed on the way.
 #[derive(Clone, Default)]
 pub(crate) struct Origin {
+    files: Files,
     /// For showing a later error at its line.
     document: Option<Arc<document::Document>>,
     path: Option<PathBuf>,

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::document::{Document, decode, head};
+use super::document::{Document, decode};
 use super::particles::{FileSource, Particles};
 use super::{Assignment, Origin, Scene, SceneError, built_in, lookback};
 use crate::choice::closest;
+use crate::files::Files;
 use crate::render::Provenance;
 use crate::settings::SettingError;
 use crate::units::Units;
@@ -37,20 +38,25 @@ const CONTENTS: [&str; 8] =
 
 /// Opens a built-in scene, a scene file, a particle file, a series of snapshots, a checkpoint or a picture.
 pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
+    open_in(&Files::Disk, input, overrides)
+}
+
+/// As [`open`], with every path looked for in `files`.
+pub(crate) fn open_in(files: &Files, input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
     let path = Path::new(input);
-    let mut scene = match find_document(input)? {
-        Some(document) => read(document, overrides, None)?,
-        None => match path.is_file().then(|| Provenance::read(path)).transpose()?.flatten() {
-            Some(picture) => open_picture(path, picture, overrides)?,
-            None => open_particles(path, overrides)?,
+    let mut scene = match find_document(files, input)? {
+        Some(document) => read(files, document, overrides, None)?,
+        None => match Provenance::read(files, path)? {
+            Some(picture) => open_picture(files, path, picture, overrides)?,
+            None => open_particles(files, path, overrides)?,
         },
     };
     if built_in::find(input).is_none() {
-        scene.origin.path = Some(absolute(path));
+        scene.origin.path = Some(files.absolute(path));
         if scene.title.is_empty() {
             scene.title = path.file_name().map_or(input.into(), |name| name.to_string_lossy().into_owned());
         }
-    } else if path.is_file() {
+    } else if files.is_file(path) {
         scene
             .origin
             .notices
@@ -65,21 +71,17 @@ pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
 
 /// Reads a scene from its text. Relative paths start from the working folder.
 pub fn from_toml(text: &str) -> Result<Scene, SceneError> {
-    let scene = read(Document::parse("the scene", text)?, &Overrides::default(), None)?;
+    let scene = read(&Files::Disk, Document::parse("the scene", text)?, &Overrides::default(), None)?;
     scene.check_variants().map(|()| scene)
 }
 
-pub(super) fn absolute(path: &Path) -> PathBuf {
-    std::path::absolute(path).unwrap_or_else(|_| path.into())
-}
-
 /// The text that `input` names, or `None` if it names particles.
-fn find_document(input: &str) -> Result<Option<Document>, SceneError> {
+fn find_document(files: &Files, input: &str) -> Result<Option<Document>, SceneError> {
     let path = Path::new(input);
     if let Some(scene) = built_in::find(input) {
         return Document::parse(scene.name, scene.text).map(Some);
     }
-    if !path.exists() && !Particles::may_be_at(path) {
+    if !files.exists(path) && !Particles::may_be_at(files, path) {
         let advice = match closest(input, built_in::all().map(|scene| scene.name)) {
             Some(near) => format!("did you mean `{near}`?"),
             None => "`holmberg scenes` lists those".into(),
@@ -91,8 +93,8 @@ fn find_document(input: &str) -> Result<Option<Document>, SceneError> {
         |line: &str| ["version=", "[[", "[simulation]", "[file]"].iter().any(|sign| line.starts_with(sign));
     let looks_like_toml =
         |start: Vec<u8>| !start.starts_with(b"\x89") && decode(&start).replace(' ', "").lines().any(starts_like_toml);
-    let is_scene = path.is_file() && (is_toml || head(path, 1024).is_ok_and(looks_like_toml));
-    is_scene.then(|| Document::read(path)).transpose()
+    let is_scene = files.is_file(path) && (is_toml || files.head(path, 1024).is_ok_and(looks_like_toml));
+    is_scene.then(|| Document::read(files, path)).transpose()
 }
 
 /// The scene that a picture or a snapshot carries.
@@ -100,13 +102,13 @@ fn carried_in(path: &Path, text: &str) -> Result<Document, SceneError> {
     Document::parse(format!("the scene in {}", path.display()), text)?.with([])
 }
 
-fn open_picture(path: &Path, picture: Provenance, overrides: &Overrides) -> Result<Scene, SceneError> {
+fn open_picture(files: &Files, path: &Path, picture: Provenance, overrides: &Overrides) -> Result<Scene, SceneError> {
     let document = carried_in(path, &picture.scene)?;
     // A picture that was moved or sent along with its particle file finds it beside itself.
-    let lost = document.get::<PathBuf>("file.path")?.filter(|file| !file.exists());
-    let found = lost.and_then(|file| Some(path.with_file_name(file.file_name()?))).filter(|file| file.exists());
+    let lost = document.get::<PathBuf>("file.path")?.filter(|file| !files.exists(file));
+    let found = lost.and_then(|file| Some(path.with_file_name(file.file_name()?))).filter(|file| files.exists(file));
     let moved = found.as_ref().map(|file| Assignment::new("file.path", file.to_string_lossy().as_ref()));
-    let mut scene = read(document.with(&moved)?, overrides, None).map_err(|error| match error {
+    let mut scene = read(files, document.with(&moved)?, overrides, None).map_err(|error| match error {
         SceneError::File(cause) => SceneError::within(
             path.display().to_string(),
             format!("it was made from a particle file that it needs again: {cause}"),
@@ -121,13 +123,13 @@ fn open_picture(path: &Path, picture: Provenance, overrides: &Overrides) -> Resu
     Ok(scene)
 }
 
-fn open_particles(path: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
+fn open_particles(files: &Files, path: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
     // Even a snapshot that carries its scene is past being placed.
     if overrides.assignments.iter().any(|assignment| assignment.root() == "lookback_time") {
         return Err(SceneError::within(path.display().to_string(), lookback::refusal_for_particles().to_string()));
     }
     let source = FileSource { path: path.into(), ..FileSource::default() }.overridden(overrides);
-    let mut particles = Particles::read(&source, overrides.units)?;
+    let mut particles = Particles::read(files, &source, overrides.units)?;
     let mut document = Document::empty(path.display().to_string());
     if let Some(text) = particles.scene.take() {
         let saved = carried_in(path, &text)?;
@@ -136,11 +138,12 @@ fn open_particles(path: &Path, overrides: &Overrides) -> Result<Scene, SceneErro
             (document, particles.is_snapshot) = (saved, true);
         }
     }
-    read(document, overrides, Some(Arc::new(particles)))
+    read(files, document, overrides, Some(Arc::new(particles)))
 }
 
 /// Reads a document. `particles` are those of its `[file]`, or a snapshot, if they are read already.
 pub(super) fn read(
+    files: &Files,
     document: Document,
     overrides: &Overrides,
     particles: Option<Arc<Particles>>,
@@ -165,7 +168,7 @@ pub(super) fn read(
                 params: document.get("file.params")?.map(beside),
                 populations: Vec::new(),
             };
-            Some(Arc::new(Particles::read(&source.overridden(overrides), given_units)?))
+            Some(Arc::new(Particles::read(files, &source.overridden(overrides), given_units)?))
         }
         (None, false) if overrides.columns.is_some() || overrides.epoch.is_some() || overrides.params.is_some() => {
             return Err(SceneError::within(
@@ -179,7 +182,7 @@ pub(super) fn read(
     let mut scene = document.scene(units)?;
     let [has_softening, has_step] = ["simulation.softening", "simulation.dt"].map(|key| document.has(key));
 
-    scene.origin = Origin { document: Some(Arc::new(document)), notices, ..Origin::default() };
+    scene.origin = Origin { files: files.clone(), document: Some(Arc::new(document)), notices, ..Origin::default() };
     if let Some(particles) = particles {
         scene.set_particles(particles)?;
     }
@@ -194,7 +197,7 @@ impl Scene {
     fn borrow_presentation(&mut self, lender: &str, overrides: &Overrides) -> Result<(), SceneError> {
         let refusal = || SceneError::within(format!("--scene {lender}"), "name a built-in scene or a scene file");
         let shown = overrides.assignments.iter().filter(|assignment| PRESENTATION.contains(&assignment.root()));
-        let mut document = find_document(lender)?.ok_or_else(refusal)?.with(shown)?;
+        let mut document = find_document(&self.origin.files, lender)?.ok_or_else(refusal)?.with(shown)?;
         if let Some(units) = document.get::<Units>("units")?.filter(|units| *units != self.units) {
             let own = self.units;
             self.origin

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::open::absolute;
+use super::open::open_in;
 use super::{Assignment, FilePopulation, Overrides, Scene, SceneError, populations};
 use crate::bodies::Bodies;
+use crate::columns::Columns;
 use crate::files::Files;
-use crate::formats::{self, Loader, ParticleFile, ReadOptions};
+use crate::formats::{Loader, ParticleFile, ReadOptions};
 use crate::playback::Playback;
 use crate::units::Units;
 
@@ -51,7 +52,9 @@ pub(super) struct Particles {
     pub softening: Option<f64>,
     pub dt: Option<f64>,
     pub end_time: Option<f64>,
-    columns: Option<String>,
+    pub columns: Arc<Columns>,
+    /// How a table's columns were read.
+    column_order: Option<String>,
     pub parts: Vec<PathBuf>,
     pub playback: Option<Playback>,
     pub scene: Option<String>,
@@ -63,38 +66,41 @@ pub(super) struct Particles {
 
 impl Particles {
     /// Whether a path that does not exist may yet name particles: a pattern, or the stem of a set.
-    pub fn may_be_at(path: &Path) -> bool {
+    pub fn may_be_at(files: &Files, path: &Path) -> bool {
         let text = path.to_string_lossy();
-        Playback::is_series(&Files::Disk, &text)
-            || [".0", ".0.hdf5"].iter().any(|end| Path::new(&format!("{text}{end}")).exists())
+        Playback::is_series(files, &text)
+            || [".0", ".0.hdf5"].iter().any(|end| files.exists(Path::new(&format!("{text}{end}"))))
     }
 
-    pub fn read(source: &FileSource, units: Option<Units>) -> Result<Self, SceneError> {
+    pub fn read(files: &Files, source: &FileSource, units: Option<Units>) -> Result<Self, SceneError> {
         let options = ReadOptions {
             units,
             columns: source.columns.clone(),
             epoch: source.epoch.clone(),
             params: source.params.clone(),
         };
-        let input = source.path.to_string_lossy();
-        let playback = Playback::is_series(&Files::Disk, &input)
-            .then(|| Playback::open(&Loader::default(), &input, &options))
-            .transpose()?;
-        let file = match &playback {
-            Some(playback) => ParticleFile { notices: playback.notices().to_vec(), ..playback.first().clone() },
-            None => formats::read(&source.path, &options)?,
+        let (input, loader) = (source.path.to_string_lossy(), Loader { files: files.clone(), ..Loader::default() });
+        let playback =
+            Playback::is_series(files, &input).then(|| Playback::open(&loader, &input, &options)).transpose()?;
+        let (file, columns) = match &playback {
+            Some(playback) => {
+                let file = ParticleFile { notices: playback.notices().to_vec(), ..playback.first().clone() };
+                (file, playback.first_columns().clone())
+            }
+            None => loader.read(&source.path, &options)?,
         };
         Ok(Self {
             source: FileSource {
-                path: absolute(&source.path),
-                params: source.params.as_deref().map(absolute),
+                path: files.absolute(&source.path),
+                params: source.params.as_deref().map(|path| files.absolute(path)),
                 ..source.clone()
             },
             bodies: Arc::new(file.bodies),
             softening: file.softening,
             dt: file.dt,
             end_time: file.end_time,
-            columns: file.columns,
+            columns: Arc::new(columns),
+            column_order: file.columns,
             parts: playback.as_ref().map_or(file.parts, |playback| playback.paths().to_vec()),
             playback,
             scene: file.scene,
@@ -108,9 +114,9 @@ impl Particles {
 /// The bodies of the scene `lender`, if `snapshot` is a later state of them.
 ///
 /// Another code keeps the ids of exported bodies, but not their populations.
-fn exported_bodies(lender: &str, snapshot: &Bodies) -> Option<Bodies> {
+fn exported_bodies(files: &Files, lender: &str, snapshot: &Bodies) -> Option<Bodies> {
     let assignments = vec![Assignment::new("bodies", snapshot.len() as f64)];
-    let lender = super::open(lender, &Overrides { assignments, ..Overrides::default() }).ok()?;
+    let lender = open_in(files, lender, &Overrides { assignments, ..Overrides::default() }).ok()?;
     let bodies = lender.file.is_none().then(|| lender.build().ok())??.bodies;
     let bodies = Arc::unwrap_or_clone(bodies).converted_to(snapshot.units)?;
     ((bodies.total_mass() / snapshot.total_mass() - 1.0).abs() < 1e-3).then_some(bodies)
@@ -119,7 +125,7 @@ fn exported_bodies(lender: &str, snapshot: &Bodies) -> Option<Bodies> {
 impl Scene {
     /// How a table's columns were read, as `--columns` would spell it.
     pub(crate) fn columns(&self) -> Option<&str> {
-        self.origin.particles.as_ref()?.columns.as_deref()
+        self.origin.particles.as_ref()?.column_order.as_deref()
     }
 
     /// The timeline of snapshots, under the scene's names, if its input is a folder or a pattern.
@@ -133,7 +139,9 @@ impl Scene {
     /// Gives a snapshot from another code, or the first of a series, the populations of the scene that it came from.
     pub(super) fn relabel_snapshot(&mut self, lender: &str) -> Result<(), SceneError> {
         let foreign = self.origin.particles.as_ref().filter(|particles| !particles.is_snapshot);
-        let Some(exported) = foreign.and_then(|own| exported_bodies(lender, &own.bodies)) else { return Ok(()) };
+        let Some(exported) = foreign.and_then(|own| exported_bodies(&self.origin.files, lender, &own.bodies)) else {
+            return Ok(());
+        };
         let Some(mut particles) = self.origin.particles.take() else { return Ok(()) };
         let bodies = Arc::make_mut(&mut Arc::make_mut(&mut particles).bodies);
         bodies.label_like(&exported, bodies.row_of_id().as_ref());

@@ -26,6 +26,12 @@ impl Scene {
         document.get(if document.has(key) { key } else { &of_first }).ok()?
     }
 
+    /// Notices of what moves its bodies, but has no place in a particle file with this extension.
+    pub(crate) fn lost_in(&self, extension: &str) -> Vec<String> {
+        let notice = format!("a .{extension} file holds the bodies but not the fixed potentials; .hdf5 keeps both");
+        Vec::from_iter((extension != "hdf5" && !self.potentials.is_empty()).then_some(notice))
+    }
+
     fn written_in_full(&self) -> Result<DocumentMut, SceneError> {
         let text = toml::to_string(self).map_err(|error| SceneError::Unwritable(error.to_string()))?;
         text.parse().map_err(|error: toml_edit::TomlError| SceneError::Unwritable(error.to_string()))

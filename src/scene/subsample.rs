@@ -6,11 +6,11 @@ use rand_chacha::ChaCha8Rng;
 use crate::bodies::{Bodies, PopulationKind};
 use crate::models::{Share, apportion};
 
-/// `count` of the bodies, in their order, with each population's mass kept.
+/// `count` of the bodies, in their order, with each population's mass kept; and their rows.
 ///
 /// Bodies that are named, rigid, or heavier than a thinned body would be are kept as they are. Of
 /// the rest, one is picked at random from each even run of rows.
-pub(super) fn subsample(bodies: &Bodies, count: usize, seed: u64) -> Bodies {
+pub(super) fn subsample(bodies: &Bodies, count: usize, seed: u64) -> (Bodies, Vec<usize>) {
     let heavy = bodies.total_mass() / count as f64;
     let stands_out = |row: &usize| {
         bodies.masses[*row] > heavy
@@ -54,5 +54,5 @@ pub(super) fn subsample(bodies: &Bodies, count: usize, seed: u64) -> Bodies {
     if least == 0 {
         thinned.masses.iter_mut().for_each(|mass| *mass = if part > 0.0 { *mass * (whole / part) } else { heavy });
     }
-    thinned
+    (thinned, rows)
 }

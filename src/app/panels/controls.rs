@@ -74,9 +74,9 @@ pub fn softening(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
 
 pub fn tile_size(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
     let tip = "How many bodies a workgroup loads into its fast, shared memory at a time. It changes the speed, not the physics.";
-    let Some(physics) = shown.physics() else { return };
-    let (settings, running) = (&shown.scene.simulation, &physics.solver);
-    let is_double = physics.settings.precision == Precision::Double;
+    let Some(stepping) = shown.stepping() else { return };
+    let (settings, running) = (&shown.scene.simulation, &stepping.solver);
+    let is_double = stepping.settings.precision == Precision::Double;
     let is_tiled = running.solver == Solver::Direct && !is_double;
     let description = match running.kernel {
         _ if is_double => "double precision runs on the CPU, untiled".to_owned(),

@@ -7,10 +7,10 @@ use egui::{Align2, Color32, Context, Rect, RichText, Ui, vec2};
 use super::panes::below_labels;
 use super::workspace::{Section, Sheet, Workspace};
 use crate::app::action::{Action, Actions, CameraMove, Reading};
-use crate::app::engine::RunStatus;
 use crate::app::notices::{Notice, Tone};
 use crate::app::session::{Question, Session, Shown};
 use crate::app::widgets::{button, main_button, note, sentence, text_field, theme};
+use crate::timeline::RunStatus;
 use crate::units::{Dimension, significant};
 
 /// The rest wait their turn, and are all under Notices.

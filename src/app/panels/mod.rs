@@ -32,9 +32,9 @@ mod workspace;
 use egui::{Context, Frame, Margin, Painter, Panel, Rect, TextureId, Ui, ViewportCommand};
 
 use super::action::{Action, Actions};
-use super::engine::Watched;
 use super::session::{Session, Shown};
 use super::widgets::{modal, theme};
+use crate::timeline::Watched;
 #[cfg(test)]
 pub use gallery::thumbnails;
 use workspace::{Section, Sheet, Workspace};

@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, dialog: &mut FileDialog, shown: &Shown, actions: &mut A
     if !scene.source.is_empty() {
         note(ui, &scene.source);
     }
-    if shown.physics().is_some() {
+    if shown.stepping().is_some() {
         plots::energy_error_strip(ui, shown);
     } else {
         let (snapshots, bodies) = (shown.status.checkpoints.len(), grouped(shown.first().bodies.len() as u64));
@@ -65,8 +65,8 @@ fn unit_list(units: Units) -> String {
 /// Frames, steps and interactions a second.
 pub fn rates(ui: &mut Ui, session: &Session, shown: &Shown) {
     let rates = &session.rates;
-    let physics = shown.physics();
-    let pairs = rates.steps * physics.map_or(0.0, |physics| physics.pairs_per_step);
+    let stepping = shown.stepping();
+    let pairs = rates.steps * stepping.map_or(0.0, |stepping| stepping.pairs_per_step);
     let is_tree = shown.is_on_tree();
     let pairs_tip = match is_tree {
         true => "The pairs a second that all pairs would have to sum to keep up with the tree.",
@@ -91,7 +91,7 @@ pub fn rates(ui: &mut Ui, session: &Session, shown: &Shown) {
     if session.playing && session.pictures.is_rough() {
         facts.push(format!("drawn at {:.0}%", 100.0 * session.pictures.scale()));
     }
-    let is_double = physics.is_some_and(|physics| physics.settings.precision == Precision::Double);
+    let is_double = stepping.is_some_and(|stepping| stepping.settings.precision == Precision::Double);
     facts.push(if is_double { "on the CPU".into() } else { session.gpu.name() });
     ui.add_space(4.0);
     ui.add(egui::Label::new(RichText::new(facts.join(" · ")).small().color(theme::QUIET)).truncate());

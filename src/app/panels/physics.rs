@@ -5,9 +5,9 @@ use egui::{Align2, FontId, Sense, Ui, vec2};
 use super::controls;
 use super::workspace::Workspace;
 use crate::app::action::{Action, Actions};
-use crate::app::engine::Timing;
 use crate::app::session::Shown;
 use crate::app::widgets::{Number, button, checkbox, heading, note, offers, switch, theme};
+use crate::app::worker::Timing;
 use crate::settings::{Precision, Solver};
 use crate::units::{grouped, significant};
 
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, shown: &Shown, actions: &mut
         controls::kernel(ui, shown, actions);
     }
     force_error(ui, workspace, shown);
-    shown.physics().and_then(|physics| physics.solver.note.as_ref()).into_iter().for_each(|text| note(ui, text));
+    shown.stepping().and_then(|stepping| stepping.solver.note.as_ref()).into_iter().for_each(|text| note(ui, text));
     let new = switch(
         ui,
         "Precision",

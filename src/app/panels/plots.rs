@@ -89,7 +89,7 @@ fn why_empty(plot: Plot, shown: &Shown) -> &'static str {
         Plot::Separation if shown.first().bodies.galaxies().len() < 2 => {
             "A separation needs two named galaxies, and this scene has fewer."
         }
-        _ if shown.physics().is_none() => {
+        _ if shown.stepping().is_none() => {
             "A playback sums no forces. It has the separation, the radii and the rotation curve."
         }
         _ => "Nothing has been measured yet.",
@@ -181,7 +181,7 @@ fn line_color(charts: &[Chart], name: &str, index: usize) -> Color32 {
 
 /// The energy error at a glance: its latest value, over a small plot without axes.
 pub fn energy_error_strip(ui: &mut Ui, shown: &Shown) {
-    let latest = |run: &crate::app::engine::RunStatus| run.energy_error_at(shown.status.clock);
+    let latest = |run: &crate::timeline::RunStatus| run.energy_error_at(shown.status.clock);
     let errors: Vec<_> = shown.status.runs.iter().filter_map(latest).map(|error| significant(error, 2)).collect();
     let tip = "The change in total energy as a fraction of it. Exact steps would keep it at zero; past 0.01 the run is suspect.";
     ui.add_space(2.0);

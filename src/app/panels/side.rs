@@ -59,7 +59,7 @@ impl SidePanel {
                     if shown.scene.lesson.is_some() && ui.link("‹ Back to the lesson").clicked() {
                         (self.lesson.is_set_aside, workspace.section) = (false, None);
                     }
-                    if shown.physics().is_some() {
+                    if shown.stepping().is_some() {
                         controls::bodies(ui, session, shown, actions);
                         controls::softening(ui, shown, actions);
                         controls::tile_size(ui, session, shown, actions);
@@ -81,7 +81,7 @@ impl SidePanel {
     pub fn tool(&self, workspace: &Workspace, shown: &Shown) -> Option<Tool> {
         match workspace.section {
             Some(Section::Trace) => Some(Tool::Trace),
-            Some(Section::Throw) if shown.physics().is_some() => Some(Tool::Throw),
+            Some(Section::Throw) if shown.stepping().is_some() => Some(Tool::Throw),
             _ => self.lesson.is_tracing.then_some(Tool::Trace),
         }
     }
@@ -96,7 +96,7 @@ impl SidePanel {
     ) {
         match workspace.section {
             None => overview::show(ui, &mut workspace.dialog, shown, actions),
-            Some(Section::Physics | Section::Compare | Section::Throw) if shown.physics().is_none() => {
+            Some(Section::Physics | Section::Compare | Section::Throw) if shown.stepping().is_none() => {
                 ui.label("This is a playback of saved snapshots. Open one of them as a file to simulate on from it.");
             }
             Some(Section::Physics) => physics::show(ui, workspace, shown, actions),

@@ -4,10 +4,10 @@ use egui::{Align, Layout, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use super::bookmarks::BookmarkMenu;
 use crate::app::action::{Action, Actions};
-use crate::app::engine::Status;
 use crate::app::notices::Notice;
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{Number, icon_button, theme};
+use crate::app::worker::Status;
 use crate::units::{Dimension, significant};
 
 pub const SPEED_STEPS: [f64; 11] = [0.01, 0.03, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0, 30.0, 100.0];

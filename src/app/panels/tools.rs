@@ -5,10 +5,11 @@ use egui::{Align2, Painter, PointerButton, Pos2, Rect, Response, Stroke, Ui};
 use super::drawing::{arrow, caption};
 use super::panes::{size_in_points, to_dvec};
 use crate::app::action::{Action, Actions};
-use crate::app::engine::{Lasso, Projectile};
 use crate::app::session::Shown;
 use crate::app::widgets::{Number, Offer, button, dropdown, main_button, note, offers, theme};
+use crate::app::worker::Lasso;
 use crate::models::Preset;
+use crate::timeline::Projectile;
 use crate::units::{Dimension, grouped};
 
 /// An arrow across this share of the picture gives the speed of a circular orbit of the picture's width.

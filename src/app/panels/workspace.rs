@@ -4,8 +4,8 @@ use egui::{Context, ViewportCommand};
 
 use super::file_dialog::FileDialog;
 use super::gallery::Gallery;
-use crate::app::engine::Watched;
 use crate::settings::Plot;
+use crate::timeline::Watched;
 
 /// A part of the side panel.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,11 +3,12 @@
 use super::refusal::Refusal;
 use super::{SPEEDS, Session, Shown};
 use crate::app::action::{Action, Reading};
-use crate::app::engine::{Command, Input, Lasso, Opening, Projectile};
 use crate::app::notices::{Notice, Tone};
 use crate::app::store::Preferences;
+use crate::app::worker::{Command, Input, Lasso, Opening};
 use crate::scene::Scene;
 use crate::settings::{CompareSettings, Experiment, FilmSettings, Keyframe, LookSettings, SimulationSettings, within};
+use crate::timeline::Projectile;
 
 impl Session {
     pub fn apply(&mut self, action: Action) {
@@ -36,7 +37,7 @@ impl Session {
             Action::Throw(projectile) => self.throw(projectile)?,
             Action::TimeSolvers => {
                 self.shown()?;
-                self.engine.send(Command::TimeSolvers);
+                self.worker.send(Command::TimeSolvers);
             }
 
             Action::Camera(movement) => {
@@ -49,7 +50,7 @@ impl Session {
             Action::Resize(size) => self.pictures.resize(size),
             Action::Watch(watched) => {
                 if std::mem::replace(&mut self.watched, watched) != watched {
-                    self.engine.send(Command::Watch(watched));
+                    self.worker.send(Command::Watch(watched));
                 }
             }
 
@@ -109,14 +110,14 @@ impl Session {
     fn step(&mut self, forward: bool) -> Result<(), Refusal> {
         self.shown()?;
         self.playing = false;
-        self.engine.send(Command::Step { forward });
+        self.worker.send(Command::Step { forward });
         Ok(())
     }
 
     fn restart(&mut self) -> Result<(), Refusal> {
         self.shown()?;
         self.notices.dismiss(|notice| notice.tone == Tone::Error);
-        self.engine.send(Command::Restart);
+        self.worker.send(Command::Restart);
         Ok(())
     }
 
@@ -125,7 +126,7 @@ impl Session {
         self.check_not_opening()?;
         within("time", time, -1e60..=1e60)?;
         self.playing = false;
-        self.engine.send(Command::Seek(time));
+        self.worker.send(Command::Seek(time));
         Ok(())
     }
 
@@ -133,7 +134,7 @@ impl Session {
         self.simulated()?;
         self.check_not_opening()?;
         self.playing = true;
-        self.engine.send(Command::Throw(projectile));
+        self.worker.send(Command::Throw(projectile));
         Ok(())
     }
 
@@ -141,7 +142,7 @@ impl Session {
         let trails = self.shown()?.scene.look.trails;
         look.validate()?;
         if look.trails != trails {
-            self.engine.send(Command::SetTrails(look.trails));
+            self.worker.send(Command::SetTrails(look.trails));
         }
         self.shown_mut()?.scene.look = look;
         Ok(())
@@ -150,16 +151,16 @@ impl Session {
     fn select(&mut self, lasso: Lasso) -> Result<(), Refusal> {
         let shown = self.shown()?;
         let (camera, look) = (shown.camera_for(lasso.run, lasso.size), Box::new(shown.scene.look.clone()));
-        self.engine.send(Command::Select { lasso, camera, look });
+        self.worker.send(Command::Select { lasso, camera, look });
         Ok(())
     }
 
     pub(super) fn play(&mut self, playing: bool) {
         let status = self.shown.as_ref().map(|shown| &shown.status);
         if playing && status.is_some_and(|status| status.playback_end.is_some_and(|end| status.clock >= end)) {
-            self.engine.send(Command::Restart);
+            self.worker.send(Command::Restart);
         } else {
-            self.engine.send(Command::Rest);
+            self.worker.send(Command::Rest);
         }
         self.playing = playing;
     }
@@ -190,7 +191,7 @@ impl Session {
         settings.validate()?;
         scene.simulation = settings.clone();
         let second = scene.compared()?.map(|second| second.simulation);
-        self.engine.send(Command::Configure(std::iter::once(settings).chain(second).collect()));
+        self.worker.send(Command::Configure(std::iter::once(settings).chain(second).collect()));
         let shown = self.shown_mut()?;
         (shown.labels, shown.scene) = (scene.compare_labels(), scene);
         Ok(())
@@ -199,7 +200,7 @@ impl Session {
     fn prefer(&mut self, preferences: Preferences) {
         let before = std::mem::replace(&mut self.preferences, preferences.usable());
         if before.timeline_bytes() != self.preferences.timeline_bytes() {
-            self.engine.send(Command::SetBudget(self.preferences.timeline_bytes()));
+            self.worker.send(Command::SetBudget(self.preferences.timeline_bytes()));
         }
     }
 
@@ -209,7 +210,7 @@ impl Session {
         let mut scene = shown.scene.clone();
         scene.camera = shown.camera.settings();
         let bookmark = Box::new(self.bookmarks.draft(name, scene.title.clone()));
-        self.engine.send(Command::Bookmark { bookmark, scene: Box::new(scene) });
+        self.worker.send(Command::Bookmark { bookmark, scene: Box::new(scene) });
         Ok(())
     }
 

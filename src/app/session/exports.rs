@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::refusal::Refusal;
 use super::{CaptureJob, Session, Shown};
 use crate::app::action::{CaptureOptions, Export};
-use crate::app::engine::Command;
 use crate::app::notices::Notice;
 use crate::app::store::{StoreError, unused_path, write_bytes};
+use crate::app::worker::Command;
 use crate::capture::{Frozen, Output, Shoot, Watch};
 use crate::gpu::GpuError;
 use crate::run::Moment;
@@ -42,7 +42,7 @@ impl Session {
             Export::Film(shot) => self.start_film(shown, shot)?,
             Export::Snapshot(extension) => {
                 let (folder, scene) = (self.capture_folder().to_owned(), Box::new(shown.as_seen()));
-                self.engine.send(Command::Snapshot { folder, extension, scene });
+                self.worker.send(Command::Snapshot { folder, extension, scene });
             }
             Export::Plot(plot) => self.save_plot(shown, plot)?,
             Export::Scene(design) => {

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use super::{Question, Session, Shown};
-use crate::app::engine::{Command, Event, Opened, Opening, Status, Worker};
 use crate::app::notices::{Notice, Tone};
+use crate::app::worker::{Command, Event, Opened, Opening, Status, Worker};
 
 impl Session {
     /// Takes every event that is waiting.
     pub fn listen(&mut self) {
         while self.hear(Duration::ZERO) {}
-        self.was_idle = self.engine.is_idle();
+        self.was_idle = self.worker.is_idle();
         let mut outcomes = Vec::new();
         self.captures.retain(|job| job.outcome().map(|notices| outcomes.extend(notices)).is_none());
         outcomes.into_iter().for_each(|notice| self.post(notice));
@@ -23,7 +23,7 @@ impl Session {
 
     /// Takes one event, if it comes within `timeout`.
     pub(in crate::app) fn hear(&mut self, timeout: Duration) -> bool {
-        let Some(event) = self.engine.receive(timeout) else { return false };
+        let Some(event) = self.worker.receive(timeout) else { return false };
         match event {
             Event::Opened(opening, opened) => self.show_opened(opening, *opened),
             Event::Refused { opening, message, remedy } => match (opening, remedy) {
@@ -51,7 +51,7 @@ impl Session {
                 self.post(Notice::done(format!("Bookmarked “{name}” in {}", self.folders.bookmarks.display())));
             }
             Event::Notice(notice) => self.post(notice),
-            Event::Done(_) if self.engine.is_idle() => {
+            Event::Done(_) if self.worker.is_idle() => {
                 self.opening = None;
                 // The panel ran ahead of the worker while a slider moved; now the run has the last word.
                 self.shown.iter_mut().for_each(Shown::take_settings_of_run);
@@ -64,8 +64,8 @@ impl Session {
 
     /// The last picture stays, and its scene can still be saved.
     fn replace_worker(&mut self, reason: &str) {
-        self.engine = Worker::start(&self.gpu, self.preferences.timeline_bytes(), self.devices_lost, self.wake.clone());
-        self.engine.send(Command::Watch(self.watched));
+        self.worker = Worker::start(&self.gpu, self.preferences.timeline_bytes(), self.devices_lost, self.wake.clone());
+        self.worker.send(Command::Watch(self.watched));
         (self.playing, self.opening) = (false, None);
         if let Some(shown) = &mut self.shown {
             (shown.status.goal, shown.status.timings) = Default::default();

@@ -1,6 +1,6 @@
 //! The state behind the window. It carries out actions, and knows nothing of egui or winit.
 //!
-//! Each frame calls [`Session::listen`], applies that frame's actions, and calls [`Session::go_on`].
+//! Each frame calls [`Session::listen`], applies that frame's actions, and calls [`Session::finish_frame`].
 
 mod apply;
 mod capture_job;
@@ -19,12 +19,13 @@ pub use shown::Shown;
 
 use super::Start;
 use super::action::CaptureOptions;
-use super::engine::{Command, Input, Opening, Watched, Worker};
 use super::notices::{Notice, Notices};
 use super::picture::{Motion, Pictures};
 use super::store::{Bookmark, Bookmarks, Folders, Preferences};
+use super::worker::{Command, Input, Opening, Worker};
 use crate::formats::Remedy;
 use crate::gpu::Gpu;
+use crate::timeline::Watched;
 
 /// Asks for a frame, from any thread.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -60,7 +61,7 @@ pub struct Session {
     pub at_bookmark: Option<usize>,
     pub pictures: Pictures,
     pub gpu: Gpu,
-    engine: Worker,
+    worker: Worker,
     /// Whether the worker had nothing to do when this frame began.
     was_idle: bool,
     last_advance: Option<Instant>,
@@ -93,7 +94,7 @@ impl Session {
             at_bookmark: None,
             pictures: Pictures::new(gpu),
             gpu: gpu.clone(),
-            engine: Worker::start(gpu, preferences.timeline_bytes(), 0, wake.clone()),
+            worker: Worker::start(gpu, preferences.timeline_bytes(), 0, wake.clone()),
             was_idle: false,
             last_advance: None,
             watched: Watched::default(),
@@ -129,17 +130,17 @@ impl Session {
             Opening::Variant(scene) | Opening::Design(scene) => scene.title.clone(),
             Opening::Bookmark(bookmark) => bookmark.name.clone(),
         });
-        self.engine.send(Command::Open(opening));
+        self.worker.send(Command::Open(opening));
     }
 
     /// Whether the worker has a command, a seek or a timing still to finish.
     pub fn is_busy(&self) -> bool {
-        !self.engine.is_idle() || self.shown.as_ref().is_some_and(|shown| shown.status.has_job())
+        !self.worker.is_idle() || self.shown.as_ref().is_some_and(|shown| shown.status.has_job())
     }
 
     /// Draws what has changed, then lets the simulation run on while the frame is shown.
     /// Returns whether another frame is needed even if nothing happens.
-    pub fn go_on(&mut self) -> bool {
+    pub fn finish_frame(&mut self) -> bool {
         let is_moving = self.playing || self.is_busy();
         // Until the worker has recovered, its buffers are those of the lost device.
         let Some(shown) = self.shown.as_ref().filter(|shown| shown.status.devices_lost == self.devices_lost) else {
@@ -171,7 +172,7 @@ impl Session {
             self.last_advance.replace(Instant::now()).map_or(Duration::from_millis(16), |last| last.elapsed());
         let time = shown.status.clock + elapsed.min(LONGEST_FRAME).as_secs_f64() * self.speed * shown.status.pace;
         let time = shown.next_stop().map_or(time, |stop| time.min(stop));
-        self.engine.send(Command::Advance(time));
+        self.worker.send(Command::Advance(time));
         self.was_idle = false;
     }
 
@@ -182,7 +183,7 @@ impl Session {
         // A run that keeps losing the device may be the cause, so it waits to be changed.
         self.playing &= self.devices_lost == 1;
         self.pictures.change_device(gpu);
-        self.engine.send(Command::Recover(gpu.clone()));
+        self.worker.send(Command::Recover(gpu.clone()));
         self.post(Notice::note(
             "The GPU was lost and has been started again. The run goes on from its last checkpoint.",
         ));

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::app::engine::Status;
+use crate::app::worker::Status;
 
 const AVERAGE_OVER: Duration = Duration::from_millis(700);
 

@@ -39,7 +39,7 @@ impl Session {
 
     /// The scene on screen, unless it is a playback.
     pub(super) fn simulated(&self) -> Result<&Shown, Refusal> {
-        Some(self.shown()?).filter(|shown| shown.physics().is_some()).ok_or(NOT_SIMULATED)
+        Some(self.shown()?).filter(|shown| shown.stepping().is_some()).ok_or(NOT_SIMULATED)
     }
 
     /// Refuses a value that would reach the worker after a new scene, in whose units it means nothing.

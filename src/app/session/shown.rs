@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use crate::analysis::Chart;
 use crate::app::action::CameraMove;
-use crate::app::engine::{Input, Opened, RunStatus, Status};
+use crate::app::worker::{Input, Opened, Status};
 use crate::render::{Camera, Shot};
 use crate::scene::Scene;
 use crate::settings::{Plot, Projection, Solver, Style};
+use crate::timeline::RunStatus;
 use crate::timeline::Stepping;
 use crate::units::Dimension;
 
@@ -75,8 +76,8 @@ impl Shown {
 
     /// Makes the scene say what is running, which a rewind or a refusal may have changed.
     pub fn take_settings_of_run(&mut self) {
-        if let Some(physics) = self.physics().filter(|physics| physics.settings != self.scene.simulation) {
-            self.scene.simulation = physics.settings.clone();
+        if let Some(stepping) = self.stepping().filter(|stepping| stepping.settings != self.scene.simulation) {
+            self.scene.simulation = stepping.settings.clone();
             self.labels = self.scene.compare_labels();
         }
     }
@@ -86,7 +87,7 @@ impl Shown {
     }
 
     pub fn is_on_tree(&self) -> bool {
-        self.physics().is_some_and(|physics| physics.solver.solver == Solver::Tree)
+        self.stepping().is_some_and(|stepping| stepping.solver.solver == Solver::Tree)
     }
 
     pub fn is_map(&self) -> bool {
@@ -113,7 +114,7 @@ impl Shown {
     }
 
     /// `None` in a playback.
-    pub fn physics(&self) -> Option<&Stepping> {
+    pub fn stepping(&self) -> Option<&Stepping> {
         self.first().stepping.as_ref()
     }
 

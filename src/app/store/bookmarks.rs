@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{StoreError, read_toml, write_toml};
-use crate::app::engine::Change;
 use crate::scene::{self, Scene, SceneError};
+use crate::timeline::Change;
 
 const VERSION: i64 = 1;
 

@@ -27,20 +27,20 @@ fn a_lost_device_is_replaced_and_the_run_goes_on_from_its_checkpoint() {
     let (home, doomed) = (Home::new(), own_gpu());
     let mut session = home.session_on(&doomed, start(&home.write("scene.toml", CLUSTERS), &[]));
     session.act(Action::Seek(0.4));
-    session.go_on();
+    session.finish_frame();
     let (expected, checkpoint) = (session.bits(0), *session.seen().status.checkpoints.last().unwrap());
     doomed.device().destroy();
     session.act(Action::Seek(0.5));
     session.act(Action::Camera(crate::app::action::CameraMove::Zoom(2.0)));
-    session.go_on();
+    session.finish_frame();
     assert!(doomed.is_lost());
 
     session.recover(&crate::testing::gpu());
-    session.go_on();
+    session.finish_frame();
     session.settle();
     assert_eq!(session.seen().status.clock, checkpoint);
     session.act(Action::Seek(0.4));
-    session.go_on();
+    session.finish_frame();
     assert!(session.bits(0) == expected && session.pictures.textures().count() == 1);
     assert!(
         session.errors().is_empty() && session.told().iter().any(|text| text.contains("GPU was lost")),

@@ -126,7 +126,7 @@ impl Session {
         let started = Instant::now();
         while !done(self) {
             assert!(started.elapsed() < Duration::from_secs(120), "it never happened; {:?}", self.told());
-            self.go_on();
+            self.finish_frame();
             self.hear(Duration::from_millis(20));
             self.settle();
         }
@@ -202,7 +202,7 @@ impl Window {
     }
 
     fn settings(&mut self) -> SimulationSettings {
-        self.session().seen().physics().unwrap().settings.clone()
+        self.session().seen().stepping().unwrap().settings.clone()
     }
 
     /// Runs enough frames for an event, its action and the worker's answer.

@@ -6,8 +6,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::app::action::CameraMove;
-use crate::app::engine::{Projectile, Watched};
 use crate::settings::{ColorBy, CompareSettings, Kernel, Solver, Style};
+use crate::timeline::{Projectile, Watched};
 
 const ROUNDS: usize = 4;
 const ACTIONS_A_ROUND: usize = 500;
@@ -99,7 +99,7 @@ fn a_seeded_soak_ends_with_no_error_and_no_growth_in_memory() {
             let action = random_action(&mut random, session.seen(), &scenes, &gpu);
             let told = format!("{action:?}");
             session.act(action);
-            session.go_on();
+            session.finish_frame();
             session.settle();
             assert_eq!(session.errors(), [""; 0], "after {told}");
         }
@@ -112,7 +112,7 @@ fn a_seeded_soak_ends_with_no_error_and_no_growth_in_memory() {
         ] {
             session.act(action);
         }
-        session.go_on();
+        session.finish_frame();
         footprints.push(footprint(&gpu));
     }
     println!("GPU objects and megabytes after each round: {footprints:?}");

@@ -4,10 +4,11 @@ use glam::{DVec2, DVec3};
 
 use super::*;
 use crate::app::action::CameraMove;
-use crate::app::engine::{Lasso, Projectile};
 use crate::app::store::Preferences;
+use crate::app::worker::Lasso;
 use crate::integrators::Integrator;
 use crate::settings::{CompareSettings, Plot, Precision, Solver};
+use crate::timeline::Projectile;
 
 fn point_mass() -> Action {
     Action::Throw(Projectile { preset: None, mass: 0.5, bodies: 1, position: DVec3::Y, velocity: -DVec3::Y })
@@ -53,11 +54,7 @@ fn a_replay_gives_the_same_bits_through_every_change() {
 fn playing_and_looking_change_no_bit_of_a_run() {
     let home = Home::new();
     let (mut watched, mut unwatched) = (home.session(CLUSTERS), home.session(CLUSTERS));
-    watched.act(Action::Watch(crate::app::engine::Watched {
-        force_error: true,
-        tree_cells: true,
-        rotation_curve: true,
-    }));
+    watched.act(Action::Watch(crate::timeline::Watched { force_error: true, tree_cells: true, rotation_curve: true }));
     watched.act(Action::Play(true));
     watched.run_until(|session| session.seen().status.clock > 0.1);
     let later = watched.seen().status.clock + 0.05;

@@ -134,7 +134,7 @@ proptest! {
         static BODIES: std::sync::LazyLock<Bodies> = std::sync::LazyLock::new(|| {
             bodies_of(&open("milky-way-andromeda", &["bodies=600", "galaxy.black_hole.mass=2e10"]))
         });
-        let thinned = subsample(&BODIES, count, seed);
+        let (thinned, _) = subsample(&BODIES, count, seed);
         let mass = |bodies: &Bodies, name: &str| -> f64 {
             (0..bodies.len()).filter(|&row| bodies.population(row).name.contains(name)).map(|row| bodies.masses[row]).sum()
         };
@@ -157,4 +157,17 @@ fn a_lending_scene_gives_its_exported_bodies_their_populations_again() {
     };
     assert_eq!(populations("two-discs"), exported.populations);
     assert_eq!(populations("bar").len(), 3, "another scene's bodies are not these");
+}
+
+#[test]
+fn a_scene_and_its_particles_open_from_memory() {
+    let files = crate::files::Files::in_memory([
+        ("lab/pair.toml", b"units = 'nbody'\nfile.path = 'pair.csv'".to_vec()),
+        ("lab/pair.csv", b"mass,x,y,z,vx,vy,vz\n1,0,0,0,0,0,0\n2,1,0,0,0,1,0\n".to_vec()),
+        ("lab/other.csv", b"mass,x,y,z,vx,vy,vz\n5,0,0,0,0,0,0\n".to_vec()),
+    ]);
+    let scene = crate::scene::open::open_in(&files, "lab/pair.toml", &Default::default()).unwrap();
+    assert_eq!(scene.build().unwrap().bodies.masses, [1.0, 2.0]);
+    let other = scene.with(&["file.path=lab/other.csv".parse().unwrap()]).unwrap();
+    assert_eq!(other.build().unwrap().bodies.masses, [5.0]);
 }

@@ -27,7 +27,7 @@ pub async fn open(
         return present(timeline, scene, Vec::new(), goal, false).await;
     }
     let Started { mut timeline, scene, mut notices } = match opening {
-        Opening::Input(input, _) if input.leaves_count_open() => with_affordable_count(gpu, scene, budget).await?,
+        Opening::Input(input, _) if input.has_default_count() => with_affordable_count(gpu, scene, budget).await?,
         Opening::Design(_) => with_affordable_count(gpu, scene, budget).await?,
         _ => Timeline::start(gpu, &scene, budget).await?,
     };

@@ -18,7 +18,6 @@ use std::time::{Duration, Instant};
 
 use futures_channel::mpsc::{UnboundedSender, unbounded};
 
-pub use crate::timeline::{Change, Projectile, RunStatus, Watched};
 pub use messages::*;
 pub use selection::Lasso;
 pub use timing::Timing;

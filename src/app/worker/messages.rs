@@ -31,7 +31,7 @@ impl Input {
     }
 
     /// Whether this is a built-in scene for which the user has named no body count.
-    pub(super) fn leaves_count_open(&self) -> bool {
+    pub(super) fn has_default_count(&self) -> bool {
         let names_count = self.overrides.assignments.iter().any(|assignment| assignment.root() == "bodies");
         crate::scene::built_in::find(&self.name).is_some() && !names_count
     }
