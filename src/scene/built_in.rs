@@ -4,6 +4,7 @@
 
 use super::document::Document;
 use super::{Overrides, Scene, SceneError, open};
+use crate::files::Files;
 
 /// An embedded scene.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +64,7 @@ pub const LESSONS: &[BuiltIn] = embed!("scenes/lessons", "lesson-":
 impl BuiltIn {
     /// Reads it.
     pub fn scene(&self) -> Result<Scene, SceneError> {
-        open::read(Document::parse(self.name, self.text)?, &Overrides::default(), None)
+        open::read(&Files::Disk, Document::parse(self.name, self.text)?, &Overrides::default(), None)
     }
 }
 

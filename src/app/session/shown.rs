@@ -9,8 +9,7 @@ use crate::app::worker::{Input, Opened, Status};
 use crate::render::{Camera, Shot};
 use crate::scene::Scene;
 use crate::settings::{Plot, Projection, Solver, Style};
-use crate::timeline::RunStatus;
-use crate::timeline::Stepping;
+use crate::timeline::{RunStatus, Stepping};
 use crate::units::Dimension;
 
 /// A scene's camera frames a picture of this shape.
