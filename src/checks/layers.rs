@@ -23,7 +23,7 @@ fn sources() -> Vec<(String, String, String)> {
     for file in glob::glob(&format!("{}/**/*.rs", source.display())).unwrap().flatten() {
         let path = file.strip_prefix(&source).unwrap().with_extension("");
         let parts: Vec<&str> = path.iter().map(|part| part.to_str().unwrap()).collect();
-        if !["lib", "main", "testing"].contains(&parts[0]) && !parts.contains(&"tests") {
+        if !["lib", "main", "testing"].contains(&parts[0]) && !parts.contains(&"tests") && !file.ends_with(file!()) {
             let text = std::fs::read_to_string(&file).unwrap();
             let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap().split("\n#[test]").next().unwrap();
             files.push((parts[0].to_owned(), parts.join("/"), product.to_owned()));
@@ -80,7 +80,7 @@ fn no_module_reaches_upward() {
 #[test]
 fn the_core_needs_no_thread_clock_or_disk_of_the_systems() {
     let needs_system = ["thread::", "mpsc::", "std::time::Instant", "SystemTime", "Condvar"];
-    let needs_disk = ["fs::", "File::", ".exists()", ".is_file()", ".is_dir()", ".read_dir()", ".canonicalize()"];
+    let needs_disk = ["fs::", ".exists()", ".is_file()", ".is_dir()", ".read_dir()", ".canonicalize()"];
     for (module, path, text) in sources().into_iter().filter(|(module, ..)| !FRONT_ENDS.contains(&&**module)) {
         for call in needs_system.iter().chain(needs_disk.iter().filter(|_| module != "files")) {
             let is_word =

@@ -20,7 +20,10 @@ pub(super) fn for_syntax(text: &str, error: &toml::de::Error) -> String {
     // Only a key of very many parts is refused without a place.
     let Some(span) = error.span() else { return too_deep() };
     let (before, written, after) = split(text, &span);
-    if before.matches(['[', '{']).count() > before.matches([']', '}']).count() + DEEPEST {
+    let line = text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+    let key = line.split_once('=').map_or(line, |(key, _)| key);
+    let brackets = before.matches(['[', '{']).count().saturating_sub(before.matches([']', '}']).count());
+    if brackets.max(key.matches('.').count()) > DEEPEST {
         return too_deep();
     }
     let fix = if is_repeated_key(before, written, after) {

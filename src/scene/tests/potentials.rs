@@ -8,6 +8,7 @@ use super::{open, try_open};
 use crate::bodies::{Bodies, median_point};
 use crate::formats::{self, WriteOptions};
 use crate::scene::{Assignment, Overrides, Scene, from_toml};
+use crate::units::Units;
 
 fn scene(text: &str) -> Scene {
     from_toml(text).unwrap_or_else(|error| panic!("{error}"))
@@ -101,7 +102,7 @@ fn a_particle_file_is_lent_no_potential_and_refuses_a_lookback() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cluster.csv");
     formats::write(&path, &scene(CLUSTER_IN_A_HALO).build().unwrap().bodies, &WriteOptions::default()).unwrap();
-    let overrides = Overrides { scene: Some("palomar-5".into()), ..Overrides::default() };
+    let overrides = Overrides { scene: Some("palomar-5".into()), units: Some(Units::GALACTIC), ..Overrides::default() };
     let lent = crate::scene::open(path.to_str().unwrap(), &overrides).unwrap();
     assert_eq!((lent.potentials.len(), lent.lookback_time, &lent.film), (0, None, &open("palomar-5", &[]).film));
     let refusal = lent.with(&[Assignment::new("lookback_time", 5)]).unwrap_err().to_string();
@@ -167,7 +168,8 @@ fn palomar_5_is_torn_into_a_thin_stream_that_ends_on_the_real_cluster() {
     let scene = open("palomar-5", &["bodies=150", "simulation.softening=8pc"]);
     let (place, motion) = (scene.spheres[0].position.unwrap(), scene.spheres[0].velocity.unwrap());
     let mut simulation = start(&scene);
-    assert!(median_point(&simulation.bodies().unwrap().positions).distance(place) > 20.0);
+    let by_galpy = DVec3::new(15.5933, -0.6252, -0.7576);
+    assert!(median_point(&simulation.bodies().unwrap().positions).distance(by_galpy) < 0.1);
     let Bodies { positions, .. } = run_to(&mut simulation, scene.end_time().unwrap());
     let count = |is_there: &dyn Fn(DVec3) -> bool| positions.iter().filter(|&&at| is_there(at - place)).count();
     let remnant = count(&|offset| offset.length() < 0.3);
