@@ -79,7 +79,7 @@ class Checks:
                     columns = ("Masses", "Coordinates", "Velocities")
                     groups = [name for name in file if name.startswith("PartType")]
                     parts = {int(name[-1]): Part(*(file[name][key][:] for key in columns)) for name in groups}
-                    yield float(file["Header"].attrs["Time"]), parts
+                    yield float(file["Header"].attrs["Time"].item()), parts
 
     def report(self, what: str, value: float, least: float, most: float) -> None:
         holds = least <= value <= most

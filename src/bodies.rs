@@ -207,6 +207,24 @@ impl Bodies {
             .filter(|rows| rows.len() == self.len())
     }
 
+    pub(crate) fn has_rigid_galaxies(&self) -> bool {
+        self.populations.iter().any(|population| population.kind == PopulationKind::Rigid)
+    }
+
+    /// Tells one state from another by a sample of it.
+    pub(crate) fn checksum(&self) -> u32 {
+        let mut crc = flate2::Crc::new();
+        crc.update(&self.time.to_le_bytes());
+        for row in (0..self.len()).step_by(self.len().div_ceil(1 << 16).max(1)) {
+            crc.update(bytemuck::bytes_of(&[
+                self.positions[row],
+                self.velocities[row],
+                DVec3::splat(self.masses[row]),
+            ]));
+        }
+        crc.sum()
+    }
+
     /// The sum of the masses.
     pub fn total_mass(&self) -> f64 {
         self.masses.iter().sum()

@@ -19,16 +19,23 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest C library on offer, so that the program starts on most systems.
-          - { system: ubuntu-22.04, program: target/release/holmberg }
+          # An old C library, so that the program starts on most systems. An image outlives the runner of its name.
+          - { system: ubuntu-latest, container: "ubuntu:22.04", program: target/release/holmberg }
           - { system: macos-latest, program: target/release/holmberg }
           - { system: windows-latest, program: target/release/holmberg.exe }
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     env:
       MACOSX_DEPLOYMENT_TARGET: "11.0"
       # So that it starts without the Visual C++ runtime installed.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
+      - name: Fit out the container
+        if: matrix.container
+        run: |
+          apt-get update && apt-get install -y --no-install-recommends build-essential ca-certificates curl git python3
+          curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
       - run: cargo build --release --locked
@@ -44,6 +51,14 @@ jobs:
         run: test "$(${{ matrix.program }} --version)" = "holmberg ${GITHUB_REF_NAME#v}"
       - name: Run it, with no GPU
         run: ${{ matrix.program }} run figure-eight --precision double --steps 100 --out "$RUNNER_TEMP/end.hdf5"
+      - name: Fetch the DirectX Shader Compiler
+        if: runner.os == 'Windows'
+        run: |
+          gh release download v1.8.2502 --repo microsoft/DirectXShaderCompiler --pattern 'dxc_*.zip' --output dxc.zip
+          7z x dxc.zip -odxc
+          printf 'DXC=dxc\nPYTHON=python\n' >> "$GITHUB_ENV"
+        env:
+          GH_TOKEN: ${{ github.token }}
       - run: scripts/bundle ${{ matrix.program }} dist
       - uses: actions/upload-artifact@v4
         with: { name: "${{ matrix.system }}", path: dist/* }

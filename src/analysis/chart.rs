@@ -6,15 +6,48 @@ use std::path::Path;
 use super::sample::{self, Measure, Sample, cell};
 use crate::formats::text_cell;
 use crate::settings::Plot;
-use crate::units::Dimension;
+use crate::units::{Dimension, UnitLabels};
+
+/// What kind of value an axis has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    Number,
+    Plain(Dimension),
+    Energy,
+    AngularMomentum,
+}
+
+impl Quantity {
+    /// The familiar unit for values of about this size, and the factor that converts into it.
+    fn readable_unit(self, size: f64, labels: &UnitLabels) -> Option<(String, f64)> {
+        let usual = |dimension| labels.readable_unit(1.0, dimension);
+        let parts = || Some([usual(Dimension::Mass)?, usual(Dimension::Length)?, usual(Dimension::Speed)?]);
+        match self {
+            Self::Number => None,
+            Self::Plain(Dimension::Time) if !labels.has_true_clock() => None,
+            Self::Plain(dimension) => labels.readable_unit(size, dimension),
+            Self::Energy => {
+                parts().map(|[mass, _, speed]| (format!("{} ({})²", mass.0, speed.0), mass.1 * speed.1 * speed.1))
+            }
+            Self::AngularMomentum => parts().map(|[mass, length, speed]| {
+                (format!("{} {} {}", mass.0, length.0, speed.0), mass.1 * length.1 * speed.1)
+            }),
+        }
+    }
+}
 
 /// What an axis measures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Axis {
     /// In lower case, such as `time`.
-    pub name: &'static str,
-    /// Set where the values can be shown in a familiar unit.
-    pub dimension: Option<Dimension>,
+    pub name: String,
+    quantity: Quantity,
+}
+
+impl Axis {
+    fn new(name: &str, quantity: Quantity) -> Self {
+        Self { name: name.to_owned(), quantity }
+    }
 }
 
 /// One line of a chart, in the bodies' units.
@@ -44,14 +77,24 @@ pub struct Chart {
 impl Chart {
     /// A plot against time. The rotation curve is of one moment, so here it has no lines.
     pub fn history(plot: Plot, samples: &[Sample]) -> Self {
-        let length = Some(Dimension::Length);
-        let (title, name, dimension, columns, legend): (_, _, _, &[Measure], &[&str]) = match plot {
-            Plot::EnergyError => ("Energy error", "relative change", None, &sample::ENERGY_ERROR, &["energy error"]),
-            Plot::Energies => ("Energies", "energy", None, &sample::ENERGIES, &["kinetic", "potential", "total"]),
-            Plot::VirialRatio => ("Virial ratio", "2K / |W|", None, &sample::VIRIAL_RATIO, &["virial ratio"]),
-            Plot::AngularMomentum => {
-                ("Angular momentum", "angular momentum", None, &sample::ANGULAR_MOMENTUM, &["total", "x", "y", "z"])
+        let length = Quantity::Plain(Dimension::Length);
+        let (title, name, quantity, columns, legend): (_, _, _, &[Measure], &[&str]) = match plot {
+            Plot::EnergyError => {
+                ("Energy error", "relative change", Quantity::Number, &sample::ENERGY_ERROR, &["energy error"])
             }
+            Plot::Energies => {
+                ("Energies", "energy", Quantity::Energy, &sample::ENERGIES, &["kinetic", "potential", "total"])
+            }
+            Plot::VirialRatio => {
+                ("Virial ratio", "2K / |W|", Quantity::Number, &sample::VIRIAL_RATIO, &["virial ratio"])
+            }
+            Plot::AngularMomentum => (
+                "Angular momentum",
+                "angular momentum",
+                Quantity::AngularMomentum,
+                &sample::ANGULAR_MOMENTUM,
+                &["total", "x", "y", "z"],
+            ),
             Plot::Separation => ("Separation", "distance", length, &sample::SEPARATION, &["separation"]),
             Plot::LagrangianRadii => {
                 ("Lagrangian radii", "radius", length, &sample::LAGRANGIAN_RADII, &["10%", "50%", "90%"])
@@ -66,18 +109,13 @@ impl Chart {
                 .filter_map(|s| Some([s.time, value(s).filter(|value| value.is_finite())?]))
                 .collect(),
         };
-        let x = Axis { name: "time", dimension: Some(Dimension::Time) };
-        Self { title, x, y: Axis { name, dimension }, curves: columns.iter().zip(legend).map(curve).collect() }
+        let x = Axis::new("time", Quantity::Plain(Dimension::Time));
+        Self { title, x, y: Axis::new(name, quantity), curves: columns.iter().zip(legend).map(curve).collect() }
     }
 
     pub(super) fn of_rotation(curves: Vec<Curve>) -> Self {
-        let x = Axis { name: "radius", dimension: Some(Dimension::Length) };
-        Self {
-            title: "Rotation curve",
-            x,
-            y: Axis { name: "circular speed", dimension: Some(Dimension::Speed) },
-            curves,
-        }
+        let x = Axis::new("radius", Quantity::Plain(Dimension::Length));
+        Self { title: "Rotation curve", x, y: Axis::new("circular speed", Quantity::Plain(Dimension::Speed)), curves }
     }
 
     /// Whether there is nothing to draw.
@@ -85,19 +123,50 @@ impl Chart {
         self.curves.iter().all(|curve| curve.points.is_empty())
     }
 
-    /// Writes a column for x and one for each curve, in the bodies' units.
-    pub fn write_csv(&self, path: &Path) -> io::Result<()> {
-        crate::files::write_atomically(path, |out| {
-            let names: Vec<String> = self.curves.iter().map(|curve| text_cell(&curve.column)).collect();
-            writeln!(out, "{},{}", self.x.name, names.join(","))?;
-            let mut remaining: Vec<_> = self.curves.iter().map(|curve| curve.points.iter().peekable()).collect();
-            for &[x, _] in self.curves.iter().take(1).flat_map(|first| &first.points) {
-                let values = remaining
-                    .iter_mut()
-                    .map(|points| cell(points.next_if(|point| point[0] == x).map(|point| point[1])));
-                writeln!(out, "{x:?},{}", values.collect::<Vec<_>>().join(","))?;
-            }
-            Ok(())
+    pub fn csv_header(&self) -> String {
+        self.curves
+            .iter()
+            .fold(text_cell(&self.x.name), |header, curve| format!("{header},{}", text_cell(&curve.column)))
+    }
+
+    /// A column for x and one for each curve.
+    pub fn csv_rows(&self) -> impl Iterator<Item = String> {
+        let mut remaining: Vec<_> = self.curves.iter().map(|curve| curve.points.iter().peekable()).collect();
+        self.curves.iter().take(1).flat_map(|first| &first.points).map(move |&[x, _]| {
+            let values =
+                remaining.iter_mut().map(|points| cell(points.next_if(|point| point[0] == x).map(|point| point[1])));
+            format!("{x:?},{}", values.collect::<Vec<_>>().join(","))
         })
+    }
+
+    pub fn write_csv(&self, path: &Path) -> io::Result<()> {
+        let mut lines = std::iter::once(self.csv_header()).chain(self.csv_rows());
+        crate::files::write_atomically(path, |out| lines.try_for_each(|line| writeln!(out, "{line}")))
+    }
+
+    /// Charts of one kind in the familiar units that suit them all, which their axes and columns then name.
+    /// The horizontal axis reaches at least to `end`. Returns the factor on it.
+    pub fn make_readable(charts: &mut [Self], labels: &UnitLabels, end: f64) -> f64 {
+        let Some(first) = charts.first() else { return 1.0 };
+        let points = || charts.iter().flat_map(|chart| &chart.curves).flat_map(|curve| &curve.points);
+        let largest = |axis: usize, least: f64| points().map(|point| point[axis].abs()).fold(least.abs(), f64::max);
+        let [x, y] = [
+            first.x.quantity.readable_unit(largest(0, end), labels),
+            first.y.quantity.readable_unit(largest(1, 0.0), labels),
+        ];
+        let named = |name: &str, unit: &Option<(String, f64)>| {
+            unit.as_ref().map_or(name.into(), |(unit, _)| format!("{name} ({unit})"))
+        };
+        let factors = [&x, &y].map(|unit| unit.as_ref().map_or(1.0, |(_, factor)| *factor));
+        for chart in charts {
+            let is_time = chart.x.quantity == Quantity::Plain(Dimension::Time);
+            chart.x.name = named(if is_time { labels.time_name() } else { &chart.x.name }, &x);
+            chart.y.name = named(&chart.y.name, &y);
+            for curve in &mut chart.curves {
+                curve.column = named(&curve.column, &y);
+                curve.points.iter_mut().for_each(|point| *point = [point[0] * factors[0], point[1] * factors[1]]);
+            }
+        }
+        factors[0]
     }
 }

@@ -21,6 +21,9 @@ const MOST_SOURCES: usize = 20_000;
 /// Softening as a share of the ring's radius. It lowers the speed by 0.1%, and stills the graininess.
 const SMOOTHING: f64 = 0.04;
 
+/// With fewer bodies than this among the rings, a halo's curve is smoothed.
+const SPARSE: usize = 1500;
+
 /// A disc's centre and axis.
 struct Disc {
     center: DVec3,
@@ -86,6 +89,52 @@ impl Disc {
     }
 }
 
+/// A halo with so few bodies among the rings that each would put a step in its curve. It is taken to be round.
+struct SparseHalo {
+    /// The logarithms of each body's radius and of the mass within it, outwards.
+    profile: Vec<[f64; 2]>,
+}
+
+impl SparseHalo {
+    fn of(population: &Population, sources: &[(DVec3, f64)], center: DVec3, reach: f64) -> Option<Self> {
+        let mut shells: Vec<_> = sources.iter().map(|&(position, mass)| (position.distance(center), mass)).collect();
+        shells.retain(|&(radius, _)| radius > 0.0);
+        shells.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let inside = shells.partition_point(|&(radius, _)| radius < reach);
+        let mut enclosed = 0.0;
+        let point = |(radius, mass): (f64, f64)| {
+            enclosed += mass;
+            [radius.ln(), (enclosed - 0.5 * mass).ln()]
+        };
+        let is_sparse = population.kind == PopulationKind::Halo && sources.len() > FEW && (8..SPARSE).contains(&inside);
+        is_sparse.then(|| Self { profile: shells.into_iter().map(point).collect() })
+    }
+
+    /// From a power law that is fitted about this radius, or about the tenth body if that is further out.
+    fn mass_within(&self, radius: f64) -> f64 {
+        let about = radius.ln().max(self.profile[self.profile.len().min(10) - 1][0]);
+        let [mut weights, mut x, mut y, mut xx, mut xy] = [0.0; 5];
+        for (count, &[r, m]) in (1..).zip(&self.profile) {
+            let (offset, weight) =
+                (r - about, f64::from(count).sqrt().recip() * (-0.5 * ((r - about) / 0.35).powi(2)).exp());
+            [weights, x, y, xx, xy] = [
+                weights + weight,
+                x + weight * offset,
+                y + weight * m,
+                xx + weight * offset * offset,
+                xy + weight * offset * m,
+            ];
+        }
+        let slope = ((weights * xy - x * y) / (weights * xx - x * x)).clamp(0.0, 3.0);
+        let mass = ((y - slope * x) / weights + slope * (radius.ln() - about)).exp();
+        if mass.is_finite() {
+            mass
+        } else {
+            self.profile.iter().rfind(|point| point[0] < about).map_or(0.0, |point| point[1].exp())
+        }
+    }
+}
+
 /// An even sample of a population's massive bodies that keeps its whole mass.
 fn sources(bodies: &Bodies, population: &Population) -> Vec<(DVec3, f64)> {
     let mut all = members(bodies, |other| other.name == population.name);
@@ -102,6 +151,15 @@ impl Chart {
     ///
     /// Fixed potentials count as one more component. For a galaxy away from their centre, that is their tide.
     pub fn rotation_curve(bodies: &Bodies, physics: &Physics) -> Self {
+        Self::rotation_curve_named(bodies, physics, None)
+    }
+
+    /// The same for the screen, where the masses that make up a rigid galaxy are one component.
+    pub fn plain_rotation_curve(bodies: &Bodies, physics: &Physics) -> Self {
+        Self::rotation_curve_named(bodies, physics, Some("rigid mass"))
+    }
+
+    fn rotation_curve_named(bodies: &Bodies, physics: &Physics, rigid_name: Option<&str>) -> Self {
         let galaxy = bodies.galaxies().first().copied();
         let disc = Disc::of(bodies, galaxy);
         let reach = 2.0 * quantile(&mut disc.stars.iter().map(|star| star.0).collect::<Vec<_>>(), 0.9);
@@ -116,11 +174,20 @@ impl Chart {
             // As a tracer without softening of its own would feel it.
             let rigid = if population.kind == PopulationKind::Rigid { 0.5_f64.sqrt() } else { 1.0 };
             let softening = rigid * physics.settings.softening_of(population);
-            let squares =
-                radii.par_iter().map(|&r| bodies.units.gravity() * disc.speed_squared(r, &sources, softening));
-            if !sources.is_empty() {
-                let name = galaxy.and_then(|galaxy| population.name.strip_prefix(galaxy)).map(str::trim);
-                components.push((name.filter(|name| !name.is_empty()).unwrap_or(&population.name), squares.collect()));
+            let sparse_halo = SparseHalo::of(population, &sources, disc.center, reach);
+            let square = |&r: &f64| {
+                sparse_halo
+                    .as_ref()
+                    .map_or_else(|| disc.speed_squared(r, &sources, softening), |halo| halo.mass_within(r) / r)
+            };
+            let squares: Vec<f64> = radii.par_iter().map(|r| bodies.units.gravity() * square(r)).collect();
+            let name = galaxy.and_then(|galaxy| population.name.strip_prefix(galaxy)).map(str::trim);
+            let shared_name = rigid_name.filter(|_| population.kind == PopulationKind::Rigid);
+            match components.iter_mut().find(|(name, _)| Some(*name) == shared_name) {
+                Some((_, sums)) => sums.iter_mut().zip(squares).for_each(|(sum, square)| *sum += square),
+                None if sources.is_empty() => {}
+                None => components
+                    .push((shared_name.or(name.filter(|name| !name.is_empty())).unwrap_or(&population.name), squares)),
             }
         }
         if let Some(fixed) = FixedPotential::new(&physics.potentials, bodies.units) {

@@ -1,13 +1,15 @@
 //! Everything that is plotted against time, at one moment.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use super::Structure;
 use crate::bodies::Bodies;
 use crate::simulation::Diagnostics;
 
 /// The measurements at one moment, in the bodies' units.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Sample {
     /// The simulated time.
     pub time: f64,
@@ -19,6 +21,8 @@ pub struct Sample {
     pub potential_energy: f64,
     /// The relative change in the total energy.
     pub energy_error: f64,
+    /// The same, about the centre of mass.
+    pub internal_energy_error: f64,
     /// 2K / |Σ x·F|.
     pub virial_ratio: f64,
     /// Σ m v.
@@ -38,6 +42,7 @@ pub(super) const ENERGIES: [Measure; 3] = [
     ("total_energy", |s| Some(s.kinetic_energy + s.potential_energy)),
 ];
 pub(super) const ENERGY_ERROR: [Measure; 1] = [("energy_error", |s| Some(s.energy_error))];
+const INTERNAL_ENERGY_ERROR: [Measure; 1] = [("internal_energy_error", |s| Some(s.internal_energy_error))];
 pub(super) const VIRIAL_RATIO: [Measure; 1] = [("virial_ratio", |s| Some(s.virial_ratio))];
 const MOMENTUM: [Measure; 3] = [
     ("momentum_x", |s| Some(s.momentum.x)),
@@ -58,8 +63,16 @@ pub(super) const LAGRANGIAN_RADII: [Measure; 3] = [
 ];
 
 fn log_columns() -> impl Iterator<Item = &'static Measure> {
-    let groups: [&[Measure]; 7] =
-        [&ENERGIES, &ENERGY_ERROR, &VIRIAL_RATIO, &MOMENTUM, &ANGULAR_MOMENTUM, &SEPARATION, &LAGRANGIAN_RADII];
+    let groups: [&[Measure]; 8] = [
+        &ENERGIES,
+        &ENERGY_ERROR,
+        &VIRIAL_RATIO,
+        &MOMENTUM,
+        &ANGULAR_MOMENTUM,
+        &SEPARATION,
+        &LAGRANGIAN_RADII,
+        &INTERNAL_ENERGY_ERROR,
+    ];
     groups.into_iter().flatten()
 }
 
@@ -77,6 +90,7 @@ impl Sample {
             kinetic_energy: diagnostics.kinetic_energy,
             potential_energy: diagnostics.potential_energy,
             energy_error: diagnostics.energy_error,
+            internal_energy_error: diagnostics.internal_energy_error,
             virial_ratio: diagnostics.virial_ratio,
             momentum: diagnostics.momentum,
             angular_momentum: diagnostics.angular_momentum,
@@ -92,6 +106,7 @@ impl Sample {
             kinetic_energy: bodies.kinetic_energy(),
             potential_energy: f64::NAN,
             energy_error: f64::NAN,
+            internal_energy_error: f64::NAN,
             virial_ratio: f64::NAN,
             momentum: bodies.momentum(),
             angular_momentum: bodies.angular_momentum(),

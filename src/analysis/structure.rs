@@ -11,7 +11,7 @@ use crate::bodies::{Bodies, Population, PopulationKind, median_point};
 pub(super) const FEW: usize = 32;
 
 /// Measurements that need the bodies' positions.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Structure {
     /// Between the first two galaxies or, among a few bodies, the two heaviest.
     pub separation: Option<f64>,

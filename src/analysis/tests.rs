@@ -110,10 +110,29 @@ fn the_offered_fix_keeps_the_energy() {
     ] {
         let warning_after_run = |settings: &SimulationSettings| {
             let mut simulation = Simulation::without_gpu(Arc::new(bodies.clone()), settings).unwrap();
-            EnergyWarning::new(&simulation.at(5.0, Simulation::diagnostics).unwrap(), &bodies, settings)
+            Warning::of_energy(&simulation.at(5.0, Simulation::diagnostics).unwrap(), &bodies, settings)
         };
         let warning = warning_after_run(&settings).unwrap();
         assert!(warning.explanation.contains(cause), "{}", warning.explanation);
         assert_eq!(warning_after_run(&warning.fix.unwrap().settings), None, "{cause}");
     }
+}
+
+#[test]
+fn a_halo_of_few_bodies_has_a_smooth_curve_near_the_true_one() {
+    let halo = |count: usize| {
+        let text = format!(
+            "units = 'galactic'\nbodies = {count}\nsimulation = {{ softening = 0.2, dt = 1 }}\ngalaxy = [{{ preset = 'spiral' }}]"
+        );
+        let scene = crate::scene::from_toml(&text).unwrap();
+        let chart = Chart::rotation_curve(&scene.build().unwrap().bodies, &scene.physics());
+        chart.curves.into_iter().find(|curve| curve.name == "halo").unwrap().points
+    };
+    let (few, many) = (halo(2500), halo(100_000));
+    let top = many.iter().map(|point| point[1]).fold(0.0, f64::max);
+    assert!(
+        few[4..].windows(3).all(|three| (three[0][1] - 2.0 * three[1][1] + three[2][1]).abs() < 0.01 * top),
+        "{few:?}"
+    );
+    assert!(few.iter().zip(&many).skip(8).all(|(a, b)| (a[1] - b[1]).abs() < 0.12 * top), "{few:?} {many:?}");
 }

@@ -20,6 +20,8 @@ pub type Actions = Vec<Action>;
 pub enum Action {
     /// Opens a built-in scene or a path.
     Open(String),
+    /// Reads the scene's file again, since it has changed.
+    Reload,
     /// Reads the particle file again, in another way.
     Reread(Reading),
     /// Starts a scene that was made in the window.
@@ -63,7 +65,13 @@ pub enum Action {
     /// Adds the present moment, camera and exposure to the film, at this second of it.
     AddKeyframe(f64),
     Save(Export),
+    /// Saves the changes into the scene's own file, or else as a new one.
+    SaveScene,
+    SaveSceneCopy,
     CancelCapture(PathBuf),
+    Quit,
+    /// Answers the question about unsaved work.
+    Decide(Decision),
 
     Prefer(Preferences),
     SetCaptureFolder(PathBuf),
@@ -75,6 +83,23 @@ impl Action {
     pub fn open_path(path: &Path) -> Self {
         Self::Open(path.to_string_lossy().into_owned())
     }
+
+    /// Whether the user did it on purpose and it changes something, so that an error before it is old news.
+    pub fn is_deliberate(&self) -> bool {
+        use Action::{Camera, Decide, Dismiss, Notify, Prefer, Quit, Reload, Resize, Watch};
+        !matches!(
+            self,
+            Camera(_) | Decide(_) | Dismiss(_) | Notify(_) | Prefer(_) | Quit | Reload | Resize(_) | Watch(_)
+        )
+    }
+}
+
+/// What to do with work that an action would drop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Decision {
+    SaveFirst,
+    Drop,
+    Stay,
 }
 
 /// A correction to what was guessed of a particle file.
@@ -112,8 +137,8 @@ pub enum Export {
     /// The bodies, in the format of this extension.
     Snapshot(&'static str),
     Plot(Plot),
-    /// The scene on screen, or a design that has not been launched.
-    Scene(Option<Box<Scene>>),
+    /// A design, which need not have been launched.
+    Design(Box<Scene>),
 }
 
 /// The size and format of a still or a film.

@@ -10,7 +10,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::WindowError;
-use crate::gpu::{Gpu, GpuError, GpuOptions};
+use crate::gpu::{Gpu, GpuError, GpuOptions, with_instance};
 
 /// egui sends each texture once, so copies are kept for a device that replaces a lost one.
 #[derive(Default)]
@@ -77,9 +77,11 @@ pub struct Display {
 
 impl Display {
     pub fn new(desktop: OwnedDisplayHandle, window: Arc<Window>, options: &GpuOptions) -> Result<Self, WindowError> {
-        let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(desktop));
-        descriptor.flags = wgpu::InstanceFlags::empty();
-        let instance = wgpu::Instance::new(descriptor.with_env());
+        let describe = || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(desktop.clone()));
+        with_instance(describe, |instance| Self::on(instance, window.clone(), options))
+    }
+
+    fn on(instance: wgpu::Instance, window: Arc<Window>, options: &GpuOptions) -> Result<Self, WindowError> {
         let surface =
             instance.create_surface(window.clone()).map_err(|error| WindowError::NoSurface(error.to_string()))?;
         let gpu = pollster::block_on(Gpu::open(instance.clone(), Some(&surface), options))?;
@@ -91,7 +93,8 @@ impl Display {
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         configuration.format =
             plain.into_iter().find(|format| formats.contains(format)).unwrap_or(configuration.format);
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        // `AutoVsync` prefers a mode that tears when a frame is late.
+        configuration.present_mode = wgpu::PresentMode::Fifo;
         let mut painter = new_painter(&gpu, configuration.format)?;
         let blank = super::picture::blank_texture(&gpu, [1, 1]).create_view(&Default::default());
         let picture_ids =

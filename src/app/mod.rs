@@ -91,10 +91,14 @@ impl App {
         self.session.listen();
         let mut actions = Actions::new();
         let area = self.panels.show(ui, &self.session, &mut actions);
+        self.session.panel_view = self.panels.view(&self.session);
         if !actions.is_empty() {
             ui.ctx().request_repaint();
         }
         actions.into_iter().for_each(|action| self.session.apply(action));
+        if self.session.is_over {
+            ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
+        }
         if self.session.finish_frame() {
             ui.ctx().request_repaint_after(picture::SETTLING);
         }

@@ -11,7 +11,7 @@ pub enum Tone {
     Note,
     /// Something is saved or done.
     Done,
-    /// Something was refused or has failed. It stays until it is dismissed or put right.
+    /// Something was refused or has failed. It stays until it is dismissed, or the user does something else.
     Error,
 }
 
@@ -48,6 +48,8 @@ pub struct Posted {
     pub notice: Notice,
     posted: Instant,
     dismissed: bool,
+    /// Whether it is an error that goes only when it is dismissed or a scene is opened.
+    stays: bool,
 }
 
 impl Posted {
@@ -68,8 +70,20 @@ pub struct Notices(Vec<Posted>);
 impl Notices {
     pub fn post(&mut self, notice: Notice) {
         self.0.retain(|earlier| earlier.notice != notice);
-        self.0.push(Posted { notice, posted: Instant::now(), dismissed: false });
+        self.0.push(Posted { notice, posted: Instant::now(), dismissed: false, stays: false });
         self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+    }
+
+    pub fn make_last_one_stay(&mut self) {
+        self.0.last_mut().into_iter().for_each(|posted| posted.stays = true);
+    }
+
+    /// Takes off the errors of earlier actions.
+    pub fn dismiss_old_errors(&mut self) {
+        self.0
+            .iter_mut()
+            .filter(|posted| posted.notice.tone == Tone::Error)
+            .for_each(|posted| posted.dismissed |= !posted.stays);
     }
 
     pub fn all(&self) -> &[Posted] {

@@ -14,9 +14,24 @@ const MOST_TRIES: usize = 12;
 pub struct Recoveries {
     tries: Vec<Instant>,
     trouble: Option<WindowError>,
+    /// The adapter that the window opened on.
+    first_adapter: String,
+    has_tried_to_return: bool,
 }
 
 impl Recoveries {
+    pub fn starting_on(first_adapter: String) -> Self {
+        Self { first_adapter, ..Self::default() }
+    }
+
+    /// Whether to leave `adapter` for the first one, which is tried once after each loss.
+    ///
+    /// DirectX 12 reopens an adapter only once its lost device `is_free`, and until then gives another.
+    pub fn may_return(&mut self, adapter: &str, is_free: bool) -> bool {
+        self.has_tried_to_return &= adapter != self.first_adapter;
+        adapter != self.first_adapter && is_free && !std::mem::replace(&mut self.has_tried_to_return, true)
+    }
+
     /// Keeps the reason for a loss or a refusal, to be given if it is the last.
     pub fn note(&mut self, trouble: WindowError) {
         self.trouble = Some(trouble);
@@ -55,6 +70,16 @@ mod tests {
         assert_eq!(outcomes[..4], [Ok(true), Ok(false), Ok(true), Ok(false)]);
         assert_eq!(outcomes[22], Ok(true));
         assert!(outcomes[23].as_ref().unwrap_err().contains("fault 23"));
+    }
+
+    #[test]
+    fn the_first_adapter_is_tried_again_once_its_lost_device_is_let_go() {
+        let mut recoveries = Recoveries::starting_on("card".into());
+        let frames = [("card", true), ("warp", false), ("warp", true), ("warp", true), ("card", true), ("warp", true)];
+        assert_eq!(
+            frames.map(|(adapter, is_free)| recoveries.may_return(adapter, is_free)),
+            [false, false, true, false, false, true]
+        );
     }
 
     #[test]

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use egui::{Event, Key, ViewportId, ViewportInfo};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
+use super::action::Action;
 use super::display::{Display, TextureCopies};
 use super::recoveries::{self, Recoveries};
 use super::store::{Folders, Preferences};
@@ -102,7 +102,16 @@ impl ApplicationHandler<Repaint> for Shell {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::Destroyed => events.exit(),
+            WindowEvent::CloseRequested => {
+                open.app.session.apply(Action::Quit);
+                if open.app.session.is_over {
+                    events.exit();
+                }
+                // The question about unsaved work has to be seen.
+                open.window.set_minimized(false);
+                open.window.request_redraw();
+            }
             WindowEvent::RedrawRequested => match open.frame(events, &self.context) {
                 Ok(()) if open.viewport.close_requested() => events.exit(),
                 Ok(()) => {}
@@ -152,18 +161,15 @@ impl OpenWindow {
         let folders = Folders::of_user();
         // The session reads these again, and tells the user if it cannot.
         let preferences = Preferences::read(&folders.preferences).unwrap_or_default();
-        let mut size = LogicalSize::<u32>::from(preferences.window_size);
-        if let Some(monitor) = events.primary_monitor().filter(|monitor| monitor.size().width > 0) {
-            // The remembered size may be from a larger screen than today's projector.
-            let screen = monitor.size().to_logical::<u32>(monitor.scale_factor());
-            size = LogicalSize::new(size.width.min(screen.width), size.height.min(screen.height));
-        }
+        let monitor = events.primary_monitor().filter(|monitor| monitor.size().width > 0);
+        let screen = monitor.map(|monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()).into());
+        let (size, is_maximized) = preferences.window_on(screen);
         let builder = egui::ViewportBuilder::default()
             .with_title("Holmberg")
             .with_app_id("holmberg")
             .with_icon(icon().unwrap_or_default())
-            .with_inner_size([size.width as f32, size.height as f32])
-            .with_maximized(preferences.maximized);
+            .with_inner_size(size.map(|side| side as f32))
+            .with_maximized(is_maximized);
         let window = egui_winit::create_window(context, events, &builder);
         let window = Arc::new(window.map_err(|error| WindowError::Desktop(cause(&error)))?);
         let display = Display::new(events.owned_display_handle(), window.clone(), &gpu_options)?;
@@ -172,6 +178,7 @@ impl OpenWindow {
         let mut viewport = ViewportInfo::default();
         egui_winit::update_viewport_info(&mut viewport, context, &window, true);
         let app = App::new(context, display.gpu(), folders, start);
+        let recoveries = Recoveries::starting_on(display.gpu().name());
         window.request_redraw();
         Ok(Self {
             app,
@@ -181,7 +188,7 @@ impl OpenWindow {
             viewport,
             window,
             gpu_options,
-            recoveries: Recoveries::default(),
+            recoveries,
             occluded: false,
         })
     }
@@ -191,7 +198,12 @@ impl OpenWindow {
         if size.width == 0 || size.height == 0 || self.occluded || self.window.is_minimized() == Some(true) {
             return Ok(());
         }
-        if self.display.as_ref().is_none_or(|display| display.gpu().is_lost()) {
+        let (recoveries, is_free) = (&mut self.recoveries, self.app.session.has_recovered());
+        if self
+            .display
+            .as_ref()
+            .is_none_or(|display| display.gpu().is_lost() || recoveries.may_return(&display.gpu().name(), is_free))
+        {
             self.recover(events)?;
         }
         let Some(display) = &mut self.display else { return Ok(()) };

@@ -6,7 +6,7 @@ use super::lettering::{Shape, Text, typeset};
 use super::overlay::{Area, Overlay};
 use crate::render::{Camera, Legend, linear_ticks};
 use crate::settings::Follow;
-use crate::units::{Dimension, Units};
+use crate::units::{Dimension, UnitLabels};
 
 /// The margins at the top left and the bottom right, in hundredths of a figure's shorter side.
 const MARGINS: [Vec2; 2] = [Vec2::new(13.0, 5.0), Vec2::new(22.0, 10.0)];
@@ -48,7 +48,7 @@ impl Figure {
     }
 
     /// Paints everything but the map itself. `notes` go above its left and right ends.
-    pub fn frame(&self, overlay: &mut Overlay, camera: &Camera, units: Units, legend: &Legend, notes: [&str; 2]) {
+    pub fn frame(&self, overlay: &mut Overlay, camera: &Camera, units: &UnitLabels, legend: &Legend, notes: [&str; 2]) {
         let (whole, map, unit) = (self.whole, self.map, self.unit);
         let (outer, inner) = ([whole.at(0.0, 0.0), whole.at(1.0, 1.0)], [map.at(0.0, 0.0), map.at(1.0, 1.0)]);
         for (outer_corner, inner_corner, opposite) in [(outer[0], inner[0], outer[1]), (outer[1], inner[1], outer[0])] {
@@ -73,10 +73,10 @@ impl Figure {
         self.write(overlay, &legend.title, foot + 0.5 * up + Vec2::X * 16.5 * unit, 0.5, true);
     }
 
-    fn axes(&self, overlay: &mut Overlay, camera: &Camera, units: Units) {
+    fn axes(&self, overlay: &mut Overlay, camera: &Camera, units: &UnitLabels) {
         let (map, unit, directions) = (self.map, self.unit, camera.axes());
         let length = units.readable_unit(camera.width, Dimension::Length);
-        let factor = length.map_or(1.0, |(_, factor)| factor);
+        let factor = length.as_ref().map_or(1.0, |(_, factor)| *factor);
         let range = |direction: DVec3, extent: f64| {
             [-0.5, 0.5].map(|end| (camera.offset.dot(direction) + end * extent) * factor)
         };
@@ -88,7 +88,7 @@ impl Figure {
                 if camera.follow == Follow::None { "" } else { "Δ" },
                 axis.map_or(tilted, |axis| axis.1)
             );
-            length.map_or(name.clone(), |(unit, _)| format!("{name} ({unit})"))
+            length.as_ref().map_or(name.clone(), |(unit, _)| format!("{name} ({unit})"))
         };
         for (place, words) in linear_ticks(range(directions.x_axis, camera.width)) {
             let tick = map.at(place as f32, 1.0);

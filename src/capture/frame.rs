@@ -74,7 +74,7 @@ impl Composer {
         between_tiles: &dyn Fn() -> Result<(), CaptureError>,
     ) -> Result<(), CaptureError> {
         let (units, time, exposure_change) =
-            (self.scene.units, panes[0].survey.time(), cue.exposure - panes[0].look.exposure);
+            (&self.scene.unit_labels(), panes[0].survey.time(), cue.exposure - panes[0].look.exposure);
         let mut overlay = Overlay::new(self.output.size.into());
         let mut notes = FrameNotes { number: cue.frame, provenance: None, grid: (0, 1.0) };
         for ((pane, camera), place) in panes.iter_mut().zip(&cue.cameras).zip(&self.places) {
@@ -137,7 +137,7 @@ impl Composer {
 
     /// Adds the title, captions, clock and scale bar. A figure has its own of all but the captions.
     fn annotate(&self, overlay: &mut Overlay, cue: &Cue, time: f64) {
-        let (film, units) = (&self.scene.film, self.scene.units);
+        let (film, units) = (&self.scene.film, &self.scene.unit_labels());
         let whole = Area { corner: UVec2::ZERO, size: self.output.size.into() };
         let second = cue.frame.map(|frame| frame as f64 / film.fps);
         let is_figure = self.places[0].figure.is_some();
@@ -159,11 +159,11 @@ impl Composer {
         let mut scene = self.scene.clone();
         (scene.camera, scene.look.exposure, scene.film.still_at) =
             (cue.cameras[0].settings(), cue.exposure, Some(time));
-        Ok(Provenance { time, scene: scene.to_toml()?, obstacle: self.obstacle.clone() })
+        Ok(Provenance { time, scene: scene.to_toml()?, obstacle: self.obstacle.clone(), start: scene.starting_file() })
     }
 
     fn describe_grid(&self, camera: &Camera, look: &LookSettings) -> String {
-        let unit = |dimension| self.scene.units.unit(dimension).map_or("1".into(), |unit| unit.to_string());
+        let unit = |dimension| self.scene.unit_labels().unit(dimension).unwrap_or("1".into());
         let values = match look.map.quantity {
             MapQuantity::Density => format!("{} per ({})²", unit(Dimension::Mass), unit(Dimension::Length)),
             MapQuantity::Velocity => unit(Dimension::Speed),

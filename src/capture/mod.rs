@@ -15,9 +15,11 @@ mod output;
 mod overlay;
 mod pane;
 mod pipeline;
+mod progress;
+mod reel;
 mod shoot;
 
 pub use error::CaptureError;
-pub use output::{Output, OutputKind};
+pub use output::{Output, OutputKind, Resuming};
 pub use pane::Frozen;
 pub use shoot::{Captured, Shoot, Watch};

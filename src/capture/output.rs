@@ -48,13 +48,33 @@ pub struct Output {
     pub is_draft: bool,
     /// Whether a still has the title, clock and scale bar that the scene's film asks for.
     pub is_annotated: bool,
+    pub resuming: Resuming,
+}
+
+/// Whether an interrupted film can be finished later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resuming {
+    No,
+    /// It leaves a record beside itself.
+    Later,
+    /// As `Later`, and it first keeps the frames that are there.
+    Now,
 }
 
 impl Output {
     /// A 1080p output with the usual settings.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { path, size: [1920, 1080], supersample: 1, bits: 8, quality: 80, is_draft: false, is_annotated: false }
+        Self {
+            path,
+            size: [1920, 1080],
+            supersample: 1,
+            bits: 8,
+            quality: 80,
+            is_draft: false,
+            is_annotated: false,
+            resuming: Resuming::No,
+        }
     }
 
     /// The kind of file that the extension names.

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, Vec3};
 use super::lettering::{Mark, Shape, Text, typeset, width_of, wrap};
 use crate::render::{Camera, Label, Legend, scale_bar};
 use crate::settings::FilmSettings;
-use crate::units::{Dimension, Units, significant};
+use crate::units::{Dimension, UnitLabels, significant};
 
 const INK: Vec3 = Vec3::new(0.94, 0.95, 0.97);
 /// Seconds that words take to fade in or out.
@@ -134,7 +134,7 @@ impl Overlay {
     }
 
     /// A scale bar in the corner of `area`, which is as wide as the camera's picture.
-    pub fn scale_bar(&mut self, area: Area, camera: &Camera, units: Units) {
+    pub fn scale_bar(&mut self, area: Area, camera: &Camera, units: &UnitLabels) {
         let (share, words) = scale_bar(camera, units);
         let end = area.at(1.0, 1.0) - self.unit * Vec2::new(5.0, 4.0);
         let start = end - Vec2::new(share as f32 * area.size.x as f32, 0.2 * self.unit);
@@ -168,9 +168,12 @@ impl Overlay {
 }
 
 /// The time in one unit and to one decimal place for a whole film, which ends at `last`, so that it does not jump about.
-pub(super) fn clock_text(time: f64, last: f64, units: Units) -> String {
+pub(super) fn clock_text(time: f64, last: f64, units: &UnitLabels) -> String {
+    if let Some(epoch) = units.epoch(time) {
+        return epoch;
+    }
     let unit = units.readable_unit(last, Dimension::Time);
-    let factor = unit.map_or(1.0, |(_, factor)| factor);
+    let factor = unit.as_ref().map_or(1.0, |(_, factor)| *factor);
     let number = match (last * factor).abs().log10().floor() {
         power @ -3.0..6.0 => format!("{:.*}", (2.0 - power).max(0.0) as usize, time * factor),
         _ => significant(time * factor, 3),
@@ -181,12 +184,13 @@ pub(super) fn clock_text(time: f64, last: f64, units: Units) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::units::Units;
 
     #[test]
     fn the_clock_keeps_one_unit_through_a_film() {
-        assert_eq!(clock_text(20.0, 8000.0, Units::GALACTIC), "0.02 Gyr");
-        assert_eq!(clock_text(20.4, 700.0, Units::GALACTIC), "20 Myr");
-        assert_eq!(clock_text(1.5, 20.0, Units::NBODY), "t = 1.5");
-        assert_eq!(clock_text(0.0, 0.0, Units::GADGET), "0 Myr");
+        assert_eq!(clock_text(20.0, 8000.0, &Units::GALACTIC.into()), "0.02 Gyr");
+        assert_eq!(clock_text(20.4, 700.0, &Units::GALACTIC.into()), "20 Myr");
+        assert_eq!(clock_text(1.5, 20.0, &Units::NBODY.into()), "t = 1.5");
+        assert_eq!(clock_text(0.0, 0.0, &Units::GADGET.into()), "0 Myr");
     }
 }

@@ -57,13 +57,13 @@ impl Pane {
     pub fn open(gpu: &Gpu, scene: &Scene, notices: &mut Vec<String>) -> Result<(Self, Scene), CaptureError> {
         let setup = scene.build_for(gpu)?;
         let run = Run::open(gpu, &setup).block_on()?;
-        notices.extend(setup.notices.into_iter().chain(run.notices()));
+        notices.extend(run.opening_notices(&setup));
         let mut scene = setup.scene;
         // A snapshot that carries a scene is asked for its own moment, and not for the scene's best.
         if scene.is_snapshot() && run.time() != 0.0 {
             scene.film.still_at = None;
         }
-        let subject = Arc::new(Subject::new(run.first_bodies(), &scene.camera, &scene.film));
+        let subject = Arc::new(scene.subject(run.first_bodies()));
         subject.check(&scene.look, &scene.camera)?;
         for (number, keyframe) in (1..).zip(&scene.film.keyframes) {
             let key = format!("film.keyframes.{number}.follow");

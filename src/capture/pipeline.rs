@@ -50,7 +50,7 @@ impl Intake<'_> {
     /// Starts a tile's pixels on their way.
     pub fn send_tile(&mut self, corner: UVec2, tile: &Tile, pixels: &Buffer) -> Result<(), CaptureError> {
         let bytes = u64::from(tile.stride) * u64::from(tile.size.y) * self.encoding.bytes() as u64;
-        let staging = match self.spare.try_iter().find(|spare| spare.size() >= bytes) {
+        let staging = match self.spare.try_iter().find(|spare| Gpu::can_stage(spare, bytes)) {
             Some(spare) => spare,
             None => self.gpu.staging(bytes)?,
         };
@@ -69,7 +69,7 @@ impl Intake<'_> {
 
     fn send(&mut self, piece: Piece) -> Result<(), CaptureError> {
         // A later stage that has failed reports why itself.
-        timed(&mut self.waited, || self.pieces.send(piece)).map_err(|_| CaptureError::Cancelled)
+        timed(&mut self.waited, || self.pieces.send(piece).map_err(|_| CaptureError::Cancelled))
     }
 }
 

@@ -1,18 +1,27 @@
 //! Making a still or a film of a scene.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use pollster::FutureExt;
+
 use super::direction::Direction;
+use super::encoders::Codec;
 use super::frame::{Composer, Cue};
 use super::lettering::missing_letter;
 use super::pane::{Frozen, Pane};
 use super::pipeline::{self, Intake, StageSeconds};
-use super::{CaptureError, Output, OutputKind, encoders};
+use super::progress::Progress;
+use super::reel::Reel;
+use super::{CaptureError, Output, OutputKind};
+use crate::analysis::{Audit, Warning};
 use crate::gpu::Gpu;
 use crate::render::Camera;
+use crate::run::Run;
 use crate::scene::Scene;
-use crate::settings::Style;
+use crate::settings::{SimulationSettings, Style};
+use crate::simulation::System;
 
 /// The pace of a film whose scene gives it none.
 const STEPS_A_SECOND: f64 = 120.0;
@@ -32,6 +41,8 @@ pub struct Watch<'a> {
 pub struct Captured {
     /// The frames that were written.
     pub frames: u64,
+    /// Where a film is, and the frames that it has in all.
+    pub kept: Option<(PathBuf, Range<u64>)>,
     /// Whether it was stopped before its end.
     pub was_cancelled: bool,
     /// What the user should know of it.
@@ -94,9 +105,29 @@ impl Shoot {
         &self.notices
     }
 
+    /// What playing a series has brought to light since.
+    pub fn later_notices(&self) -> Vec<String> {
+        self.panes.iter().flat_map(|pane| pane.run.notices()).filter(|notice| !self.notices.contains(notice)).collect()
+    }
+
+    /// Why the runs cannot be trusted as far as they have gone, each with its run's settings.
+    pub fn warnings(&self) -> Vec<(Warning, SimulationSettings)> {
+        let stepped = self.panes.iter().filter_map(|pane| pane.run.system()).filter(|system| system.steps() > 0);
+        // The picture is made, and a check that fails takes nothing from it.
+        let of_run = |system: &System| Audit::of_whole_run(system).block_on().unwrap_or_default();
+        stepped
+            .flat_map(|system| of_run(system).into_iter().map(|warning| (warning, system.settings().clone())))
+            .collect()
+    }
+
     /// The simulated time that the runs have reached.
     pub fn time(&self) -> f64 {
         self.panes[0].survey.time()
+    }
+
+    /// The first run, if it is being simulated, and its scene.
+    pub fn live_run(&self) -> Option<(&Run, &Scene)> {
+        self.panes[0].run.system().map(|_| (&self.panes[0].run, &self.scene))
     }
 
     /// The number of frames in the scene's whole film.
@@ -105,7 +136,7 @@ impl Shoot {
     }
 
     /// The time of a still for which none is asked.
-    fn best_moment(&self) -> f64 {
+    pub fn best_moment(&self) -> f64 {
         self.scene
             .moment()
             .or(self.scene.film.still_at)
@@ -114,7 +145,7 @@ impl Shoot {
     }
 
     /// The time at which a film ends if its keyframes set none but its first.
-    fn last_moment(&self) -> f64 {
+    pub fn last_moment(&self) -> f64 {
         let (scene, run) = (&self.scene, &self.panes[0].run);
         let pace = scene.time_per_second.unwrap_or(STEPS_A_SECOND * scene.simulation.dt);
         let directed_start = scene.film.keyframes.first().and_then(|keyframe| keyframe.time);
@@ -156,7 +187,7 @@ impl Shoot {
         }
         let time = time.unwrap_or(self.best_moment());
         self.check_time(time)?;
-        self.record(output, |shoot, composer, intake| {
+        self.record(output, Codec::Files, Vec::new(), |shoot, composer, intake| {
             shoot.advance(time, watch, 0.0..0.95)?;
             let cue = Cue {
                 frame: None,
@@ -190,11 +221,20 @@ impl Shoot {
         let time_of = |frame: u64| directions[0].time(frame as f64 / film.fps);
         let last_time = time_of(count);
         self.check_time(last_time)?;
+        output.check()?;
+        let mut notices = Vec::new();
+        let codec = Codec::choose(output, &mut notices)?;
+        let fresh = Progress::new(self.checksum(output, codec, last_time)?, self.gpu.name());
+        let reel = Reel::open(output, codec, frames, count, fresh, &mut notices)?;
+        let frames = reel.remaining();
+        if frames.is_empty() {
+            return reel.close(Ok(Captured { notices, ..Captured::default() }));
+        }
         // Running up to the first frame is counted as if its frames were drawn at half the cost.
         let run_up = 0.5 * frames.start as f64;
         let done =
             |frame: u64| (run_up + (frame - frames.start) as f64) / (run_up + (frames.end - frames.start) as f64);
-        self.record(output, |shoot, composer, intake| {
+        let outcome = self.record(&reel.part(), codec, notices, |shoot, composer, intake| {
             shoot.advance(time_of(frames.start), watch, 0.0..done(frames.start))?;
             frames.clone().try_for_each(|frame| {
                 shoot.advance(time_of(frame), watch, done(frame)..done(frame + 1))?;
@@ -209,13 +249,26 @@ impl Shoot {
                 };
                 composer.compose(&mut shoot.panes, &cue, intake, &|| watch.check(done(frame + 1)))
             })
-        })
+        });
+        reel.close(outcome)
+    }
+
+    /// Of all that decides a film's frames.
+    fn checksum(&self, output: &Output, codec: Codec, last_time: f64) -> Result<u32, CaptureError> {
+        let Output { size, supersample, bits, quality, is_draft, .. } = output;
+        let start = self.scene.starting_file().map(|file| file.checksum);
+        let mut crc = flate2::Crc::new();
+        crc.update(self.scene.to_toml()?.as_bytes());
+        crc.update(format!("{:?}", (size, supersample, bits, quality, is_draft, codec, last_time, start)).as_bytes());
+        Ok(crc.sum())
     }
 
     /// Opens the output, and runs `draw` with the pipeline behind it.
     fn record(
         &mut self,
         output: &Output,
+        codec: Codec,
+        mut notices: Vec<String>,
         draw: impl FnOnce(&mut Self, &mut Composer, &mut Intake) -> Result<(), CaptureError>,
     ) -> Result<Captured, CaptureError> {
         output.check()?;
@@ -227,15 +280,19 @@ impl Shoot {
         let film = &self.scene.film;
         let words = film.captions.iter().map(|caption| &caption.text).chain(&film.title);
         let unwritable = words.filter_map(|words| missing_letter(words)).next();
-        let mut notices =
-            Vec::from_iter(unwritable.map(|letter| format!("the font has no `{letter}`; it is drawn as a box")));
-        let encoder = encoders::open(output, film.fps, &mut notices)?;
+        notices.extend(unwritable.map(|letter| format!("the font has no `{letter}`; it is drawn as a box")));
+        let encoder = codec.open(output, film.fps)?;
         let mut composer = Composer::new(&self.scene, &self.panes, output, self.obstacle.clone())?;
         let picture = (output.size.into(), output.encoding()?);
         let outcome = pipeline::run(&self.gpu.clone(), picture, encoder, |intake| draw(self, &mut composer, intake));
         notices.extend(composer.notices);
-        let report =
-            |was_cancelled| Captured { frames: outcome.frames, was_cancelled, notices, seconds: outcome.seconds };
+        let report = |was_cancelled| Captured {
+            frames: outcome.frames,
+            kept: None,
+            was_cancelled,
+            notices,
+            seconds: outcome.seconds,
+        };
         match outcome.error {
             None => Ok(report(false)),
             Some(error) if outcome.frames == 0 || matches!(error, CaptureError::CutShort { .. }) => Err(error),

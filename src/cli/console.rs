@@ -33,6 +33,11 @@ pub fn notices(notices: impl IntoIterator<Item = impl Display>) {
     notices.into_iter().for_each(|notice| remark(format!("note: {notice}")));
 }
 
+/// Tells the user of a result that cannot be trusted.
+pub fn warning(text: impl Display) {
+    remark(format!("warning: {text}"));
+}
+
 /// A bar over `total` of `what`, with the time left. It shows only on a terminal.
 pub fn progress(total: u64, what: &'static str) -> ProgressBar {
     let template = "{wide_bar} {human_pos}/{human_len} {prefix}, {eta} left {msg}";
@@ -40,7 +45,7 @@ pub fn progress(total: u64, what: &'static str) -> ProgressBar {
     ProgressBar::new(total).with_style(style).with_prefix(what).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// From this call on, Ctrl-C and SIGTERM set the flag so that work can end cleanly. A second one quits.
+/// From this call on, Ctrl-C, SIGTERM and a hang-up set the flag so that work can end cleanly. A second one quits.
 pub fn catch_interrupts() -> &'static AtomicBool {
     static INTERRUPTED: AtomicBool = AtomicBool::new(false);
     static INSTALL: Once = Once::new();
@@ -50,7 +55,18 @@ pub fn catch_interrupts() -> &'static AtomicBool {
                 std::process::exit(130);
             }
         };
-        if let Err(error) = ctrlc::set_handler(handler) {
+        // Past a limit on file sizes, a write should fail and be reported, and not kill the program.
+        // SAFETY: ignoring a signal runs no code of ours.
+        #[cfg(unix)]
+        let ignore = |signal| unsafe { libc::signal(signal, libc::SIG_IGN) } == libc::SIG_IGN;
+        #[cfg(unix)]
+        let [_, is_under_nohup] = [libc::SIGXFSZ, libc::SIGHUP].map(ignore);
+        let installed = ctrlc::set_handler(handler);
+        #[cfg(unix)]
+        if is_under_nohup {
+            ignore(libc::SIGHUP);
+        }
+        if let Err(error) = installed {
             notices([format!("Ctrl-C will stop at once, without saving: {error}")]);
         }
     });

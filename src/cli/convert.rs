@@ -4,16 +4,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::destinations::Destinations;
+use super::export::ExportOptions;
 use super::options::InputOptions;
 use super::run::time_flag;
 use super::{Failure, console};
-use crate::columns::Columns;
-use crate::formats::{self, ClusterRun, Inspection, Loader, ParticleFile, WriteOptions};
-use crate::scene::built_in;
+use crate::formats::{self, ClusterRun, Code, Inspection, Loader};
+use crate::run::Snapshot;
+use crate::scene::{Purpose, built_in};
 use crate::settings::SimulationSettings;
-use crate::units::{Dimension, Units, grouped, significant};
+use crate::simulation::check_memory;
+use crate::units::{grouped, significant};
+
+/// The bodies, and the copies that a writer makes of them.
+const BYTES_A_BODY: u64 = 220;
+const COSMOLOGY_LOST: &str =
+    "the output states no cosmology: its time is the input's, and its numbers are still comoving";
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("code"))]
 pub struct ConvertArgs {
     /// A particle file, or a scene whose starting bodies are wanted
     #[arg(value_name = "IN")]
@@ -21,111 +29,139 @@ pub struct ConvertArgs {
     /// A .csv, .hdf5, .gadget or .tipsy file
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// Convert the numbers into these units
-    #[arg(long, value_name = "UNITS")]
-    to_units: Option<Units>,
+    #[command(flatten)]
+    export: ExportOptions,
     /// Also write the parameter file with which GADGET-4 runs OUT
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", group = "code")]
     gadget_params: Option<PathBuf>,
+    /// Write OUT for SWIFT, with every body in PartType1, and the parameter file with which it runs
+    #[arg(long, value_name = "FILE", group = "code")]
+    swift_params: Option<PathBuf>,
     /// The end time for that parameter file [default: the input's, or 1,000 steps]
-    #[arg(long, value_name = "T", requires = "gadget_params", allow_hyphen_values = true)]
+    #[arg(long, value_name = "T", requires = "code", allow_hyphen_values = true)]
     until: Option<String>,
     /// The time between that run's snapshots [default: a hundredth of the run]
-    #[arg(long, value_name = "T", requires = "gadget_params", allow_hyphen_values = true)]
+    #[arg(long, value_name = "T", requires = "code", allow_hyphen_values = true)]
     every: Option<String>,
     #[command(flatten)]
     options: InputOptions,
 }
 
-/// The bodies and columns to write, and the settings that go with them if any are known.
-struct Export {
-    file: ParticleFile,
-    columns: Columns,
-    settings: Option<SimulationSettings>,
+/// What is to be written, the files that it is from, and the end time that they give.
+struct Input {
+    snapshot: Snapshot,
+    files: Vec<PathBuf>,
+    end_time: Option<f64>,
 }
 
 pub fn run(args: ConvertArgs) -> Result<(), Failure> {
     let extension = formats::output_extension(&args.output)?;
-    let mut export =
+    args.code().map_or(Ok(()), |(code, _)| code.check_name(&args.output))?;
+    let input =
         if args.needs_scene() { args.build_scene(extension)? } else { args.read_particles(extension == "csv")? };
-    console::notices(&export.file.notices);
-    let mut destinations = Destinations::sparing(export.file.parts.iter().chain(&args.options.file.params));
+    let mut destinations = Destinations::sparing(input.files.iter().chain(&args.options.file.params));
     destinations.claim_snapshot(&args.output)?;
-    if let Some(path) = &args.gadget_params {
-        destinations.claim(path)?;
+    args.code().map_or(Ok(()), |(_, path)| destinations.claim(path))?;
+    let span = args.span(&input)?;
+    let mut export = args.export.checked(input.snapshot.bodies.units)?;
+    let mut snapshot = export.prepare(input.snapshot, extension)?;
+    if args.swift_params.is_some() {
+        snapshot.is_one_type = true;
+        if let Some(ids) = snapshot.bodies.ids.as_mut().filter(|ids| ids.contains(&0)) {
+            ids.iter_mut().for_each(|id| *id = id.wrapping_add(1));
+            snapshot.notices.push("SWIFT refuses an id of zero, so each id is one higher".into());
+        }
     }
-    let span = args.span(&export)?;
-    let time_factor = args.to_units.map_or(Ok(1.0), |units| export.convert_to(units))?;
 
-    let Export { file, columns, settings } = &export;
-    if let (Some(path), Some(settings), Some([end_time, snapshot_interval])) = (&args.gadget_params, settings, span) {
-        let [end_time, snapshot_interval] = [end_time, snapshot_interval].map(|time| time * time_factor);
+    let Snapshot { bodies, settings, box_side, .. } = &snapshot;
+    console::notices(snapshot.write(&args.output)?);
+    if let (Some((code, path)), Some(settings), Some(span)) = (args.code(), settings, span) {
+        let [end_time, snapshot_interval] = span.map(|time| time * export.time_factor);
         let run = ClusterRun {
             initial_conditions: &args.output,
-            bodies: &file.bodies,
+            bodies,
+            box_side: *box_side,
             settings,
             end_time,
             snapshot_interval,
         };
-        console::notices(formats::write_gadget4_parameters(path, &run)?);
+        console::notices(code.write_parameters(path, &run)?);
     }
-    let (scene, restart) = (file.scene.as_deref(), file.restart.as_deref());
-    let options = WriteOptions { forces: None, settings: settings.as_ref(), scene, restart };
-    console::notices(formats::write_columns(&args.output, &file.bodies, columns, &options)?);
-    console::remark(format!("wrote {} bodies to {}", grouped(file.bodies.len() as u64), args.output.display()));
+    console::remark(format!("wrote {} bodies to {}", grouped(bodies.len() as u64), args.output.display()));
     Ok(())
 }
 
 impl ConvertArgs {
+    /// The code that a parameter file is wanted for, and that file.
+    fn code(&self) -> Option<(Code, &Path)> {
+        let files = [(Code::Gadget4, &self.gadget_params), (Code::Swift, &self.swift_params)];
+        files.into_iter().find_map(|(code, path)| Some((code, path.as_deref()?)))
+    }
+
     /// A plain particle file is converted as it is, with no softening or step estimated for it.
     fn needs_scene(&self) -> bool {
         let overrides = self.options.overrides();
         let is_toml =
             Path::new(&self.input).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
         let is_changed = !overrides.assignments.is_empty() || overrides.scene.is_some();
-        is_toml || is_changed || self.gadget_params.is_some() || built_in::find(&self.input).is_some()
+        is_toml || is_changed || self.code().is_some() || built_in::find(&self.input).is_some()
     }
 
-    fn build_scene(&self, extension: &str) -> Result<Export, Failure> {
-        let setup = self.options.open(&self.input)?.build()?;
-        let file = ParticleFile {
-            notices: [setup.notices, setup.scene.lost_in(extension)].concat(),
-            end_time: setup.scene.end_time(),
-            scene: Some(setup.scene.to_toml()?),
-            parts: setup.scene.input_files().into_iter().map(Path::to_owned).collect(),
-            ..ParticleFile::default()
+    fn build_scene(&self, extension: &str) -> Result<Input, Failure> {
+        let scene = self.options.open(&self.input)?;
+        check_memory(scene.body_count(), BYTES_A_BODY)?;
+        let setup = { scene }.build()?;
+        let (scene, is_changed) = (&setup.scene, self.export.to_units.is_some() || self.export.into_box.is_some());
+        // An HDF5 file carries the scene, and a parameter file its step.
+        let is_carried = extension == "hdf5" || self.code().is_some();
+        console::notices(setup.notices_for(if is_carried { Purpose::Saved } else { Purpose::Untouched }, false));
+        console::notices(scene.unit_labels().cosmology.map(|_| COSMOLOGY_LOST));
+        let is_handed_on = (is_changed || self.code().is_some()) && !scene.potentials.is_empty();
+        console::notices(is_handed_on.then_some("the fixed potentials are no part of what is handed on"));
+        let snapshot = Snapshot {
+            settings: Some(scene.simulation.clone()),
+            scene: Some(scene.to_toml()?),
+            notices: scene.lost_in(extension),
+            ..Snapshot::default()
         };
-        let settings = Some(setup.scene.simulation.clone());
+        let (files, end_time) = (scene.input_files().into_iter().map(Path::to_owned).collect(), scene.end_time());
         // The scene shares a file's bodies, and would force a copy of them.
         drop(setup.scene);
-        Ok(Export {
-            file: ParticleFile { bodies: Arc::unwrap_or_clone(setup.bodies), ..file },
-            columns: Arc::unwrap_or_clone(setup.columns),
-            settings,
-        })
+        let (bodies, columns) = (Arc::unwrap_or_clone(setup.bodies), Arc::unwrap_or_clone(setup.columns));
+        Ok(Input { snapshot: Snapshot { bodies, columns, ..snapshot }, files, end_time })
     }
 
     /// Ambiguous units do no harm in an output that states none.
-    fn read_particles(&self, is_output_unitless: bool) -> Result<Export, Failure> {
-        let Inspection { mut file, columns, doubt } =
+    fn read_particles(&self, is_output_unitless: bool) -> Result<Input, Failure> {
+        let Inspection { mut file, columns, cosmology, doubt } =
             Loader::default().inspect(Path::new(&self.input), &self.options.file.read_options())?;
         match doubt {
-            Some(doubt) if is_output_unitless && self.to_units.is_none() => file.notices.push(doubt.to_string()),
+            Some(doubt) if is_output_unitless && self.export.to_units.is_none() => file.notices.push(doubt.to_string()),
             Some(doubt) => return Err(doubt.into()),
             None => {}
         }
+        console::notices(&file.notices);
+        console::notices(cosmology.map(|_| COSMOLOGY_LOST));
         let usual = SimulationSettings::default();
         let settings =
             file.softening.map(|softening| SimulationSettings { softening, dt: file.dt.unwrap_or(usual.dt), ..usual });
-        Ok(Export { file, columns, settings })
+        let snapshot = Snapshot {
+            bodies: file.bodies,
+            columns,
+            settings,
+            scene: file.scene,
+            restart: file.restart,
+            ..Snapshot::default()
+        };
+        Ok(Input { snapshot, files: file.parts, end_time: file.end_time })
     }
 
-    /// The end time and the time between snapshots for GADGET-4, in the input's units.
-    fn span(&self, export: &Export) -> Result<Option<[f64; 2]>, Failure> {
-        let Some(settings) = export.settings.as_ref().filter(|_| self.gadget_params.is_some()) else { return Ok(None) };
-        let (units, start) = (export.file.bodies.units, export.file.bodies.time);
+    /// The end time and the time between snapshots for the other code, in the input's units.
+    fn span(&self, input: &Input) -> Result<Option<[f64; 2]>, Failure> {
+        let Some((settings, (code, _))) = input.snapshot.settings.as_ref().zip(self.code()) else { return Ok(None) };
+        let (units, start) = (&input.snapshot.bodies.units.into(), input.snapshot.bodies.time);
         let until = time_flag("--until", self.until.as_deref(), units)?;
-        let end = until.or(export.file.end_time.filter(|&end| end > start)).unwrap_or(start + 1000.0 * settings.dt);
+        let end = until.or(input.end_time.filter(|&end| end > start)).unwrap_or(start + 1000.0 * settings.dt);
         let interval = time_flag("--every", self.every.as_deref(), units)?.unwrap_or((end - start) / 100.0);
         if end <= start || interval <= 0.0 {
             return Err(Failure::input(format!(
@@ -133,35 +169,9 @@ impl ConvertArgs {
             )));
         }
         if until.is_none() {
-            console::notices([format!(
-                "GADGET-4 is told to run to time {}; change that with --until",
-                significant(end, 6)
-            )]);
+            let (code, end) = (code.name(), significant(end, 6));
+            console::notices([format!("{code} is told to run to time {end}; change that with --until")]);
         }
         Ok(Some([end, interval]))
-    }
-}
-
-impl Export {
-    /// Returns the factor on times.
-    fn convert_to(&mut self, units: Units) -> Result<f64, Failure> {
-        let from = self.file.bodies.units;
-        let refusal = || {
-            Failure::input(format!(
-                "{from} cannot be converted to {units}, as nbody units have no physical scale; say \
-                 what the input's units are with --units"
-            ))
-        };
-        let [length, time] = [Dimension::Length, Dimension::Time].map(|dimension| from.factor_to(units, dimension));
-        let (length, time) = length.zip(time).ok_or_else(refusal)?;
-        self.file.bodies = std::mem::take(&mut self.file.bodies).converted_to(units).ok_or_else(refusal)?;
-        self.columns = formats::convert_columns(&self.columns, from, units).ok_or_else(refusal)?;
-        if let Some(settings) = &mut self.settings {
-            (settings.softening, settings.dt) = (settings.softening * length, settings.dt * time);
-        }
-        if units != from {
-            (self.file.scene, self.file.restart) = (None, None);
-        }
-        Ok(time)
     }
 }

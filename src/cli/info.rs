@@ -8,7 +8,7 @@ use super::options::FileOptions;
 use super::{Failure, console};
 use crate::formats::{self, FileError, Inspection, Loader, ParticleFile};
 use crate::playback::{Playback, PlaybackError};
-use crate::units::{Units, grouped, significant};
+use crate::units::{Cosmology, Dimension, UnitLabels, Units, grouped, significant};
 
 #[derive(clap::Args)]
 pub struct InfoArgs {
@@ -31,6 +31,11 @@ struct FileSummary<'a> {
     center_of_mass: [f64; 3],
     kinetic_energy: f64,
     time: f64,
+    /// Of a cosmological snapshot, whose numbers are comoving.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    redshift: Option<f64>,
+    #[serde(skip)]
+    labels: UnitLabels,
     /// `None` if they are ambiguous.
     units: Option<Units>,
     populations: Vec<PopulationSummary<'a>>,
@@ -58,16 +63,19 @@ pub fn run(args: InfoArgs) -> Result<(), Failure> {
     if Playback::is_series(&loader.files, &input) {
         let playback = Playback::open(&loader, &input, &options)?;
         console::notices(playback.notices());
-        return show(FileSummary { snapshot_times: Some(playback.times()), ..FileSummary::of(playback.first()) });
+        return show(FileSummary {
+            snapshot_times: Some(playback.times()),
+            ..FileSummary::of(playback.first(), playback.cosmology().cloned())
+        });
     }
-    let Inspection { file, doubt, .. } = loader.inspect(&args.input, &options)?;
+    let Inspection { file, doubt, cosmology, .. } = loader.inspect(&args.input, &options)?;
     console::notices(&file.notices);
     console::notices(&doubt);
-    show(FileSummary { units: doubt.is_none().then_some(file.bodies.units), ..FileSummary::of(&file) })
+    show(FileSummary { units: doubt.is_none().then_some(file.bodies.units), ..FileSummary::of(&file, cosmology) })
 }
 
 impl<'a> FileSummary<'a> {
-    fn of(file: &'a ParticleFile) -> Self {
+    fn of(file: &'a ParticleFile, cosmology: Option<Cosmology>) -> Self {
         let bodies = &file.bodies;
         let census = || {
             let listed = bodies.populations.iter().map(|population| PopulationSummary {
@@ -95,6 +103,8 @@ impl<'a> FileSummary<'a> {
             center_of_mass: center.to_array(),
             kinetic_energy,
             time: bodies.time,
+            redshift: cosmology.as_ref().map(|cosmology| 1.0 / cosmology.epochs[0][1] - 1.0),
+            labels: UnitLabels { units: bodies.units, cosmology: cosmology.map(Into::into) },
             units: Some(bodies.units),
             populations,
             end_time: file.end_time,
@@ -115,6 +125,11 @@ impl<'a> FileSummary<'a> {
             ("centre of mass", self.center_of_mass.map(number).join(", ")),
             ("kinetic energy", number(self.kinetic_energy)),
         ];
+        if let Some(epoch) = self.labels.epoch(self.time) {
+            let units = [Dimension::Mass, Dimension::Length, Dimension::Speed]
+                .map(|it| self.labels.unit(it).unwrap_or("1".into()));
+            rows.push(("cosmological", format!("{epoch}; the numbers are in {}", units.join(", "))));
+        }
         rows.extend(self.end_time.map(|time| ("end time", number(time))));
         rows.extend(self.is_checkpoint.then(|| ("checkpoint", "yes; opening it carries on the run".into())));
         if let Some(times @ [.., last]) = self.snapshot_times {

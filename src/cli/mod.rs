@@ -1,17 +1,21 @@
 //! The command line: a file per command.
 
 mod bench;
+mod checkpoints;
 mod completions;
 mod console;
 mod convert;
 mod destinations;
+mod export;
 mod failure;
 mod info;
+mod measure;
 mod options;
 mod render;
 mod run;
 mod scenes;
 mod schema;
+mod summary;
 mod verify;
 mod window;
 
@@ -39,6 +43,8 @@ enum Command {
     Run(Box<run::RunArgs>),
     /// Make a still or a film
     Render(Box<render::RenderArgs>),
+    /// Write the plots and the log of a snapshot or a series, without simulating it
+    Measure(Box<measure::MeasureArgs>),
     /// Say what a particle file holds
     Info(info::InfoArgs),
     /// Convert between particle formats
@@ -62,6 +68,7 @@ pub fn main() -> ExitCode {
         None => window::run(cli.window),
         Some(Command::Run(args)) => run::run(*args),
         Some(Command::Render(args)) => render::run(*args),
+        Some(Command::Measure(args)) => measure::run(*args),
         Some(Command::Info(args)) => info::run(args),
         Some(Command::Convert(args)) => convert::run(*args),
         Some(Command::Scenes(args)) => scenes::run(args),

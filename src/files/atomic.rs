@@ -25,10 +25,52 @@ pub(crate) fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     })
 }
 
-/// Puts a complete temporary file in the place of `path`.
+/// As [`temporary_beside`], under a name by which it can be found after a crash: `path` with `.partial` added.
+pub(crate) fn temporary_for(path: &Path) -> io::Result<NamedTempFile> {
+    let partial = path.with_added_extension("partial");
+    let file = std::fs::File::options().read(true).write(true).create_new(true).open(&partial)?;
+    Ok(NamedTempFile::from_parts(file, tempfile::TempPath::try_from_path(partial)?))
+}
+
+/// Whether the file system cannot flush at all, as a Mac cannot to an SMB share.
+fn is_unsupported(error: &io::Error) -> bool {
+    let codes: &[i32] = cfg_select! {
+        unix => &[libc::ENOTSUP, libc::ENOTTY],
+        _ => &[],
+    };
+    matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+        || error.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
+/// Puts a complete temporary file in the place of `path`. If it cannot be renamed, it is kept.
 pub(crate) fn finish(temporary: NamedTempFile, path: &Path) -> io::Result<()> {
-    temporary.as_file().sync_all()?;
-    temporary.persist(path).map(drop).map_err(|failure| failure.error)
+    let flushed = temporary.as_file().sync_all();
+    finish_flushed(temporary, flushed, path)
+}
+
+fn finish_flushed(temporary: NamedTempFile, flushed: io::Result<()>, path: &Path) -> io::Result<()> {
+    flushed.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })?;
+    let Err(failure) = temporary.persist(path) else { return Ok(()) };
+    match failure.file.keep() {
+        Ok((_, kept)) if kept.exists() => {
+            Err(io::Error::new(failure.error.kind(), format!("{}; it is kept as {}", failure.error, kept.display())))
+        }
+        _ => Err(failure.error),
+    }
+}
+
+/// Opens or makes a file to read and write, unless another program is writing it. It can still be watched.
+pub(crate) fn open_alone(path: &Path) -> io::Result<std::fs::File> {
+    let mut options = std::fs::File::options();
+    options.read(true).write(true).create(true).truncate(false);
+    // A lock on Windows would keep readers out too. 1 is FILE_SHARE_READ.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
+    let file = options.open(path)?;
+    if cfg!(unix) && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+        return Err(io::Error::new(io::ErrorKind::ResourceBusy, "another run is writing it; choose another name"));
+    }
+    Ok(file)
 }
 
 /// Writes `path` whole or not at all.
@@ -49,11 +91,6 @@ pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
     temporary_beside(path).map(drop)
 }
 
-/// Whether two paths lead to one existing file, through links or not.
-pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -70,5 +107,19 @@ mod tests {
         assert!(failed.is_err());
         assert_eq!(std::fs::read(&path).unwrap(), b"good");
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_finished_file_outlives_a_share_that_cannot_flush_and_a_failed_rename() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.txt");
+        let after =
+            |code| finish_flushed(temporary_beside(&path).unwrap(), Err(io::Error::from_raw_os_error(code)), &path);
+        assert!(after(libc::ENOSPC).is_err() && !path.exists());
+        assert!(after(libc::ENOTSUP).is_ok() && path.exists());
+
+        let message = finish(temporary_beside(&path).unwrap(), folder.path()).unwrap_err().to_string();
+        assert!(Path::new(message.split("kept as ").nth(1).unwrap()).exists(), "{message}");
     }
 }

@@ -10,7 +10,7 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use atomic::{check_writable, finish, is_same_file, temporary_beside, write_atomically};
+pub(crate) use atomic::{check_writable, finish, open_alone, temporary_beside, temporary_for, write_atomically};
 pub(crate) use bytes::{FileBytes, FileReader};
 use memory::MemoryFiles;
 

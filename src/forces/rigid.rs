@@ -17,7 +17,7 @@ pub(super) struct RigidGalaxies(Vec<Vec<(usize, f64)>>);
 impl RigidGalaxies {
     pub fn of(bodies: &Bodies) -> Self {
         let mut by_galaxy: BTreeMap<&str, Vec<(usize, f64)>> = BTreeMap::new();
-        if bodies.populations.iter().any(|population| population.kind == PopulationKind::Rigid) {
+        if bodies.has_rigid_galaxies() {
             for body in 0..bodies.len() {
                 let population = bodies.population(body);
                 if let (PopulationKind::Rigid, Some(galaxy)) = (population.kind, &population.galaxy) {

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::columns::Rows;
 use super::error::flag;
+use super::expansion::Expansion;
 use super::guess_units::{self, UnitClue};
 use super::parameters::Parameters;
 use super::{ParticleFile, Problem, ReadOptions};
@@ -11,10 +12,14 @@ use crate::bodies::{Bodies, PopulationKind};
 use crate::columns::Columns;
 use crate::units::{Units, grouped, significant};
 
+pub const RIGID_GALAXIES_LOST: &str = "this was written from rigid galaxies, which it cannot hold: each is now a few \
+    loose masses without its size, so run the scene or an .hdf5 snapshot instead";
+
 pub struct Contents {
     pub file: ParticleFile,
     pub columns: Columns,
     pub units: UnitClue,
+    pub expansion: Expansion,
 }
 
 /// Room for `count` bodies. The pages are not touched, so the threads that fill them share that cost.
@@ -34,6 +39,11 @@ pub fn zeroed<T: bytemuck::Zeroable>(count: u64) -> Result<Vec<T>, Problem> {
 }
 
 impl Contents {
+    /// Bodies with no other columns, from a format that says nothing of cosmology.
+    pub fn new(file: ParticleFile, units: UnitClue) -> Self {
+        Self { file, columns: Columns::default(), units, expansion: Expansion::default() }
+    }
+
     /// Refuses values that no body can have.
     pub fn check(&self) -> Result<(), Problem> {
         let bodies = &self.file.bodies;
@@ -67,9 +77,10 @@ impl Contents {
 
     /// Applies what the user said and guesses the rest. Units that cannot be guessed come back as a problem.
     pub fn settle(&mut self, options: &ReadOptions, parameters: Option<&Parameters>) -> Option<Problem> {
-        let Self { file, units: clue, .. } = self;
+        let Self { file, units: clue, expansion, .. } = self;
         if let Some(parameters) = parameters {
             parameters.apply(file);
+            expansion.scale_factor = expansion.scale_factor.or(parameters.is_comoving().then_some(file.bodies.time));
             file.notices.push(parameters.summary(file));
         }
         let mut doubt = None;
@@ -112,6 +123,11 @@ fn share_softening(file: &mut ParticleFile) {
     }
 }
 
+/// Whether it is named as a rigid galaxy's masses are: `Andromeda potential 3`.
+fn is_rigid_name(name: &str) -> bool {
+    name.rsplit_once(" potential ").is_some_and(|(_, number)| number.parse::<u8>().is_ok())
+}
+
 fn warn_of_physics(file: &mut ParticleFile) {
     let bodies = &file.bodies;
     // Codes state a box even for an isolated system, so it counts only if the bodies are in it.
@@ -126,6 +142,9 @@ fn warn_of_physics(file: &mut ParticleFile) {
     } else if let Some(side) = file.periodic_box {
         let side = significant(side, 4);
         file.notices.push(format!("the bodies lie in a box of side {side}; if it is periodic, that is not modelled"));
+    }
+    if !bodies.has_rigid_galaxies() && bodies.populations.iter().any(|population| is_rigid_name(&population.name)) {
+        file.notices.push(RIGID_GALAXIES_LOST.into());
     }
     if bodies.populations.iter().any(|population| population.kind == PopulationKind::Gas) {
         file.notices.push(

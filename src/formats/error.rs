@@ -89,10 +89,14 @@ impl Problem {
             [b'B', b'Z', b'h', ..] | [0xfd, b'7', b'z', ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => {
                 "this is packed with something other than gzip; unpack it first"
             }
+            [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => {
+                "this is a NumPy array; save it as a table with `numpy.savetxt`"
+            }
+            [b'P', b'A', b'R', b'1', ..] => "this is a Parquet table; save it as CSV or FITS",
             [0x92, 0x09 | 0x0b, ..] => {
                 "this is a binary NEMO snapshot; make it a table with `snapprint options=m,x,y,z,vx,vy,vz`"
             }
-            _ => "its first record is not that of a GADGET, HDF5 or TIPSY file, and it is not a table of text",
+            _ => "its first record is not that of a GADGET, HDF5, TIPSY or FITS file, and it is not a table of text",
         }))
     }
 

@@ -94,3 +94,9 @@ pub(super) fn softenings(bodies: &Bodies, options: &WriteOptions) -> [Option<f64
         of_type.filter_map(|population| options.softening_of(population)).reduce(f64::max)
     })
 }
+
+/// The side of a box about the origin that leaves the bodies room to spread.
+pub fn roomy_box(bodies: &Bodies) -> f64 {
+    let reach = bodies.positions.iter().map(|x| x.abs().max_element()).fold(0.0, f64::max);
+    (8.0 * reach).min(f64::MAX)
+}

@@ -230,7 +230,6 @@ const CGS_PER_SI: [f64; 3] = [1e3, 1e2, 1e2];
 
 /// The system of these sizes in cgs, with the G that the other code uses.
 pub fn from_cgs(sizes: [f64; 3], gravity: f64) -> Option<Units> {
-    let near = |a: f64, b: f64, tolerance: f64| (a / b - 1.0).abs() < tolerance;
     if !(gravity.is_normal() && gravity > 0.0) {
         return None;
     }
@@ -238,6 +237,12 @@ pub fn from_cgs(sizes: [f64; 3], gravity: f64) -> Option<Units> {
         return Some(Units::NBODY.with_gravity(gravity));
     }
     // Codes round the Sun's mass and the parsec differently. Their G is kept, so only the label is rounded.
+    let units = of_cgs_sizes(sizes)?;
+    Some(if near(units.gravity(), gravity, 1e-6) { units } else { units.with_gravity(gravity) })
+}
+
+/// The system of these sizes in cgs, in the familiar units that they are near to.
+pub fn of_cgs_sizes(sizes: [f64; 3]) -> Option<Units> {
     let familiar: [&[&str]; 3] = [
         &["1e10 Msun", "Msun", "kg", "g"],
         &["kpc", "Mpc", "pc", "au", "km", "m", "cm"],
@@ -248,6 +253,9 @@ pub fn from_cgs(sizes: [f64; 3], gravity: f64) -> Option<Units> {
         let close = named.iter().find(|unit| near(unit.si() * CGS_PER_SI[at], sizes[at], 1e-3));
         close.copied().or(named.last().map(|cgs| cgs.times(sizes[at])))
     });
-    let units = by_name(Units::new(mass?, length?, speed?).ok()?);
-    Some(if near(units.gravity(), gravity, 1e-6) { units } else { units.with_gravity(gravity) })
+    Units::new(mass?, length?, speed?).ok().map(by_name)
+}
+
+fn near(a: f64, b: f64, tolerance: f64) -> bool {
+    (a / b - 1.0).abs() < tolerance
 }

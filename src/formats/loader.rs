@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::columns::is_in_files;
 use super::parameters::Parameters;
-use super::{FORMATS, FileError, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, parts};
+use super::{Contents, FORMATS, FileError, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, parts};
 use crate::columns::{Column, Columns, IN_FILES};
 use crate::files::Files;
+use crate::units::Cosmology;
 
 /// Where particle files are looked for, and the columns that they are searched for.
 #[derive(Clone, Debug)]
@@ -19,8 +20,16 @@ pub(crate) struct Loader {
 pub(crate) struct Inspection {
     pub file: ParticleFile,
     pub columns: Columns,
+    pub cosmology: Option<Cosmology>,
     /// Why the units are ambiguous, if they are.
     pub doubt: Option<FileError>,
+}
+
+impl Inspection {
+    /// Refuses ambiguous units.
+    pub fn settled(mut self) -> Result<Self, FileError> {
+        self.doubt.take().map_or(Ok(self), Err)
+    }
 }
 
 impl Default for Loader {
@@ -32,8 +41,7 @@ impl Default for Loader {
 impl Loader {
     /// Reads the bodies, and each wanted column that any of them has: in their order and units, and zero for the rest.
     pub fn read(&self, path: &Path, options: &ReadOptions) -> Result<(ParticleFile, Columns), FileError> {
-        let Inspection { file, columns, doubt } = self.inspect(path, options)?;
-        doubt.map_or(Ok((file, columns)), Err)
+        self.inspect(path, options)?.settled().map(|Inspection { file, columns, .. }| (file, columns))
     }
 
     /// As `read`, but ambiguous units are no error.
@@ -48,7 +56,9 @@ impl Loader {
                 contents.file.parts.push(input.path().to_owned());
             }
             let doubt = contents.settle(options, parameters.as_ref()).map(|problem| problem.in_file(path));
-            Ok(Inspection { file: contents.file, columns: contents.columns, doubt })
+            let Contents { file, columns, expansion, .. } = contents;
+            let cosmology = expansion.cosmology(file.bodies.time).filter(|_| file.cosmological);
+            Ok(Inspection { file, columns, cosmology, doubt })
         };
         read().map_err(|problem: Problem| problem.in_file(path))
     }

@@ -5,16 +5,18 @@
 //! `FORMAT` and name it in `formats!` below.
 
 mod binary;
+mod cluster;
 mod columns;
 mod contents;
 mod error;
-mod gadget4;
+mod expansion;
 mod gadget_types;
 mod guess_units;
 mod input;
 mod loader;
 mod parameters;
 mod parts;
+mod periodic;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -28,17 +30,18 @@ use crate::columns::{Column, Columns};
 use crate::files::{Files, write_atomically};
 use crate::settings::SimulationSettings;
 use crate::units::Units;
+pub(crate) use cluster::{ClusterRun, Code};
 use columns::OutputColumns;
 pub(crate) use columns::convert_columns;
 use contents::Contents;
 pub use error::FileError;
 use error::Problem;
 pub(crate) use error::Remedy;
-pub use gadget_types::type_name;
-pub use gadget4::{ClusterRun, write_gadget4_parameters};
+pub use gadget_types::{roomy_box, type_name};
 pub(crate) use guess_units::describe_units;
 use input::InputFile;
 pub(crate) use loader::{Inspection, Loader};
+pub(crate) use periodic::PeriodicBox;
 pub(crate) use table::text_cell;
 
 macro_rules! formats {
@@ -50,7 +53,7 @@ macro_rules! formats {
     };
 }
 
-formats!(hdf5, gadget, tipsy, table);
+formats!(hdf5, fits, gadget, tipsy, nemo, table);
 
 /// One family of files.
 struct Format {
@@ -60,24 +63,37 @@ struct Format {
     read: Reader,
     /// What the header says, without reading the bodies.
     stamp: fn(&InputFile) -> Result<Stamp, Problem>,
-    /// The extensions that ask for this format as output, the usual one first.
-    extensions: &'static [&'static str],
-    /// Returns a notice of each thing that the format could not hold.
-    write: Writer,
+    /// `None` for a format that is only read.
+    writer: Option<Writer>,
 }
 
 type Reader = fn(&InputFile, &ReadOptions, &[&'static Column]) -> Result<Contents, Problem>;
-type Writer = fn(&mut dyn Write, &Bodies, &OutputColumns, &WriteOptions) -> Result<Vec<String>, Problem>;
+type Encode = fn(&mut dyn Write, &Bodies, &OutputColumns, &Writing) -> Result<Vec<String>, Problem>;
 
-impl Format {
+struct Writer {
+    /// The extensions that ask for this format as output, the usual one first.
+    extensions: &'static [&'static str],
+    /// Returns a notice of each thing that the format could not hold.
+    write: Encode,
+}
+
+impl Writer {
     fn encode(
         &self,
         out: &mut dyn Write,
         bodies: &Bodies,
         columns: &Columns,
-        options: &WriteOptions,
+        writing: &Writing,
     ) -> Result<Vec<String>, Problem> {
-        (self.write)(out, bodies, &columns::for_output(columns, options, bodies.len())?, options)
+        let columns = columns::for_output(columns, &writing.options, bodies.len())?;
+        let mut notices = (self.write)(out, bodies, &columns, writing)?;
+        if self.extensions[0] != "hdf5" && bodies.has_rigid_galaxies() {
+            notices.push(format!(
+                "a .{} file cannot hold rigid galaxies, so they will read back as loose masses; .hdf5 keeps them",
+                self.extensions[0]
+            ));
+        }
+        Ok(notices)
     }
 }
 
@@ -142,6 +158,22 @@ impl WriteOptions<'_> {
     }
 }
 
+/// The public options, and how the file is laid out for another tool.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Writing<'a> {
+    pub options: WriteOptions<'a>,
+    /// The side of a box from the origin, which the bodies have been moved into.
+    pub box_side: Option<f64>,
+    /// Whether every body is of GADGET's type 1, the only one that SWIFT takes for plain collisionless bodies.
+    pub is_one_type: bool,
+}
+
+impl<'a> From<&WriteOptions<'a>> for Writing<'a> {
+    fn from(options: &WriteOptions<'a>) -> Self {
+        Self { options: *options, ..Self::default() }
+    }
+}
+
 /// Where a snapshot stands in a series.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Stamp {
@@ -149,6 +181,8 @@ pub(crate) struct Stamp {
     pub time: Option<f64>,
     /// Whether it is a part, other than the first, of a multi-file set.
     pub is_later_part: bool,
+    /// If the run is cosmological.
+    pub scale_factor: Option<f64>,
 }
 
 /// Reads a particle file of any format. Any part of a multi-file set opens the whole.
@@ -164,15 +198,15 @@ pub fn write(path: &Path, bodies: &Bodies, options: &WriteOptions) -> Result<Vec
 }
 
 /// As [`write()`], with each per-body column that has headings.
-pub(crate) fn write_columns(
+pub(crate) fn write_columns<'a>(
     path: &Path,
     bodies: &Bodies,
     columns: &Columns,
-    options: &WriteOptions,
+    writing: impl Into<Writing<'a>>,
 ) -> Result<Vec<String>, FileError> {
-    let format = output_format(path)?;
+    let (format, writing) = (output_format(path)?, writing.into());
     let mut notices = Vec::new();
-    let written = write_atomically(path, |out| format.encode(out, bodies, columns, options).map(|all| notices = all));
+    let written = write_atomically(path, |out| format.encode(out, bodies, columns, &writing).map(|all| notices = all));
     written.map(|()| notices).map_err(|problem| problem.while_writing().in_file(path))
 }
 
@@ -185,12 +219,14 @@ pub(crate) fn write_to(
     columns: &Columns,
     options: &WriteOptions,
 ) -> Result<Vec<String>, FileError> {
-    output_format(name)?.encode(out, bodies, columns, options).map_err(|problem| problem.while_writing().in_file(name))
+    output_format(name)?
+        .encode(out, bodies, columns, &options.into())
+        .map_err(|problem| problem.while_writing().in_file(name))
 }
 
 /// The extension of each format that can be written.
 pub fn output_extensions() -> Vec<&'static str> {
-    FORMATS.iter().filter_map(|format| format.extensions.first().copied()).collect()
+    writers().map(|writer| writer.extensions[0]).collect()
 }
 
 /// The usual extension of the format that `path` would be written in.
@@ -198,10 +234,14 @@ pub(crate) fn output_extension(path: &Path) -> Result<&'static str, FileError> {
     output_format(path).map(|format| format.extensions[0])
 }
 
-fn output_format(path: &Path) -> Result<&'static Format, FileError> {
+fn writers() -> impl Iterator<Item = &'static Writer> {
+    FORMATS.iter().filter_map(|format| format.writer.as_ref())
+}
+
+fn output_format(path: &Path) -> Result<&'static Writer, FileError> {
     let extension = path.extension().unwrap_or_default();
-    let named = FORMATS.iter().find(|format| format.extensions.iter().any(|e| extension.eq_ignore_ascii_case(e)));
-    named.copied().ok_or_else(|| {
+    let named = writers().find(|format| format.extensions.iter().any(|e| extension.eq_ignore_ascii_case(e)));
+    named.ok_or_else(|| {
         let known = output_extensions().join(", .");
         Problem::Unsupported(format!("the extension picks the format; use one of .{known}")).in_file(path)
     })

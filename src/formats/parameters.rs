@@ -127,7 +127,13 @@ impl Parameters {
             population.softening = self.softening(type_of(population)).or(population.softening);
         }
         file.end_time = self.end_time().or(file.end_time);
-        file.cosmological |= self.positive(&["ComovingIntegrationOn"]).is_some();
+        file.cosmological |= self.is_comoving();
+        file.periodic_box
+            .take_if(|_| ["periodic", "PeriodicBoundariesOn"].iter().any(|&name| self.get(name) == Some(0.0)));
+    }
+
+    pub fn is_comoving(&self) -> bool {
+        self.positive(&["ComovingIntegrationOn", "bComove"]).is_some()
     }
 
     /// What was taken, for a notice.

@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferUsages as Usage};
 
+use super::receipts::RECEIPT_BYTES;
 use super::{Gpu, GpuError, Submission};
 
 /// Transfers go in pieces of this size, so that staging memory stays small.
@@ -71,12 +72,17 @@ impl Gpu {
     pub(crate) fn start_read(&self, buffer: &Buffer, staging: &Buffer, bytes: u64) -> Submission {
         let mut encoder = self.encoder();
         encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, bytes);
-        self.submit(encoder)
+        self.submit_filling(encoder, Some(staging))
     }
 
     /// A buffer to read others back through.
     pub(crate) fn staging(&self, bytes: u64) -> Result<Buffer, GpuError> {
-        self.allocate("read-back buffer", bytes, Usage::MAP_READ | Usage::COPY_DST)
+        self.allocate("read-back buffer", bytes + RECEIPT_BYTES, Usage::MAP_READ | Usage::COPY_DST)
+    }
+
+    /// Whether a buffer from [`Gpu::staging`] has room for `bytes`.
+    pub(crate) fn can_stage(staging: &Buffer, bytes: u64) -> bool {
+        staging.size() >= bytes + RECEIPT_BYTES
     }
 
     /// The first `count` items of `buffer`, once the work submitted so far has finished.
@@ -87,7 +93,7 @@ impl Gpu {
         for (index, piece) in bytes.chunks_mut(TRANSFER_BYTES).enumerate() {
             let mut encoder = self.encoder();
             encoder.copy_buffer_to_buffer(buffer, (index * TRANSFER_BYTES) as u64, &staging, 0, piece.len() as u64);
-            let submission = self.submit(encoder);
+            let submission = self.submit_filling(encoder, Some(&staging));
             self.read_mapped(&staging, submission, |mapped| piece.copy_from_slice(&mapped[..piece.len()])).await?;
         }
         Ok(items)

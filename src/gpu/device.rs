@@ -1,10 +1,11 @@
 //! An open device.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::adapter::{self, AdapterClass, Subgroups};
 use super::faults::Faults;
+use super::receipts::Receipts;
 #[cfg(test)]
 use super::sabotage::Sabotage;
 use super::{GpuError, Pipeline};
@@ -25,6 +26,7 @@ struct Shared {
     device: wgpu::Device,
     queue: wgpu::Queue,
     faults: Arc<Faults>,
+    receipts: OnceLock<Receipts>,
     submitting: Mutex<()>,
     pipelines: Mutex<HashMap<(String, bool), Pipeline>>,
 }
@@ -49,9 +51,8 @@ impl Gpu {
     /// Opens an adapter for work without a window.
     #[cfg(not(target_family = "wasm"))]
     pub fn new(options: &GpuOptions) -> Result<Self, GpuError> {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-        descriptor.flags = wgpu::InstanceFlags::empty();
-        pollster::block_on(Self::open(wgpu::Instance::new(descriptor.with_env()), None, options))
+        let describe = wgpu::InstanceDescriptor::new_without_display_handle;
+        super::with_instance(describe, |instance| pollster::block_on(Self::open(instance, None, options)))
     }
 
     /// Opens an adapter, which can draw to `surface` if one is given.
@@ -86,17 +87,21 @@ impl Gpu {
             device,
             queue,
             faults,
+            receipts: OnceLock::new(),
             submitting: Mutex::default(),
             pipelines: Mutex::default(),
         };
-        Ok(Self {
+        let gpu = Self {
             shared: Arc::new(shared),
             subgroups,
             checks_every_shader: false,
             is_polled: !cfg!(target_family = "wasm"),
             #[cfg(test)]
             sabotage: None,
-        })
+        };
+        let receipts = Receipts::new(&gpu)?;
+        gpu.shared.receipts.get_or_init(|| receipts);
+        Ok(gpu)
     }
 
     /// The adapter's name and back end.
@@ -163,6 +168,11 @@ impl Gpu {
 
     pub(super) fn pipelines(&self) -> MutexGuard<'_, HashMap<(String, bool), Pipeline>> {
         lock(&self.shared.pipelines)
+    }
+
+    /// `None` only while the device is being opened.
+    pub(super) fn receipts(&self) -> Option<&Receipts> {
+        self.shared.receipts.get()
     }
 
     pub(super) fn faults(&self) -> &Faults {

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::time::Duration;
 
@@ -15,6 +16,8 @@ use super::{Gpu, GpuError};
 pub(super) struct Faults {
     lost: OnceLock<String>,
     uncaptured: Mutex<Option<GpuError>>,
+    /// How many errors there have been.
+    count: AtomicU32,
 }
 
 impl Faults {
@@ -22,6 +25,7 @@ impl Faults {
         let faults = Arc::new(Self::default());
         let seen = faults.clone();
         device.on_uncaptured_error(Arc::new(move |error| {
+            seen.count.fetch_add(1, Ordering::Relaxed);
             // Later errors are only echoes of the first.
             lock(&seen.uncaptured).get_or_insert(error.into());
         }));
@@ -49,6 +53,14 @@ impl Gpu {
     /// Takes the device for lost, and returns the error that says why.
     pub(super) fn give_up(&self) -> GpuError {
         GpuError::Lost(self.faults().lost.get_or_init(|| "it stopped answering".to_owned()).clone())
+    }
+
+    /// Takes the device for lost if more submissions are `missing` than it has refused aloud.
+    pub(super) fn check_receipts(&self, missing: u32) -> Result<(), GpuError> {
+        if missing > self.faults().count.load(Ordering::Relaxed) {
+            self.faults().lost.get_or_init(|| "it dropped some of its work".to_owned());
+        }
+        self.check_not_lost()
     }
 
     fn check_not_lost(&self) -> Result<(), GpuError> {
@@ -89,7 +101,7 @@ impl Gpu {
 }
 
 /// Catches a panic without its message reaching the user. Other panics print as before.
-fn catch_quietly<T>(work: impl FnOnce() -> T) -> Option<T> {
+pub(super) fn catch_quietly<T>(work: impl FnOnce() -> T) -> Option<T> {
     thread_local!(static QUIET: Cell<bool> = const { Cell::new(false) });
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {

@@ -4,6 +4,8 @@
 //! and back-pressure wait, and both are futures; see `queue`.
 
 mod adapter;
+#[cfg(not(target_family = "wasm"))]
+mod backends;
 mod body_buffers;
 mod buffers;
 mod device;
@@ -16,6 +18,7 @@ mod frame;
 pub mod layout;
 mod profile;
 mod queue;
+mod receipts;
 #[cfg(test)]
 mod sabotage;
 mod scan;
@@ -24,6 +27,8 @@ mod sort;
 mod spatial_sort;
 
 pub use adapter::AdapterClass;
+#[cfg(not(target_family = "wasm"))]
+pub use backends::with_instance;
 pub use body_buffers::BodyBuffers;
 pub use device::{Gpu, GpuOptions};
 pub use dispatch::{Dispatch, Groups, Pipeline};
@@ -42,6 +47,13 @@ pub use spatial_sort::SpatialSort;
 #[cfg(test)]
 pub fn shader_variants() -> Vec<Shader> {
     let gathers = [false, true].map(field::gather_shader);
-    [&gathers[..], &scan::shaders(), &sort::shaders(), &spatial_sort::shaders(false), &spatial_sort::shaders(true)]
-        .concat()
+    [
+        &gathers[..],
+        &[receipts::receipt_shader()],
+        &scan::shaders(),
+        &sort::shaders(),
+        &spatial_sort::shaders(false),
+        &spatial_sort::shaders(true),
+    ]
+    .concat()
 }

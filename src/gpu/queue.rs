@@ -4,10 +4,13 @@
 //! from within a poll, so there the task's own thread sleeps in that poll.
 
 use std::collections::VecDeque;
+#[cfg(test)]
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use futures_channel::oneshot;
 
+use super::receipts::{RECEIPT_BYTES, Receipts};
 use super::{AdapterClass, Dispatch, Gpu, GpuError};
 
 /// The GPU starts on a short list while the CPU is still encoding the next.
@@ -18,6 +21,8 @@ const SUBMISSIONS_IN_FLIGHT: usize = 2;
 /// Submitted work that can be waited for.
 pub struct Submission {
     index: wgpu::SubmissionIndex,
+    /// The receipt that shows all before it to have run.
+    receipt: u32,
     /// Only where the device is not polled.
     done: Option<oneshot::Receiver<()>>,
 }
@@ -29,14 +34,32 @@ impl Gpu {
 
     /// Submits without waiting. Errors show at the next wait or check.
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Submission {
+        self.submit_filling(encoder, None)
+    }
+
+    /// Submits work that fills `staging`, for [`Gpu::read_mapped`].
+    pub(crate) fn submit_filling(
+        &self,
+        mut encoder: wgpu::CommandEncoder,
+        staging: Option<&wgpu::Buffer>,
+    ) -> Submission {
+        self.receipts().into_iter().for_each(|receipts| receipts.record(&mut encoder, staging));
+        #[cfg(test)]
+        if self
+            .receipts()
+            .is_some_and(|it| it.until_dropped.try_update(Relaxed, Relaxed, |left| left.checked_sub(1)) == Ok(1))
+        {
+            encoder = self.encoder();
+        }
         let commands = encoder.finish();
-        let index = self.in_turn(|| self.queue().submit([commands]));
+        let (index, receipt) =
+            self.in_turn(|| (self.queue().submit([commands]), self.receipts().map_or(0, Receipts::count)));
         let done = (!self.is_polled).then(|| {
             let (sender, done) = oneshot::channel();
             self.queue().on_submitted_work_done(move || sender.send(()).unwrap_or_default());
             done
         });
-        Submission { index, done }
+        Submission { index, receipt, done }
     }
 
     /// `work` in order, cut into submissions of bounded cost.
@@ -107,15 +130,18 @@ impl Gpu {
     ) -> Result<R, GpuError> {
         let (sender, mapped) = oneshot::channel();
         staging.map_async(wgpu::MapMode::Read, .., move |outcome| sender.send(outcome.is_ok()).unwrap_or_default());
+        let expected = submission.receipt;
         self.finished(submission).await?;
         let view = (mapped.await == Ok(true)).then(|| staging.get_mapped_range(..).ok()).flatten();
         let Some(view) = view else {
             return self.idle().await.and(Err(GpuError::Rejected("a buffer could not be read back".to_owned())));
         };
-        let result = look(&view);
+        let (bytes, receipt) = view.split_at(view.len() - RECEIPT_BYTES as usize);
+        let missing = expected.wrapping_sub(bytemuck::pod_read_unaligned(&receipt[..4]));
+        let result = self.check_receipts(missing).map(|()| look(bytes));
         drop(view);
         staging.unmap();
-        Ok(result)
+        result
     }
 
     /// `Device::poll`, which panics on a lost device, turned into an error.

@@ -49,6 +49,11 @@ impl SeriesIndex {
         self.files.push(IndexEntry { name: name_of(snapshot), time });
     }
 
+    /// Leaves out the snapshots that are about to be written again.
+    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.files.retain(|entry| keep(&entry.name));
+    }
+
     /// Writes the index beside one of its snapshots.
     pub fn write_beside(&self, snapshot: &Path) -> io::Result<()> {
         let Some(path) = Self::path_for(snapshot) else { return Ok(()) };

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::bodies::Bodies;
 use crate::columns::{Column, Columns, Values};
+use crate::formats::{ParticleFile, PeriodicBox};
 
 #[derive(Clone, Copy, Debug)]
 struct Body {
@@ -23,11 +24,13 @@ pub struct Keyframe {
     columns: Columns,
     /// A place so far out that no camera sees it.
     out_of_view: DVec3,
+    pub is_in_box: bool,
 }
 
 impl Keyframe {
     /// `rows` gives each of the snapshot's bodies its row among the `count` of the first snapshot.
-    pub fn new(time: f64, snapshot: &Bodies, columns: &Columns, rows: &[Option<usize>], count: usize) -> Self {
+    pub fn new(time: f64, file: &ParticleFile, columns: &Columns, rows: &[Option<usize>], count: usize) -> Self {
+        let (snapshot, is_in_box) = (&file.bodies, file.periodic_box.is_some());
         let mut bodies = vec![None; count];
         // A row past the end selects zero.
         let mut own_rows = vec![usize::MAX; count];
@@ -37,7 +40,13 @@ impl Keyframe {
             own_rows[row] = index;
         }
         let reach = snapshot.positions.iter().map(|x| x.abs().max_element()).fold(0.0, f64::max);
-        Self { time, bodies, columns: columns.select(own_rows.iter().copied()), out_of_view: DVec3::splat(1e3 * reach) }
+        Self {
+            time,
+            bodies,
+            columns: columns.select(own_rows.iter().copied()),
+            out_of_view: DVec3::splat(1e3 * reach),
+            is_in_box,
+        }
     }
 }
 
@@ -76,7 +85,7 @@ fn mix<T: Copy>(a: &[T], b: &[T], weights: impl Iterator<Item = f64>, blend: imp
 pub struct Interpolation {
     /// Whether velocities are the slopes of the paths.
     pub has_slopes: bool,
-    pub periodic_box: Option<f64>,
+    pub periodic_box: Option<PeriodicBox>,
 }
 
 impl Interpolation {
@@ -110,7 +119,7 @@ impl Interpolation {
     /// The cubic Hermite curve, a `fraction` of the way from `a` to `b`.
     fn blend(&self, a: Body, b: Body, fraction: f64, interval: f64) -> Body {
         let mut chord = b.position - a.position;
-        if let Some(side) = self.periodic_box {
+        if let Some(PeriodicBox { side, .. }) = self.periodic_box {
             chord -= side * (chord / side).round();
         }
         let (s, rest) = (fraction, 1.0 - fraction);
@@ -125,8 +134,8 @@ impl Interpolation {
             body.position += s * rest * (rest * from_a - s * from_b);
             body.velocity = (chord + rest * (1.0 - 3.0 * s) * from_a + s * (3.0 * s - 2.0) * from_b) / interval;
         }
-        if let Some(side) = self.periodic_box {
-            body.position = body.position.rem_euclid(DVec3::splat(side));
+        if let Some(periodic) = self.periodic_box {
+            body.position = periodic.wrap(body.position);
         }
         body
     }

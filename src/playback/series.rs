@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 use super::PlaybackError;
 use super::index::{INDEX_ENDING, SeriesIndex, name_of};
+use super::runs;
 use crate::files::Files;
-use crate::formats::Loader;
+use crate::formats::{Loader, Stamp};
 use crate::units::Units;
 
 #[derive(Clone, Debug)]
@@ -18,9 +19,17 @@ pub struct Series {
     /// In order of time; there is at least one.
     pub paths: Vec<PathBuf>,
     pub times: Vec<f64>,
+    pub scale_factors: Vec<Option<f64>>,
     /// If not, the files' places in the series stand for times.
     pub has_times: bool,
     pub units: Option<Units>,
+}
+
+/// A snapshot, and what its header or its series' index says of it.
+#[derive(Clone)]
+pub struct Found {
+    pub path: PathBuf,
+    pub stamp: Stamp,
 }
 
 impl Series {
@@ -30,20 +39,28 @@ impl Series {
         paths.sort_by_cached_key(|path| natural_order(path));
         let paths =
             if loader.files.is_folder(Path::new(input)) { largest_group(loader, paths, notices) } else { paths };
-        let index = paths.first().and_then(|first| SeriesIndex::beside(&loader.files, first));
-        let mut snapshots = Vec::new();
-        for path in paths {
-            let stamp = loader.stamp(&path)?;
-            if !stamp.is_later_part {
-                let time = stamp.time.or_else(|| index.as_ref()?.time_of(&path));
-                snapshots.push((time.filter(|time| time.is_finite()), path));
+        // Each run in a folder has an index of its own, and its snapshots come together.
+        let (mut index, mut snapshots) = (None::<SeriesIndex>, Vec::new());
+        for path in &paths {
+            let mut stamp = match loader.stamp(path) {
+                // TIPSY keeps further arrays beside a snapshot, as `NAME.iord` and the like.
+                Err(_) if path.extension().is_some() && paths.contains(&path.with_extension("")) => continue,
+                stamp => stamp?,
+            };
+            if stamp.time.is_none() {
+                index = index
+                    .filter(|index| index.time_of(path).is_some())
+                    .or_else(|| SeriesIndex::beside(&loader.files, path));
+                stamp.time = index.as_ref().and_then(|index| index.time_of(path));
             }
+            stamp.time.take_if(|time| !time.is_finite());
+            snapshots.extend((!stamp.is_later_part).then(|| Found { path: path.clone(), stamp }));
         }
-        let Some((first_time, _)) = snapshots.first() else {
-            return Err(refusal("no snapshots were found there".into()));
-        };
-        let time_passes = snapshots.len() == 1 || snapshots.iter().any(|(time, _)| time != first_time);
-        let has_times = time_passes && snapshots.iter().all(|(time, _)| time.is_some());
+        runs::keep_one(&mut snapshots, notices);
+        let Some(first) = snapshots.first() else { return Err(refusal("no snapshots were found there".into())) };
+        let units = SeriesIndex::beside(&loader.files, &first.path).and_then(|index| index.units);
+        let time_passes = snapshots.len() == 1 || snapshots.iter().any(|found| found.stamp.time != first.stamp.time);
+        let has_times = time_passes && snapshots.iter().all(|found| found.stamp.time.is_some());
         if !has_times {
             notices.push(
                 "the snapshots state no times, so they are played in the order of their names, one unit apart".into(),
@@ -52,19 +69,20 @@ impl Series {
         let timed = snapshots
             .into_iter()
             .enumerate()
-            .map(|(at, (time, path))| (time.filter(|_| has_times).unwrap_or(at as f64), path));
+            .map(|(at, found)| (found.stamp.time.filter(|_| has_times).unwrap_or(at as f64), found));
         let mut timed: Vec<_> = timed.collect();
         timed.sort_by(|a, b| a.0.total_cmp(&b.0));
         if let Some(pair) = timed.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             notices.push(format!(
                 "{} is of the same time as {}, and is left out",
-                pair[1].1.display(),
-                pair[0].1.display()
+                pair[1].1.path.display(),
+                pair[0].1.path.display()
             ));
         }
         timed.dedup_by_key(|(time, _)| *time);
-        let (times, paths) = timed.into_iter().unzip();
-        Ok(Self { paths, times, has_times, units: index.and_then(|index| index.units) })
+        let (times, (paths, scale_factors)) =
+            timed.into_iter().map(|(time, found)| (time, (found.path, found.stamp.scale_factor))).unzip();
+        Ok(Self { paths, times, scale_factors, has_times, units })
     }
 }
 
@@ -116,9 +134,7 @@ fn largest_group(loader: &Loader, paths: Vec<PathBuf>, notices: &mut Vec<String>
     }
     if let Some((_, other)) = groups.get(1).filter(|(_, group)| group.len() > 1) {
         let [played, other] = [&groups[0].1[0], &other[0]].map(|path| name_of(path));
-        notices.push(format!(
-            "the series that starts with {played} is played; for that of {other}, give a pattern with *"
-        ));
+        notices.push(runs::choice_notice(&played, &other));
     }
     groups.swap_remove(0).1
 }

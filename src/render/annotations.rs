@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::color::{map_color, speed_color};
 use super::{Camera, MapScale, Shot, Subject};
 use crate::settings::{ColorBy, MapQuantity, MapSettings, Style};
-use crate::units::{Dimension, Units, significant};
+use crate::units::{Dimension, UnitLabels, significant};
 
 /// A body's name, and where the body is in pixels from the top left.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +55,7 @@ pub(crate) fn round_down(value: f64) -> f64 {
 }
 
 /// A round length at the target: its share of the picture's width, and its name.
-pub fn scale_bar(camera: &Camera, units: Units) -> (f64, String) {
+pub fn scale_bar(camera: &Camera, units: &UnitLabels) -> (f64, String) {
     let width = camera.width * camera.see(camera.target(), 1.0).map_or(1.0, |seen| seen.footprint);
     let longest = 0.18 * width;
     let factor = units.readable_unit(longest, Dimension::Length).map_or(1.0, |(_, factor)| factor);
@@ -81,13 +81,13 @@ impl Legend {
     pub fn new(subject: &Subject, shot: &Shot) -> Option<Self> {
         if subject.style(shot.look) == Style::Map {
             let scale = MapScale::new(subject, shot.survey, shot.camera, shot.look);
-            return Some(Self::of_map(&scale, &shot.look.map, subject.units, shot.camera.width));
+            return Some(Self::of_map(&scale, &shot.look.map, &subject.labels, shot.camera.width));
         }
         (shot.look.color_by == ColorBy::Speed)
-            .then(|| Self::of_speeds("Speed", [0.0, subject.high_speed()], subject.units))
+            .then(|| Self::of_speeds("Speed", [0.0, subject.high_speed()], &subject.labels))
     }
 
-    fn of_speeds(name: &str, range: [f64; 2], units: Units) -> Self {
+    fn of_speeds(name: &str, range: [f64; 2], units: &UnitLabels) -> Self {
         let (title, factor) = match units.readable_unit(range[1] - range[0], Dimension::Speed) {
             Some((unit, factor)) => (format!("{name} ({unit})"), factor),
             None => (name.to_owned(), 1.0),
@@ -96,18 +96,20 @@ impl Legend {
     }
 
     /// The colour bar of a map that is `width` across.
-    pub(crate) fn of_map(scale: &MapScale, map: &MapSettings, units: Units, width: f64) -> Self {
+    pub(crate) fn of_map(scale: &MapScale, map: &MapSettings, units: &UnitLabels, width: f64) -> Self {
         let map_settings = Some(map.clone());
         if map.quantity == MapQuantity::Velocity {
             return Self { map: map_settings, ..Self::of_speeds("Line-of-sight velocity", scale.range, units) };
         }
+        let squared = |unit: &str| if unit.contains('/') { format!("({unit})²") } else { format!("{unit}²") };
         let length = units.readable_unit(width, Dimension::Length);
         let mass = units.readable_unit(scale.density_unit * width * width, Dimension::Mass);
         let (title, factor) = match (length, mass.filter(|_| scale.is_mass)) {
             (Some((length, per_length)), Some((mass, per_mass))) => {
-                (format!("Surface density ({mass}/{length}²)"), per_mass / per_length.powi(2))
+                let per = if mass.contains('/') { " per " } else { "/" };
+                (format!("Surface density ({mass}{per}{})", squared(&length)), per_mass / per_length.powi(2))
             }
-            (Some((length, per_length)), None) => (format!("Tracers per {length}²"), per_length.powi(-2)),
+            (Some((length, per_length)), None) => (format!("Tracers per {}", squared(&length)), per_length.powi(-2)),
             (None, _) => (if scale.is_mass { "Surface density" } else { "Tracers per area" }.to_owned(), 1.0),
         };
         Self { title, range: scale.range.map(|density| density * factor), is_logarithmic: true, map: map_settings }

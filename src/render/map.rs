@@ -40,7 +40,7 @@ pub(super) fn given_range(subject: &Subject, look: &LookSettings) -> Result<Opti
         return Ok(None);
     };
     let refusal = |problem: String| SettingError::new("look.map.range", problem);
-    let read = |level| read_level(level, subject.units, look.map.quantity);
+    let read = |level| read_level(level, subject.labels.units, look.map.quantity);
     let [low, high] =
         levels.each_ref().map(|level| read(level).map_err(|error| refusal(format!("is unclear: {error}"))));
     match (low?, high?) {

@@ -31,7 +31,7 @@ pub(crate) use annotations::{linear_ticks, round_down, tick_text, ticks_within};
 pub use camera::Camera;
 pub use develop::Encoding;
 pub use map::MapScale;
-pub(crate) use provenance::{Provenance, ProvenanceError};
+pub(crate) use provenance::{Provenance, ProvenanceError, StartingFile};
 pub use renderer::{PictureFormat, Renderer, Shot};
 pub use subject::Subject;
 pub use survey::Survey;

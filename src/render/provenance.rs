@@ -23,6 +23,17 @@ pub struct Provenance {
     /// Why running the scene would not give this picture, if it would not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub obstacle: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<StartingFile>,
+}
+
+/// The particle file that a picture's run started from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StartingFile {
+    /// Its path, if it is a snapshot of the scene's own run. Any other file is named in the scene.
+    pub snapshot: Option<String>,
+    /// Of its bodies.
+    pub checksum: u32,
 }
 
 #[derive(Serialize, Deserialize)]

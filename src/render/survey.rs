@@ -46,7 +46,9 @@ impl Subject {
             pass.record(&mut encoder.begin_compute_pass(&Default::default()));
             encoder.copy_buffer_to_buffer(&chosen, 0, &staging, offset, chosen.size());
         }
-        let both: Vec<Vec4> = gpu.read_mapped(&staging, gpu.submit(encoder), bytemuck::pod_collect_to_vec).await?;
+        let both: Vec<Vec4> = gpu
+            .read_mapped(&staging, gpu.submit_filling(encoder, Some(&staging)), bytemuck::pod_collect_to_vec)
+            .await?;
         let (frame, (positions, velocities)) = (bodies.frame, both.split_at(both.len() / 2));
         let positions =
             positions[..count].iter().map(|position| frame.position_from_gpu(position.truncate())).collect();

@@ -19,10 +19,11 @@ use web_time::Instant;
 
 pub use ends::{MOST_STEPS, stated_end};
 pub use error::RunError;
+pub use snapshot::Snapshot;
 
 use crate::bodies::Bodies;
 use crate::gpu::{BodyBuffers, Gpu};
-use crate::scene::Setup;
+use crate::scene::{Purpose, Setup};
 use crate::simulation::{Direction, System};
 use pacer::Pacer;
 use recording::Recording;
@@ -106,6 +107,14 @@ impl Run {
             Source::Recorded(recording) => recording.playback.notices().to_vec(),
             Source::Frozen(_) => Vec::new(),
         }
+    }
+
+    /// All that the user should be told as it starts from `setup`.
+    pub fn opening_notices(&self, setup: &Setup) -> Vec<String> {
+        let purpose = self.system().map_or(Purpose::Untouched, |system| Purpose::Stepped(system.solver()));
+        let mut notices = setup.notices_for(purpose, self.recorded_times().is_some());
+        notices.extend(self.notices().into_iter().filter(|notice| !setup.notices.contains(notice)));
+        notices
     }
 
     /// The time that it has reached; for a live run, that of its last whole step.

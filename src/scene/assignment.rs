@@ -51,6 +51,15 @@ impl Assignment {
         Self { key: key.to_owned(), value: value.written_at(&Place::Assignment(label.as_str().into())), label }
     }
 
+    pub(crate) fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// How it was given, such as `--seed 3`.
+    pub(super) fn label(&self) -> &str {
+        &self.label
+    }
+
     /// The top-level key that it changes, or changes something in.
     pub(crate) fn root(&self) -> &str {
         self.key.split(['.', '[']).next().unwrap_or_default()

@@ -10,7 +10,7 @@ use crate::bodies::Bodies;
 use crate::columns::Columns;
 use crate::models::{DrawOptions, EncounterPlan, Model, Share, apportion};
 use crate::settings::{Precision, SettingError, within};
-use crate::simulation::MOST_IN_DOUBLE_PRECISION;
+use crate::simulation::{HOST_BYTES_A_BODY, MOST_IN_DOUBLE_PRECISION, check_memory};
 use crate::units::grouped;
 
 /// The body count of a scene of models that gives none.
@@ -143,6 +143,7 @@ impl Scene {
             }
             Some(particles) => (particles.bodies.clone(), particles.restart.clone().filter(|_| particles.is_snapshot)),
             None => {
+                check_memory(count, HOST_BYTES_A_BODY).map_err(|error| SceneError::TooLarge(error.to_string()))?;
                 let (models, _) = self.models()?;
                 notices.extend(Model::overlap(&models));
                 // The bodies that follow the file's get zeros.

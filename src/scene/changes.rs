@@ -3,8 +3,8 @@
 use super::document::Document;
 use super::open::read;
 use super::{Assignment, Overrides, Scene, SceneError};
-use crate::settings::{Changes, CompareSettings, SettingError};
-use crate::units::{Unit, significant};
+use crate::settings::{Changes, CompareSettings, Experiment, SettingError, SimulationSettings};
+use crate::units::{Dimension, Unit, significant};
 
 impl Scene {
     /// The same scene with some keys changed. Its particle file is read again only if it must be.
@@ -15,12 +15,59 @@ impl Scene {
         let mut changed = read(&self.origin.files, Document::of("the changed scene", self)?, &overrides, particles)?;
         changed.origin.document = None;
         changed.origin.path.clone_from(&self.origin.path);
+        changed.origin.fitted = self.origin.fitted;
         Ok(changed)
     }
 
     /// The same scene with a comparison's or an experiment's changes.
     pub(crate) fn with_changes(&self, changes: &Changes) -> Result<Scene, SceneError> {
         self.with(&changes.entries().into_iter().map(|(key, value)| Assignment::new(&key, value)).collect::<Vec<_>>())
+    }
+
+    /// The same scene as a lesson's experiment has it.
+    pub(crate) fn with_experiment(&self, experiment: &Experiment) -> Result<Scene, SceneError> {
+        let mut changed = self.with_changes(&experiment.set)?;
+        changed.compare = experiment.compare.clone().or(changed.compare);
+        Ok(changed)
+    }
+
+    /// Changes the settings of a run that is under way.
+    pub(crate) fn set_simulation(&mut self, settings: SimulationSettings) {
+        let before = self.compared_values();
+        self.simulation = settings;
+        self.drop_labels_unless(&before);
+    }
+
+    /// The first run's values of the keys in which the second differs, where the comparison has labels.
+    fn compared_values(&self) -> Vec<Option<toml::Value>> {
+        let labelled = self.compare.iter().filter(|compare| compare.labels.is_some());
+        labelled.flat_map(|compare| compare.set.entries()).map(|(key, _)| self.get(&key)).collect()
+    }
+
+    /// Labels such as `Prograde` describe the values that they were written for.
+    fn drop_labels_unless(&mut self, written_for: &[Option<toml::Value>]) {
+        if self.compared_values() != written_for {
+            self.compare.iter_mut().for_each(|compare| compare.labels = None);
+        }
+    }
+
+    /// Drops the comparison's labels if they were written for the values of `unchanged`, and those have changed.
+    pub(super) fn drop_labels_of(&mut self, unchanged: &Scene) {
+        if self.compare == unchanged.compare {
+            self.drop_labels_unless(&unchanged.compared_values());
+        }
+    }
+
+    /// Gives it as many bodies as the machine can run, and remembers how many it asked for.
+    pub(crate) fn fit_to(&mut self, count: usize) {
+        self.origin.fitted = Some((count, self.unfitted().bodies));
+        self.bodies = Some(count);
+    }
+
+    /// The scene with the body count that it asked for, unless the user has chosen another since.
+    pub(crate) fn unfitted(&self) -> Scene {
+        let asked = self.origin.fitted.filter(|(count, _)| self.bodies == Some(*count));
+        Scene { bodies: asked.map_or(self.bodies, |(_, asked)| asked), ..self.clone() }
     }
 
     /// The second run of the scene's comparison, if it has one.
@@ -39,8 +86,7 @@ impl Scene {
         for (page, page_number) in self.lesson.iter().flat_map(|lesson| &lesson.pages).zip(1..) {
             for (experiment, number) in page.experiments.iter().zip(1..) {
                 let key: String = format!("lesson.pages.{page_number}.experiments.{number}");
-                let mut changed = self.with_changes(&experiment.set).map_err(self.refused_at(&key))?;
-                changed.compare = experiment.compare.clone().or(changed.compare);
+                let changed = self.with_experiment(experiment).map_err(self.refused_at(&key))?;
                 changed.compared().map_err(self.refused_at(&key))?;
             }
         }
@@ -61,12 +107,38 @@ impl Scene {
         let second = self.compared().ok()??;
         Some([self, &second].map(|side| {
             let describe = |(key, typed): (String, toml::Value)| {
-                let value = side.get(&key).map_or("default".into(), |value| in_the_unit_of(&typed, &value, self));
-                format!("{} {value}", key.strip_prefix("simulation.").unwrap_or(&key).replace(['.', '_'], " "))
+                let (name, dimension, suffix) = plain_name(&key);
+                let value = side.get(&key).map_or("default".into(), |value| match (dimension, &value) {
+                    (Some(dimension), toml::Value::Float(number)) => self.unit_labels().format(*number, dimension),
+                    _ => in_the_unit_of(&typed, &value, self) + suffix,
+                });
+                format!("{name} {value}")
             };
             compare.set.entries().into_iter().map(describe).collect::<Vec<_>>().join(", ")
         }))
     }
+}
+
+/// What the panel calls a key, with its value's dimension or suffix.
+fn plain_name(key: &str) -> (String, Option<Dimension>, &'static str) {
+    let parts: Vec<&str> = key.split('.').collect();
+    let last = parts[parts.len() - 1];
+    let (name, dimension, suffix) = match last {
+        "pericenter" => ("pericentre", Some(Dimension::Length), ""),
+        "inclination" => ("tilt", None, "°"),
+        "argument" => ("turn", None, "°"),
+        "dt" => ("time step", Some(Dimension::Time), ""),
+        "theta" => ("opening angle", None, ""),
+        "softening_scale" => ("softening factor", None, ""),
+        "softening" | "separation" | "scale_radius" | "scale_height" => (last, Some(Dimension::Length), ""),
+        "mass" => (last, Some(Dimension::Mass), ""),
+        _ => (last, None, ""),
+    };
+    let owners =
+        parts[..parts.len() - 1].iter().copied().filter(|part| !matches!(*part, "simulation" | "encounter" | "look"));
+    let words = owners.chain([name]).collect::<Vec<_>>().join(" ").replace('_', " ");
+    let mut letters = words.chars();
+    (letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect(), dimension, suffix)
 }
 
 /// A value for a label. If its counterpart was typed with a unit, it is shown with one too.

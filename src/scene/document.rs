@@ -23,6 +23,8 @@ pub(super) struct Document {
     /// What its relative paths start from.
     pub folder: PathBuf,
     pub root: Node,
+    /// Whether it is a scene file, and not built in or written by the program.
+    pub is_users: bool,
     text: String,
 }
 
@@ -41,7 +43,13 @@ impl Document {
     }
 
     pub fn empty(name: impl Into<String>) -> Self {
-        Self { name: name.into(), folder: PathBuf::new(), root: Node::empty_table(Place::Nowhere), text: String::new() }
+        Self {
+            name: name.into(),
+            folder: PathBuf::new(),
+            root: Node::empty_table(Place::Nowhere),
+            is_users: false,
+            text: String::new(),
+        }
     }
 
     /// The values of a scene that is read already.
@@ -59,7 +67,11 @@ impl Document {
         if bytes.len() > LARGEST {
             return Err(too_large(&name));
         }
-        Ok(Self { folder: path.parent().unwrap_or(Path::new("")).into(), ..Self::parse(name, &decode(&bytes))? })
+        Ok(Self {
+            folder: path.parent().unwrap_or(Path::new("")).into(),
+            is_users: true,
+            ..Self::parse(name, &decode(&bytes))?
+        })
     }
 
     /// Makes the changes, and refuses a result that is nested too deeply or of a later version.

@@ -3,15 +3,16 @@
 //! Many bodies stand for a smooth mass, so the softening is about their spacing where they are
 //! dense. A few bodies, or a star and its planets, are meant as points, and get almost none. The
 //! step is a fraction of the shortest orbital times among a sample of the bodies, in their own gravity
-//! and in the fixed potentials.
+//! and in the fixed potentials, now or at their pericentres.
 
 use rayon::prelude::*;
 
 use super::{Scene, SceneError};
+use crate::analysis::pericenter_time;
 use crate::bodies::{Bodies, quantile};
 use crate::forces::FixedPotential;
 use crate::settings::{Precision, SimulationSettings};
-use crate::units::{Dimension, significant};
+use crate::units::{Dimension, rounded_down, significant};
 
 /// Up to this many massive bodies are taken to be real stars or planets.
 const FEW: usize = 64;
@@ -39,8 +40,8 @@ impl Scene {
         let bodies = trial.build()?.bodies;
         let sample = BodySample::of(&bodies, self.body_count());
 
-        let units = self.units;
-        let say = |value: f64, dimension| match units.format(value, dimension) {
+        let (units, labels) = (self.units, self.unit_labels());
+        let say = |value: f64, dimension| match labels.format(value, dimension) {
             readable if readable == significant(value, 3) => readable,
             readable => format!("{} ({readable})", significant(value, 3)),
         };
@@ -57,7 +58,8 @@ impl Scene {
             self.simulation.dt = own.unwrap_or_else(|| sample.step(&self.simulation, fixed.as_ref()));
             let how = if own.is_some() { "taken from the file" } else { "estimated from the fastest orbits" };
             let step = say(self.simulation.dt, Dimension::Time);
-            self.origin.notices.push(format!("the time step is {step}, {how}; --dt sets it"));
+            self.origin.step_notice = Some(format!("the time step is {step}, {how}; --dt sets it"));
+            self.origin.notices.extend(self.origin.step_notice.clone());
         }
         Ok(())
     }
@@ -111,30 +113,34 @@ impl<'a> BodySample<'a> {
         let least = if self.are_points { 0.0 } else { self.softening() };
         let squared = |row: usize| settings.softening_of(self.bodies.population(row)).max(least).powi(2);
         let rows: Vec<usize> = (0..self.bodies.len()).step_by(self.bodies.len().div_ceil(PROBES)).collect();
-        let mut times = self.probe(&rows, |row| {
-            let (mut tides, mut passage) = (0.0, 0.0_f64);
+        let time_of = |row: usize| {
+            let (mut tides, mut passage, mut strongest) = (0.0, 0.0_f64, (0.0, row));
             for &other in self.sources.iter().filter(|&&other| other != row) {
                 let distance =
                     (positions[row].distance_squared(positions[other]) + 0.5 * (squared(row) + squared(other))).sqrt();
                 if distance > 0.0 {
                     let weight = if other == self.heaviest { 1.0 } else { self.stride as f64 };
-                    tides += self.bodies.units.gravity() * weight * masses[other] / distance.powi(3);
+                    let tide = self.bodies.units.gravity() * weight * masses[other] / distance.powi(3);
+                    tides += tide;
+                    strongest = if tide > strongest.0 { (tide, other) } else { strongest };
                     passage = passage.max(velocities[row].distance(velocities[other]) / distance);
                 }
             }
             let in_potential = fixed.map_or(0.0, |fixed| fixed.fastest_rate(positions[row], velocities[row]));
             // Fast bodies must not leap past each other, however weak their gravity.
-            1.0 / tides.sqrt().max(if self.are_points { passage } else { 0.05 * passage }).max(in_potential)
-        });
+            let now = 1.0 / tides.sqrt().max(if self.are_points { passage } else { 0.05 * passage }).max(in_potential);
+            // An orbit says little of the pericentre while other bodies pull as hard.
+            let closest = if strongest.0 > 0.9 * tides { 0.005 } else { 0.3 };
+            let softening = (0.5 * (squared(row) + squared(strongest.1))).sqrt();
+            let at_pericenter = pericenter_time(self.bodies, [row, strongest.1], softening, closest);
+            at_pericenter.filter(|_| self.are_points).map_or(now, |time| now.min(5.0 * time))
+        };
+        let mut times = self.probe(&rows, time_of);
+        // An even pick could miss the one comet.
+        times.extend(
+            self.probe(&Vec::from_iter(self.bodies.names.keys().copied().filter(|_| self.are_points)), time_of),
+        );
         let step = if self.are_points { 0.01 * quantile(&mut times, 0.0) } else { 0.1 * quantile(&mut times, 0.05) };
         if step > 0.0 { rounded_down(step.clamp(1e-59, 1e59)) } else { settings.dt }
     }
-}
-
-/// The nearest of 1, 2 or 5 times a power of ten that is no larger.
-fn rounded_down(value: f64) -> f64 {
-    let text = format!("{value:e}");
-    let (digits, power) = text.split_once('e').unwrap_or(("0", "0"));
-    let digit = ["5", "2", "1"].into_iter().find(|digit| digits >= *digit).unwrap_or("0");
-    format!("{digit}e{power}").parse().unwrap_or(value)
 }

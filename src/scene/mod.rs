@@ -14,8 +14,10 @@ mod design;
 mod document;
 mod error;
 mod estimate;
+mod idle;
 mod listed;
 mod lookback;
+mod merge;
 mod open;
 mod particles;
 mod populations;
@@ -35,10 +37,12 @@ use serde::{Deserialize, Deserializer, Serialize};
 pub use assignment::Assignment;
 pub use build::Setup;
 pub use error::SceneError;
+pub(crate) use idle::Purpose;
 use listed::ListedBody;
 pub use open::{Overrides, from_toml, open};
 use particles::FileSource;
 use populations::FilePopulation;
+pub(crate) use populations::clear_softening;
 
 use crate::files::Files;
 use crate::models::{Cloud, Encounter, Galaxy, Sphere};
@@ -134,7 +138,15 @@ pub(crate) struct Origin {
     document: Option<Arc<document::Document>>,
     path: Option<PathBuf>,
     particles: Option<Arc<particles::Particles>>,
+    /// The file of `--scene`.
+    lender: Option<PathBuf>,
     moment: Option<f64>,
+    /// The keys that the user set, each with the words that they set it by.
+    given: Vec<(String, String)>,
+    /// The body count that it was given to suit the machine, and the one that it had.
+    fitted: Option<(usize, Option<usize>)>,
+    /// Which of the notices tells of the time step.
+    step_notice: Option<String>,
     notices: Vec<String>,
 }
 
@@ -227,7 +239,7 @@ impl Scene {
     pub(crate) fn input_files(&self) -> Vec<&Path> {
         let parts = self.origin.particles.iter().flat_map(|particles| &particles.parts).map(PathBuf::as_path);
         let params = self.file.iter().filter_map(|file| file.params.as_deref());
-        self.path().into_iter().chain(parts).chain(params).collect()
+        self.path().into_iter().chain(parts).chain(params).chain(self.origin.lender.as_deref()).collect()
     }
 
     /// The time of the picture that the scene was opened from, to run to.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::document::{Document, decode};
 use super::particles::{FileSource, Particles};
-use super::{Assignment, Origin, Scene, SceneError, built_in, lookback};
+use super::{Assignment, Origin, Scene, SceneError, built_in, idle, lookback};
 use crate::choice::closest;
 use crate::files::Files;
 use crate::render::Provenance;
@@ -104,11 +104,26 @@ fn carried_in(path: &Path, text: &str) -> Result<Document, SceneError> {
 
 fn open_picture(files: &Files, path: &Path, picture: Provenance, overrides: &Overrides) -> Result<Scene, SceneError> {
     let document = carried_in(path, &picture.scene)?;
+    let start = picture.start.as_ref();
+    let is_same = |particles: &Particles| start.is_some_and(|start| start.checksum == particles.bodies.checksum());
+    // The run that led to a snapshot may have had other settings than the scene now has.
+    let named = start.and_then(|start| start.snapshot.as_deref()).map(Path::new);
+    let places =
+        named.into_iter().flat_map(|named| [named.into(), path.with_file_name(named.file_name().unwrap_or_default())]);
+    let read_at = |path| Particles::read(files, &FileSource { path, ..FileSource::default() }, None).ok();
+    let snapshot = places.filter_map(read_at).find(is_same).map(|particles| Arc::new(particles.into_snapshot()));
+    let doubt = named.filter(|_| snapshot.is_none()).map(|named| {
+        format!(
+            "it was made from {}, which is gone or has changed, so its scene is run from the start; \
+             if a setting was changed on the way, this is another state",
+            named.display()
+        )
+    });
     // A picture that was moved or sent along with its particle file finds it beside itself.
-    let lost = document.get::<PathBuf>("file.path")?.filter(|file| !files.exists(file));
+    let lost = document.get::<PathBuf>("file.path")?.filter(|file| snapshot.is_none() && !files.exists(file));
     let found = lost.and_then(|file| Some(path.with_file_name(file.file_name()?))).filter(|file| files.exists(file));
     let moved = found.as_ref().map(|file| Assignment::new("file.path", file.to_string_lossy().as_ref()));
-    let mut scene = read(files, document.with(&moved)?, overrides, None).map_err(|error| match error {
+    let mut scene = read(files, document.with(&moved)?, overrides, snapshot).map_err(|error| match error {
         SceneError::File(cause) => SceneError::within(
             path.display().to_string(),
             format!("it was made from a particle file that it needs again: {cause}"),
@@ -116,6 +131,10 @@ fn open_picture(files: &Files, path: &Path, picture: Provenance, overrides: &Ove
         other => other,
     })?;
     scene.origin.moment = Some(picture.time);
+    let has_changed =
+        named.is_none() && start.is_some() && scene.origin.particles.as_deref().is_some_and(|it| !is_same(it));
+    let change = has_changed.then(|| "its particle file has changed since, so this is another state".to_owned());
+    scene.origin.notices.extend(doubt.or(change));
     scene
         .origin
         .notices
@@ -135,7 +154,7 @@ fn open_particles(files: &Files, path: &Path, overrides: &Overrides) -> Result<S
         let saved = carried_in(path, &text)?;
         // Its bare numbers would be misread in any other units.
         if saved.get::<Units>("units")? == Some(particles.bodies.units) {
-            (document, particles.is_snapshot) = (saved, true);
+            (document, particles) = (saved, particles.into_snapshot());
         }
     }
     read(files, document, overrides, Some(Arc::new(particles)))
@@ -148,6 +167,7 @@ pub(super) fn read(
     overrides: &Overrides,
     particles: Option<Arc<Particles>>,
 ) -> Result<Scene, SceneError> {
+    let unchanged = (document.has("compare.labels") && !overrides.assignments.is_empty()).then(|| document.clone());
     let document = document.with(&overrides.assignments)?;
     let written_units: Option<Units> = document.get("units")?;
     let given_units = overrides.units.or(written_units);
@@ -180,9 +200,12 @@ pub(super) fn read(
     };
     let units = particles.as_ref().map(|particles| particles.bodies.units).or(given_units).unwrap_or_default();
     let mut scene = document.scene(units)?;
+    unchanged.and_then(|document| document.scene(units).ok()).iter().for_each(|it| scene.drop_labels_of(it));
     let [has_softening, has_step] = ["simulation.softening", "simulation.dt"].map(|key| document.has(key));
 
-    scene.origin = Origin { files: files.clone(), document: Some(Arc::new(document)), notices, ..Origin::default() };
+    let given = idle::given_keys(&document, document.is_users, &overrides.assignments);
+    scene.origin =
+        Origin { files: files.clone(), document: Some(Arc::new(document)), given, notices, ..Origin::default() };
     if let Some(particles) = particles {
         scene.set_particles(particles)?;
     }
@@ -207,7 +230,12 @@ impl Scene {
         document.root.retain(|entry| !CONTENTS.contains(&entry.name.as_str()));
         let lent = document.scene(self.units)?;
         (self.look, self.camera, self.film) = (lent.look, lent.camera, lent.film);
+        self.origin.lender = document.is_users.then(|| lender.into());
         self.origin.document = Some(Arc::new(document));
+        // One snapshot is shown at its own time, unless another is asked for.
+        let is_one_snapshot = self.origin.particles.as_ref().is_some_and(|particles| particles.playback.is_none());
+        let is_asked = overrides.assignments.iter().any(|assignment| assignment.key() == "film.still_at");
+        self.film.still_at.take_if(|_| is_one_snapshot && !is_asked);
         if let Some((file, lent)) = self.file.as_mut().zip(lent.file)
             && let Some(particles) = self.origin.particles.take()
         {

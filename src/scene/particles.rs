@@ -11,9 +11,10 @@ use super::{Assignment, FilePopulation, Overrides, Scene, SceneError, population
 use crate::bodies::Bodies;
 use crate::columns::Columns;
 use crate::files::Files;
-use crate::formats::{Loader, ParticleFile, ReadOptions};
+use crate::formats::{Inspection, Loader, ParticleFile, PeriodicBox, ReadOptions};
 use crate::playback::Playback;
-use crate::units::Units;
+use crate::render::StartingFile;
+use crate::units::{Cosmology, UnitLabels, Units};
 
 /// A particle file, or a series of snapshots.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -47,7 +48,7 @@ impl FileSource {
 #[derive(Clone)]
 pub(super) struct Particles {
     /// Where they are from, with absolute paths, and the names that they have been given.
-    source: FileSource,
+    pub source: FileSource,
     pub bodies: Arc<Bodies>,
     pub softening: Option<f64>,
     pub dt: Option<f64>,
@@ -57,6 +58,7 @@ pub(super) struct Particles {
     column_order: Option<String>,
     pub parts: Vec<PathBuf>,
     pub playback: Option<Playback>,
+    cosmology: Option<Arc<Cosmology>>,
     pub scene: Option<String>,
     pub restart: Option<Vec<u8>>,
     /// Whether these are all of the scene's bodies at a later moment, in place of its recipes.
@@ -72,6 +74,10 @@ impl Particles {
             || [".0", ".0.hdf5"].iter().any(|end| files.exists(Path::new(&format!("{text}{end}"))))
     }
 
+    pub fn into_snapshot(self) -> Self {
+        Self { is_snapshot: true, scene: None, ..self }
+    }
+
     pub fn read(files: &Files, source: &FileSource, units: Option<Units>) -> Result<Self, SceneError> {
         let options = ReadOptions {
             units,
@@ -82,12 +88,17 @@ impl Particles {
         let (input, loader) = (source.path.to_string_lossy(), Loader { files: files.clone(), ..Loader::default() });
         let playback =
             Playback::is_series(files, &input).then(|| Playback::open(&loader, &input, &options)).transpose()?;
-        let (file, columns) = match &playback {
+        let (file, columns, cosmology) = match &playback {
             Some(playback) => {
                 let file = ParticleFile { notices: playback.notices().to_vec(), ..playback.first().clone() };
-                (file, playback.first_columns().clone())
+                (file, playback.first_columns().clone(), playback.cosmology().cloned())
             }
-            None => loader.read(&source.path, &options)?,
+            None => {
+                let Inspection { mut file, columns, cosmology, .. } =
+                    loader.inspect(&source.path, &options)?.settled()?;
+                PeriodicBox::joining(&mut file);
+                (file, columns, cosmology)
+            }
         };
         Ok(Self {
             source: FileSource {
@@ -103,6 +114,7 @@ impl Particles {
             column_order: file.columns,
             parts: playback.as_ref().map_or(file.parts, |playback| playback.paths().to_vec()),
             playback,
+            cosmology: cosmology.map(Arc::new),
             scene: file.scene,
             restart: file.restart,
             is_snapshot: false,
@@ -123,6 +135,39 @@ fn exported_bodies(files: &Files, lender: &str, snapshot: &Bodies) -> Option<Bod
 }
 
 impl Scene {
+    /// What its numbers are called.
+    pub(crate) fn unit_labels(&self) -> UnitLabels {
+        let cosmology = self.origin.particles.as_ref().and_then(|particles| particles.cosmology.clone());
+        UnitLabels { units: self.units, cosmology }
+    }
+
+    /// The particle file that a run of it starts from, as a picture records it.
+    pub(crate) fn starting_file(&self) -> Option<StartingFile> {
+        let particles = self.origin.particles.as_ref()?;
+        let snapshot = particles.is_snapshot.then(|| particles.source.path.to_string_lossy().into_owned());
+        Some(StartingFile { snapshot, checksum: particles.bodies.checksum() })
+    }
+
+    /// Says that its particles will not be shown as they are, but simulated to `end`.
+    pub(crate) fn stepping_notice(&self, end: f64) -> Option<String> {
+        let particles = self.origin.particles.as_ref().filter(|particles| particles.bodies.time != end)?;
+        let labels = self.unit_labels();
+        let [from, to] = [particles.bodies.time, end].map(|time| labels.moment(time));
+        Some(match &particles.playback {
+            Some(playback) => format!(
+                "this simulates afresh from {} ({from}) to {to}, and uses none of the {} snapshots after it; \
+                 `holmberg measure` measures them as they are",
+                playback.paths()[0].display(),
+                playback.paths().len() - 1
+            ),
+            None if particles.restart.is_some() => format!("this steps the snapshot onward, from {from} to {to}"),
+            None => format!(
+                "this steps the snapshot onward, from {from} to {to}, so the result is Holmberg's simulation; \
+                 `holmberg measure` measures a file as it is"
+            ),
+        })
+    }
+
     /// How a table's columns were read, as `--columns` would spell it.
     pub(crate) fn columns(&self) -> Option<&str> {
         self.origin.particles.as_ref()?.column_order.as_deref()

@@ -138,6 +138,6 @@ pub(super) fn have_own_softening(bodies: &Bodies) -> bool {
     bodies.populations.iter().any(has_own_softening)
 }
 
-pub(super) fn clear_softening(bodies: &mut Bodies) {
+pub(crate) fn clear_softening(bodies: &mut Bodies) {
     bodies.populations.iter_mut().filter(|population| has_own_softening(population)).for_each(|p| p.softening = None);
 }

@@ -32,7 +32,7 @@ impl Scene {
         Vec::from_iter((extension != "hdf5" && !self.potentials.is_empty()).then_some(notice))
     }
 
-    fn written_in_full(&self) -> Result<DocumentMut, SceneError> {
+    pub(super) fn written_in_full(&self) -> Result<DocumentMut, SceneError> {
         let text = toml::to_string(self).map_err(|error| SceneError::Unwritable(error.to_string()))?;
         text.parse().map_err(|error: toml_edit::TomlError| SceneError::Unwritable(error.to_string()))
     }
@@ -52,7 +52,7 @@ fn prune(table: &mut Table, defaults: &Table) {
 }
 
 /// Writes 1200000000000.0 as 1.2e12.
-struct Exponents;
+pub(super) struct Exponents;
 
 impl VisitMut for Exponents {
     fn visit_value_mut(&mut self, value: &mut Value) {

@@ -1,7 +1,9 @@
 //! From a scene's bodies to a simulation of them.
 
 use super::{Scene, SceneError, Setup};
+use crate::bodies::Bodies;
 use crate::gpu::Gpu;
+use crate::render::Subject;
 use crate::settings::Physics;
 use crate::simulation::{self, Checkpoint, Direction, SimulationError, System};
 
@@ -15,6 +17,13 @@ impl Scene {
     /// Whether it was read from a snapshot of its own run, whose bodies stand in for its recipes.
     pub(crate) fn is_snapshot(&self) -> bool {
         self.origin.particles.as_ref().is_some_and(|particles| particles.is_snapshot)
+    }
+
+    /// What the renderer needs to know of its bodies.
+    pub(crate) fn subject(&self, bodies: &Bodies) -> Subject {
+        let mut subject = Subject::new(bodies, &self.camera, &self.film);
+        subject.labels = self.unit_labels();
+        subject
     }
 
     /// Everything that decides how its bodies move.

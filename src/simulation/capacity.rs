@@ -7,9 +7,11 @@ use crate::gpu::{AdapterClass, Gpu};
 /// The CPU sums every pair, which at this count already takes about a second a step.
 pub const MOST_IN_DOUBLE_PRECISION: usize = 20_000;
 /// The bodies in double precision, and a copy to be saved.
-const HOST_BYTES_A_BODY: u64 = 140;
+pub const HOST_BYTES_A_BODY: u64 = 140;
 /// The tree, which is the larger solver, and the renderer.
 const GPU_BYTES_A_BODY: u64 = 250;
+
+const MEMORY: &str = "this computer's memory";
 
 /// A page can address no more than this.
 #[cfg(target_family = "wasm")]
@@ -36,7 +38,7 @@ fn limit(gpu: &Gpu) -> (u64, String) {
     let by_buffer = (gpu.largest_buffer() / 16).saturating_sub(16).min(1 << 28);
     let shared = if gpu.class() == AdapterClass::Discrete { 0 } else { GPU_BYTES_A_BODY };
     let by_memory = host_memory() / (HOST_BYTES_A_BODY + shared);
-    if by_buffer <= by_memory { (by_buffer, gpu.name()) } else { (by_memory, "this computer's memory".to_owned()) }
+    if by_buffer <= by_memory { (by_buffer, gpu.name()) } else { (by_memory, MEMORY.to_owned()) }
 }
 
 /// The most bodies that `gpu` and this computer's memory can hold.
@@ -52,6 +54,12 @@ pub fn check_capacity(gpu: &Gpu, count: usize) -> Result<(), SimulationError> {
         }
         _ => Ok(()),
     }
+}
+
+/// Refuses more bodies than this computer's memory can hold. It would promise the memory, and then run out.
+pub fn check_memory(count: usize, bytes_a_body: u64) -> Result<(), SimulationError> {
+    let (count, limit) = (count as u64, host_memory() / bytes_a_body);
+    if count > limit { Err(SimulationError::TooManyBodies { count, limit, holder: MEMORY.to_owned() }) } else { Ok(()) }
 }
 
 /// `Bodies` has public fields, so a program can hand over anything.

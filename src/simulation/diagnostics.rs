@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bodies::{Bodies, PopulationKind, quantile};
 use crate::forces::{ForceSum, TotalPull};
+use crate::settings::{Physics, Precision};
 use crate::state::State;
 
 /// Sums over all the bodies, in the user's units.
@@ -69,6 +70,9 @@ pub struct Diagnostics {
     pub potential_energy: f64,
     /// (E − E₀)/|E₀|; relative to K₀ + |W₀| instead when |E₀| is under 1% of that.
     pub energy_error: f64,
+    /// As `energy_error`, but relative to the energy about the centre of mass, so that a bulk motion hides nothing.
+    /// In a fixed potential the two are the same.
+    pub internal_energy_error: f64,
     /// Σ m v.
     pub momentum: DVec3,
     /// Σ m x × v, about the origin.
@@ -80,7 +84,7 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    pub(super) fn new(bodies: usize, steps: u64, time: f64, totals: &Totals, baseline: Baseline) -> Self {
+    pub(super) fn new(bodies: usize, steps: u64, time: f64, totals: &Totals) -> Self {
         let (squares, products) = (totals.virial_squares, totals.virial_products);
         Self {
             bodies,
@@ -88,12 +92,41 @@ impl Diagnostics {
             time,
             kinetic_energy: totals.kinetic_energy,
             potential_energy: totals.potential_energy,
-            energy_error: ratio_or_zero(totals.energy() - baseline.energy, baseline.scale),
+            energy_error: 0.0,
+            internal_energy_error: 0.0,
             momentum: totals.momentum,
             angular_momentum: totals.angular_momentum,
             virial_tensor: [squares.x, squares.y, squares.z, products.x, products.y, products.z],
             virial_ratio: ratio_or_zero(2.0 * totals.kinetic_energy, squares.element_sum().abs()),
         }
+    }
+
+    fn totals(&self) -> Totals {
+        Totals { kinetic_energy: self.kinetic_energy, potential_energy: self.potential_energy, ..Totals::default() }
+    }
+
+    /// With the errors of bodies of this total `mass` since `baseline`.
+    pub(super) fn with_errors(self, baseline: Baseline, mass: f64, physics: &Physics) -> Self {
+        let change = self.totals().energy() - baseline.energy;
+        let energy_error = ratio_or_zero(change, baseline.scale);
+        // Gravity keeps the momentum, so this was also the energy of the bulk motion at the start.
+        let bulk = ratio_or_zero(0.5 * self.momentum.length_squared(), mass);
+        let (energy, gross) =
+            ((baseline.energy - bulk).abs(), self.kinetic_energy - bulk + self.potential_energy.abs());
+        let rounding = if physics.settings.precision == Precision::Single { 1e-4 } else { 1e-12 };
+        let scale = if energy < 0.01 * gross { gross } else { energy }.max(rounding * bulk);
+        let is_moving =
+            physics.potentials.is_empty() && physics.settings.damping == 0.0 && bulk > 1e-6 * baseline.scale;
+        Self {
+            energy_error,
+            internal_energy_error: if is_moving { ratio_or_zero(change, scale) } else { energy_error },
+            ..self
+        }
+    }
+
+    /// With the errors since the `first` snapshot of a series.
+    pub(crate) fn since(self, first: &Self, mass: f64, physics: &Physics) -> Self {
+        self.with_errors(Baseline::of(&first.totals()), mass, physics)
     }
 }
 

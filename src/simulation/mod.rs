@@ -23,7 +23,7 @@ mod tests;
 
 #[cfg(not(target_family = "wasm"))]
 pub use blocking::Simulation;
-pub use capacity::{MOST_IN_DOUBLE_PRECISION, check_capacity, most_bodies};
+pub use capacity::{HOST_BYTES_A_BODY, MOST_IN_DOUBLE_PRECISION, check_capacity, check_memory, most_bodies};
 pub use checkpoint::Checkpoint;
 pub use clock::Direction;
 pub use diagnostics::{Diagnostics, ForceError, Forces};

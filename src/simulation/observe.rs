@@ -65,7 +65,11 @@ impl System {
         let totals = self.engine.totals().await?;
         let baseline = self.baseline.get().unwrap_or(Baseline::of(&totals));
         self.baseline.set(Some(baseline));
-        Ok(Diagnostics::new(self.initial.len(), self.steps(), self.time(), &totals, baseline))
+        Ok(Diagnostics::new(self.initial.len(), self.steps(), self.time(), &totals).with_errors(
+            baseline,
+            self.mass,
+            self.physics(),
+        ))
     }
 
     /// The state as the engine holds it, which at the start has fewer digits than the bodies had.

@@ -21,6 +21,7 @@ use crate::settings::{Physics, Precision, SimulationSettings};
 pub struct System {
     gpu: Option<Gpu>,
     pub(super) initial: Arc<Bodies>,
+    pub(super) mass: f64,
     /// The other columns that came with `initial`.
     given: Arc<Columns>,
     physics: Physics,
@@ -60,6 +61,7 @@ impl System {
             engine: Engine::new(gpu, start, select(&bodies, physics), &physics.settings).await?,
             clock: Clock::starting_at(bodies.time, physics.settings.dt),
             gpu: gpu.cloned(),
+            mass: bodies.total_mass(),
             initial: bodies,
             given,
             physics: physics.clone(),

@@ -49,7 +49,7 @@ pub async fn with_affordable_count(gpu: &Gpu, mut scene: Scene, budget: usize) -
     let most = wanted.min(drawable).max(fewest);
     let (mut count, mut tries_left) = (first_try.clamp(fewest, most), 2);
     loop {
-        scene.bodies = Some(count);
+        scene.fit_to(count);
         let mut started = Timeline::start(gpu, &scene, budget).await?;
         let fitting =
             if tries_left > 0 { fitting_count(&mut started.timeline, count).await?.clamp(fewest, most) } else { count };

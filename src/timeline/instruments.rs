@@ -7,14 +7,16 @@ use web_time::Instant;
 use super::throttle::Throttle;
 use super::throws::RunBodies;
 use super::{Measured, Watched};
-use crate::analysis::{Chart, EnergyWarning, Sample};
-use crate::bodies::{Bodies, PopulationKind};
+use crate::analysis::{Audit, Chart, Sample};
+use crate::bodies::Bodies;
 use crate::run::{Run, RunError};
 use crate::settings::Physics;
 
 const SAMPLES_IN_SPAN: f64 = 600.0;
 /// Past this many, every other sample is dropped.
 const MOST_SAMPLES: usize = 4000;
+/// The pulls that the check on orbits may sum with each sample, which take a few milliseconds.
+const AUDIT_WORK: u64 = 200_000;
 const FORCE_SAMPLES: usize = 128;
 /// More cells than this would hide the bodies.
 const MOST_CELLS: usize = 1000;
@@ -25,12 +27,13 @@ const MOST_MEASURED: usize = 65_536;
 /// A sample of a large run, so that measuring it drops no frames.
 async fn bodies_to_measure(run: &Run, all: &RunBodies) -> Result<Bodies, RunError> {
     // A sample would miss the few bodies that stand for whole galaxies.
-    let has_cores = all.bodies.populations.iter().any(|population| population.kind == PopulationKind::Rigid);
+    let has_cores = all.bodies.has_rigid_galaxies();
     if has_cores || all.sources < MOST_MEASURED { run.bodies().await } else { run.bodies_sampled(MOST_MEASURED).await }
 }
 
 pub(super) struct Instruments {
     measured: Measured,
+    audit: Option<Audit>,
     spacing: f64,
     sampling: Throttle,
     watching: Throttle,
@@ -44,6 +47,7 @@ impl Instruments {
     pub fn new(span: f64) -> Self {
         Self {
             measured: Measured::default(),
+            audit: None,
             spacing: span / SAMPLES_IN_SPAN,
             sampling: Throttle::default(),
             watching: Throttle::default(),
@@ -57,9 +61,13 @@ impl Instruments {
         self.sampling.is_ready().then_some(self.spacing)
     }
 
+    pub fn samples(&self) -> &[Sample] {
+        &self.measured.samples
+    }
+
     pub fn forget_after(&mut self, time: f64) {
         Arc::make_mut(&mut self.measured.samples).retain(|sample| sample.time <= time);
-        (self.sampled, self.watched) = (None, None);
+        (self.sampled, self.watched, self.audit) = (None, None, None);
     }
 
     pub async fn sample_if_due(&mut self, run: &Run, all: &RunBodies) -> Result<(), RunError> {
@@ -73,7 +81,10 @@ impl Instruments {
         match run.system() {
             Some(system) => {
                 let diagnostics = system.diagnostics().await?;
-                self.measured.warning = EnergyWarning::new(&diagnostics, &all.bodies, system.settings());
+                self.audit.take_if(|audit| audit.physics != *system.physics());
+                let audit = self.audit.get_or_insert_with(|| Audit::new(system, &bodies));
+                audit.follow(system, &bodies, AUDIT_WORK);
+                self.measured.warning = audit.warnings(&diagnostics, &all.bodies).into_iter().next();
                 self.insert(Sample::new(&diagnostics, Some(&bodies)));
             }
             None => self.insert(Sample::without_forces(&bodies)),
@@ -84,7 +95,7 @@ impl Instruments {
     }
 
     /// Puts a sample in its place, so that a replay fills gaps and repeats nothing.
-    fn insert(&mut self, sample: Sample) {
+    pub fn insert(&mut self, sample: Sample) {
         let samples = Arc::make_mut(&mut self.measured.samples);
         let place = samples.partition_point(|earlier| earlier.time < sample.time);
         match samples.get_mut(place) {
@@ -122,7 +133,7 @@ impl Instruments {
             }
             if watched.rotation_curve {
                 let bodies = bodies_to_measure(run, all).await?;
-                *rotation_curve = Some(Arc::new(Chart::rotation_curve(&bodies, physics)));
+                *rotation_curve = Some(Arc::new(Chart::plain_rotation_curve(&bodies, physics)));
             }
             self.watched = Some((now, watched));
             self.watching.ran_since(started);

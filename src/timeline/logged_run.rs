@@ -10,6 +10,7 @@ use super::instruments::Instruments;
 use super::throttle::Throttle;
 use super::throws::RunBodies;
 use super::{RunStatus, Stepping, Watched};
+use crate::analysis::Sample;
 use crate::gpu::{BodyBuffers, Gpu};
 use crate::render::{Survey, Trails};
 use crate::run::{Run, RunError};
@@ -79,6 +80,11 @@ impl LoggedRun {
     /// The changes that led to the present state.
     pub fn changes_made(&self) -> &[Change] {
         &self.history.changes[..self.made]
+    }
+
+    /// The measurements so far.
+    pub fn samples(&self) -> &[Sample] {
+        self.instruments.samples()
     }
 
     fn present_bodies(&self) -> &RunBodies {
@@ -233,8 +239,14 @@ impl LoggedRun {
         Ok(())
     }
 
-    /// Gives a new run the past of a bookmark: its log, and the state that the log led to if that was kept.
-    pub fn adopt(&mut self, changes: Vec<Change>, state: Option<Checkpoint>) -> Result<(), RunError> {
+    /// Gives a new run the past of a bookmark: its log, and if they were kept, its plots and the state that the log led to.
+    pub fn adopt(
+        &mut self,
+        changes: Vec<Change>,
+        state: Option<Checkpoint>,
+        samples: Vec<Sample>,
+    ) -> Result<(), RunError> {
+        samples.into_iter().for_each(|sample| self.instruments.insert(sample));
         let scene = &self.setup.scene;
         for change in &changes {
             if let (Edit::Throw(projectile), Some(last)) = (&change.edit, self.bodies.last()) {

@@ -57,7 +57,7 @@ impl Timeline {
         let setup = scene.build_for(gpu)?;
         let run = Run::open(gpu, &setup).await?;
         let (scene, start) = (setup.scene.clone(), setup.bodies.time);
-        let notices = [setup.notices.clone(), run.notices()].concat();
+        let notices = run.opening_notices(&setup);
         let mut runs = vec![(run, setup)];
         let (pace, horizon, reached);
         if runs[0].0.system().is_some() {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::analysis::{Chart, EnergyWarning, Sample};
+use crate::analysis::{Chart, Sample, Warning};
 use crate::bodies::Bodies;
 use crate::gpu::BodyBuffers;
 use crate::gravity::{Cell, SolverChoice};
@@ -75,7 +75,7 @@ pub struct Stepping {
 pub struct Measured {
     /// In order of time.
     pub samples: Arc<Vec<Sample>>,
-    pub warning: Option<EnergyWarning>,
+    pub warning: Option<Warning>,
     pub force_error: Option<ForceError>,
     pub tree_cells: Arc<Vec<Cell>>,
     pub rotation_curve: Option<Arc<Chart>>,

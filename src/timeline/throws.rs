@@ -38,7 +38,7 @@ pub(super) struct RunBodies {
 
 impl RunBodies {
     pub fn new(bodies: Arc<Bodies>, scene: &Scene) -> Self {
-        let subject = Arc::new(Subject::new(&bodies, &scene.camera, &scene.film));
+        let subject = Arc::new(scene.subject(&bodies));
         Self { sources: bodies.masses.iter().filter(|&&mass| mass > 0.0).count(), bodies, subject }
     }
 

@@ -1,6 +1,7 @@
 //! Systems of units, and numbers that carry a unit.
 
 mod count;
+mod labels;
 pub mod quantity;
 mod readable;
 mod unit;
@@ -12,7 +13,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 pub use count::{parse_count, whole_count};
-pub use readable::{grouped, significant};
+pub use labels::{Cosmology, UnitLabels};
+pub use readable::{counted, grouped, rounded_down, significant};
 use unit::{AU, DAY, KG, KM, KPC, METER, MYR, SECOND, SUN};
 pub use unit::{Dimension, GRAVITY_SI, Unit};
 
@@ -37,6 +39,8 @@ pub enum UnitError {
         "`{0}` is not a system of units; use nbody, gadget, galactic, solar or si, or a positive mass, length and speed such as kg,au,au/day"
     )]
     NotASystem(String),
+    #[error("`{0}` is not a scale factor or a redshift within the snapshots")]
+    NoSuchEpoch(String),
 }
 
 /// A system of units: a mass, a length, a speed, and the value of G in them.

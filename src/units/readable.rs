@@ -1,7 +1,7 @@
 //! Numbers as a person would write them.
 
 use super::unit::{AU, DAY, GYR, HOUR, KG, KM, KPC, METER, MPC, MYR, PC, SECOND, SUN, YEAR};
-use super::{Dimension, Unit, Units};
+use super::{Dimension, Unit, UnitLabels, Units};
 
 /// Familiar units in rising order, each with the count from which it takes over.
 fn familiar_units(dimension: Dimension) -> Vec<(Unit, f64)> {
@@ -34,10 +34,7 @@ impl Units {
 
     /// A value to three figures in a familiar unit, such as `1.47 Gyr`.
     pub fn format(self, value: f64, dimension: Dimension) -> String {
-        match self.readable_unit(value, dimension) {
-            Some((unit, factor)) => format!("{} {unit}", significant(value * factor, 3)),
-            None => significant(value, 3),
-        }
+        UnitLabels::from(self).format(value, dimension)
     }
 }
 
@@ -57,6 +54,19 @@ pub fn significant(value: f64, figures: usize) -> String {
     }
     let text = format!("{value:.*e}", figures.saturating_sub(1));
     text.split_once('e').map_or(text.clone(), |(digits, power)| format!("{}e{power}", trimmed(digits)))
+}
+
+/// The nearest of 1, 2 or 5 times a power of ten that is no larger.
+pub fn rounded_down(value: f64) -> f64 {
+    let text = format!("{value:e}");
+    let (digits, power) = text.split_once('e').unwrap_or(("0", "0"));
+    let digit = ["5", "2", "1"].into_iter().find(|digit| digits >= *digit).unwrap_or("0");
+    format!("{digit}e{power}").parse().unwrap_or(value)
+}
+
+/// A count and its noun, such as `1 checkpoint` or `2,000 bodies`.
+pub fn counted(count: u64, one: &str, several: &str) -> String {
+    format!("{} {}", grouped(count), if count == 1 { one } else { several })
 }
 
 /// A count with its thousands separated, such as `131,072`.

@@ -1,7 +1,7 @@
 //! Running the program in a folder of its own.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 /// An empty folder that the program runs in, and that is removed afterwards.
 pub struct Sandbox(tempfile::TempDir);
@@ -55,6 +55,15 @@ impl Sandbox {
         outcome
     }
 
+    /// Runs the program from a shell, after `preparation` such as a `ulimit`.
+    #[cfg(unix)]
+    pub fn command_after(&self, preparation: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", &format!("{preparation}; exec \"$0\" {arguments}"), env!("CARGO_BIN_EXE_holmberg")]);
+        shell.current_dir(self.0.path());
+        shell
+    }
+
     /// Expects the exit status, and returns the message.
     pub fn fails(&self, status: i32, arguments: &str) -> String {
         let outcome = self.run(arguments);
@@ -76,4 +85,39 @@ pub fn real_data(name: &str) -> PathBuf {
     let path = std::path::absolute(Path::new(&folder).join(name)).unwrap();
     assert!(path.exists(), "{} is missing; docs/test-data.md says what HOLMBERG_TEST_DATA must hold", path.display());
     path
+}
+
+/// A program that is running, and is killed if its test fails first.
+pub struct Running(Option<Child>);
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        Self(Some(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()))
+    }
+
+    pub fn until(&mut self, has_happened: impl Fn() -> bool) -> &mut Self {
+        while !has_happened() {
+            assert!(self.0.as_mut().unwrap().try_wait().unwrap().is_none(), "it ended early: {}", self.end().1);
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        self
+    }
+
+    pub fn signal(&mut self, name: &str) -> &mut Self {
+        let kill = format!("kill -{name} {}", self.0.as_ref().unwrap().id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self
+    }
+
+    /// Waits for its exit status and its messages.
+    pub fn end(&mut self) -> (Option<i32>, String) {
+        let output = self.0.take().unwrap().wait_with_output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.iter_mut().for_each(|child| drop(child.kill().and_then(|()| child.wait())));
+    }
 }

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     let width = width
         .allowing(1e-7 * shown.extent..=1e7 * shown.extent)
         .logarithmic()
-        .measured(shown.scene.units, Dimension::Length);
+        .measured(shown.scene.unit_labels(), Dimension::Length);
     moves.extend(width.show(ui).map(|width| CameraMove::Zoom(width / camera.width)));
     note(ui, "Look along");
     moves.extend(segments(ui, None, offers!(View)).map(CameraMove::Turn));

@@ -12,7 +12,7 @@ use crate::app::widgets::{
 use crate::capture::Output;
 use crate::render::{LARGEST_SIDE, MOST_SUPERSAMPLING};
 use crate::settings::FilmSettings;
-use crate::units::{Dimension, significant};
+use crate::units::significant;
 
 const SIZES: [(&str, [u32; 2]); 5] =
     [("360p", [640, 360]), ("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160]), ("8K", [7680, 4320])];
@@ -60,7 +60,7 @@ impl CaptureForm {
         match self.kind {
             Kind::Still => still(ui, &mut self.still, shown, actions),
             Kind::Film => self.film(ui, shown, actions),
-            Kind::Data => data(ui, actions),
+            Kind::Data => data(ui, shown, actions),
         }
         ui.separator();
         note(ui, format!("Everything is saved in {}", session.capture_folder().display()));
@@ -174,8 +174,7 @@ impl CaptureForm {
             }
         });
         film.keyframes.retain(|keyframe| {
-            let time =
-                keyframe.time.map_or("camera only".into(), |time| shown.scene.units.format(time, Dimension::Time));
+            let time = keyframe.time.map_or("camera only".into(), |time| shown.scene.unit_labels().moment(time));
             let second = significant(keyframe.second, 3);
             let row = ui.horizontal(|ui| {
                 let removed = icon_button(ui, "×", &format!("Remove the keyframe at {second} s")).clicked();
@@ -187,12 +186,24 @@ impl CaptureForm {
     }
 }
 
-fn data(ui: &mut Ui, actions: &mut Actions) {
+fn data(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     note(ui, "The bodies at this moment. HDF5 is a checkpoint too: opening it carries on the run.");
     let formats = crate::formats::output_extensions()
         .into_iter()
         .map(|it| Offer::new(it, it.to_uppercase(), format!("Saves a .{it} file.")));
     actions.extend(segments(ui, None, formats).map(|extension| Action::Save(Export::Snapshot(extension))));
     note(ui, "The scene, with the settings, look, camera and keyframes that are on screen.");
-    actions.extend(button(ui, "Save scene", "Writes a scene file.").then_some(Action::Save(Export::Scene(None))));
+    ui.horizontal_wrapped(|ui| {
+        let file = shown.saved.file.as_ref().map(|(path, _)| path.display());
+        let tip = file
+            .as_ref()
+            .map(|file| format!("Saves the changes into {file}, and keeps its comments and units (Ctrl S)."));
+        actions.extend(
+            button(ui, "Save scene", tip.as_deref().unwrap_or("Writes a scene file (Ctrl S)."))
+                .then_some(Action::SaveScene),
+        );
+        actions.extend(
+            (file.is_some() && button(ui, "Save a copy", "Writes a new scene file.")).then_some(Action::SaveSceneCopy),
+        );
+    });
 }

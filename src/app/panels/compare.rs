@@ -136,7 +136,7 @@ impl ComparisonForm {
                 let number = Number::new("Right", right_tip, second, slider.clone()).allowing(-360.0..=1e60);
                 let number = if *slider.start() > 0.0 { number.logarithmic() } else { number };
                 let number = match dimension {
-                    Some(dimension) => number.measured(shown.scene.units, *dimension),
+                    Some(dimension) => number.measured(shown.scene.unit_labels(), *dimension),
                     None if is_count => number.count(),
                     None => number,
                 };

@@ -64,7 +64,7 @@ pub fn softening(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     let usual = smallest(shown.original.simulation.softening).unwrap_or(0.002 * shown.extent);
     let length = unscaled.unwrap_or(0.0) * settings.softening_scale;
     let number = Number::new("Softening", tip, length, 0.0..=30.0 * usual).allowing(0.0..=1e5 * usual);
-    let new = number.logarithmic().measured(shown.scene.units, Dimension::Length).show(ui);
+    let new = number.logarithmic().measured(shown.scene.unit_labels(), Dimension::Length).show(ui);
     let is_scaled = free().any(|population| population.softening.is_some_and(|own| own > 0.0));
     configure(shown, actions, new, |settings, length| match unscaled.filter(|_| is_scaled) {
         Some(unscaled) => settings.softening_scale = length / unscaled,
@@ -107,7 +107,8 @@ pub fn time_step(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     let tip = "The simulated time that one step covers. Shorter is more accurate and slower.";
     let usual = shown.original.simulation.dt;
     let number = Number::new("Time step", tip, shown.scene.simulation.dt, usual / 30.0..=usual * 30.0);
-    let number = number.allowing(usual * 1e-6..=usual * 1e6).logarithmic().measured(shown.scene.units, Dimension::Time);
+    let number =
+        number.allowing(usual * 1e-6..=usual * 1e6).logarithmic().measured(shown.scene.unit_labels(), Dimension::Time);
     configure(shown, actions, number.show(ui), |settings, dt| settings.dt = dt);
 }
 

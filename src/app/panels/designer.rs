@@ -71,7 +71,7 @@ impl Designer {
                         .then(|| Action::Launch(design())),
                 );
                 let tip = "Writes this design as a short scene file, to the capture folder.";
-                actions.extend(button(ui, "Save design", tip).then(|| Action::Save(Export::Scene(Some(design())))));
+                actions.extend(button(ui, "Save design", tip).then(|| Action::Save(Export::Design(design()))));
             });
         });
         ui.spacing_mut().item_spacing.y = 4.0;

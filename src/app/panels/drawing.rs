@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 
 use crate::render::{self, Camera};
-use crate::units::Units;
+use crate::units::UnitLabels;
 
 pub const MARGIN: f32 = 16.0;
 pub const INK: Color32 = Color32::from_rgb(225, 229, 237);
@@ -22,7 +22,7 @@ pub fn arrow(painter: &Painter, from: Pos2, to: Pos2, stroke: Stroke) {
     painter.line(vec![to + back + 0.5 * back.rot90(), to, to + back - 0.5 * back.rot90()], stroke);
 }
 
-pub fn scale_bar(painter: &Painter, pane: Rect, camera: &Camera, units: Units) {
+pub fn scale_bar(painter: &Painter, pane: Rect, camera: &Camera, units: &UnitLabels) {
     let (share, text) = render::scale_bar(camera, units);
     let start = pane.left_bottom() + vec2(MARGIN, -MARGIN);
     let end = start + Vec2::X * share as f32 * pane.width();

@@ -56,6 +56,7 @@ const COLUMNS: [[Group; 2]; 2] = [
                 ("O", "Open a file; or drop one here"),
                 ("P", "Plots"),
                 ("S", "Save a screenshot"),
+                ("Ctrl S", "Save the scene"),
                 ("?", "This list"),
                 ("Ctrl Q", "Quit"),
             ],
@@ -104,10 +105,9 @@ pub fn read(
     for (_, text_size) in sizes.into_iter().filter(|(key, _)| commanded(*key)) {
         actions.push(Action::Prefer(Preferences { text_size, ..session.preferences.clone() }));
     }
-    if commanded(Key::Q) {
-        context.send_viewport_cmd(egui::ViewportCommand::Close);
-    }
-    if context.text_edit_focused() || workspace.dialog.is_open() {
+    actions.extend(commanded(Key::Q).then_some(Action::Quit));
+    actions.extend(commanded(Key::S).then_some(Action::SaveScene));
+    if context.text_edit_focused() || session.pending.is_some() || workspace.dialog.is_open() {
         return;
     }
     for (key, sheet) in [(Key::Questionmark, Sheet::Keys), (Key::F1, Sheet::Keys), (Key::G, Sheet::Gallery)] {

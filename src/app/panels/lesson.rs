@@ -30,6 +30,15 @@ impl LessonPanel {
         self.prepared.is_some()
     }
 
+    pub fn page(&self) -> usize {
+        self.page
+    }
+
+    /// Goes to a bookmark's page, and leaves the plot as it is. One that names no page gets the present page's plot.
+    pub fn go_to(&mut self, page: Option<usize>) {
+        (self.page, self.prepared) = (page.unwrap_or(self.page), page);
+    }
+
     /// Returns whether the lesson is in view, and so has taken the key.
     pub fn turn(&mut self, lesson: &Lesson, forward: bool) -> bool {
         if !self.is_set_aside {

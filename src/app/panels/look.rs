@@ -5,6 +5,7 @@ use egui::Ui;
 use crate::app::action::{Action, Actions};
 use crate::app::session::Shown;
 use crate::app::widgets::{Number, checkbox, dropdown, heading, offers, segments, switch};
+use crate::bodies::PopulationKind;
 use crate::settings::{ColorBy, ColorMap, EXPOSURE_RANGE, LookSettings, MapQuantity, Style};
 use crate::units::Dimension;
 
@@ -74,7 +75,7 @@ fn sliders(ui: &mut Ui, shown: &Shown, style: Style, look: &mut LookSettings) {
             look.trails,
             0.0..=span,
         );
-        trails.allowing(0.0..=1e60).measured(shown.scene.units, Dimension::Time).edit(ui, &mut look.trails);
+        trails.allowing(0.0..=1e60).measured(shown.scene.unit_labels(), Dimension::Time).edit(ui, &mut look.trails);
     }
 }
 
@@ -93,13 +94,16 @@ pub fn populations(ui: &mut Ui, shown: &Shown, look: &mut LookSettings) {
         }
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
-            for &(index, population) in group {
-                let name = population.name.strip_prefix(galaxy).map(str::trim).filter(|name| !name.is_empty());
+            // A rigid galaxy is made of several masses, which mean nothing apart.
+            for parts in group.chunk_by(|a, b| (a.1.kind, b.1.kind) == (PopulationKind::Rigid, PopulationKind::Rigid)) {
+                let (index, population) = parts[0];
+                let whole = if parts.len() > 1 { format!("{galaxy} rigid mass") } else { population.name.clone() };
+                let name = whole.strip_prefix(galaxy).map(str::trim).filter(|name| !name.is_empty());
                 let is_shown = run.subject.is_shown(look, index);
-                let chip = ui.add(egui::Button::new(name.unwrap_or(&population.name)).selected(is_shown));
-                let tip = format!("{} {}.", if is_shown { "Hide" } else { "Show" }, population.name);
-                if chip.accessible_name(&population.name).on_hover_text(tip).clicked() {
-                    look.set_shown(population, !is_shown);
+                let chip = ui.add(egui::Button::new(name.unwrap_or(&whole)).selected(is_shown));
+                let tip = format!("{} {}.", if is_shown { "Hide" } else { "Show" }, whole);
+                if chip.accessible_name(&whole).on_hover_text(tip).clicked() {
+                    parts.iter().for_each(|(_, part)| look.set_shown(part, !is_shown));
                 }
             }
         });

@@ -11,14 +11,13 @@ use crate::app::notices::{Notice, Tone};
 use crate::app::session::{Question, Session, Shown};
 use crate::app::widgets::{button, main_button, note, sentence, text_field, theme};
 use crate::timeline::RunStatus;
-use crate::units::{Dimension, significant};
 
 /// The rest wait their turn, and are all under Notices.
 const MOST_SHOWING: usize = 3;
 
 #[derive(Default)]
 pub struct Messages {
-    /// Whether the explanation of a large energy error is folded away.
+    /// Whether the explanation of a warning about the run is folded away.
     pub warning_folded: bool,
 }
 
@@ -55,7 +54,7 @@ impl Messages {
                 }
                 match &session.shown {
                     Some(shown) => {
-                        self.energy_warning(ui, shown, actions);
+                        self.warning(ui, shown, actions);
                         offer_to_frame(ui, workspace, shown, session.pictures.size(), actions);
                     }
                     None if session.opening.is_some() => {}
@@ -68,14 +67,11 @@ impl Messages {
         });
     }
 
-    fn energy_warning(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-        let warned = |(index, run): (usize, &RunStatus)| {
-            Some((index, run.measured.warning.clone()?, run.energy_error_at(shown.status.clock)?))
-        };
-        let Some((index, warning, error)) = shown.status.runs.iter().enumerate().find_map(warned) else { return };
+    fn warning(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+        let warned = |(index, run): (usize, &RunStatus)| Some((index, run.measured.warning.clone()?));
+        let Some((index, warning)) = shown.status.runs.iter().enumerate().find_map(warned) else { return };
         let whose = shown.labels.as_ref().map(|labels| format!(" ({})", labels[index])).unwrap_or_default();
-        let headline = RichText::new(format!("The energy is off by {}%{whose}", significant(100.0 * error.abs(), 2)))
-            .color(theme::WARM);
+        let headline = RichText::new(format!("{}{whose}", warning.headline)).color(theme::WARM);
         if self.warning_folded {
             let chip = egui::Button::new(headline).right_text("Why?").fill(theme::RAISED);
             self.warning_folded = !ui.vertical_centered(|ui| ui.add(chip).clicked()).inner;
@@ -151,7 +147,7 @@ fn progress(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     } else if let Some(shown) = &session.shown
         && let Some(goal) = shown.status.goal
     {
-        say(ui, format!("Running to {}… Space stops.", shown.scene.units.format(goal, Dimension::Time)));
+        say(ui, format!("Running to {}… Space stops.", shown.scene.unit_labels().moment(goal)));
     }
     for job in &session.captures {
         theme::card().show(ui, |ui| {

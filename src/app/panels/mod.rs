@@ -26,6 +26,7 @@ mod side;
 mod timeline;
 mod tools;
 mod top_bar;
+mod unsaved;
 mod viewport;
 mod workspace;
 
@@ -33,6 +34,7 @@ use egui::{Context, Frame, Margin, Painter, Panel, Rect, TextureId, Ui, Viewport
 
 use super::action::{Action, Actions};
 use super::session::{Session, Shown};
+use super::store::PanelView;
 use super::widgets::{modal, theme};
 use crate::timeline::Watched;
 #[cfg(test)]
@@ -47,6 +49,8 @@ pub struct Panels {
     messages: messages::Messages,
     /// The scene that the rest of this is about.
     opening_number: Option<u64>,
+    /// The last bookmark whose view was put up.
+    bookmark_number: Option<u64>,
     window_title: String,
 }
 
@@ -56,6 +60,7 @@ impl Panels {
         let context = ui.ctx().clone();
         self.workspace.watched = Watched { tree_cells: self.workspace.shows_cells, ..Watched::default() };
         self.follow_scene(&context, session.shown.as_ref());
+        self.follow_bookmark(session.shown.as_ref());
         self.follow_window(&context, session, actions);
         keys::read(&context, &mut self.workspace, &mut self.side.lesson, session, actions);
         let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
@@ -83,6 +88,7 @@ impl Panels {
         self.messages.show(&context, area, &mut self.workspace, session, actions);
         self.show_sheet(&context, session, actions);
         self.workspace.dialog.show(&context, actions);
+        unsaved::ask(&context, session, actions);
         if self.workspace.watched != session.watched {
             actions.push(Action::Watch(self.workspace.watched));
         }
@@ -123,6 +129,20 @@ impl Panels {
         self.workspace.section.take_if(|section| matches!(section, Section::Design | Section::Trace | Section::Throw));
         self.side.comparison = compare::ComparisonForm::default();
         self.messages.warning_folded = shown.scene.lesson.is_some();
+    }
+
+    /// What a bookmark should bring back.
+    pub fn view(&self, session: &Session) -> PanelView {
+        let has_lesson = session.shown.as_ref().is_some_and(|shown| shown.scene.lesson.is_some());
+        PanelView { plot: self.workspace.plot, page: has_lesson.then_some(self.side.lesson.page()) }
+    }
+
+    fn follow_bookmark(&mut self, shown: Option<&Shown>) {
+        let Some((number, view)) = shown.and_then(|shown| shown.bookmarked_view) else { return };
+        if self.bookmark_number.replace(number) != Some(number) {
+            self.workspace.plot = view.plot;
+            self.side.lesson.go_to(view.page);
+        }
     }
 
     /// Takes dropped files, applies the text size, and remembers the window's size.

@@ -11,7 +11,6 @@ use crate::app::session::{Session, Shown};
 use crate::app::widgets::theme;
 use crate::gravity::Cell;
 use crate::render::{self, Camera, Legend};
-use crate::units::Dimension;
 
 pub fn paint(painter: &Painter, workspace: &Workspace, side: &SidePanel, session: &Session, pictures: [TextureId; 2]) {
     let area = painter.clip_rect();
@@ -33,9 +32,9 @@ pub fn paint(painter: &Painter, workspace: &Workspace, side: &SidePanel, session
     if let [left, _] = panes[..] {
         painter.vline(left.right(), area.y_range(), Stroke::new(2.0, theme::RULE));
     }
-    scale_bar(painter, panes[0], &shown.camera_for(0, size_in_points(panes[0])), shown.scene.units);
+    scale_bar(painter, panes[0], &shown.camera_for(0, size_in_points(panes[0])), &shown.scene.unit_labels());
     if workspace.presenting {
-        let clock = shown.scene.units.format(shown.status.clock, Dimension::Time);
+        let clock = shown.scene.unit_labels().moment(shown.status.clock);
         caption(painter, pos2(area.right() - MARGIN, panes[0].top() + MARGIN), Align2::RIGHT_TOP, &clock, 22.0, INK);
         if let Some(bookmark) = session.bookmark_reached().filter(|bookmark| bookmark.time == shown.status.clock) {
             caption(

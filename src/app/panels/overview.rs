@@ -9,7 +9,7 @@ use crate::app::notices::Notice;
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{Offer, button, dropdown, heading, note, row, sentence, text_field, theme};
 use crate::settings::Precision;
-use crate::units::{Dimension, Units, grouped, significant};
+use crate::units::{Dimension, Units, counted, grouped, significant};
 
 pub fn show(ui: &mut Ui, dialog: &mut FileDialog, shown: &Shown, actions: &mut Actions) {
     let scene = &shown.scene;
@@ -22,8 +22,12 @@ pub fn show(ui: &mut Ui, dialog: &mut FileDialog, shown: &Shown, actions: &mut A
     if shown.stepping().is_some() {
         plots::energy_error_strip(ui, shown);
     } else {
-        let (snapshots, bodies) = (shown.status.checkpoints.len(), grouped(shown.first().bodies.len() as u64));
-        ui.label(format!("Playing back {snapshots} snapshots of {bodies} bodies."));
+        let (snapshots, bodies) = (shown.status.checkpoints.len() as u64, shown.first().bodies.len() as u64);
+        ui.label(format!(
+            "Playing back {} of {}.",
+            counted(snapshots, "snapshot", "snapshots"),
+            counted(bodies, "body", "bodies")
+        ));
     }
     if scene.file.is_some() && shown.input.is_some() {
         heading(ui, "How the file is read");
@@ -75,7 +79,7 @@ pub fn rates(ui: &mut Ui, session: &Session, shown: &Shown) {
     let figures = [
         (rates.frames, "frames/s", "Pictures drawn each second."),
         (rates.steps, "steps/s", "Time steps taken each second."),
-        (pairs, if is_tree { "as if pairs/s" } else { "interactions/s" }, pairs_tip),
+        (pairs, if is_tree { "equivalent pairs/s" } else { "interactions/s" }, pairs_tip),
     ];
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.columns(figures.len(), |columns| {
@@ -86,7 +90,7 @@ pub fn rates(ui: &mut Ui, session: &Session, shown: &Shown) {
     });
     let mut facts = Vec::new();
     if session.playing && rates.pace > 0.0 {
-        facts.push(format!("{} a second", shown.scene.units.format(rates.pace, Dimension::Time)));
+        facts.push(format!("{} a second", shown.scene.unit_labels().format(rates.pace, Dimension::Time)));
     }
     if session.playing && session.pictures.is_rough() {
         facts.push(format!("drawn at {:.0}%", 100.0 * session.pictures.scale()));

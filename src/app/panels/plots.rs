@@ -4,13 +4,13 @@ use egui::{Color32, RichText, Ui};
 use egui_plot::{AxisHints, GridMark, Legend, Line, LineStyle, VLine};
 
 use super::workspace::Workspace;
-use crate::analysis::{Axis, Chart};
+use crate::analysis::Chart;
 use crate::app::action::{Action, Actions, Export};
 use crate::app::session::Shown;
 use crate::app::widgets::{button, checkbox, icon_button, note, theme};
 use crate::render::{round_down, tick_text, ticks_within};
 use crate::settings::Plot;
-use crate::units::{Units, significant};
+use crate::units::significant;
 
 /// Errors below the precision of a double are all alike.
 const SMALLEST_ERROR: f64 = 1e-16;
@@ -18,15 +18,6 @@ const SMALLEST_ERROR: f64 = 1e-16;
 const LEGEND_WIDTH: f64 = 100.0;
 /// A label nearer than this to the right edge would be cut off.
 const WIDEST_TICK: f64 = 28.0;
-
-/// An axis in a familiar unit: its label, and the factor that converts into it.
-fn scaled(axis: Axis, units: Units, values: impl Iterator<Item = f64>) -> (String, f64) {
-    let largest = values.map(f64::abs).fold(0.0, f64::max);
-    match axis.dimension.and_then(|dimension| units.readable_unit(largest, dimension)) {
-        Some((unit, factor)) => (format!("{} ({unit})", axis.name), factor),
-        None => (axis.name.to_owned(), 1.0),
-    }
-}
 
 /// Marks at one, two or five times a power of ten, at least `spacing` of the finest grid lines apart.
 fn round_marks(input: egui_plot::GridInput, spacing: f64) -> Vec<GridMark> {
@@ -37,7 +28,7 @@ fn round_marks(input: egui_plot::GridInput, spacing: f64) -> Vec<GridMark> {
 
 pub fn dock(ui: &mut Ui, workspace: &mut Workspace, plot: Plot, shown: &Shown, actions: &mut Actions) {
     workspace.watched.rotation_curve = plot == Plot::RotationCurve;
-    let charts = shown.charts(plot);
+    let (charts, x_factor) = shown.readable_charts(plot);
     let is_empty = charts.iter().all(Chart::is_empty);
     let log_id = egui::Id::unique(("logarithmic error", shown.opening_number));
     // Two integrators may differ by many powers of ten.
@@ -55,7 +46,9 @@ pub fn dock(ui: &mut Ui, workspace: &mut Workspace, plot: Plot, shown: &Shown, a
                 workspace.plot = None;
             }
             if ui
-                .add_enabled_ui(!is_empty, |ui| button(ui, "CSV", "Saves this plot's numbers, in the scene's units."))
+                .add_enabled_ui(!is_empty, |ui| {
+                    button(ui, "CSV", "Saves this plot's numbers, in the units on its axes.")
+                })
                 .inner
             {
                 actions.push(Action::Save(Export::Plot(plot)));
@@ -80,7 +73,7 @@ pub fn dock(ui: &mut Ui, workspace: &mut Workspace, plot: Plot, shown: &Shown, a
     if is_empty {
         ui.centered_and_justified(|ui| note(ui, why_empty(plot, shown)));
     } else {
-        draw(ui, plot, &charts, shown, is_logarithmic && plot == Plot::EnergyError);
+        draw(ui, plot, &charts, x_factor, shown, is_logarithmic && plot == Plot::EnergyError);
     }
 }
 
@@ -96,12 +89,13 @@ fn why_empty(plot: Plot, shown: &Shown) -> &'static str {
     }
 }
 
-fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic: bool) {
+/// `x_factor` takes a time to the horizontal axis.
+fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], x_factor: f64, shown: &Shown, is_logarithmic: bool) {
     let points = || charts.iter().flat_map(|chart| &chart.curves).flat_map(|curve| &curve.points);
-    let (status, units, is_history) = (&shown.status, shown.scene.units, plot != Plot::RotationCurve);
-    let (first, end) = if is_history { (status.start, Some(status.horizon)) } else { (0.0, None) };
-    let (x_label, x_factor) = scaled(charts[0].x, units, points().map(|point| point[0]).chain(end));
-    let (y_label, y_factor) = scaled(charts[0].y, units, points().map(|point| point[1]));
+    let (status, is_history) = (&shown.status, plot != Plot::RotationCurve);
+    let (first, end) =
+        if is_history { (x_factor * status.start, Some(x_factor * status.horizon)) } else { (0.0, None) };
+    let (x_label, y_label) = (charts[0].x.name.clone(), charts[0].y.name.clone());
     let value_at = move |height: f64| if is_logarithmic { 10f64.powf(height) } else { height };
     let width = f64::from(ui.available_width());
     let x_axis = AxisHints::new_x().label(RichText::new(x_label).small()).label_spacing(30.0..=40.0).formatter(
@@ -132,8 +126,8 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
         .y_grid_spacer(|input| round_marks(input, 2.5))
         .grid_color(theme::RULE)
         .allow_scroll(false)
-        .include_x(x_factor * first)
-        .include_x(x_factor * end.unwrap_or(0.0));
+        .include_x(first)
+        .include_x(end.unwrap_or(0.0));
     if matches!(plot, Plot::Separation | Plot::LagrangianRadii | Plot::RotationCurve | Plot::VirialRatio) {
         figure = figure.include_y(0.0);
     }
@@ -147,15 +141,15 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
         // The lines end short of the legend, since their last part is often the answer.
         let last = points().map(|point| point[0]).chain(end).fold(first, f64::max);
         let share = (LEGEND_WIDTH / width).min(0.3);
-        figure = figure.include_x(x_factor * (first + (last - first) / (1.0 - share)));
+        figure = figure.include_x(first + (last - first) / (1.0 - share));
     }
     let response = figure.show(ui, |figure| {
         for (run, chart) in charts.iter().enumerate() {
             let label = shown.labels.as_ref().map(|labels| &labels[run]);
             for (index, curve) in chart.curves.iter().enumerate() {
                 let placed = |&[x, y]: &[f64; 2]| match is_logarithmic {
-                    true => (y != 0.0).then(|| [x * x_factor, y.abs().max(SMALLEST_ERROR).log10()]),
-                    false => Some([x * x_factor, y * y_factor]),
+                    true => (y != 0.0).then(|| [x, y.abs().max(SMALLEST_ERROR).log10()]),
+                    false => Some([x, y]),
                 };
                 let (name, color, is_dashed) = match label {
                     Some(label) if chart.curves.len() == 1 => (label.clone(), theme::PAIR[run], false),
@@ -176,7 +170,9 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], shown: &Shown, is_logarithmic
 /// A quantity has one colour in both runs, even if one run lacks some of the other's lines.
 fn line_color(charts: &[Chart], name: &str, index: usize) -> Color32 {
     let in_first = charts[0].curves.iter().position(|curve| curve.name == name);
-    theme::LINES[in_first.unwrap_or(charts[0].curves.len() + index) % theme::LINES.len()]
+    // In a comparison, the first two colours mean the two runs.
+    let colors = &theme::LINES[if charts.len() > 1 { theme::PAIR.len() } else { 0 }..];
+    colors[in_first.unwrap_or(charts[0].curves.len() + index) % colors.len()]
 }
 
 /// The energy error at a glance: its latest value, over a small plot without axes.

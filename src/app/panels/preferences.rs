@@ -6,7 +6,7 @@ use crate::app::action::{Action, Actions};
 use crate::app::session::Session;
 use crate::app::store::{Preferences, TEXT_SIZES};
 use crate::app::widgets::{Number, checkbox, note};
-use crate::units::significant;
+use crate::units::{counted, significant};
 
 pub fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let mut preferences = session.preferences.clone();
@@ -28,13 +28,9 @@ pub fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     }
     let status = session.shown.as_ref().map(|shown| &shown.status).filter(|status| status.playback_end.is_none());
     let (count, bytes) = status.map_or((0, 0), |status| (status.checkpoints.len(), status.checkpoint_bytes));
+    let checkpoints = counted(count as u64, "checkpoint takes", "checkpoints take");
     let megabytes = significant(bytes as f64 / 1e6, 2);
-    note(
-        ui,
-        format!(
-            "{count} checkpoints take {megabytes} MB. Older ones are thinned out; every moment can still be reached."
-        ),
-    );
+    note(ui, format!("{checkpoints} {megabytes} MB. Older ones are thinned out; every moment can still be reached."));
 
     let tip = "While the picture moves, a slow GPU draws it with fewer pixels. A still picture is always sharp.";
     let adaptive = checkbox(ui, "Draw fewer pixels to stay smooth", tip, preferences.adaptive_resolution);

@@ -43,10 +43,16 @@ pub fn show(ui: &mut Ui, bookmarks: &mut BookmarkMenu, session: &Session, shown:
             actions.extend(transport_button(ui, symbol, name).then_some(action));
         }
         let furthest = status.start + 1e4 * (track_end(status) - status.start);
-        let time =
-            Number::new("Time", "The simulated time. Type one to go there.", status.clock, status.start..=furthest);
-        let time = time.measured(shown.scene.units, Dimension::Time);
-        let typed = ui.allocate_ui(vec2(88.0, ui.spacing().interact_size.y), |ui| time.field(ui, status.clock)).inner;
+        let time = Number::new(
+            "Time",
+            "The simulated time. Type one to go there.",
+            status.clock,
+            status.start..=track_end(status),
+        );
+        let labels = shown.scene.unit_labels();
+        let width = if labels.cosmology.is_some() { 170.0 } else { 88.0 };
+        let time = time.allowing(status.start..=furthest).moment(labels);
+        let typed = ui.allocate_ui(vec2(width, ui.spacing().interact_size.y), |ui| time.field(ui, status.clock)).inner;
         actions
             .extend(typed.map(|typed| typed.map_or_else(|reason| Action::Notify(Notice::error(reason)), Action::Seek)));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -70,7 +76,7 @@ fn speed(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
     let name = |speed| format!("{}×", significant(speed, 2));
     let list = egui::ComboBox::from_id_salt("speed").selected_text(name(session.speed)).width(62.0).show_ui(ui, |ui| {
         for speed in SPEED_STEPS.into_iter().rev() {
-            let pace = shown.scene.units.format(speed * shown.status.pace, Dimension::Time);
+            let pace = shown.scene.unit_labels().format(speed * shown.status.pace, Dimension::Time);
             let item =
                 egui::Button::selectable(speed == session.speed, name(speed)).shortcut_text(format!("{pace} a second"));
             actions.extend(ui.add(item).clicked().then_some(Action::SetSpeed(speed)));
@@ -130,6 +136,6 @@ fn track(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
     if let Some(pointer) = response.hover_pos() {
         let time = time_at(pointer.x);
         let ahead = if time > status.reached { " (not simulated yet)" } else { "" };
-        response.on_hover_text_at_pointer(format!("Go to {}{ahead}", shown.scene.units.format(time, Dimension::Time)));
+        response.on_hover_text_at_pointer(format!("Go to {}{ahead}", shown.scene.unit_labels().moment(time)));
     }
 }

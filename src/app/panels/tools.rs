@@ -68,7 +68,10 @@ impl Tools {
             self.mass_share * whole,
             0.01 * whole..=3.0 * whole,
         );
-        let mass = mass.allowing(1e-9 * whole..=1e3 * whole).logarithmic().measured(shown.scene.units, Dimension::Mass);
+        let mass = mass
+            .allowing(1e-9 * whole..=1e3 * whole)
+            .logarithmic()
+            .measured(shown.scene.unit_labels(), Dimension::Mass);
         self.mass_share = mass.show(ui).map_or(self.mass_share, |mass| mass / whole);
         note(
             ui,
@@ -140,7 +143,7 @@ impl Tools {
         {
             painter.circle_stroke(*start, 9.0, stroke);
             arrow(painter, *start, *end, stroke);
-            let speed = shown.scene.units.format(projectile.velocity.length(), Dimension::Speed);
+            let speed = shown.scene.unit_labels().format(projectile.velocity.length(), Dimension::Speed);
             caption(painter, *end + egui::vec2(12.0, -8.0), Align2::LEFT_BOTTOM, &speed, 15.0, theme::WARM);
         }
     }

@@ -3,7 +3,7 @@
 use super::refusal::Refusal;
 use super::{SPEEDS, Session, Shown};
 use crate::app::action::{Action, Reading};
-use crate::app::notices::{Notice, Tone};
+use crate::app::notices::Notice;
 use crate::app::store::Preferences;
 use crate::app::worker::{Command, Input, Lasso, Opening};
 use crate::scene::Scene;
@@ -12,7 +12,11 @@ use crate::timeline::Projectile;
 
 impl Session {
     pub fn apply(&mut self, action: Action) {
-        match self.try_to_apply(action) {
+        // With no scene, the error is all that explains the empty window.
+        if action.is_deliberate() && self.shown.is_some() {
+            self.notices.dismiss_old_errors();
+        }
+        match self.unless_it_drops_work(action).map_or(Ok(()), |action| self.try_to_apply(action)) {
             Ok(()) | Err(Refusal::NoScene) => {}
             Err(refusal) => self.post(Notice::error(refusal)),
         }
@@ -21,6 +25,9 @@ impl Session {
     fn try_to_apply(&mut self, action: Action) -> Result<(), Refusal> {
         match action {
             Action::Open(name) => self.open(Opening::Input(Input { name, ..Input::default() }, None)),
+            Action::Reload => {
+                self.shown()?.input.clone().into_iter().for_each(|input| self.open(Opening::Reload(input)))
+            }
             Action::Reread(reading) => self.reread(reading),
             Action::Launch(scene) => self.open(Opening::Design(scene)),
             Action::Vary(assignments) => self.vary(self.shown()?.scene.with(&assignments)?),
@@ -62,12 +69,11 @@ impl Session {
 
             Action::SetFilm(film) => set_film(self.shown_mut()?, *film)?,
             Action::AddKeyframe(second) => add_keyframe(self.shown_mut()?, second)?,
-            Action::Save(export) => {
-                let shown = self.shown.take().ok_or(Refusal::NoScene)?;
-                let saved = self.save(&shown, export);
-                self.shown = Some(shown);
-                saved?;
-            }
+            Action::Save(export) => self.save(export)?,
+            Action::SaveScene => self.save_scene()?,
+            Action::SaveSceneCopy => drop(self.save_scene_copy(self.shown()?.as_seen().unfitted())?),
+            Action::Quit => self.is_over = true,
+            Action::Decide(decision) => self.decide(decision)?.map_or(Ok(()), |action| self.try_to_apply(action))?,
             Action::CancelCapture(path) => {
                 self.captures.iter().filter(|job| job.path == path).for_each(|job| job.cancel())
             }
@@ -102,8 +108,8 @@ impl Session {
     fn experiment(&mut self, experiment: Experiment) -> Result<(), Refusal> {
         let shown = self.shown()?;
         let mut scene = shown.original.clone();
-        (scene.bodies, scene.compare) = (shown.scene.bodies, experiment.compare.or(scene.compare));
-        self.vary(scene.with_changes(&experiment.set)?);
+        (scene.bodies, scene.film) = (shown.scene.bodies, shown.scene.film.clone());
+        self.vary(scene.with_experiment(&experiment)?);
         Ok(())
     }
 
@@ -116,7 +122,6 @@ impl Session {
 
     fn restart(&mut self) -> Result<(), Refusal> {
         self.shown()?;
-        self.notices.dismiss(|notice| notice.tone == Tone::Error);
         self.worker.send(Command::Restart);
         Ok(())
     }
@@ -189,7 +194,7 @@ impl Session {
         let mut scene = self.simulated()?.scene.clone();
         self.check_not_opening()?;
         settings.validate()?;
-        scene.simulation = settings.clone();
+        scene.set_simulation(settings.clone());
         let second = scene.compared()?.map(|second| second.simulation);
         self.worker.send(Command::Configure(std::iter::once(settings).chain(second).collect()));
         let shown = self.shown_mut()?;
@@ -209,8 +214,9 @@ impl Session {
         let name = if name.is_empty() { shown.moment_name() } else { name.to_owned() };
         let mut scene = shown.scene.clone();
         scene.camera = shown.camera.settings();
-        let bookmark = Box::new(self.bookmarks.draft(name, scene.title.clone()));
-        self.worker.send(Command::Bookmark { bookmark, scene: Box::new(scene) });
+        let bookmark = Box::new(self.bookmarks.draft(name, scene.title.clone(), self.panel_view));
+        let traced = shown.traced.to_vec();
+        self.worker.send(Command::Bookmark { bookmark, scene: Box::new(scene), traced });
         Ok(())
     }
 
@@ -226,9 +232,9 @@ impl Session {
         match self.at_bookmark {
             _ if self.bookmarks.list.is_empty() => self.post(Notice::note("There are no bookmarks yet; M makes one.")),
             Some(index) if forward && index == last => self.post(Notice::note("That was the last bookmark.")),
-            Some(index) if forward => self.go_to_bookmark(index + 1),
-            Some(index) => self.go_to_bookmark(index.saturating_sub(1)),
-            None => self.go_to_bookmark(if forward { 0 } else { last }),
+            Some(index) if forward => self.apply(Action::GoToBookmark(index + 1)),
+            Some(index) => self.apply(Action::GoToBookmark(index.saturating_sub(1))),
+            None => self.apply(Action::GoToBookmark(if forward { 0 } else { last })),
         }
     }
 }

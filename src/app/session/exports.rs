@@ -18,7 +18,7 @@ impl Session {
         self.preferences.capture_folder.as_deref().unwrap_or(&self.folders.captures)
     }
 
-    fn new_path(&self, title: &str, extension: &str) -> Result<PathBuf, StoreError> {
+    pub(super) fn new_path(&self, title: &str, extension: &str) -> Result<PathBuf, StoreError> {
         let in_the_making: Vec<_> = self.captures.iter().map(|job| job.path.as_path()).collect();
         unused_path(self.capture_folder(), title, extension, &in_the_making)
     }
@@ -32,7 +32,14 @@ impl Session {
         Ok(output)
     }
 
-    pub(super) fn save(&mut self, shown: &Shown, export: Export) -> Result<(), Refusal> {
+    pub(super) fn save(&mut self, export: Export) -> Result<(), Refusal> {
+        let mut shown = self.shown.take().ok_or(Refusal::NoScene)?;
+        let saved = self.export(&mut shown, export);
+        self.shown = Some(shown);
+        saved
+    }
+
+    fn export(&mut self, shown: &mut Shown, export: Export) -> Result<(), Refusal> {
         match export {
             Export::Screenshot => {
                 let [width, height] = self.pictures.size();
@@ -45,15 +52,14 @@ impl Session {
                 self.worker.send(Command::Snapshot { folder, extension, scene });
             }
             Export::Plot(plot) => self.save_plot(shown, plot)?,
-            Export::Scene(design) => {
-                if design.is_none() && shown.has_throws() {
-                    self.post(Notice::note(
-                        "A scene does not hold what was thrown into it; a bookmark or a snapshot does.",
-                    ));
+            Export::Design(design) => {
+                let path = self.new_path(&design.title, "toml")?;
+                write_bytes(&path, design.to_toml()?.as_bytes())?;
+                if shown.saved.scene.is_none()
+                    && (&design.galaxies, &design.encounter) == (&shown.scene.galaxies, &shown.scene.encounter)
+                {
+                    shown.saved.scene = Some(*design);
                 }
-                let scene = design.map_or_else(|| shown.as_seen(), |design| *design);
-                let path = self.new_path(&scene.title, "toml")?;
-                write_bytes(&path, scene.to_toml()?.as_bytes())?;
                 self.post(Notice::saved(&path));
             }
         }
@@ -62,7 +68,7 @@ impl Session {
 
     /// A file for each run, since their samples need not fall at the same times.
     fn save_plot(&mut self, shown: &Shown, plot: Plot) -> Result<(), Refusal> {
-        for (run, chart) in shown.charts(plot).iter().enumerate() {
+        for (run, chart) in shown.readable_charts(plot).0.iter().enumerate() {
             let side = shown.labels.as_ref().map_or("", |_| ["left", "right"][run]);
             let title: String = shown.scene.title.chars().take(24).collect();
             let path = self.new_path(&format!("{title} {plot} {side}"), "csv")?;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Question, Session, Shown};
+use crate::app::action::Action;
 use crate::app::notices::{Notice, Tone};
 use crate::app::worker::{Command, Event, Opened, Opening, Status, Worker};
 
@@ -13,11 +14,9 @@ impl Session {
         self.was_idle = self.worker.is_idle();
         let mut outcomes = Vec::new();
         self.captures.retain(|job| job.outcome().map(|notices| outcomes.extend(notices)).is_none());
-        outcomes.into_iter().for_each(|notice| self.post(notice));
-        if self.watcher.has_changed()
-            && let Some(input) = self.shown.as_ref().and_then(|shown| shown.input.clone())
-        {
-            self.open(Opening::Reload(input));
+        outcomes.into_iter().for_each(|notice| self.post_lasting(notice));
+        if self.watcher.has_changed() {
+            self.apply(Action::Reload);
         }
     }
 
@@ -30,6 +29,10 @@ impl Session {
                 (Opening::Input(input, _) | Opening::Reload(input), Some(remedy)) => {
                     (self.echo)(&Notice::error(&message));
                     self.question = Some(Question { input, message, remedy });
+                }
+                (Opening::Reload(_), None) => {
+                    self.shown.iter_mut().for_each(|shown| shown.saved.is_file_ahead = true);
+                    self.post_lasting(Notice::error(message));
                 }
                 _ => self.post(Notice::error(message)),
             },
@@ -70,7 +73,7 @@ impl Session {
         if let Some(shown) = &mut self.shown {
             (shown.status.goal, shown.status.timings) = Default::default();
         }
-        self.post(Notice::error(format!(
+        self.post_lasting(Notice::error(format!(
             "The run has stopped through a fault in Holmberg itself: {reason}. Please report it. Open a scene to go on."
         )));
     }
@@ -88,13 +91,13 @@ impl Session {
         // The old scene's notices are no longer true, and its errors have been put right.
         self.notices.dismiss(|notice| notice.tone != Tone::Done);
         opened.notices.iter().for_each(|notice| self.post(Notice::note(notice)));
-        let (before, is_new_run) = (self.shown.take(), opened.is_new_run);
+        let (before, is_new_run, says_traced) = (self.shown.take(), opened.is_new_run, opened.traced.is_some());
         let number = before.as_ref().map_or(0, |before| before.opening_number + 1);
         let mut shown = Shown::new(opened, None, number);
         match (opening, before) {
             (Opening::Variant(_), Some(before)) => {
                 shown.inherit_view(&before, &before.scene);
-                (shown.original, shown.input) = (before.original, before.input);
+                (shown.original, shown.input, shown.saved) = (before.original, before.input, before.saved);
                 self.playing |= shown.scene.lesson.is_some();
             }
             (Opening::Reload(input), Some(before)) => {
@@ -105,22 +108,34 @@ impl Session {
                     (shown.guesses, shown.traced) = (before.guesses, before.traced);
                 }
                 self.post(Notice::done(format!("Read {} again", input.short_name())));
-                shown.input = Some(input);
+                shown.take_input(input);
             }
-            (Opening::Bookmark(_), before) => {
+            (Opening::Bookmark(bookmark), before) => {
+                self.bookmarks_reached += 1;
+                shown.bookmarked_view = Some((self.bookmarks_reached, bookmark.view));
+                // Changes that were not saved stay so, if the bookmark has them too.
+                if let Some(before) =
+                    before.as_ref().filter(|before| !is_new_run && before.scene.film == shown.scene.film)
+                {
+                    shown.saved = before.saved.clone();
+                }
                 if let Some(before) = before.filter(|_| !is_new_run) {
                     (shown.original, shown.input, shown.guesses) = (before.original, before.input, before.guesses);
-                    (shown.opening_number, shown.traced, shown.extent) =
-                        (before.opening_number, before.traced, before.extent);
+                    (shown.opening_number, shown.extent, shown.saved.file) =
+                        (before.opening_number, before.extent, before.saved.file);
+                    shown.traced = if says_traced { shown.traced } else { before.traced };
                 }
                 self.playing = false;
             }
             (opening, _) => {
-                if let Opening::Input(input, _) | Opening::Reload(input) = opening {
-                    shown.input = Some(input);
+                match opening {
+                    Opening::Input(input, _) | Opening::Reload(input) => shown.take_input(input),
+                    _ => shown.saved.scene = None,
                 }
-                // A lesson waits for its reader, and a picture for whoever wanted that moment.
-                self.playing = shown.scene.lesson.is_none() && shown.status.goal.is_none();
+                // A lesson waits for its reader, and a picture for whoever wanted that moment. A cosmological
+                // snapshot would only be spoilt by running.
+                let is_spoilt = shown.scene.unit_labels().cosmology.is_some() && shown.stepping().is_some();
+                self.playing = shown.scene.lesson.is_none() && shown.status.goal.is_none() && !is_spoilt;
                 self.speed = 1.0;
             }
         }

@@ -9,6 +9,7 @@ mod listen;
 mod rates;
 mod refusal;
 mod shown;
+mod unsaved;
 mod watcher;
 
 use std::sync::Arc;
@@ -21,7 +22,7 @@ use super::Start;
 use super::action::CaptureOptions;
 use super::notices::{Notice, Notices};
 use super::picture::{Motion, Pictures};
-use super::store::{Bookmark, Bookmarks, Folders, Preferences};
+use super::store::{Bookmark, Bookmarks, Folders, PanelView, Preferences};
 use super::worker::{Command, Input, Opening, Worker};
 use crate::formats::Remedy;
 use crate::gpu::Gpu;
@@ -47,6 +48,11 @@ pub struct Session {
     /// What is being built, while the old scene stands still.
     pub opening: Option<String>,
     pub question: Option<Question>,
+    pub pending: Option<unsaved::Pending>,
+    /// Whether the window is to close.
+    pub is_over: bool,
+    /// What the panels show, for a bookmark.
+    pub panel_view: PanelView,
     pub playing: bool,
     /// A factor on the scene's pace.
     pub speed: f64,
@@ -59,6 +65,7 @@ pub struct Session {
     pub bookmarks: Bookmarks,
     /// The bookmark that was last gone to.
     pub at_bookmark: Option<usize>,
+    bookmarks_reached: u64,
     pub pictures: Pictures,
     pub gpu: Gpu,
     worker: Worker,
@@ -83,6 +90,9 @@ impl Session {
             shown: None,
             opening: None,
             question: None,
+            pending: None,
+            is_over: false,
+            panel_view: PanelView::default(),
             playing: false,
             speed: 1.0,
             rates: rates::Rates::default(),
@@ -92,6 +102,7 @@ impl Session {
             notices: Notices::default(),
             bookmarks: Bookmarks::in_folder(folders.bookmarks.clone()),
             at_bookmark: None,
+            bookmarks_reached: 0,
             pictures: Pictures::new(gpu),
             gpu: gpu.clone(),
             worker: Worker::start(gpu, preferences.timeline_bytes(), 0, wake.clone()),
@@ -118,6 +129,12 @@ impl Session {
     pub fn post(&mut self, notice: Notice) {
         (self.echo)(&notice);
         self.notices.post(notice);
+    }
+
+    /// Posts a notice that, if it is an error, the user's next action does not put right.
+    fn post_lasting(&mut self, notice: Notice) {
+        self.post(notice);
+        self.notices.make_last_one_stay();
     }
 
     pub fn bookmark_reached(&self) -> Option<&Bookmark> {
@@ -178,15 +195,23 @@ impl Session {
 
     /// Goes on with a device that replaces a lost one.
     pub fn recover(&mut self, gpu: &Gpu) {
+        let other = (gpu.name() != self.gpu.name()).then(|| format!(", on {}", gpu.name()));
         self.gpu = gpu.clone();
         self.devices_lost += 1;
         // A run that keeps losing the device may be the cause, so it waits to be changed.
         self.playing &= self.devices_lost == 1;
         self.pictures.change_device(gpu);
         self.worker.send(Command::Recover(gpu.clone()));
-        self.post(Notice::note(
-            "The GPU was lost and has been started again. The run goes on from its last checkpoint.",
-        ));
+        self.post(Notice::note(format!(
+            "The GPU was lost and has been started again{}. The run goes on from its last checkpoint.",
+            other.unwrap_or_default()
+        )));
+    }
+
+    /// Whether nothing holds a lost device any more.
+    pub fn has_recovered(&self) -> bool {
+        self.captures.is_empty()
+            && self.shown.as_ref().is_none_or(|shown| shown.status.devices_lost == self.devices_lost)
     }
 
     /// Writes the preferences if they have changed.

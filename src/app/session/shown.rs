@@ -3,14 +3,15 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::unsaved::Saved;
 use crate::analysis::Chart;
 use crate::app::action::CameraMove;
+use crate::app::store::PanelView;
 use crate::app::worker::{Input, Opened, Status};
 use crate::render::{Camera, Shot};
 use crate::scene::Scene;
 use crate::settings::{Plot, Projection, Solver, Style};
 use crate::timeline::{RunStatus, Stepping};
-use crate::units::Dimension;
 
 /// A scene's camera frames a picture of this shape.
 const FRAME_ASPECT: f64 = 16.0 / 9.0;
@@ -22,6 +23,9 @@ pub struct Shown {
     pub original: Scene,
     /// `None` for a design or a bookmark.
     pub input: Option<Input>,
+    pub saved: Saved,
+    /// What a bookmark asks the panels to show, and a number that rises with each.
+    pub bookmarked_view: Option<(u64, PanelView)>,
     /// What was guessed or changed in opening it.
     pub guesses: Vec<String>,
     pub status: Status,
@@ -44,15 +48,17 @@ pub struct Shown {
 
 impl Shown {
     pub fn new(opened: Opened, input: Option<Input>, opening_number: u64) -> Self {
-        let Opened { scene, notices, status, .. } = opened;
+        let Opened { scene, notices, status, traced, .. } = opened;
         let camera = Camera::new(&scene.camera, &status.runs[0].survey, FRAME_ASPECT);
         Self {
             original: scene.clone(),
+            saved: Saved::of(&scene, None),
+            bookmarked_view: None,
             input,
             guesses: notices,
             extent: camera.width,
             camera,
-            traced: Arc::default(),
+            traced: Arc::new(traced.unwrap_or_default()),
             labels: scene.compare_labels(),
             body_count: scene.body_count(),
             total_mass: status.runs[0].bodies.total_mass(),
@@ -62,6 +68,12 @@ impl Shown {
             scene,
             status,
         }
+    }
+
+    /// Notes where the scene was just read from.
+    pub fn take_input(&mut self, input: Input) {
+        self.saved = Saved::of(&self.scene, input.is_scene_file().then(|| input.name.as_ref()));
+        self.input = Some(input);
     }
 
     /// Carries on from an earlier `version` of this scene, with the user's camera unless the scene's own has changed.
@@ -76,13 +88,13 @@ impl Shown {
     /// Makes the scene say what is running, which a rewind or a refusal may have changed.
     pub fn take_settings_of_run(&mut self) {
         if let Some(stepping) = self.stepping().filter(|stepping| stepping.settings != self.scene.simulation) {
-            self.scene.simulation = stepping.settings.clone();
+            self.scene.set_simulation(stepping.settings.clone());
             self.labels = self.scene.compare_labels();
         }
     }
 
     pub fn moment_name(&self) -> String {
-        format!("{}: {}", self.scene.units.format(self.status.clock, Dimension::Time), self.scene.title)
+        format!("{}: {}", self.scene.unit_labels().moment(self.status.clock), self.scene.title)
     }
 
     pub fn is_on_tree(&self) -> bool {
@@ -176,6 +188,14 @@ impl Shown {
             CameraMove::Follow(follow) => camera.set_follow(follow, &run.survey),
             CameraMove::Project(projection) => camera.projection = projection,
         }
+    }
+
+    /// The charts in the units that the plot shows, and the factor on their horizontal axis.
+    pub fn readable_charts(&self, plot: Plot) -> (Vec<Chart>, f64) {
+        let (mut charts, end) =
+            (self.charts(plot), if plot == Plot::RotationCurve { 0.0 } else { self.status.horizon });
+        let factor = Chart::make_readable(&mut charts, &self.scene.unit_labels(), end);
+        (charts, factor)
     }
 
     /// One chart for each run that has measured it.

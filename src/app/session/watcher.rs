@@ -71,6 +71,13 @@ impl Watcher {
         }
     }
 
+    /// Takes the file as it is now for read.
+    pub fn acknowledge(&self) {
+        if let Some(watch) = self.0.lock().ok().as_mut().and_then(|watch| watch.as_mut()) {
+            (watch.seen, watch.reported, watch.changed) = (stamp(&watch.path), stamp(&watch.path), false);
+        }
+    }
+
     pub fn has_changed(&self) -> bool {
         self.0.lock().is_ok_and(|mut watch| watch.as_mut().is_some_and(|watch| std::mem::take(&mut watch.changed)))
     }

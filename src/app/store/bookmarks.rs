@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{StoreError, read_toml, write_toml};
+use super::{StoreError, read_toml, write_bytes, write_toml};
+use crate::analysis::Sample;
 use crate::scene::{self, Scene, SceneError};
+use crate::settings::Plot;
 use crate::timeline::Change;
 
 const VERSION: i64 = 1;
@@ -25,6 +27,11 @@ pub struct Bookmark {
     pub time: f64,
     /// The scene as it was started, with the bookmark's camera and look.
     pub scene: String,
+    /// The scene's own body count, if it was given another to suit the machine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unfitted_bodies: Option<usize>,
+    #[serde(default, flatten)]
+    pub view: PanelView,
     #[serde(default)]
     pub runs: Vec<BookmarkedRun>,
     #[serde(skip)]
@@ -37,9 +44,50 @@ pub struct BookmarkedRun {
     pub changes: Vec<Change>,
 }
 
+/// What the panels show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PanelView {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plot: Option<Plot>,
+    /// A lesson's, from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<usize>,
+}
+
+/// What was measured and traced up to a bookmark. It is too long for the TOML file, and is kept beside it as JSON.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Seen {
+    version: i64,
+    /// For each run.
+    pub samples: Vec<Vec<Sample>>,
+    pub traced: Vec<usize>,
+}
+
 impl Bookmark {
     pub fn scene(&self) -> Result<Scene, SceneError> {
-        scene::from_toml(&self.scene)
+        let mut scene = scene::from_toml(&self.scene)?;
+        if let Some((count, unfitted)) = scene.bodies.zip(self.unfitted_bodies) {
+            scene.bodies = Some(unfitted);
+            scene.fit_to(count);
+        }
+        Ok(scene)
+    }
+
+    fn seen_path(&self) -> PathBuf {
+        self.path.with_extension("seen")
+    }
+
+    /// `None` for a bookmark of the first release.
+    pub fn seen(&self) -> Option<Seen> {
+        let seen: Seen = serde_json::from_slice(&std::fs::read(self.seen_path()).ok()?).ok()?;
+        Some(seen).filter(|seen| seen.version == VERSION && seen.traced.is_sorted())
+    }
+
+    pub fn write_seen(&self, samples: Vec<Vec<Sample>>, traced: Vec<usize>) -> Result<(), StoreError> {
+        write_bytes(
+            &self.seen_path(),
+            &serde_json::to_vec(&Seen { version: VERSION, samples, traced }).unwrap_or_default(),
+        )
     }
 
     pub fn state_path(&self, run: usize) -> PathBuf {
@@ -84,18 +132,31 @@ impl Bookmarks {
     }
 
     /// A bookmark that goes last, and that has yet to be completed and written. Its path is the folder's.
-    pub fn draft(&self, name: String, title: String) -> Bookmark {
+    pub fn draft(&self, name: String, title: String, view: PanelView) -> Bookmark {
         let order = self.list.last().map_or(1, |last| last.order.saturating_add(1));
         let path = self.folder.clone();
-        Bookmark { version: VERSION, name, title, order, time: 0.0, scene: String::new(), runs: Vec::new(), path }
+        Bookmark {
+            version: VERSION,
+            name,
+            title,
+            order,
+            time: 0.0,
+            scene: String::new(),
+            unfitted_bodies: None,
+            view,
+            runs: Vec::new(),
+            path,
+        }
     }
 
     pub fn remove(&mut self, index: usize) -> Result<(), StoreError> {
         let Some(bookmark) = self.list.get(index) else { return Ok(()) };
         std::fs::remove_file(&bookmark.path).map_err(StoreError::at(&bookmark.path))?;
         let bookmark = self.list.remove(index);
-        let mut states = (0..bookmark.runs.len()).map(|run| bookmark.state_path(run)).filter(|path| path.exists());
-        states.try_for_each(|path| std::fs::remove_file(&path).map_err(StoreError::at(&path)))
+        let states = (0..bookmark.runs.len()).map(|run| bookmark.state_path(run)).chain([bookmark.seen_path()]);
+        states
+            .filter(|path| path.exists())
+            .try_for_each(|path| std::fs::remove_file(&path).map_err(StoreError::at(&path)))
     }
 
     pub fn move_up(&mut self, index: usize) -> Result<(), StoreError> {

@@ -6,7 +6,7 @@ mod preferences;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use bookmarks::{Bookmark, BookmarkedRun, Bookmarks};
+pub use bookmarks::{Bookmark, BookmarkedRun, Bookmarks, PanelView};
 pub use preferences::{Preferences, TEXT_SIZES};
 
 /// A stored file that could not be read or written.

@@ -51,6 +51,18 @@ impl Preferences {
         if path.exists() { read_toml(path, VERSION).map(Self::usable) } else { Ok(Self::default()) }
     }
 
+    /// The size to open at on a screen of this logical size, and whether to maximise. A window that would reach under
+    /// the taskbar is maximised, since only the desktop knows how much room there is.
+    pub fn window_on(&self, screen: Option<[u32; 2]>) -> ([u32; 2], bool) {
+        const TITLE_BAR_AND_TASKBAR: u32 = 96;
+        let [width, height] = screen.unwrap_or([u32::MAX; 2]);
+        let size = [
+            self.window_size[0].min(width),
+            self.window_size[1].min(height.saturating_sub(TITLE_BAR_AND_TASKBAR).max(240)),
+        ];
+        (size, self.maximized || size[1] < self.window_size[1])
+    }
+
     pub fn timeline_bytes(&self) -> usize {
         (self.timeline_megabytes as usize).saturating_mul(1_000_000)
     }
@@ -91,6 +103,13 @@ mod tests {
         assert_eq!((preferences.window_size, preferences.text_size), ([1600, 900], 1.5));
         assert_eq!(toml::to_string(&preferences).unwrap(), FORMAT_1);
         assert_eq!(read(&format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n"))).unwrap(), preferences);
+    }
+
+    #[test]
+    fn the_timeline_never_opens_under_the_taskbar() {
+        let opened =
+            [Some([1280, 720]), Some([1920, 1080]), None].map(|screen| Preferences::default().window_on(screen));
+        assert_eq!(opened, [([1280, 624], true), ([1280, 720], false), ([1280, 720], false)]);
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod panels;
 mod scenes;
 mod soak;
 mod timeline;
+mod unsaved;
 
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;

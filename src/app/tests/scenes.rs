@@ -74,9 +74,9 @@ fn everything_is_saved_in_the_folder_that_a_notice_names() {
         Export::Film(CaptureOptions::new([64, 36], "gif")),
         Export::Snapshot("hdf5"),
         Export::Plot(Plot::Energies),
-        Export::Scene(None),
     ];
-    let count = exports.len();
+    let count = exports.len() + 1;
+    session.apply(Action::SaveSceneCopy);
     exports.into_iter().for_each(|export| session.apply(Action::Save(export)));
     session.run_until(|session| session.told().iter().filter(|text| text.starts_with("Saved")).count() == count);
     let saved = home.captures();

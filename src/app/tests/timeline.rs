@@ -125,7 +125,7 @@ fn bookmarks_bring_back_their_moment_and_camera_on_another_day() {
     assert!(tomorrow.state() == bits, "the replay to a bookmark differs");
     tomorrow.act(Action::MoveBookmarkUp(1));
     tomorrow.act(Action::RemoveBookmark(1));
-    assert_eq!(std::fs::read_dir(home.folders().bookmarks).unwrap().count(), 2);
+    assert_eq!(std::fs::read_dir(home.folders().bookmarks).unwrap().count(), 3, "a bookmark, its state and its view");
     assert_eq!(home.session(CLUSTERS).bookmarks.list[0].name, "After the throw");
 }
 

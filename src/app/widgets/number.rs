@@ -5,16 +5,19 @@ use std::ops::RangeInclusive;
 use egui::Ui;
 
 use super::{refusal, row, text_field};
-use crate::units::{Dimension, Units, grouped, parse_count, significant};
+use crate::units::{Dimension, UnitLabels, grouped, parse_count, significant};
 
 /// Room for `7.25e11 Msun`.
 const FIELD_WIDTH: f32 = 98.0;
 
-#[derive(Clone, Copy)]
 enum Notation {
-    Plain { suffix: &'static str },
+    Plain {
+        suffix: &'static str,
+    },
     Count,
-    Measured(Units, Dimension),
+    Measured(UnitLabels, Dimension),
+    /// A time on the clock.
+    Moment(UnitLabels),
 }
 
 #[must_use]
@@ -58,8 +61,12 @@ impl<'a> Number<'a> {
         Self { notation: Notation::Count, ..self }
     }
 
-    pub fn measured(self, units: Units, dimension: Dimension) -> Self {
-        Self { notation: Notation::Measured(units, dimension), ..self }
+    pub fn measured(self, units: impl Into<UnitLabels>, dimension: Dimension) -> Self {
+        Self { notation: Notation::Measured(units.into(), dimension), ..self }
+    }
+
+    pub fn moment(self, units: UnitLabels) -> Self {
+        Self { notation: Notation::Moment(units), ..self }
     }
 
     /// Returns a new value, which is always within the allowed range.
@@ -117,27 +124,39 @@ impl<'a> Number<'a> {
     }
 
     pub fn written(&self, value: f64) -> String {
-        match self.notation {
+        match &self.notation {
             Notation::Plain { suffix } => format!("{}{suffix}", significant(value, 3)),
             Notation::Count => grouped(value as u64),
-            Notation::Measured(units, dimension) => units.format(value, dimension),
+            Notation::Measured(units, dimension) => units.format(value, *dimension),
+            Notation::Moment(units) => units.moment(value),
         }
+    }
+
+    /// A bare number is in the unit on show, unless only the next smaller one brings it near the slider's range:
+    /// with a clock in Gyr, 900 means Myr.
+    fn in_likely_unit(&self, number: f64, units: &UnitLabels, dimension: Dimension) -> f64 {
+        let factor = |size| units.readable_unit(size, dimension).map_or(1.0, |(_, factor)| factor);
+        let [shown, smaller] = [factor(self.value), factor(0.5 / factor(self.value))].map(|factor| number / factor);
+        let is_near = |value: f64| value.abs() <= 10.0 * self.slider.end().abs().max(self.slider.start().abs());
+        if !is_near(shown) && is_near(smaller) { smaller } else { shown }
     }
 
     fn read(&self, text: &str) -> Result<f64, String> {
         let text = text.trim();
         let no_number = || format!("“{text}” is not a finite number; write one like {}.", self.written(self.value));
         let bare = |digits: &str| digits.trim().parse::<f64>().ok().filter(|n| n.is_finite()).ok_or_else(no_number);
-        let value = match self.notation {
+        let measured = |units: &UnitLabels, dimension| match text.parse::<f64>() {
+            Ok(_) => bare(text).map(|number| self.in_likely_unit(number, units, dimension)),
+            Err(_) => units.parse(text, dimension).map_err(|error| format!("{error}.")),
+        };
+        let value = match &self.notation {
             Notation::Plain { suffix } => bare(text.trim_end_matches(suffix.trim()))?,
             Notation::Count => parse_count(text).ok_or_else(no_number)?.round(),
-            // A bare number is in the unit that the field was showing.
-            Notation::Measured(units, dimension) if text.parse::<f64>().is_ok() => {
-                bare(text)? / units.readable_unit(self.value, dimension).map_or(1.0, |(_, factor)| factor)
+            Notation::Moment(units) if units.cosmology.is_some() => {
+                units.parse(text, Dimension::Time).map_err(|error| format!("{error}."))?
             }
-            Notation::Measured(units, dimension) => {
-                units.parse(text, dimension).map_err(|error| format!("{error}."))?
-            }
+            Notation::Moment(units) => measured(units, Dimension::Time)?,
+            Notation::Measured(units, dimension) => measured(units, *dimension)?,
         };
         if self.allowed.contains(&value) {
             return Ok(value);
@@ -152,6 +171,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::units::Units;
 
     fn step() -> Number<'static> {
         Number::new("Time step", "", 0.001, 1e-9..=10.0).measured(Units::GADGET, Dimension::Time)
@@ -163,6 +183,15 @@ mod tests {
         assert!((step().read("2").unwrap() * 977.792 - 2.0).abs() < 1e-5);
         assert!((step().read("1 Gyr").unwrap() * 0.977_792 - 1.0).abs() < 1e-5);
         assert!(step().read("2 kpc").unwrap_err().contains("a time is needed"));
+    }
+
+    #[test]
+    fn a_bare_time_far_past_the_timeline_is_in_the_smaller_unit() {
+        let clock = Number::new("Time", "", 1100.0, 0.0..=1200.0).allowing(0.0..=1e7).moment(Units::GALACTIC.into());
+        assert_eq!(
+            ["900", "0.9", "5", "900 Gyr"].map(|text| clock.read(text).unwrap().round()),
+            [900.0, 900.0, 5e3, 9e5]
+        );
     }
 
     #[test]

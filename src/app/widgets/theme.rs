@@ -21,13 +21,15 @@ pub const ALARM: Color32 = Color32::from_rgb(255, 134, 124);
 pub const PAIR: [Color32; 2] = [ACCENT, WARM];
 
 /// The lines of a plot, after Okabe and Ito, lightened for a dark ground.
-pub const LINES: [Color32; 6] = [
+pub const LINES: [Color32; 8] = [
     ACCENT,
     WARM,
     Color32::from_rgb(84, 208, 164),
     Color32::from_rgb(226, 150, 200),
     Color32::from_rgb(240, 228, 110),
-    Color32::from_rgb(240, 124, 72),
+    Color32::from_rgb(232, 232, 240),
+    Color32::from_rgb(244, 104, 104),
+    Color32::from_rgb(172, 140, 255),
 ];
 
 pub fn install(context: &egui::Context) {

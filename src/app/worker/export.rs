@@ -18,7 +18,12 @@ pub async fn snapshot(run: &Run, folder: &Path, extension: &str, mut seen: Scene
 }
 
 /// Completes a bookmark whose path is still that of its folder, and stores it. `seen` is the scene on screen.
-pub async fn bookmark(timeline: &Timeline, mut bookmark: Bookmark, mut seen: Scene) -> Result<(), CommandError> {
+pub async fn bookmark(
+    timeline: &Timeline,
+    mut bookmark: Bookmark,
+    mut seen: Scene,
+    traced: Vec<usize>,
+) -> Result<(), CommandError> {
     bookmark.path = unused_path(&bookmark.path, &bookmark.name, "toml", &[])?;
     // The log of changes leads from the settings that the run began with to those on screen.
     seen.simulation = timeline.runs[0].scene().simulation.clone();
@@ -29,5 +34,9 @@ pub async fn bookmark(timeline: &Timeline, mut bookmark: Bookmark, mut seen: Sce
             bookmark.runs.push(BookmarkedRun { changes: logged.changes_made().to_vec() });
         }
     }
+    bookmark.unfitted_bodies = Some(seen.unfitted().body_count()).filter(|&count| count != seen.body_count());
+    let live = timeline.runs.iter().take(bookmark.runs.len());
+    let past = live.map(|run| run.samples().iter().copied().filter(|sample| sample.time <= timeline.clock).collect());
+    bookmark.write_seen(past.collect(), traced)?;
     Ok(bookmark.write()?)
 }

@@ -30,10 +30,10 @@ impl Input {
         Path::new(&self.name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
-    /// Whether this is a built-in scene for which the user has named no body count.
-    pub(super) fn has_default_count(&self) -> bool {
+    /// Whether its scene may be given fewer bodies on a slow GPU: a built-in one or a lesson, with no count named.
+    pub(super) fn may_be_fitted(&self, scene: &Scene) -> bool {
         let names_count = self.overrides.assignments.iter().any(|assignment| assignment.root() == "bodies");
-        crate::scene::built_in::find(&self.name).is_some() && !names_count
+        (crate::scene::built_in::find(&self.name).is_some() || scene.lesson.is_some()) && !names_count
     }
 }
 
@@ -82,6 +82,7 @@ pub enum Command {
     Bookmark {
         bookmark: Box<Bookmark>,
         scene: Box<Scene>,
+        traced: Vec<usize>,
     },
     /// Writes the first run's bodies. The scene is the one on screen.
     Snapshot {
@@ -101,6 +102,8 @@ pub struct Opened {
     pub status: Status,
     /// Whether the bodies were made afresh, or the same run goes on.
     pub is_new_run: bool,
+    /// The rows that a bookmark was tracing, if it says.
+    pub traced: Option<Vec<usize>>,
 }
 
 pub enum Event {

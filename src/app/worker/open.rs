@@ -1,8 +1,11 @@
 //! Starting a scene. The old one keeps its place until the new one is ready to run.
 
 use super::{CommandError, Opened, Opening, Status};
+use crate::analysis::Sample;
+use crate::app::picture::blank_texture;
 use crate::app::store::Bookmark;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GpuError};
+use crate::render::{Camera, Renderer, Shot};
 use crate::scene::{self, Scene};
 use crate::simulation::Checkpoint;
 use crate::timeline::{Started, Timeline, Watched, with_affordable_count};
@@ -13,7 +16,7 @@ pub async fn open(
     budget: usize,
     place: &mut Option<Timeline>,
 ) -> Result<Opened, CommandError> {
-    let scene = match opening {
+    let mut scene = match opening {
         Opening::Input(input, None) | Opening::Reload(input) => scene::open(&input.name, &input.overrides)?,
         Opening::Input(_, Some(scene)) | Opening::Variant(scene) | Opening::Design(scene) => Scene::clone(scene),
         Opening::Bookmark(bookmark) => bookmark.scene()?,
@@ -23,20 +26,41 @@ pub async fn open(
         Opening::Bookmark(bookmark) => Some(bookmark.time),
         _ => None,
     };
+    // A lesson that is being edited keeps the count that was found for it.
+    let running =
+        place.as_ref().map(|timeline| timeline.runs[0].scene()).filter(|_| matches!(opening, Opening::Reload(_)));
+    let fitted = running.filter(|running| running.unfitted().bodies == scene.bodies && running.bodies != scene.bodies);
+    let known_count = fitted.and_then(|running| running.bodies).inspect(|&count| scene.fit_to(count));
+    let seen = if let Opening::Bookmark(bookmark) = opening { bookmark.seen() } else { None };
+    let (samples, traced) = seen.map(|seen| (seen.samples, seen.traced)).unzip();
     if let Some(timeline) = place.as_mut().filter(|timeline| can_carry_on(timeline, opening, &scene)) {
-        return present(timeline, scene, Vec::new(), goal, false).await;
+        return Ok(Opened { traced, ..present(timeline, scene, Vec::new(), goal, false).await? });
     }
     let Started { mut timeline, scene, mut notices } = match opening {
-        Opening::Input(input, _) if input.has_default_count() => with_affordable_count(gpu, scene, budget).await?,
+        Opening::Input(input, _) | Opening::Reload(input) if input.may_be_fitted(&scene) && known_count.is_none() => {
+            with_affordable_count(gpu, scene, budget).await?
+        }
         Opening::Design(_) => with_affordable_count(gpu, scene, budget).await?,
         _ => Timeline::start(gpu, &scene, budget).await?,
     };
     if let Opening::Bookmark(bookmark) = opening {
-        notices = adopt(&mut timeline, bookmark)?;
+        notices = adopt(&mut timeline, bookmark, samples.unwrap_or_default())?;
     }
-    let opened = present(&mut timeline, scene, notices, goal, true).await?;
+    let opened = Opened { traced, ..present(&mut timeline, scene, notices, goal, true).await? };
+    if place.is_none() {
+        // A failure here comes again at the first picture, and is told then.
+        let _ = compile_renderer(gpu, &opened);
+    }
     *place = Some(timeline);
     Ok(opened)
+}
+
+/// Draws a small picture, so that the renderer's shaders are not compiled on the window's thread. With FXC that takes seconds.
+fn compile_renderer(gpu: &Gpu, Opened { scene, status, .. }: &Opened) -> Result<(), GpuError> {
+    let run = &status.runs[0];
+    let camera = &Camera::new(&scene.camera, &run.survey, 1.0);
+    let shot = Shot { bodies: &run.buffers, survey: &run.survey, camera, look: &scene.look, trails: &run.trails };
+    Renderer::new(gpu, run.subject.clone())?.draw(&shot, &blank_texture(gpu, [64, 64]))
 }
 
 async fn present(
@@ -54,19 +78,25 @@ async fn present(
     // A name that is not among the bodies spoils only the view, so the scene runs all the same.
     let misnamed = timeline.runs[0].subject.check(&scene.look, &scene.camera).err();
     notices.extend(misnamed.map(|problem| problem.to_string()));
-    Ok(Opened { scene, notices, status: Status { timeline, goal, timings: Vec::new(), devices_lost: 0 }, is_new_run })
+    Ok(Opened {
+        scene,
+        notices,
+        status: Status { timeline, goal, timings: Vec::new(), devices_lost: 0 },
+        is_new_run,
+        traced: None,
+    })
 }
 
 /// Gives a new timeline a bookmark's past. Returns any notice.
-fn adopt(timeline: &mut Timeline, bookmark: &Bookmark) -> Result<Vec<String>, CommandError> {
-    let mut notices = Vec::new();
+fn adopt(timeline: &mut Timeline, bookmark: &Bookmark, samples: Vec<Vec<Sample>>) -> Result<Vec<String>, CommandError> {
+    let (mut notices, mut samples) = (Vec::new(), samples.into_iter());
     for (index, (run, stored)) in timeline.runs.iter_mut().zip(&bookmark.runs).enumerate() {
         let state =
             std::fs::read(bookmark.state_path(index)).ok().and_then(|bytes| Checkpoint::from_bytes(&bytes).ok());
         if state.is_none() {
             notices = vec!["The bookmark's saved state is missing or damaged, so its run is being replayed.".into()];
         }
-        run.adopt(stored.changes.clone(), state)?;
+        run.adopt(stored.changes.clone(), state, samples.next().unwrap_or_default())?;
     }
     Ok(notices)
 }

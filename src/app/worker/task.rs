@@ -147,8 +147,8 @@ impl Task {
             (Command::TimeSolvers, Some(timeline)) => {
                 self.stopwatch = Stopwatch::start(&self.gpu, timeline.first()).await?
             }
-            (Command::Bookmark { bookmark, scene }, Some(timeline)) => {
-                export::bookmark(timeline, *bookmark, *scene).await?;
+            (Command::Bookmark { bookmark, scene, traced }, Some(timeline)) => {
+                export::bookmark(timeline, *bookmark, *scene, traced).await?;
                 tell(Event::Bookmarked);
             }
             (Command::Snapshot { folder, extension, scene }, Some(timeline)) => {

@@ -9,13 +9,13 @@ use std::io::{BufWriter, Write};
 use std::sync::mpsc::{Sender, channel};
 use std::thread::{self, JoinHandle};
 
-use mp4::{AvcConfig, MediaConfig, Mp4Config, Mp4Sample, Mp4Writer, TrackConfig, TrackType};
+use mp4::{AvcConfig, Mp4Sample, Mp4Writer};
 use openh264::OpenH264API;
 use openh264::encoder::{self, BitRate, EncoderConfig, FrameRate, QpRange, RateControlMode, VuiConfig};
 use openh264::formats::YUVBuffer;
 use tempfile::NamedTempFile;
 
-use super::{Encoder, FrameNotes, quantizer, yuv};
+use super::{Encoder, FrameNotes, mp4_file, quantizer, yuv};
 use crate::capture::image::Image;
 use crate::capture::{CaptureError, Output};
 use crate::files;
@@ -52,6 +52,28 @@ fn failed(error: impl std::fmt::Display) -> CaptureError {
     CaptureError::Encoder(error.to_string())
 }
 
+/// Ten times the lowest level of H.264, from 3.1 up, that allows this size and rate (the standard's table A-1).
+fn level(size: [u32; 2], fps: f64) -> u8 {
+    // The level, and its most macroblocks in a second and in a frame.
+    const LEVELS: [(u8, u32, u32); 9] = [
+        (31, 108_000, 3600),
+        (32, 216_000, 5120),
+        (41, 245_760, 8192),
+        (42, 522_240, 8704),
+        (50, 589_824, 22_080),
+        (51, 983_040, 36_864),
+        (52, 2_073_600, 36_864),
+        (60, 4_177_920, 139_264),
+        (61, 8_355_840, 139_264),
+    ];
+    let [across, down] = size.map(|side| side.div_ceil(16));
+    let allows = |&&(_, a_second, a_frame): &&(u8, u32, u32)| {
+        (across * down).max(across.max(down).pow(2).div_ceil(8)) <= a_frame
+            && f64::from(across * down) * fps <= a_second.into()
+    };
+    LEVELS.iter().find(allows).map_or(62, |found| found.0)
+}
+
 impl BuiltIn {
     pub fn new(output: &Output, fps: f64) -> Result<Self, CaptureError> {
         let [width, height] = output.size;
@@ -76,16 +98,10 @@ impl BuiltIn {
         let run_bytes = RUN_LENGTH as usize * width as usize * height as usize * 3 / 2;
         let most_runs = thread::available_parallelism().map_or(1, usize::from).min(MOST_WAITING / run_bytes).max(2);
 
-        let temporary = files::temporary_beside(&output.path).map_err(CaptureError::writing(&output.path))?;
+        let temporary = files::temporary_for(&output.path).map_err(CaptureError::writing(&output.path))?;
         let file = temporary.as_file().try_clone().map_err(CaptureError::writing(&output.path))?;
         let ticks_per_second = (fps * f64::from(TICKS_PER_FRAME)).round() as u32;
-        let container = Mp4Config {
-            major_brand: (*b"isom").into(),
-            minor_version: 512,
-            compatible_brands: [*b"isom", *b"avc1", *b"mp41"].map(Into::into).into(),
-            timescale: ticks_per_second,
-        };
-        let writer = Mp4Writer::write_start(BufWriter::new(file), &container).map_err(failed)?;
+        let writer = mp4_file::start(BufWriter::new(file), ticks_per_second).map_err(failed)?;
         let (runs, output) = (VecDeque::new(), output.clone());
         Ok(Self {
             config,
@@ -143,15 +159,16 @@ impl BuiltIn {
             }
         }
         if self.frames_written == 0 {
-            let (timescale, media_conf) = (self.ticks_per_second, MediaConfig::AvcConfig(parameters));
-            let track = TrackConfig { track_type: TrackType::Video, timescale, language: "und".into(), media_conf };
-            self.writer.add_track(&track).map_err(failed)?;
+            let fps = f64::from(self.ticks_per_second) / f64::from(TICKS_PER_FRAME);
+            // OpenH264 takes the level from the bit rate that it is allowed, and so always claims 5.1.
+            parameters.seq_param_set.get_mut(3).into_iter().for_each(|claimed| *claimed = level(self.output.size, fps));
+            self.writer.add_track(&mp4_file::track(self.ticks_per_second, parameters)).map_err(failed)?;
         }
         let start_time = self.frames_written * u64::from(TICKS_PER_FRAME);
         let sample =
             Mp4Sample { start_time, duration: TICKS_PER_FRAME, rendering_offset: 0, is_sync, bytes: sample.into() };
         self.frames_written += 1;
-        self.writer.write_sample(1, &sample).map_err(failed)
+        self.writer.write_sample(mp4_file::TRACK, &sample).map_err(failed)
     }
 }
 
@@ -181,4 +198,11 @@ impl Encoder for BuiltIn {
         flushed.and_then(|()| files::finish(temporary, &path)).map_err(CaptureError::writing(&path))?;
         ended.map_err(|cause| CaptureError::CutShort { cause: Box::new(cause), path })
     }
+}
+
+#[test]
+fn the_level_suits_the_size_and_the_rate() {
+    let cases =
+        [([640, 360], 30.0), ([1280, 720], 60.0), ([1920, 1080], 30.0), ([1920, 1080], 60.0), ([3840, 2160], 60.0)];
+    assert_eq!(cases.map(|(size, fps)| level(size, fps)), [31, 32, 41, 42, 52]);
 }

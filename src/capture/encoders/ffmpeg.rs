@@ -28,8 +28,18 @@ pub(super) struct Ffmpeg {
     has_frames: bool,
 }
 
-fn ffmpeg(arguments: &str) -> Command {
-    let mut command = Command::new("ffmpeg");
+/// The program on the PATH, or else in one of the `usual` folders.
+fn program(path: Option<OsString>, usual: &[&Path]) -> PathBuf {
+    let is_on_path = path.iter().flat_map(std::env::split_paths).any(|folder| folder.join("ffmpeg").is_file());
+    let found = usual.iter().map(|folder| folder.join("ffmpeg")).find(|program| !is_on_path && program.is_file());
+    found.unwrap_or("ffmpeg".into())
+}
+
+pub(super) fn ffmpeg(arguments: &str) -> Command {
+    // An app that the Finder starts has neither Homebrew nor MacPorts on its PATH.
+    let usual = ["/opt/homebrew/bin", "/usr/local/bin", "/opt/local/bin"].map(Path::new);
+    let mut command =
+        Command::new(program(std::env::var_os("PATH"), if cfg!(target_os = "macos") { &usual } else { &[] }));
     command.args(["-hide_banner", "-loglevel", "error"]).args(arguments.split_whitespace());
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     // Ctrl-C is for Holmberg, which then lets ffmpeg finish.
@@ -41,11 +51,11 @@ fn ffmpeg(arguments: &str) -> Command {
 }
 
 /// A path that ffmpeg cannot take for an option or a protocol.
-fn as_file(path: &Path) -> OsString {
+pub(super) fn as_file(path: &Path) -> OsString {
     OsString::from_iter(["file:".as_ref(), path.as_os_str()])
 }
 
-fn codec_and_container(kind: OutputKind) -> (&'static str, &'static str) {
+pub(super) fn codec_and_container(kind: OutputKind) -> (&'static str, &'static str) {
     if kind == OutputKind::ProRes { ("prores_ks", "mov") } else { ("libx264", "mp4") }
 }
 
@@ -84,7 +94,7 @@ impl Ffmpeg {
             "-f rawvideo -pix_fmt {pixels} -video_size {width}x{height} -framerate {fps} -i pipe:0 -c:v {codec} {settings} \
              {BT_709} -movflags +empty_moov+delay_moov -frag_duration 250000 -flush_packets 1 -f {container} -y"
         ));
-        let fragments = files::temporary_beside(&output.path).map_err(CaptureError::writing(&output.path))?;
+        let fragments = files::temporary_for(&output.path).map_err(CaptureError::writing(&output.path))?;
         let started = tempfile::tempfile_in(fragments.path().parent().unwrap_or(Path::new("."))).and_then(|log| {
             Ok((command.arg(as_file(fragments.path())).stdin(Stdio::piped()).stderr(log.try_clone()?).spawn()?, log))
         });
@@ -144,4 +154,14 @@ impl Encoder for Ffmpeg {
         files::finish(repacked.unwrap_or(fragments), &path).map_err(CaptureError::writing(&path))?;
         ended.map_err(|cause| CaptureError::CutShort { cause: Box::new(cause), path })
     }
+}
+
+#[test]
+fn ffmpeg_is_found_in_its_usual_folder_unless_the_path_has_it() {
+    let [on_path, usual, empty] = [(); 3].map(|()| tempfile::tempdir().unwrap());
+    for folder in [&on_path, &usual] {
+        std::fs::write(folder.path().join("ffmpeg"), "").unwrap();
+    }
+    let found = |path: &Path| program(Some(path.into()), &[empty.path(), usual.path()]);
+    assert_eq!([found(empty.path()), found(on_path.path())], [usual.path().join("ffmpeg"), "ffmpeg".into()]);
 }

@@ -4,13 +4,13 @@
 //! median cut weighs each colour by the square root of its count, so small bright cores get theirs.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::io::{self, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 use tempfile::NamedTempFile;
 
-use super::{Encoder, FrameNotes};
+use super::{Encoder, FrameNotes, Part};
 use crate::capture::image::Image;
 use crate::capture::{CaptureError, Output};
 use crate::files;
@@ -32,7 +32,7 @@ impl Gif {
             return Err(CaptureError::Refused(format!("a GIF plays at most {FASTEST} frames a second; give --fps 25")));
         }
         let start = || {
-            let temporary = files::temporary_beside(&output.path)?;
+            let temporary = files::temporary_for(&output.path)?;
             let file = BufWriter::new(temporary.as_file().try_clone()?);
             let mut encoder =
                 gif::Encoder::new(file, output.size[0] as u16, output.size[1] as u16, &[]).map_err(io::Error::other)?;
@@ -44,13 +44,14 @@ impl Gif {
 }
 
 impl Encoder for Gif {
-    fn write(&mut self, image: &Image, _: &FrameNotes) -> Result<(), CaptureError> {
+    fn write(&mut self, image: &Image, notes: &FrameNotes) -> Result<(), CaptureError> {
         let (palette, indices) = quantize(image.bytes.as_chunks::<4>().0);
         let mut frame =
             gif::Frame::from_palette_pixels(image.size.x as u16, image.size.y as u16, indices, palette, None);
         // Delays are whole hundredths of a second, so they vary to keep the film's length.
-        let hundredths = |frames: u32| (100.0 * f64::from(frames) / self.fps).round();
-        frame.delay = (hundredths(self.frames + 1) - hundredths(self.frames)) as u16;
+        let hundredths = |frames: u64| (100.0 * frames as f64 / self.fps).round();
+        let number = notes.number.unwrap_or(0);
+        frame.delay = (hundredths(number + 1) - hundredths(number)) as u16;
         self.encoder.write_frame(&frame).map_err(io::Error::other).map_err(CaptureError::writing(&self.path))?;
         self.frames += 1;
         Ok(())
@@ -64,6 +65,37 @@ impl Encoder for Gif {
         let flushed = encoder.into_inner().map_err(io::Error::other).and_then(|mut file| file.flush());
         flushed.and_then(|()| files::finish(temporary, &path)).map_err(CaptureError::writing(&path))
     }
+}
+
+/// A reader that leaves each frame packed.
+fn packed_frames(path: &Path) -> io::Result<gif::Decoder<BufReader<File>>> {
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    options.set_memory_limit(gif::MemoryLimit::Unlimited);
+    options.read_info(BufReader::new(File::open(path)?)).map_err(io::Error::other)
+}
+
+/// A GIF's size, and the whole frames that it starts with.
+pub(super) fn measure(path: &Path) -> Option<([u32; 2], u64)> {
+    let mut decoder = packed_frames(path).ok()?;
+    let size = [decoder.width(), decoder.height()].map(u32::from);
+    Some((size, std::iter::from_fn(|| decoder.read_next_frame().ok()?.map(drop)).count() as u64))
+}
+
+pub(super) fn join(parts: &[Part], path: &Path) -> io::Result<()> {
+    let mut decoders = parts.iter().map(|part| packed_frames(part.path)).collect::<io::Result<Vec<_>>>()?;
+    let (width, height) = decoders.first().map_or((0, 0), |first| (first.width(), first.height()));
+    files::write_atomically(path, move |out| {
+        let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        for (decoder, part) in decoders.iter_mut().zip(parts) {
+            for _ in 0..part.frames {
+                let frame = decoder.read_next_frame().map_err(io::Error::other)?.ok_or(io::ErrorKind::UnexpectedEof)?;
+                encoder.write_lzw_pre_encoded_frame(frame).map_err(io::Error::other)?;
+            }
+        }
+        encoder.into_inner().map(drop).map_err(io::Error::other)
+    })
 }
 
 /// The colours that agree in the top six bits of each channel.

@@ -3,9 +3,14 @@
 #[cfg(feature = "builtin-h264")]
 mod builtin;
 mod ffmpeg;
+mod ffmpeg_parts;
 mod gif;
+#[cfg(feature = "builtin-h264")]
+mod mp4_file;
 mod stills;
 mod yuv;
+
+use std::path::Path;
 
 use super::image::Image;
 use super::{CaptureError, Output, OutputKind};
@@ -29,25 +34,78 @@ pub(super) trait Encoder: Send {
     fn finish(self: Box<Self>) -> Result<(), CaptureError>;
 }
 
-/// The encoder for an output, and what the user should know of the choice.
-#[cfg_attr(not(feature = "builtin-h264"), allow(unused_variables, reason = "there is no choice to tell of"))]
-pub(super) fn open(output: &Output, fps: f64, notices: &mut Vec<String>) -> Result<Box<dyn Encoder>, CaptureError> {
-    let kind = output.kind()?;
-    match kind {
-        OutputKind::Png | OutputKind::Exr | OutputKind::Npy => Ok(Box::new(stills::Files(output.clone()))),
-        OutputKind::Gif => Ok(Box::new(gif::Gif::new(output, fps)?)),
-        OutputKind::Mp4 | OutputKind::ProRes => match ffmpeg::find(kind) {
-            Ok(()) => Ok(Box::new(ffmpeg::Ffmpeg::start(output, kind, fps)?)),
+/// A video, and how many whole frames it starts with.
+pub(super) struct Part<'a> {
+    pub path: &'a Path,
+    pub frames: u64,
+    /// Whether it is known to end with the last of them.
+    pub is_clean: bool,
+}
+
+/// What writes an output.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Codec {
+    Files,
+    Gif,
+    Ffmpeg(OutputKind),
+    #[cfg(feature = "builtin-h264")]
+    BuiltIn,
+}
+
+impl Codec {
+    /// Adds what the user should know of the choice to `notices`.
+    #[cfg_attr(not(feature = "builtin-h264"), allow(unused_variables, reason = "there is no choice to tell of"))]
+    pub fn choose(output: &Output, notices: &mut Vec<String>) -> Result<Self, CaptureError> {
+        match output.kind()? {
+            OutputKind::Png | OutputKind::Exr | OutputKind::Npy => Ok(Self::Files),
+            OutputKind::Gif => Ok(Self::Gif),
+            kind @ (OutputKind::Mp4 | OutputKind::ProRes) => match ffmpeg::find(kind) {
+                Ok(()) => Ok(Self::Ffmpeg(kind)),
+                #[cfg(feature = "builtin-h264")]
+                Err(why) if kind == OutputKind::Mp4 => {
+                    notices
+                        .push(format!("{why}, so the built-in encoder was used; ffmpeg makes smaller files, sooner"));
+                    Ok(Self::BuiltIn)
+                }
+                Err(why) => Err(CaptureError::Refused(format!(
+                    "{} needs ffmpeg, but {why}; install it, or write numbered frames such as frame_####.png",
+                    output.path.display()
+                ))),
+            },
+        }
+    }
+
+    pub fn open(self, output: &Output, fps: f64) -> Result<Box<dyn Encoder>, CaptureError> {
+        Ok(match self {
+            Self::Files => Box::new(stills::Files(output.clone())),
+            Self::Gif => Box::new(gif::Gif::new(output, fps)?),
+            Self::Ffmpeg(kind) => Box::new(ffmpeg::Ffmpeg::start(output, kind, fps)?),
             #[cfg(feature = "builtin-h264")]
-            Err(why) if kind == OutputKind::Mp4 => {
-                notices.push(format!("{why}, so the built-in encoder was used; ffmpeg makes smaller files, sooner"));
-                Ok(Box::new(builtin::BuiltIn::new(output, fps)?))
-            }
-            Err(why) => Err(CaptureError::Refused(format!(
-                "{} needs ffmpeg, but {why}; install it, or write numbered frames such as frame_####.png",
-                output.path.display()
-            ))),
-        },
+            Self::BuiltIn => Box::new(builtin::BuiltIn::new(output, fps)?),
+        })
+    }
+
+    /// The whole frames that a video starts with; none if it cannot be read or is not of this size.
+    pub fn count_frames(self, path: &Path, size: [u32; 2]) -> u64 {
+        let found = match self {
+            Self::Files => None,
+            Self::Gif => gif::measure(path),
+            Self::Ffmpeg(_) => ffmpeg_parts::measure(path),
+            #[cfg(feature = "builtin-h264")]
+            Self::BuiltIn => mp4_file::measure(path),
+        };
+        found.filter(|(found, _)| *found == size).map_or(0, |(_, frames)| frames)
+    }
+
+    /// Puts the parts end to end in `path`, whole or not at all, without encoding them again.
+    pub fn join(self, parts: &[Part], path: &Path) -> Result<(), CaptureError> {
+        match self {
+            Self::Files => Ok(()),
+            Self::Gif => gif::join(parts, path).map_err(CaptureError::writing(path)),
+            Self::Ffmpeg(kind) => ffmpeg_parts::join(parts, kind, path),
+            #[cfg(feature = "builtin-h264")]
+            Self::BuiltIn => mp4_file::join(parts, path).map_err(CaptureError::writing(path)),
+        }
     }
 }
 

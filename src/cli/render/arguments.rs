@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
-use crate::capture::{Output, OutputKind};
+use crate::capture::{Output, OutputKind, Resuming};
 use crate::cli::Failure;
 use crate::cli::options::{InputOptions, one_of};
 use crate::scene::{Assignment, Scene};
@@ -46,6 +46,9 @@ pub struct RenderArgs {
     /// Only frames A to B - 1 of the film, counted from 0; either end may be left out
     #[arg(long, value_name = "A..B", value_parser = parse_frames, allow_hyphen_values = true, help_heading = "Film")]
     pub frames: Option<Range<u64>>,
+    /// Finish an interrupted film in place; give the other flags as before
+    #[arg(long, help_heading = "Film")]
+    resume: bool,
     /// Circle the scene by this many degrees over the film, in place of the keyframes' azimuths
     #[arg(long, value_name = "DEGREES", num_args = 0..=1, default_missing_value = "360")]
     #[arg(allow_negative_numbers = true, help_heading = "Film")]
@@ -133,6 +136,7 @@ impl RenderArgs {
         });
         (output.supersample, output.bits, output.quality) = (self.supersample, self.bits, self.quality);
         (output.is_draft, output.is_annotated) = (self.draft, self.annotate || self.title.is_some());
+        output.resuming = if self.resume { Resuming::Now } else { Resuming::Later };
         output.check()?;
         if self.draft {
             let shrink = f64::from(output.size[0].max(output.size[1])) / 640.0;
@@ -150,6 +154,25 @@ impl RenderArgs {
             || is_timed
             || self.until.is_some()
             || self.turntable.is_some())
+    }
+
+    /// A notice for each flag that does nothing to this output.
+    pub fn idle_flags(&self, output: &Output, is_film: bool, is_map: bool) -> Result<Vec<String>, Failure> {
+        let kind = output.kind()?;
+        let is_data = matches!(kind, OutputKind::Exr | OutputKind::Npy);
+        let cases = [
+            (self.resume && !is_film, "--resume", "it is for films"),
+            (self.quality != Output::new("").quality && kind != OutputKind::Mp4, "--quality", "it is for an MP4"),
+            (self.annotate && is_data, "--annotate", "nothing is written on data"),
+            (self.title.is_some() && is_data, "--title", "nothing is written on data"),
+            (self.supersample > 1 && self.draft, "--supersample", "a draft has one sample a pixel"),
+            (self.color_by.is_some() && is_map, "--color-by", "a map has the colours of its bar"),
+        ];
+        Ok(cases
+            .into_iter()
+            .filter(|case| case.0)
+            .map(|(_, flag, why)| format!("{flag} has no effect: {why}"))
+            .collect())
     }
 
     /// The flags that are short for a `--set`.

@@ -2,13 +2,27 @@
 
 mod arguments;
 
-use super::{Failure, console};
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use pollster::FutureExt;
+
+use super::checkpoints::Checkpoints;
+use super::destinations::Destinations;
+use super::run::time_flag;
+use super::{Failure, console, summary};
 use crate::capture::{CaptureError, Captured, Output, Shoot, Watch};
 use crate::gpu::Gpu;
 use crate::scene::{self, Scene};
 use crate::settings::{Keyframe, Style};
-use crate::units::{Dimension, grouped};
+use crate::units::{counted, grouped};
 pub use arguments::RenderArgs;
+
+/// After this much work, a failure leaves a checkpoint.
+const WORTH_KEEPING: Duration = Duration::from_secs(10);
+const RESUME_ADVICE: &str = "The same command with --resume makes the rest";
 
 pub fn run(args: RenderArgs) -> Result<(), Failure> {
     // What is wrong with the output is said before a large input is read.
@@ -18,21 +32,25 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
     let mut scene = scene::open(&args.input, &overrides)?;
     args.prevail_over(&mut scene);
     let output = args.output(scene.look.style == Style::Map)?;
-    let read_time = |flag: &str, text: &Option<String>| {
-        let time = text.as_ref().map(|text| scene.units.parse(text, Dimension::Time)).transpose();
-        time.map_err(|error| Failure::input(format!("{flag}: {error}")))
-    };
-    let (at, until) = (read_time("--at", &args.at)?, read_time("--until", &args.until)?);
+    let labels = scene.unit_labels();
+    let (at, until) =
+        (time_flag("--at", args.at.as_deref(), &labels)?, time_flag("--until", args.until.as_deref(), &labels)?);
     let is_film = args.wants_film(&output)?;
     if is_film {
         args.seconds.map_or(Ok(()), |seconds| scene.film.stretch_to(seconds))?;
         retime(&mut scene, at, until)?;
     }
-    refuse_to_overwrite_input(&scene, &output, is_film)?;
+    console::notices(args.idle_flags(&output, is_film, scene.look.style == Style::Map)?);
+    let mut destinations = Destinations::sparing(scene.input_files());
+    reserve(&output, is_film, &mut destinations)?;
+    let mut checkpoints = Checkpoints::claim(None, &output.path, &mut destinations)?;
 
     let mut shoot = Shoot::open(&Gpu::new(&args.options.gpu_options())?, &scene)?;
     console::notices(shoot.notices());
     at.into_iter().chain(until).try_for_each(|time| shoot.check_time(time))?;
+    let end = if is_film { shoot.last_moment() } else { at.unwrap_or(shoot.best_moment()) };
+    console::notices(shoot.live_run().and_then(|_| scene.stepping_notice(end)));
+    let began = Instant::now();
     let (steps, what) = match args.frames.clone().unwrap_or(0..u64::MAX) {
         frames if is_film => (frames.end.min(Shoot::frame_count(&scene)).saturating_sub(frames.start), "frames"),
         _ => (100, "percent"),
@@ -43,14 +61,21 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
     let report =
         if is_film { shoot.film(&output, args.frames.clone(), &watch) } else { shoot.still(at, &output, &watch) };
     bar.finish_and_clear();
-    let report = report?;
+    let report = match (report, shoot.live_run()) {
+        (Err(error), Some((run, scene))) if began.elapsed() >= WORTH_KEEPING => {
+            return Err(checkpoints.rescue(error.into(), run, scene).block_on());
+        }
+        (report, _) => report?,
+    };
     console::notices(&report.notices);
-    if is_film {
-        return conclude_film(&report, &output, args.frames.map_or(0, |frames| frames.start));
+    console::notices(shoot.later_notices());
+    shoot.warnings().iter().for_each(|(warning, settings)| console::warning(summary::advice(warning, settings)));
+    if let Some((path, frames)) = &report.kept {
+        return conclude_film(&report, &output, path, frames);
     }
     let [width, height] = output.size;
-    let time = scene.units.format(shoot.time(), Dimension::Time);
-    console::print(format!("Wrote {}: {width}x{height}, at time {time}", output.path.display()))
+    let time = labels.epoch(shoot.time()).unwrap_or_else(|| format!("time {}", labels.moment(shoot.time())));
+    console::print(format!("Wrote {}: {width}x{height}, at {time}", output.path.display()))
 }
 
 /// Makes the film run evenly between the times that the flags give.
@@ -76,36 +101,34 @@ fn retime(scene: &mut Scene, at: Option<f64>, until: Option<f64>) -> Result<(), 
     Ok(())
 }
 
-fn refuse_to_overwrite_input(scene: &Scene, output: &Output, is_film: bool) -> Result<(), Failure> {
-    for input in scene.input_files() {
-        // Any run of digits in the input's name might be a frame's number.
-        let name = input.file_name().unwrap_or_default().to_string_lossy();
-        let frames = name.split(|letter: char| !letter.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
-        let paths = match is_film && !output.kind()?.is_video() {
-            true => frames.map(|frame| output.frame_path(frame)).collect(),
-            false => vec![output.path.clone()],
-        };
-        if let Some(path) = paths.iter().find(|path| crate::files::is_same_file(path, input)) {
-            return Err(Failure::input(format!(
-                "{} is the input, and would be overwritten; choose another --out",
-                path.display()
-            )));
-        }
+fn reserve(output: &Output, is_film: bool, destinations: &mut Destinations) -> Result<(), Failure> {
+    if !is_film || output.kind()?.is_video() {
+        return destinations.reserve(&output.path);
     }
-    Ok(())
+    // A film can have millions of frames, so only those are tried whose number is in an input's name.
+    let names = Vec::from_iter(
+        destinations.inputs().map(|input| input.file_name().unwrap_or_default().to_string_lossy().into_owned()),
+    );
+    let numbers = names.iter().flat_map(|name| name.split(|letter: char| !letter.is_ascii_digit()));
+    let frames = BTreeSet::<u64>::from_iter(numbers.filter_map(|digits| digits.parse().ok()));
+    frames.into_iter().try_for_each(|frame| destinations.reserve(&output.frame_path(frame)))
 }
 
-fn conclude_film(report: &Captured, output: &Output, first: u64) -> Result<(), Failure> {
-    let ([width, height], next) = (output.size, first + report.frames);
+fn conclude_film(report: &Captured, output: &Output, path: &Path, frames: &Range<u64>) -> Result<(), Failure> {
+    let ([width, height], count) = (output.size, frames.end - frames.start);
     let files = match output.kind()?.is_video() {
-        true => output.path.display().to_string(),
-        false => format!("{} to {}", output.frame_path(first).display(), output.frame_path(next - 1).display()),
+        true => path.display().to_string(),
+        false => {
+            format!("{} to {}", output.frame_path(frames.start).display(), output.frame_path(frames.end - 1).display())
+        }
     };
-    let written = format!("{files}: {} frames of {width}x{height}", grouped(report.frames));
-    if report.was_cancelled {
-        return Err(Failure::run(format!("interrupted; wrote {written}. `--frames {next}..` makes the rest")));
+    let written = format!("{files}: {} of {width}x{height}", counted(count, "frame", "frames"));
+    match report.frames {
+        _ if report.was_cancelled => Err(Failure::run(format!("interrupted; wrote {written}. {RESUME_ADVICE}"))),
+        0 => console::print(format!("Nothing was left to make of {written}")),
+        made if made < count => console::print(format!("Wrote {written}, of which {} are new", grouped(made))),
+        _ => console::print(format!("Wrote {written}")),
     }
-    console::print(format!("Wrote {written}"))
 }
 
 impl From<CaptureError> for Failure {
@@ -114,6 +137,7 @@ impl From<CaptureError> for Failure {
             CaptureError::Gpu(error) => error.into(),
             CaptureError::Run(error) => error.into(),
             CaptureError::Refused(_) | CaptureError::Setting(_) | CaptureError::Scene(_) => Self::input(error),
+            CaptureError::CutShort { .. } => Self::run(format!("{error}. {RESUME_ADVICE}")),
             _ => Self::run(error),
         }
     }

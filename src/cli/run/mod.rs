@@ -3,32 +3,34 @@
 //! The run steps on its own grid from one asked-for moment to the next. Each moment is looked at
 //! through `Run::at`, so no output can change a bit of the trajectory.
 
-mod checkpoints;
-mod measurements;
+mod logging;
 mod schedule;
+mod series;
 mod snapshots;
-mod summary;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use pollster::FutureExt;
 
+use super::checkpoints::{self, Checkpoints};
 use super::destinations::Destinations;
+use super::export::ExportOptions;
+use super::measure::{MeasureOptions, Measurements};
 use super::options::InputOptions;
+use super::summary::{self, Summary};
 use super::{Failure, console};
+use crate::analysis::{Audit, Sample, Structure};
 use crate::gpu::Gpu;
 use crate::run::{Run, RunError};
 use crate::scene::{Scene, Setup};
 use crate::settings::Precision;
-use crate::simulation::{Diagnostics, Direction, SimulationError, System};
+use crate::simulation::{Checkpoint, Direction, System};
 use crate::units::significant;
-use checkpoints::Checkpoints;
-use measurements::{Measurements, PlotFile};
 pub use schedule::time_flag;
-use schedule::{Request, Span};
+use schedule::{Cadence, Request, Span};
 use snapshots::Snapshots;
 
 /// How long the run goes between looks at the progress bar and at Ctrl-C.
@@ -56,16 +58,13 @@ pub struct RunArgs {
     /// Add each body's acceleration and potential to the snapshots
     #[arg(long, requires = "out")]
     forces: bool,
-    /// Write energies, momenta, separation and Lagrangian radii against time
-    #[arg(long, value_name = "FILE.csv")]
-    log: Option<PathBuf>,
+    #[command(flatten)]
+    export: ExportOptions,
+    #[command(flatten)]
+    measured: MeasureOptions,
     /// The time between rows of the log and the plots [default: --every, or up to 200 rows]
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     log_every: Option<String>,
-    /// Write one plot: energy-error, energies, virial-ratio, angular-momentum, separation,
-    /// lagrangian-radii, or the end state's rotation-curve
-    #[arg(long, value_name = "NAME=FILE.csv")]
-    plot: Vec<PlotFile>,
     /// Keep the checkpoint in this .hdf5 file, also at the end [default: STEM.checkpoint.hdf5, until the run ends]
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -84,78 +83,129 @@ pub fn run(args: RunArgs) -> Result<(), Failure> {
     let scene = args.options.open(&args.input)?;
     let request = Request::new(&args, &scene)?;
     let mut destinations = Destinations::sparing(scene.input_files());
-    let mut snapshots = Snapshots::claim(&args, &mut destinations)?;
-    let mut measurements = Measurements::claim(&args, &mut destinations)?;
-    let checkpoints = Checkpoints::claim(&args, &mut destinations)?;
+    let mut snapshots = Snapshots::claim(&args, &scene, &mut destinations)?;
+    args.measured.claim(&mut destinations)?;
+    let beside = args.out.as_deref().unwrap_or(Path::new(Path::new(&args.input).file_name().unwrap_or_default()));
+    let mut checkpoints = Checkpoints::claim(args.checkpoint.as_deref(), beside, &mut destinations)?;
+    if args.backwards {
+        checkpoints.command = "holmberg run --backwards";
+    }
 
-    let (setup, system) = start(&args, &scene, request.direction)?;
-    let span = request.span(&setup, &system)?;
-    snapshots.schedule(&request, &span, &setup, &mut destinations)?;
-    measurements.schedule(&request, &span)?;
+    let (setup, run) = start(&args, &scene, request.direction)?;
+    let system = run.system().ok_or(RunError::NotLive)?;
+    let span = request.span(&setup, system)?;
+    let saved = setup.restart.as_deref().filter(|_| request.every.is_some()).map(Checkpoint::from_bytes).transpose()?;
+    let repeats = saved.is_some_and(|saved| saved.physics() == system.physics() && saved.direction() == span.direction);
+    snapshots.schedule(&request, &span, repeats, &mut destinations)?;
+    let mut measurements = args.measured.open(scene.starting_file().is_some())?;
+    let rows = logging::begin(&mut measurements, &request, &span)?;
+    console::notices(scene.stepping_notice(span.end));
+    let audit = Audit::new(system, &setup.bodies);
+    let told = audit.of_rounding.as_ref().map(|warning| summary::advice(warning, system.settings()));
+    told.iter().for_each(console::warning);
+
     let mut job = Job {
         scene: &setup.scene,
         progress: console::progress(system.steps_until(span.end), "steps"),
         interrupted: console::catch_interrupts(),
-        run: Run::live(system),
+        checkpoint_every: args.checkpoint_every,
+        run,
+        audit,
         snapshots,
         measurements,
+        rows,
         checkpoints,
     };
     let began = Instant::now();
-    let outcome = job.run_through(&span).block_on();
-    job.progress.finish_and_clear();
-    // The plots of a run that went wrong show how it did.
-    let plotted = job.measurements.write_histories();
-    let end = outcome?;
-    plotted?;
-    summary::warn_of_energy_error(&end, &setup.bodies, &setup.scene.simulation);
-    summary::print(&end, args.json, setup.bodies.units, began.elapsed())
+    let summary = job.run_to_the_end(&span).block_on()?;
+    summary.warnings.iter().filter(|warning| Some(*warning) != told.as_ref()).for_each(console::warning);
+    if !args.json {
+        console::remark(format!("finished in {} s", significant(began.elapsed().as_secs_f64(), 3)));
+    }
+    summary.print(args.json, &setup.scene)
 }
 
-fn start(args: &RunArgs, scene: &Scene, direction: Direction) -> Result<(Setup, System), Failure> {
+fn start(args: &RunArgs, scene: &Scene, direction: Direction) -> Result<(Setup, Run), Failure> {
     let needs_gpu = scene.simulation.precision == Precision::Single;
     let gpu = needs_gpu.then(|| Gpu::new(&args.options.gpu_options())).transpose()?;
     let setup = match &gpu {
         Some(gpu) => scene.build_for(gpu)?,
         None => scene.build()?,
     };
-    console::notices(&setup.notices);
+    // A guess may be the cause of a failure, so it is told either way.
+    let system = setup.system(gpu.as_ref(), direction).block_on().inspect_err(|_| console::notices(&setup.notices))?;
+    let run = Run::live(system);
+    console::notices(run.opening_notices(&setup));
     console::notices(
         scene.compare.as_ref().map(|_| "this runs the first of the scene's two runs; --set gives the other"),
     );
-    let system = setup.system(gpu.as_ref(), direction).block_on()?;
-    console::notices(system.notices());
-    Ok((setup, system))
+    let unused_adapter = args.options.adapter.adapter.as_ref().filter(|_| !needs_gpu);
+    console::notices(unused_adapter.map(|_| "--adapter has no effect: double precision runs on the CPU"));
+    Ok((setup, run))
 }
 
 /// A run, and all that is written of it.
 struct Job<'a> {
     scene: &'a Scene,
     run: Run,
+    audit: Audit,
     snapshots: Snapshots,
     measurements: Measurements,
+    /// The moments of the measurements.
+    rows: Option<Cadence>,
     checkpoints: Checkpoints,
+    checkpoint_every: Duration,
     progress: ProgressBar,
     interrupted: &'static AtomicBool,
 }
 
 impl Job<'_> {
-    async fn run_through(&mut self, span: &Span) -> Result<Diagnostics, Failure> {
+    /// However it fails, the steps that were taken are kept in a checkpoint.
+    async fn run_to_the_end(&mut self, span: &Span) -> Result<Summary, Failure> {
+        let first_step = self.steps();
+        let outcome = self.run_through(span).await;
+        self.progress.finish_and_clear();
+        match outcome {
+            Ok(summary) => self.checkpoints.finish(&self.run, self.scene).await.map(|()| summary),
+            Err(failure) if self.steps() == first_step && !self.interrupted.load(Ordering::Relaxed) => Err(failure),
+            Err(failure) => {
+                // The failure may be this very folder's, and has been told.
+                let _ = self.snapshots.write_index();
+                Err(self.checkpoints.rescue(failure, &self.run, self.scene).await)
+            }
+        }
+    }
+
+    async fn run_through(&mut self, span: &Span) -> Result<Summary, Failure> {
         loop {
-            let due = [self.snapshots.next_time(), self.measurements.next_time()].into_iter().flatten();
-            let time = due.fold(span.end, |time, other| span.direction.first(time, other));
+            let due = [self.snapshots.next_time(), self.rows.as_ref().and_then(Cadence::next_time)];
+            let time = due.into_iter().flatten().fold(span.end, |time, other| span.direction.first(time, other));
             self.advance(time).await?;
-            let Self { scene, run, snapshots, measurements, progress, .. } = self;
+            let Self { scene, run, audit, snapshots, measurements, rows, progress, .. } = self;
+            let is_end = time == span.end;
+            let is_measured = rows.as_mut().is_some_and(|rows| rows.take(time).is_some());
             let look = async |run: &Run| -> Result<_, Failure> {
-                let last = if time == span.end { Some(summary::finite_diagnostics(run).await?) } else { None };
-                measurements.record(run, scene, time, last.is_some()).await?;
-                let notices = snapshots.record(run, scene, time, last.is_some()).await?;
+                let system = run.system().ok_or(RunError::NotLive)?;
+                let mut last = None;
+                if is_measured || is_end {
+                    let (diagnostics, bodies) = (summary::finite_diagnostics(system).await?, run.bodies().await?);
+                    let structure = Structure::of(&bodies);
+                    measurements.add(&Sample { structure: Some(structure), ..Sample::new(&diagnostics, None) })?;
+                    last = is_end.then(|| (Summary::new(diagnostics, structure), bodies));
+                }
+                let notices = snapshots.record(run, scene, time, is_end).await?;
                 progress.suspend(|| console::notices(notices));
-                Ok(last)
+                let Some((summary, bodies)) = last else { return Ok(None) };
+                progress.suspend(|| measurements.finish(&bodies, scene))?;
+                audit.follow(system, &bodies, Audit::THOROUGH);
+                let warnings = audit.warnings(&summary.diagnostics, system.first_bodies());
+                let warnings = Vec::from_iter(warnings.iter().map(|it| summary::advice(it, system.settings())));
+                // It counts from this command's start, and a sound run must print the same whether or not it was resumed.
+                let orbit_error = audit.orbit_error().filter(|_| !warnings.is_empty());
+                Ok(Some(Summary { orbit_error, warnings, ..summary }))
             };
-            if let Some(diagnostics) = run.at(time, look).await? {
-                self.checkpoints.finish(&self.run, self.scene).await?;
-                return Ok(diagnostics);
+            if let Some(summary) = run.at(time, look).await? {
+                return Ok(summary);
             }
         }
     }
@@ -170,30 +220,22 @@ impl Job<'_> {
             let before = self.steps();
             if self.interrupted.load(Ordering::Relaxed) {
                 let time = significant(self.run.time(), 8);
-                return Err(self.stop(format!("interrupted at time {time}, after step {before}")).await);
+                return Err(Failure::run(format!("interrupted at time {time}, after step {before}")));
             }
-            let is_there = match self.run.advance(time, PROGRESS_INTERVAL).await {
-                Err(error @ RunError::Simulation(SimulationError::NotFinite { .. })) if self.steps() > 0 => {
-                    return Err(self.stop(error.to_string()).await);
-                }
-                outcome => {
-                    outcome.map_err(|error| Failure::run(format!("{error}{}", self.checkpoints.last_saved())))?
-                }
-            };
+            let is_there = self.run.advance(time, PROGRESS_INTERVAL).await.map_err(Failure::run)?;
             self.progress.inc(self.steps() - before);
-            if let Err(error) = self.checkpoints.save_if_due(&self.run, self.scene).await {
-                self.progress
-                    .suspend(|| console::notices([format!("no checkpoint was saved, and the run goes on: {error}")]));
+            if self.checkpoints.is_due(self.checkpoint_every)
+                && let Err(error) = self.checkpoints.save(&self.run, self.scene).await
+            {
+                let notice = format!(
+                    "no checkpoint was saved there, and the run goes on: {error}{}",
+                    self.checkpoints.last_saved()
+                );
+                self.progress.suspend(|| console::notices([notice]));
             }
             if is_there {
                 return Ok(());
             }
         }
-    }
-
-    /// Ends the run early, and keeps its last good state.
-    async fn stop(&mut self, why: String) -> Failure {
-        let trouble = self.checkpoints.save(&self.run, self.scene).await.err().map(|error| format!("\n{error}"));
-        Failure::Run(format!("{why}{}{}", trouble.unwrap_or_default(), self.checkpoints.last_saved()))
     }
 }

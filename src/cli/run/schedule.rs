@@ -5,7 +5,7 @@ use crate::cli::Failure;
 use crate::run::{MOST_STEPS, stated_end};
 use crate::scene::{Scene, Setup};
 use crate::simulation::{Direction, System};
-use crate::units::{Dimension, Units, grouped, parse_count, significant, whole_count};
+use crate::units::{Dimension, UnitLabels, grouped, parse_count, significant, whole_count};
 
 const MOST_SNAPSHOTS: u64 = 100_000;
 const MOST_ROWS: u64 = 10_000_000;
@@ -17,7 +17,7 @@ pub fn step_count(text: &str) -> Result<u64, String> {
 }
 
 /// Reads a flag's time, such as `3` or `1.5Gyr`.
-pub fn time_flag(flag: &str, text: Option<&str>, units: Units) -> Result<Option<f64>, Failure> {
+pub fn time_flag(flag: &str, text: Option<&str>, units: &UnitLabels) -> Result<Option<f64>, Failure> {
     let time = text.map(|text| units.parse(text, Dimension::Time)).transpose();
     time.map_err(|error| Failure::input(format!("{flag}: {error}")))
 }
@@ -37,19 +37,19 @@ pub struct Request {
 
 impl Request {
     pub fn new(args: &RunArgs, scene: &Scene) -> Result<Self, Failure> {
-        let interval = |flag, text: &Option<String>| match time_flag(flag, text.as_deref(), scene.units)? {
+        let interval = |flag, text: &Option<String>| match time_flag(flag, text.as_deref(), &scene.unit_labels())? {
             Some(time) if time <= 0.0 => Err(Failure::input(format!("{flag} is {time}, but must be above zero"))),
             time => Ok(time),
         };
         let (every, log_every) = (interval("--every", &args.every)?, interval("--log-every", &args.log_every)?);
-        let is_measured = args.log.is_some() || !args.plot.is_empty();
+        let is_measured = !args.measured.is_empty();
         if (every.is_some() && args.out.is_none() || log_every.is_some()) && !is_measured {
             return Err(Failure::input(
                 "--every needs --out or --log, and --log-every needs --log or --plot, to say where to write",
             ));
         }
         let direction = if args.backwards { Direction::Backwards } else { Direction::Forwards };
-        let until = time_flag("--until", args.until.as_deref(), scene.units)?;
+        let until = time_flag("--until", args.until.as_deref(), &scene.unit_labels())?;
         let until = until.or(stated_end(scene).filter(|_| !args.backwards));
         let end = args.steps.map(End::After).or(until.map(End::At));
         let end = end.ok_or_else(|| Failure::input("say how long to run, with --until T or --steps K"))?;

@@ -1,98 +1,103 @@
 //! The snapshots of `--out` and `--every`.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::RunArgs;
-use super::schedule::{Cadence, Request, Span};
+use super::schedule::{Request, Span};
+use super::series::{Earlier, Series, number_of, numbered};
 use crate::cli::destinations::Destinations;
+use crate::cli::export::Export;
 use crate::cli::{Failure, console};
 use crate::files::Files;
-use crate::formats::{self, Loader};
+use crate::formats;
 use crate::playback::SeriesIndex;
 use crate::run::Run;
-use crate::scene::{Scene, Setup};
+use crate::scene::Scene;
 
 #[derive(Default)]
 pub struct Snapshots {
     out: Option<PathBuf>,
     with_forces: bool,
-    cadence: Option<Cadence>,
+    export: Export,
+    series: Option<Series>,
     /// CSV has no place for a time, so a series of them is listed in a file beside it.
     index: Option<SeriesIndex>,
-    has_written: bool,
-}
-
-fn numbered(out: &Path, number: u64) -> PathBuf {
-    let mut name = out.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("_{number:04}."));
-    name.push(out.extension().unwrap_or_default());
-    out.with_file_name(name)
+    /// The notices that have been given.
+    told: HashSet<String>,
 }
 
 impl Snapshots {
-    pub fn claim(args: &RunArgs, destinations: &mut Destinations) -> Result<Self, Failure> {
+    pub fn claim(args: &RunArgs, scene: &Scene, destinations: &mut Destinations) -> Result<Self, Failure> {
+        if args.out.is_none() && (args.export.to_units.is_some() || args.export.into_box.is_some()) {
+            return Err(Failure::input("--to-units and --into-box change only the snapshots, so they need --out"));
+        }
         args.out.as_deref().map(|out| destinations.claim_snapshot(out)).transpose()?;
-        Ok(Self { out: args.out.clone(), with_forces: args.forces, ..Self::default() })
+        let export = args.export.checked(scene.units)?;
+        Ok(Self { out: args.out.clone(), with_forces: args.forces, export, ..Self::default() })
     }
 
+    /// `repeats` says that the run goes on from a checkpoint with nothing changed.
     pub fn schedule(
         &mut self,
         request: &Request,
         span: &Span,
-        setup: &Setup,
+        repeats: bool,
         destinations: &mut Destinations,
     ) -> Result<(), Failure> {
         let (Some(out), Some(interval)) = (&self.out, request.every) else { return Ok(()) };
-        // A resumed run adds to the series that it began, and does not write over its start.
-        let first = numbered(out, 0);
-        let earlier_index = SeriesIndex::beside(&Files::Disk, &first).filter(|_| span.is_resumed);
-        let first_time =
-            || Loader::default().stamp(&first).ok()?.time.or_else(|| earlier_index.as_ref()?.time_of(&first));
-        let origin =
-            span.is_resumed.then(first_time).flatten().filter(|&time| !span.direction.precedes(span.start, time));
-        let mut cadence = Cadence::new(origin.unwrap_or(span.start), interval, span);
-        let starts_at_input = destinations.is_input(&numbered(out, cadence.numbers.start)) && setup.restart.is_some();
-        if starts_at_input && (cadence.time_of(cadence.numbers.start) - span.start).abs() < 1e-6 * span.dt {
-            cadence.numbers.next();
+        let series = match Earlier::find(out, span, self.export.time_factor, destinations) {
+            Some(earlier) => Series::after(&earlier, out, interval, span, repeats)?,
+            None => Series::afresh(interval, span),
+        };
+        let numbers = series.next..series.next + series.cadence.numbers.clone().count() as u64;
+        numbers.clone().try_for_each(|number| destinations.reserve(&numbered(out, number)))?;
+        if numbers.start > 0 && !numbers.is_empty() {
+            console::notices([format!("the series carries on with {}", numbered(out, numbers.start).display())]);
         }
-        cadence.numbers.clone().try_for_each(|number| destinations.reserve(&numbered(out, number)))?;
-        if origin.is_some_and(|origin| origin != span.start) {
-            let next = numbered(out, cadence.numbers.start);
-            console::notices([format!("the series carries on with {}", next.display())]);
-        }
-        let beyond = numbered(out, cadence.numbers.end);
+        let beyond = numbered(out, numbers.end);
         if beyond.exists() {
             console::notices([format!("{} and any after it are from an earlier run, and stay", beyond.display())]);
         }
         if formats::output_extension(out)? == "csv" {
-            self.index = Some(
-                earlier_index.filter(|_| origin.is_some()).unwrap_or_else(|| SeriesIndex::new(setup.bodies.units)),
-            );
+            destinations.reserve(&out.with_added_extension("series"))?;
+            let earlier = SeriesIndex::beside(&Files::Disk, &numbered(out, 0)).filter(|_| numbers.start > 0);
+            let index = self.index.insert(earlier.unwrap_or_else(|| SeriesIndex::new(self.export.units)));
+            index.retain(|name| number_of(out, Path::new(name)).is_none_or(|number| !numbers.contains(&number)));
         }
-        self.cadence = Some(cadence);
+        self.series = Some(series);
         Ok(())
     }
 
     pub fn next_time(&self) -> Option<f64> {
-        self.cadence.as_ref()?.next_time()
+        self.series.as_ref()?.cadence.next_time()
     }
 
-    /// Writes what is due at `time`. An end that is not one of the series goes to `--out` itself.
+    /// Writes what is due at `time`, and returns new notices. An end that is not one of the series goes to `--out` itself.
     pub async fn record(&mut self, run: &Run, scene: &Scene, time: f64, is_end: bool) -> Result<Vec<String>, Failure> {
-        let number = self.cadence.as_mut().and_then(|cadence| cadence.take(time));
-        let Some(out) = self.out.as_ref().filter(|_| number.is_some() || is_end) else { return Ok(Vec::new()) };
-        let path = number.map_or_else(|| out.clone(), |number| numbered(out, number));
-        let snapshot = run.snapshot(scene, formats::output_extension(&path)?, self.with_forces).await;
-        let notices = snapshot.map_err(Failure::run)?.write(&path).map_err(Failure::run)?;
-        if let (Some(index), Some(number)) = (&mut self.index, number) {
-            index.add(&path, run.time());
-            let is_last = self.cadence.as_ref().is_some_and(|cadence| cadence.numbers.is_empty());
+        let series = self.series.as_mut().and_then(|series| series.cadence.take(time).map(|_| series));
+        let Some(out) = self.out.as_ref().filter(|_| series.is_some() || is_end) else { return Ok(Vec::new()) };
+        let path = series.as_ref().map_or_else(|| out.clone(), |series| numbered(out, series.next));
+        let extension = formats::output_extension(&path)?;
+        let snapshot = run.snapshot(scene, extension, self.with_forces).await.map_err(Failure::run)?;
+        let mut notices = self.export.prepare(snapshot, extension)?.write(&path).map_err(Failure::run)?;
+        if let Some(series) = series {
+            if let Some(index) = &mut self.index {
+                index.add(&path, (run.time() + series.time_offset) * self.export.time_factor);
+            }
+            series.next += 1;
             // Rewriting a long index for every snapshot would take quadratic time.
-            if number < 2000 || number % 100 == 0 || is_last {
-                let failure = |error| Failure::run(format!("cannot list {} in its series: {error}", path.display()));
-                index.write_beside(&path).map_err(failure)?;
+            if series.next <= 2000 || series.next % 100 == 0 || series.cadence.numbers.is_empty() {
+                self.write_index()?;
             }
         }
-        Ok(if std::mem::replace(&mut self.has_written, true) { Vec::new() } else { notices })
+        notices.retain(|notice| self.told.insert(notice.clone()));
+        Ok(notices)
+    }
+
+    pub fn write_index(&self) -> Result<(), Failure> {
+        let Some((index, out)) = self.index.as_ref().zip(self.out.as_ref()) else { return Ok(()) };
+        let failure = |error| Failure::run(format!("cannot list the series of {}: {error}", out.display()));
+        index.write_beside(&numbered(out, 0)).map_err(failure)
     }
 }

@@ -50,9 +50,16 @@ impl Blocks {
                 return Err(records.fault(name, "the file ends without this block, so it is truncated"));
             }
         } else if blocks.header.count() > 0 {
+            // Some of GADGET's descendants write a second header. No block of vectors has that size.
+            if records.length("POS")? as usize == header::SIZE {
+                records.skip("second header")?;
+            }
+            ["POS", "VEL", "ID"].iter().try_for_each(|name| blocks.take(&mut records, name))?;
             // With no mass block, the next record is the gas's energy, which can be of the very same size.
-            let needed = if blocks.header.mass_count() > 0 { 4 } else { 3 };
-            ["POS", "VEL", "ID", "MASS"][..needed].iter().try_for_each(|name| blocks.take(&mut records, name))?;
+            if blocks.header.mass_count() > 0 {
+                records.pass_child_ids(&blocks.header);
+                blocks.take(&mut records, "MASS")?;
+            }
             records.check_remaining(&blocks.header)?;
         }
         Ok(blocks)
@@ -74,6 +81,7 @@ impl Blocks {
 }
 
 /// A position in a run of Fortran records: a length, that many bytes, and the length again.
+#[derive(Clone)]
 pub struct Records<'a> {
     input: &'a InputFile,
     endian: Endian,
@@ -166,6 +174,23 @@ impl<'a> Records<'a> {
             return Err(self.fault(name, format!("its {size} bytes do not fit the header's count of {count} bodies")));
         };
         Ok(Block { offset: self.pass(name, count * stride as u64)?, stride })
+    }
+
+    /// GIZMO puts two blocks of small whole numbers between the ids and the masses: each body's child id and generation.
+    fn pass_child_ids(&mut self, header: &Header) {
+        let mut ahead = self.clone();
+        let mut share_of_small_integers = || -> Result<f64, Problem> {
+            let (block, rows) = (ahead.block("child ids", header.count(), 1)?, header.count().min(4096) as usize);
+            let bytes = self.input.bytes(block.offset, rows * block.stride)?;
+            // As floats, these would be zero or too small to be normal.
+            let small = bytes.chunks_exact(block.stride).filter(|bytes| self.endian.integer(bytes) < 1 << 23);
+            Ok(small.count() as f64 / rows as f64)
+        };
+        let are_ids = share_of_small_integers().is_ok_and(|share| share > 0.5)
+            && share_of_small_integers().is_ok_and(|share| share == 1.0);
+        if are_ids && header.units.is_none() {
+            *self = ahead;
+        }
     }
 
     /// Refuses a file that is cut in a later block. Bytes that do not start like a block are let be.

@@ -1,6 +1,7 @@
 //! The 256-byte header of GADGET-2.
 
 use crate::formats::binary::Endian;
+use crate::formats::expansion::Expansion;
 use crate::formats::guess_units::{from_cgs, to_cgs};
 use crate::units::Units;
 
@@ -18,6 +19,8 @@ const HUBBLE: usize = 152;
 /// The format has no units, so we leave ours in the filler's last bytes, after a versioned mark.
 const UNITS_MARK: usize = 216;
 const UNITS: usize = 224;
+/// Set, before that mark, if some of the masses stood for rigid galaxies.
+const HAD_RIGID_GALAXIES: usize = 215;
 const MARK: &[u8; 8] = b"HOLMBRG1";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,7 +36,10 @@ pub struct Header {
     pub files: u32,
     pub box_size: f64,
     pub omega_matter: f64,
+    pub hubble: f64,
+    /// Only Holmberg states them.
     pub units: Option<Units>,
+    pub had_rigid_galaxies: bool,
 }
 
 impl Header {
@@ -50,6 +56,8 @@ impl Header {
             files: endian.u32(&bytes[FILES..]),
             box_size: real(BOX_SIZE),
             omega_matter: real(OMEGA_MATTER),
+            hubble: real(HUBBLE),
+            had_rigid_galaxies: marked && bytes[HAD_RIGID_GALAXIES] == 1,
             units: marked.then(|| from_cgs([0, 8, 16].map(|at| real(UNITS + at)), real(UNITS + 24))).flatten(),
         }
     }
@@ -65,9 +73,11 @@ impl Header {
         }
         put(TIME, &self.time.to_le_bytes());
         put(FILES, &self.files.to_le_bytes());
+        put(BOX_SIZE, &self.box_size.to_le_bytes());
         put(HUBBLE, &1.0_f64.to_le_bytes());
         if let Some(units) = self.units {
             put(UNITS_MARK, MARK);
+            put(HAD_RIGID_GALAXIES, &[self.had_rigid_galaxies.into()]);
             for (at, size) in to_cgs(units).into_iter().chain([units.gravity()]).enumerate() {
                 put(UNITS + 8 * at, &size.to_le_bytes());
             }
@@ -87,6 +97,10 @@ impl Header {
     /// The number of files in the set. Classic initial conditions say zero.
     pub fn parts(&self) -> u64 {
         if self.totals == self.counts && self.count() > 0 { 1 } else { self.files.max(1).into() }
+    }
+
+    pub fn expansion(&self) -> Expansion {
+        Expansion::of_gadget(self.time, Some(self.redshift), self.hubble)
     }
 
     pub fn is_cosmological(&self) -> bool {

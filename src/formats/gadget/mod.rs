@@ -10,12 +10,12 @@ mod header;
 pub(super) mod tests;
 mod write;
 
-use super::contents::zeroed;
+use super::contents::{RIGID_GALAXIES_LOST, zeroed};
 use super::gadget_types::Slots;
 use super::guess_units::UnitClue;
-use super::{Contents, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, parts};
+use super::{Contents, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, Writer, parts};
 use crate::bodies::Bodies;
-use crate::columns::{Column, Columns};
+use crate::columns::Column;
 use crate::units::{Units, grouped};
 use blocks::{Blocks, Records};
 
@@ -23,19 +23,18 @@ pub(super) const FORMAT: Format = Format {
     recognizes: |input| Records::of(input).is_some(),
     read,
     stamp,
-    extensions: &["gadget"],
-    write: write::write,
+    writer: Some(Writer { extensions: &["gadget"], write: write::write }),
 };
 
 fn stamp(input: &InputFile) -> Result<Stamp, Problem> {
     let header = Blocks::find(input)?.header;
     let is_later_part = parts::number(input.path(), header.parts()).is_some_and(|number| number > 0);
-    Ok(Stamp { time: Some(header.time), is_later_part })
+    Ok(Stamp { time: Some(header.time), is_later_part, scale_factor: header.expansion().scale_factor })
 }
 
 fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Contents, Problem> {
     let Blocks { header, labelled, .. } = Blocks::find(input)?;
-    let mut notices = Vec::new();
+    let mut notices = Vec::from_iter(header.had_rigid_galaxies.then(|| RIGID_GALAXIES_LOST.to_owned()));
     let paths = parts::paths(input, header.parts(), &mut notices)?;
     let find = |part: &InputFile| {
         let blocks = Blocks::find(part)?;
@@ -62,15 +61,13 @@ fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Con
         format: if labelled { "gadget-2" } else { "gadget-1" }.into(),
         notices,
         parts: paths,
-        periodic_box: Some(header.box_size),
+        // The box in a file of ours is there for other tools, and is not periodic.
+        periodic_box: header.units.is_none().then_some(header.box_size),
         cosmological: header.is_cosmological(),
         ..ParticleFile::default()
     };
-    Ok(Contents {
-        file,
-        columns: Columns::default(),
-        units: header.units.map_or(UnitClue::Usual(Units::GADGET), UnitClue::Stated),
-    })
+    let units = header.units.map_or(UnitClue::Usual(Units::GADGET), UnitClue::Stated);
+    Ok(Contents { expansion: header.expansion(), ..Contents::new(file, units) })
 }
 
 fn fill(part: &InputFile, blocks: &Blocks, bodies: &mut Bodies, slots: &mut Slots) -> Result<(), Problem> {
@@ -88,10 +85,15 @@ fn fill(part: &InputFile, blocks: &Blocks, bodies: &mut Bodies, slots: &mut Slot
         }
         match blocks.masses.filter(|_| blocks.header.masses[number] == 0.0) {
             Some(block) => {
-                part.decode_rows(block.row(mass_row), block.stride, &mut bodies.masses[rows], |bytes| {
+                part.decode_rows(block.row(mass_row), block.stride, &mut bodies.masses[rows.clone()], |bytes| {
                     endian.real(bytes)
                 })?;
                 mass_row += count;
+                // Whole numbers that are read as floats come out this small.
+                if block.stride == 4 && bodies.masses[rows].iter().any(|&mass| (mass as f32).is_subnormal()) {
+                    let what = "it holds whole numbers, so the file has blocks that GADGET does not; write it in format 2 or HDF5";
+                    return Err(Problem::at("the record where the masses belong", what));
+                }
             }
             None => bodies.masses[rows].fill(blocks.header.masses[number]),
         }

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use crate::formats::tests::{assert_refused, has_notice, read_bytes};
 use crate::files::Files;
+use crate::formats::tests::{assert_refused, has_notice, read_bytes};
 use crate::formats::{Loader, ReadOptions, read};
 
 #[derive(Clone, Copy)]

@@ -7,13 +7,13 @@ use crate::bodies::Bodies;
 use crate::formats::binary::{single, single_mass};
 use crate::formats::columns::{FORCES, OutputColumns};
 use crate::formats::gadget_types::{grouped, id_of, keeps_order, type_of};
-use crate::formats::{Problem, WriteOptions};
+use crate::formats::{Problem, Writing};
 
 pub fn write(
     out: &mut dyn Write,
     bodies: &Bodies,
     columns: &OutputColumns,
-    _: &WriteOptions,
+    writing: &Writing,
 ) -> Result<Vec<String>, Problem> {
     if bodies.len() > (i32::MAX / 12) as usize {
         return Err(Problem::Unsupported("a GADGET record holds at most 178 million bodies; write .hdf5".into()));
@@ -25,8 +25,19 @@ pub fn write(
     if (0..6).any(|number| counts[number] > 0 && masses[number] == 0.0) {
         masses = [0.0; 6];
     }
-    let (time, units) = (bodies.time, Some(bodies.units));
-    let header = Header { counts, masses, time, totals: counts, files: 1, units, ..Header::default() };
+    let (time, units, box_size) = (bodies.time, Some(bodies.units), writing.box_side.unwrap_or(0.0));
+    let had_rigid_galaxies = bodies.has_rigid_galaxies();
+    let header = Header {
+        counts,
+        masses,
+        time,
+        totals: counts,
+        files: 1,
+        box_size,
+        units,
+        had_rigid_galaxies,
+        ..Header::default()
+    };
     let all = || types.iter().flatten().copied();
 
     record(out, std::iter::once(Ok(header.to_bytes())))?;

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::{DraftGroup, Store};
+use super::draft::DraftGroup;
+use super::store::Store;
 use crate::bodies::{Bodies, Population};
 use crate::columns::Columns;
 use crate::formats::columns::{FORCES, OutputColumns, Rows};

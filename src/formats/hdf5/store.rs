@@ -1,16 +1,14 @@
-//! The little of HDF5 that snapshots need. This is the only file that knows which crate provides it.
+//! The little of HDF5 that snapshots need. Only this file, `chunks` and `draft` know which crates provide it.
 //!
 //! A dataset's shape is only a claim, so an [`Array`] exists only once its storage has been found
 //! in the file, and its unpacked size is within the limit.
 
 use std::collections::HashMap;
-use std::io::Write;
 
-use hdf5_pure::{
-    AttrValue, Dataset, DatasetBuilder, File, FileBuilder, FormatError, Group, GroupBuilder, H5Element, Layout,
-};
+use hdf5_pure::{AttrValue, Dataset, File, FormatError, Group, Layout};
 use rayon::prelude::*;
 
+use super::chunks::{self, Number};
 use crate::formats::input::{BATCH, UNPACKING_LIMIT, unpacking_limit};
 use crate::formats::{InputFile, Problem};
 use crate::units::grouped;
@@ -61,8 +59,19 @@ fn if_present<T>(found: Result<T, hdf5_pure::Error>) -> Result<Option<T>, hdf5_p
 /// A group's numeric attributes, whatever their type, with scalars as lists of one.
 pub type Attributes = HashMap<String, Vec<f64>>;
 
+fn numeric(attributes: HashMap<String, AttrValue>) -> Attributes {
+    let numbers = |value: AttrValue| {
+        let integers = || Some(value.to_i64s()?.into_iter().map(|n| n as f64).collect());
+        // SWIFT keeps its parameters as text.
+        let text = || Some(vec![value.as_str()?.trim().parse().ok()?]);
+        value.to_f64s().or_else(integers).or_else(text)
+    };
+    attributes.into_iter().filter_map(|(name, value)| Some((name, numbers(value)?))).collect()
+}
+
 /// An HDF5 file that is open for reading.
 pub struct Store {
+    input: InputFile,
     file: File,
     size: u64,
 }
@@ -78,7 +87,7 @@ impl Store {
                 format!("it records {stated} bytes and there are {size}, so the file is truncated"),
             ));
         }
-        Ok(Self { file, size })
+        Ok(Self { input: input.clone(), file, size })
     }
 
     /// Objects are looked up by name, as the crate cannot list a group that has a soft link, and SWIFT's root has.
@@ -99,14 +108,7 @@ impl Store {
     /// None if there is no such group.
     pub fn attributes(&self, group: &str) -> Result<Attributes, Problem> {
         let Some(found) = self.group(group)? else { return Ok(Attributes::new()) };
-        let numbers = |value: AttrValue| {
-            let integers = || Some(value.to_i64s()?.into_iter().map(|n| n as f64).collect());
-            // SWIFT keeps its parameters as text.
-            let text = || Some(vec![value.as_str()?.trim().parse().ok()?]);
-            value.to_f64s().or_else(integers).or_else(text)
-        };
-        let all = found.attrs().map_err(|error| fault(&format!("/{group}"), error))?;
-        Ok(all.into_iter().filter_map(|(name, value)| Some((name, numbers(value)?))).collect())
+        Ok(numeric(found.attrs().map_err(|error| fault(&format!("/{group}"), error))?))
     }
 
     /// `None` if there is no such dataset.
@@ -147,12 +149,19 @@ impl Store {
                 format!("its shape is {shape:?}, but the file does not hold that much data"),
             ));
         }
-        Ok(Some(Array { dataset, path, shape, batch: usize::try_from(batch).unwrap_or(usize::MAX) }))
+        Ok(Some(Array {
+            input: self.input.clone(),
+            dataset,
+            path,
+            shape,
+            batch: usize::try_from(batch).unwrap_or(usize::MAX),
+        }))
     }
 }
 
 /// A dataset whose data is known to be in the file.
 pub struct Array {
+    input: InputFile,
     dataset: Dataset,
     pub path: String,
     pub shape: Vec<u64>,
@@ -169,6 +178,18 @@ impl Array {
         self.shape.iter().skip(1).fold(1, |width, &side| width.saturating_mul(side))
     }
 
+    /// The first of these attributes that is a number.
+    pub fn number(&self, names: &[&str]) -> Option<f64> {
+        let attributes = numeric(self.dataset.attrs().ok()?);
+        names.iter().find_map(|&name| attributes.get(name)?.first().copied())
+    }
+
+    /// The first of these attributes that is text.
+    pub fn text(&self, names: &[&str]) -> Option<String> {
+        let attributes = self.dataset.attrs().ok()?;
+        names.iter().find_map(|&name| Some(attributes.get(name)?.as_str()?.to_owned()))
+    }
+
     pub fn bytes(&self) -> Result<Vec<u8>, Problem> {
         self.dataset.read_raw().map_err(|error| fault(&self.path, error))
     }
@@ -182,13 +203,21 @@ impl Array {
         self.read_rows(out, Dataset::read_u64_rows, |row| item(row[0]))
     }
 
-    fn read_rows<N, T: Send>(
+    fn read_rows<N: Number, T: Send>(
         &self,
         out: &mut [T],
         read: fn(&Dataset, u64, u64) -> Result<Vec<N>, hdf5_pure::Error>,
         item: impl Fn(&[N]) -> T + Sync,
     ) -> Result<(), Problem> {
         let width = self.width().max(1) as usize;
+        if chunks::are_needed(&self.dataset) {
+            let numbers = chunks::read(&self.input, &self.dataset, [out.len(), width]).map_err(|cause| {
+                let filters = self.dataset.filters();
+                Problem::at(&self.path, format!("it is damaged, or packed with HDF5 filters {filters:?} that `h5repack -f NONE` must remove ({cause})"))
+            })?;
+            out.iter_mut().zip(numbers.chunks_exact(width)).for_each(|(value, row)| *value = item(row));
+            return Ok(());
+        }
         out.par_chunks_mut(self.batch).enumerate().try_for_each(|(batch, out)| {
             let numbers = read(&self.dataset, (batch * self.batch) as u64, out.len() as u64);
             let numbers = numbers.map_err(|error| fault(&self.path, error))?;
@@ -198,61 +227,5 @@ impl Array {
             out.iter_mut().zip(numbers.chunks_exact(width)).for_each(|(value, row)| *value = item(row));
             Ok(())
         })
-    }
-}
-
-/// An HDF5 file that is being put together.
-#[derive(Default)]
-pub struct Draft(FileBuilder);
-
-impl Draft {
-    pub fn group(&mut self, name: &str, fill: impl FnOnce(&mut DraftGroup)) {
-        let mut group = DraftGroup(self.0.create_group(name));
-        fill(&mut group);
-        self.0.add_group(group.0.finish());
-    }
-
-    pub fn write(self, out: &mut dyn Write) -> Result<(), Problem> {
-        self.0.finish_to(out).map_err(|error| match error {
-            hdf5_pure::Error::Io(error) => Problem::Write(error),
-            other => Problem::Write(std::io::Error::other(other.to_string())),
-        })
-    }
-}
-
-pub struct DraftGroup(GroupBuilder);
-
-impl DraftGroup {
-    pub fn real(&mut self, name: &str, value: f64) {
-        self.0.set_attr(name, AttrValue::F64(value));
-    }
-
-    pub fn integer(&mut self, name: &str, value: i32) {
-        self.0.set_attr(name, AttrValue::I32(value));
-    }
-
-    pub fn reals(&mut self, name: &str, values: &[f64]) {
-        self.0.set_attr(name, AttrValue::F64Array(values.to_vec()));
-    }
-
-    pub fn counts(&mut self, name: &str, values: &[u32]) {
-        self.0.set_attr(name, AttrValue::U32Array(values.to_vec()));
-    }
-
-    /// A contiguous dataset with `width` values in a row.
-    pub fn array<T: H5Element>(&mut self, name: &str, values: &[T], width: usize) {
-        self.dataset(name, values, width);
-    }
-
-    /// As `array`, and marked as GADGET-4 marks values that scale with neither the expansion nor h.
-    pub fn physical_array(&mut self, name: &str, values: &[f64], width: usize) {
-        self.dataset(name, values, width)
-            .set_attr("a_scaling", AttrValue::F64(0.0))
-            .set_attr("h_scaling", AttrValue::F64(0.0));
-    }
-
-    fn dataset<T: H5Element>(&mut self, name: &str, values: &[T], width: usize) -> &mut DatasetBuilder {
-        let shape = [(values.len() / width) as u64, width as u64];
-        self.0.create_dataset(name).with_data(values).with_shape(&shape[..width.min(2)])
     }
 }

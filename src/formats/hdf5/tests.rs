@@ -77,10 +77,7 @@ fn a_type_may_be_missing_from_the_first_part() {
             [3.0, 3.0, 5.0, 5.0]
         );
         let loader = Loader { files: Files::copied_from(folder.path()), wanted: &[] };
-        assert_eq!(
-            loader.read(name.as_ref(), &ReadOptions::default()).unwrap().0.bodies.masses,
-            [3.0, 3.0, 5.0, 5.0]
-        );
+        assert_eq!(loader.read(name.as_ref(), &ReadOptions::default()).unwrap().0.bodies.masses, [3.0, 3.0, 5.0, 5.0]);
     }
 }
 

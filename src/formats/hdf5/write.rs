@@ -1,40 +1,51 @@
-//! Writing a snapshot that serves GADGET-4 and SWIFT as initial conditions, in double precision.
+//! Writing a snapshot in double precision, for GADGET-4, SWIFT, pynbody, yt and swiftsimio.
+//!
+//! swiftsimio reads only SWIFT's own layout: single numbers as arrays of one, and nothing in `/Units` but SWIFT's five
+//! attributes. pynbody understands that `/Units` only in a file that has SWIFT's other groups too.
 
 use std::io::Write;
 
 use glam::DVec3;
 
+use super::draft::{Draft, DraftGroup};
 use super::own;
-use super::store::{Draft, DraftGroup};
 use crate::bodies::Bodies;
+use crate::columns::{POSITION, Powers, VELOCITY};
 use crate::formats::columns::{OutputColumns, Rows};
-use crate::formats::gadget_types::{grouped, id_of, softenings, type_of};
+use crate::formats::gadget_types::{grouped, id_of, roomy_box, softenings, type_of};
 use crate::formats::guess_units::to_cgs;
-use crate::formats::{Problem, WriteOptions};
+use crate::formats::{Problem, WriteOptions, Writing};
 
 const SECONDS_IN_GYR: f64 = 3.155_76e16;
 /// GADGET expects this dataset of any gas, and takes zero to mean InitGasTemp.
 const GAS_ENERGY: &str = "InternalEnergy";
+const NUMBER: Powers = Powers { mass: 0, length: 0, speed: 0 };
 
 pub fn write(
     out: &mut dyn Write,
     bodies: &Bodies,
     columns: &OutputColumns,
-    options: &WriteOptions,
+    writing: &Writing,
 ) -> Result<Vec<String>, Problem> {
     if u32::try_from(bodies.len()).is_err() {
         return Err(Problem::Unsupported("one HDF5 snapshot holds at most 4,294 million bodies".into()));
     }
-    let types: [Vec<usize>; 6] = grouped(bodies, type_of);
+    let types: [Vec<usize>; 6] =
+        grouped(bodies, |population| if writing.is_one_type { 1 } else { type_of(population) });
+    let options = &writing.options;
     let mut draft = Draft::default();
-    draft.group("Header", |group| header(group, bodies, &types));
-    draft.group("Units", |group| units(group, bodies));
+    draft.group("Header", |group| header(group, bodies, &types, writing.box_side));
+    for name in ["Units", "InternalCodeUnits"] {
+        draft.group(name, |group| swift_units(group, bodies));
+    }
+    draft.group("Cosmology", |group| group.integers("Cosmological run", &[0]));
+    draft.group("Policy", |group| group.integers("self gravity", &[1]));
     draft.group("Parameters", |group| parameters(group, bodies, options));
     for (number, members) in types.iter().enumerate().filter(|(_, members)| !members.is_empty()) {
         draft.group(&format!("PartType{number}"), |group| {
             particles(group, bodies, members, columns);
             if number == 0 && columns.iter().all(|(column, _)| column.dataset != GAS_ENERGY) {
-                group.array(GAS_ENERGY, &vec![0.0_f32; members.len()], 1);
+                group.physical_array(GAS_ENERGY, &vec![0.0_f32; members.len()], 1, Powers { speed: 2, ..NUMBER });
             }
         });
     }
@@ -42,21 +53,22 @@ pub fn write(
     draft.write(out).map(|()| Vec::new())
 }
 
-fn header(group: &mut DraftGroup, bodies: &Bodies, types: &[Vec<usize>; 6]) {
+fn header(group: &mut DraftGroup, bodies: &Bodies, types: &[Vec<usize>; 6], box_side: Option<f64>) {
     let counts = types.each_ref().map(|members| members.len() as u32);
     group.counts("NumPart_ThisFile", &counts);
     group.counts("NumPart_Total", &counts);
     group.counts("NumPart_Total_HighWord", &[0; 6]);
     // SWIFT reads only the Masses datasets.
     group.reals("MassTable", &[0.0; 6]);
-    group.integer("NumFilesPerSnapshot", 1);
+    group.integers("NumFilesPerSnapshot", &[1]);
+    group.integers("Dimension", &[3]);
     group.integer("Flag_Entropy_ICs", 0);
     group.integer("Flag_DoublePrecision", 1);
-    group.real("Time", bodies.time);
+    group.reals("Time", &[bodies.time]);
     // SWIFT needs a box even when it is not periodic, and GADGET then ignores it.
-    let reach = bodies.positions.iter().map(|x| x.abs().max_element()).fold(0.0, f64::max);
-    group.real("BoxSize", (8.0 * reach).min(f64::MAX));
-    group.real("Redshift", 0.0);
+    group.real("BoxSize", box_side.unwrap_or_else(|| roomy_box(bodies)));
+    group.reals("Redshift", &[0.0]);
+    gadget_units(group, bodies);
     no_cosmology(group);
 }
 
@@ -67,16 +79,13 @@ fn no_cosmology(group: &mut DraftGroup) {
     }
 }
 
-/// In SWIFT's spelling and in GADGET's.
-fn units(group: &mut DraftGroup, bodies: &Bodies) {
+fn swift_units(group: &mut DraftGroup, bodies: &Bodies) {
     let [mass, length, speed] = to_cgs(bodies.units);
-    gadget_units(group, bodies);
-    group.real("UnitTime_in_s", length / speed);
-    group.real("Unit mass in cgs (U_M)", mass);
-    group.real("Unit length in cgs (U_L)", length);
-    group.real("Unit time in cgs (U_t)", length / speed);
-    group.real("Unit current in cgs (U_I)", 1.0);
-    group.real("Unit temperature in cgs (U_T)", 1.0);
+    group.reals("Unit mass in cgs (U_M)", &[mass]);
+    group.reals("Unit length in cgs (U_L)", &[length]);
+    group.reals("Unit time in cgs (U_t)", &[length / speed]);
+    group.reals("Unit current in cgs (U_I)", &[1.0]);
+    group.reals("Unit temperature in cgs (U_T)", &[1.0]);
 }
 
 fn gadget_units(group: &mut DraftGroup, bodies: &Bodies) {
@@ -91,7 +100,7 @@ fn parameters(group: &mut DraftGroup, bodies: &Bodies, options: &WriteOptions) {
     gadget_units(group, bodies);
     group.real("GravityConstantInternal", bodies.units.gravity());
     group.integer("ComovingIntegrationOn", 0);
-    // Without this, pynbody takes the time to be the age of the universe.
+    // Without this, pynbody's reader for GADGET takes the time to be the age of the universe.
     let [_, length, speed] = to_cgs(bodies.units);
     group.real("Time_GYR", bodies.time * (length / speed) / SECONDS_IN_GYR);
     no_cosmology(group);
@@ -106,16 +115,22 @@ fn parameters(group: &mut DraftGroup, bodies: &Bodies, options: &WriteOptions) {
 fn particles(group: &mut DraftGroup, bodies: &Bodies, members: &[usize], columns: &OutputColumns) {
     let scalars = |values: &[f64]| members.iter().map(|&index| values[index]).collect::<Vec<_>>();
     let vectors = |values: &[DVec3]| members.iter().map(|&index| values[index].to_array()).collect::<Vec<_>>();
-    group.physical_array("Coordinates", vectors(&bodies.positions).as_flattened(), 3);
-    group.physical_array("Velocities", vectors(&bodies.velocities).as_flattened(), 3);
-    group.physical_array("Masses", &scalars(&bodies.masses), 1);
-    group.array("ParticleIDs", &members.iter().map(|&index| id_of(bodies, index)).collect::<Vec<_>>(), 1);
+    group.physical_array("Coordinates", vectors(&bodies.positions).as_flattened(), 3, POSITION.powers);
+    group.physical_array("Velocities", vectors(&bodies.velocities).as_flattened(), 3, VELOCITY.powers);
+    group.physical_array("Masses", &scalars(&bodies.masses), 1, Powers { mass: 1, ..NUMBER });
+    group.physical_array(
+        "ParticleIDs",
+        &members.iter().map(|&index| id_of(bodies, index)).collect::<Vec<_>>(),
+        1,
+        NUMBER,
+    );
     for &(column, rows) in columns {
+        let (name, powers) = (column.dataset, column.powers);
         match rows {
-            Rows::Vectors(values) => group.physical_array(column.dataset, vectors(values).as_flattened(), 3),
-            Rows::Scalars(values) => group.physical_array(column.dataset, &scalars(values), 1),
+            Rows::Vectors(values) => group.physical_array(name, vectors(values).as_flattened(), 3, powers),
+            Rows::Scalars(values) => group.physical_array(name, &scalars(values), 1, powers),
             Rows::Integers(values) => {
-                group.array(column.dataset, &members.iter().map(|&index| values[index]).collect::<Vec<_>>(), 1);
+                group.physical_array(name, &members.iter().map(|&index| values[index]).collect::<Vec<_>>(), 1, powers);
             }
         }
     }

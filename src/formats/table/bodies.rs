@@ -22,6 +22,7 @@ pub fn read(
 ) -> Result<ParticleFile, Problem> {
     let mut epoch = Epoch::of(input, layout, epoch)?;
     let (mut bodies, mut ids, mut populations) = (Bodies::default(), Vec::new(), Populations::default());
+    bodies.time = layout.time;
     let mut notices = each_row(input, layout, |row| {
         if epoch.as_mut().map_or(Ok(true), |epoch| epoch.takes(row))? {
             add_body(row, &mut bodies, &mut ids, &mut populations)?;

@@ -14,8 +14,9 @@ pub enum Delimiter {
 impl Delimiter {
     pub const COMMA: Self = Self::Byte(b',');
     pub const SEMICOLON: Self = Self::Byte(b';');
+    pub const TAB: Self = Self::Byte(b'\t');
     /// In order of preference, where several cut a line equally well.
-    pub const ALL: [Self; 5] = [Self::SEMICOLON, Self::COMMA, Self::Byte(b'\t'), Self::Byte(b'|'), Self::Spaces];
+    pub const ALL: [Self; 5] = [Self::SEMICOLON, Self::COMMA, Self::TAB, Self::Byte(b'|'), Self::Spaces];
 
     fn ends_cell(self, byte: u8) -> bool {
         match self {

@@ -1,6 +1,7 @@
 //! Finding a table's header and first row among titles and comments, and their delimiter.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::cells::Delimiter;
 use super::header::{Header, labels};
@@ -38,21 +39,28 @@ fn best_header(line: &str) -> Option<(Header, Delimiter)> {
     })
 }
 
-/// A comment such as numpy writes, which names as many columns as the rows have.
-pub fn commented_header(text: &str, width: usize) -> Option<Header> {
-    let after_label = text.split_once([':', '=']).map(|(_, rest)| rest);
-    let mut headers = [Some(text), after_label].into_iter().flatten().filter_map(best_header);
-    headers
-        .find(|(header, _)| header.columns.len() == width && 2 * header.recognized() > width.min(12))
-        .map(|(header, _)| header)
+/// Whether the rows have a column more than `names`, which holds a different whole number in each: AMUSE's keys, or row numbers.
+pub fn starts_with_keys(rows: &[Vec<&str>], names: usize) -> bool {
+    let key = |row: &Vec<&str>| row[0].parse::<u64>().ok().filter(|_| row.len() == names + 1);
+    let keys: HashSet<u64> = rows.iter().filter(|row| !row.is_empty()).filter_map(key).collect();
+    !rows.is_empty() && keys.len() == rows.len()
 }
 
 /// The layout under the first header that has rows of numbers beneath it.
 pub fn headed(lines: &[&SampleLine]) -> Result<Option<(Layout, Header)>, Problem> {
     for (at, line) in lines.iter().enumerate().take(MOST_TITLES) {
         let Some((mut header, own)) = best_header(&line.text) else { continue };
+        // A header may be lined up over its columns with runs of tabs.
+        let named = header.columns.iter().filter(|column| !column.label.is_empty()).count();
+        let is_padded = lines[at + 1..].iter().take(2).next_back().is_some_and(|row| {
+            own == Delimiter::TAB && own.split(&row.text).len() == named && !row.text.contains("\t\t")
+        });
+        header.columns.retain(|column| !(is_padded && column.label.is_empty()));
         let mut below = lines[at + 1..].iter().peekable();
-        below.next_if(|line| header_units::take_row(&mut header.columns, &own.split(&line.text)));
+        below.next_if(|line| {
+            let cells = own.split(&line.text).into_iter().filter(|cell| !(is_padded && cell.is_empty()));
+            header_units::take_row(&mut header.columns, &cells.collect::<Vec<_>>())
+        });
         let Some(first) = below.next() else {
             return Err(Problem::at_line(line.number, "no rows follow this header"));
         };
@@ -68,13 +76,12 @@ pub fn headed(lines: &[&SampleLine]) -> Result<Option<(Layout, Header)>, Problem
         if delimiter.is_none() && (!is_mostly_known || best_header(&first.text).is_some()) {
             continue;
         }
-        // pandas and R print row numbers that have no heading.
-        let cells = own.split(&first.text);
-        if delimiter.is_none()
-            && own == Delimiter::Spaces
-            && cells.len() == header.columns.len() + 1
-            && matches!(cells[0], "0" | "1")
-        {
+        // pandas and R print row numbers that have no heading. Between commas, a decimal comma is the likelier cause.
+        let rows: Vec<_> = std::iter::once(first).chain(below.take(20)).map(|line| own.split(&line.text)).collect();
+        let counts_rows =
+            own == Delimiter::Spaces && rows[0].len() == header.columns.len() + 1 && matches!(rows[0][0], "0" | "1");
+        let has_keys = own != Delimiter::COMMA && starts_with_keys(&rows, header.columns.len());
+        if delimiter.is_none() && (counts_rows || has_keys) {
             header.columns.insert(0, TableColumn { label: "row numbers".into(), ..Role::Skip.into() });
         }
         let mut layout = Layout::new(first.number, delimiter.unwrap_or(own), Vec::new());
@@ -92,13 +99,15 @@ pub fn first_bare_row(lines: &[&SampleLine]) -> Result<(usize, Delimiter), Probl
     let usual = commonest(cuts.iter().map(|&(_, numbers)| numbers).filter(|&numbers| numbers >= 3));
     let delimiter = cuts.iter().rfind(|&&(_, numbers)| numbers == usual && usual > 0).map(|&(delimiter, _)| delimiter);
     let first = delimiter.and_then(|delimiter| {
-        // A damaged first row is still a row, and not a title to pass over.
-        let is_row = |line: &&SampleLine| {
-            let cells = delimiter.split(&line.text);
+        // A damaged first row is still a row, and not a title to pass over, unless it starts with a count of the rest.
+        let is_row = |&at: &usize| {
+            let cells = delimiter.split(&lines[at].text);
             let numbers = cells.iter().filter(|cell| is_number(cell)).count();
-            numbers >= usual || (numbers >= 4 && numbers + 2 >= cells.len())
+            let below = || lines[at + 1..].iter().filter(|line| best_cut(&line.text).1 == usual).count();
+            let is_count = || cells[0].parse::<usize>().is_ok_and(|count| count >= below());
+            numbers >= usual || (numbers >= 4 && numbers + 2 >= cells.len() && !is_count())
         };
-        Some((lines.iter().position(is_row)?, delimiter))
+        Some(((0..lines.len()).find(is_row)?, delimiter))
     });
     first.ok_or_else(|| {
         Problem::Unsupported(

@@ -1,18 +1,17 @@
 //! Working out, from a table's first lines, where its rows start and how to read them.
 
 use super::cells::Delimiter;
-use super::first_row::{commented_header, commonest, first_bare_row, headed};
-use super::header::{Header, parse_option};
-use super::layout::Layout;
+use super::comments::{self, Comment, Naming};
+use super::first_row::{commonest, first_bare_row, headed};
+use super::header::{Header, labels, parse_option};
+use super::layout::{BinaryTable, Layout};
 use super::lines::comment;
-use super::number::{Decimal, is_number, parse_id};
-use super::roles::{Role, TableColumn, has, spelled};
+use super::number::{Decimal, is_number};
+use super::roles::{Role, TableColumn, spelled};
 use super::sample::{SampleLine, sample};
-use super::{guess_columns, header_units, princeton};
+use super::{guess_columns, preamble, princeton};
 use crate::columns::Column;
-use crate::formats::columns::FORCES;
 use crate::formats::{InputFile, Problem};
-use crate::units::Units;
 
 impl Layout {
     pub fn of(input: &InputFile, given: Option<&str>, wanted: &[&'static Column]) -> Result<Self, Problem> {
@@ -33,25 +32,38 @@ impl Layout {
             Some(layout) => layout,
             None => Self::of_table(&sample, &lines, given.is_some(), wanted)?,
         };
-        let above = sample.iter().take_while(|line| line.number < layout.first_line);
-        layout.units = layout.units.or(above.filter_map(|line| stated_units(&line.text)).last());
+        let comments = comments_above(&sample, layout.first_line);
+        layout.units = layout.units.or_else(|| comments::stated_units(&comments));
+        comments::take_ecsv_units(&comments, &mut layout.columns);
         let rows = layout.sample_rows(&lines);
-        match given {
-            Some(columns) => layout.impose(columns, &rows)?,
-            None if !has(&layout.columns, Role::Mass) => {
-                let labels: Vec<&str> = layout.columns.iter().map(|column| column.label.as_str()).collect();
-                let cause = format!(
-                    "no mass is among its columns ({}). Name them in order, with `mass` for the right one, \
-                     or with none for equal masses",
-                    labels.join(", ")
-                );
-                return Err(Problem::ambiguous(cause, "columns", [spelled(&layout.columns)]));
+        layout.settled(given, &rows)
+    }
+
+    pub fn of_binary(
+        table: Box<dyn BinaryTable>,
+        given: Option<&str>,
+        wanted: &[&'static Column],
+    ) -> Result<Self, Problem> {
+        let given = given.map(|text| parse_option(text, wanted)).transpose()?;
+        let (labels, units): (Vec<_>, Vec<_>) = table.headings().into_iter().unzip();
+        let unnamed = labels.iter().map(|label| TableColumn { label: label.clone(), ..Role::Skip.into() }).collect();
+        let mut header = match (Header::of(&labels), &given) {
+            (Some(header), _) => header,
+            (None, Some(_)) => Header { columns: unnamed, clash: None, guesses: Vec::new() },
+            (None, None) => {
+                return Err(unusable(format!("its table names no x and y, only {}", labels.join(", ")), None));
             }
-            None => {}
-        }
-        layout.demote_odd_ids(&rows);
-        layout.note_missing_columns();
-        Ok(layout)
+        };
+        header.columns.iter_mut().zip(units).for_each(|(column, unit)| column.unit = unit.or(column.unit.take()));
+        let mut first_rows: Vec<Vec<String>> = Vec::new();
+        // The error only ends the visit. A real one comes again when the rows are read.
+        let _ = table.each_row(&mut |cells| {
+            first_rows.push(cells.iter().map(|&cell| cell.to_owned()).collect());
+            if first_rows.len() < 100 { Ok(()) } else { Err(Problem::Unsupported(String::new())) }
+        });
+        let rows: Vec<Vec<&str>> = first_rows.iter().map(|row| row.iter().map(String::as_str).collect()).collect();
+        let layout = Self { binary: Some(table), ..Self::new(0, Delimiter::COMMA, Vec::new()) };
+        layout.with_header(header, given.is_some(), wanted)?.settled(given, &rows)
     }
 
     fn of_table(
@@ -67,67 +79,42 @@ impl Layout {
         let (at, delimiter) = first_bare_row(lines)?;
         let mut layout = Self::new(lines[at].number, delimiter, Vec::new());
         layout.choose_decimal(lines);
-        // NEMO's and other codes' dumps put the count on the first line.
-        layout.stated_rows = lines[..at].first().and_then(|line| line.text.trim().parse().ok());
+        preamble::read(&lines[..at], &mut layout);
         let mut rows = layout.sample_rows(lines);
         rows.iter_mut()
             .for_each(|row| row.dedup_by(|a, b| delimiter == Delimiter::Spaces && !is_number(a) && !is_number(b)));
         let width = commonest(rows.iter().map(Vec::len));
         rows.retain(|row| row.len() == width);
-
-        let comments =
-            sample.iter().take_while(|line| line.number < layout.first_line).filter_map(|line| comment(&line.text));
-        if let Some(mut header) = comments.clone().filter_map(|text| commented_header(text, width)).last() {
-            let last = comments.last().map(|text| delimiter.split(text)).filter(|cells| cells.len() == width);
-            header_units::take_row(&mut header.columns, &last.unwrap_or_default());
-            return layout.with_header(header, is_given, wanted);
-        }
+        let is_header = |line: &&&SampleLine| {
+            let names = labels(&line.text, delimiter);
+            names.len() == width && (delimiter != Delimiter::Spaces || !names.iter().any(|name| is_number(name)))
+        };
+        let unknown_header = lines[..at].iter().rev().take(2).find(is_header);
+        let fault = match comments::naming(&comments_above(sample, layout.first_line), &rows) {
+            Naming::Header(header) => return layout.with_header(header, is_given, wanted),
+            Naming::Unusable(cause) => Some(cause),
+            Naming::None => {
+                unknown_header.map(|line| format!("line {} looks like a header, but names no x and y", line.number))
+            }
+        };
         if is_given {
             layout.columns = vec![Role::Skip.into(); width];
+            // An ECSV's units go by these names.
+            let names = unknown_header.map(|line| labels(&line.text, delimiter)).unwrap_or_default();
+            layout.columns.iter_mut().zip(names).for_each(|(column, name)| column.label = name);
             return Ok(layout);
         }
-        layout.columns = guess_columns::guess(&rows, layout.decimal)?;
+        let guessed = guess_columns::guess(&rows, layout.decimal);
+        if let Some(cause) = fault {
+            return Err(unusable(cause, guessed.ok()));
+        }
+        (layout.columns, layout.is_guessed) = (guessed?, true);
         let guess = spelled(&layout.columns);
-        if let Some(above) = lines[..at]
-            .last()
-            .filter(|line| delimiter.split(&line.text).len() == width && delimiter != Delimiter::Spaces)
-        {
-            let cause =
-                format!("line {} looks like a header, but names no x and y. Say what each column holds", above.number);
-            return Err(Problem::ambiguous(cause, "columns", [guess]));
-        }
-        layout.is_guessed = true;
-        layout
-            .notices
-            .push(format!("there is no header, so the columns are taken to be {guess}; change that with --columns"));
-        if at > 0 && layout.stated_rows.is_none() {
-            layout
-                .notices
-                .push(format!("the rows start at line {}, and what is above is taken for a title", layout.first_line));
-        }
+        layout.notices.insert(
+            0,
+            format!("there is no header, so the columns are taken to be {guess}; change that with --columns"),
+        );
         Ok(layout)
-    }
-
-    fn with_header(mut self, mut header: Header, is_given: bool, wanted: &[&'static Column]) -> Result<Self, Problem> {
-        header.claim(wanted);
-        self.columns = header.columns;
-        if is_given {
-            return Ok(self);
-        }
-        if let Some([first, second]) = header.clash {
-            let cause = format!("the columns `{first}` and `{second}` name the same thing");
-            return Err(Problem::ambiguous(cause, "columns", [spelled(&self.columns)]));
-        }
-        if !header.guesses.is_empty() {
-            self.notices.push(format!("reading {}; change that with --columns", header.guesses.join(", ")));
-        }
-        let is_ours = |label: &str| label.is_empty() || FORCES.iter().any(|column| column.headings.contains(&label));
-        let unused = self.columns.iter().filter(|column| column.role == Role::Skip && !is_ours(&column.label));
-        let unused: Vec<&str> = unused.map(|column| column.label.as_str()).collect();
-        if !unused.is_empty() {
-            self.notices.push(format!("these columns are not used: {}; change that with --columns", unused.join(", ")));
-        }
-        Ok(self)
     }
 
     fn sample_rows<'a>(&self, lines: &[&'a SampleLine]) -> Vec<Vec<&'a str>> {
@@ -139,60 +126,15 @@ impl Layout {
         self.decimal =
             Decimal::of(self.sample_rows(lines).into_iter().flatten(), self.delimiter == Delimiter::SEMICOLON);
     }
-
-    /// Takes the user's word for the columns, and keeps the header's units.
-    fn impose(&mut self, mut given: Vec<TableColumn>, rows: &[Vec<&str>]) -> Result<(), Problem> {
-        let width = self.columns.len().max(commonest(rows.iter().map(Vec::len)));
-        if given.len() > width {
-            return Err(Problem::at(
-                "--columns",
-                format!("it names {} columns, but the table has {width}", given.len()),
-            ));
-        }
-        if given.len() < self.columns.len() {
-            self.notices
-                .push(format!("--columns names {} of the {width} columns, and the rest are not used", given.len()));
-            given.resize(self.columns.len(), Role::Skip.into());
-        }
-        for (column, found) in given.iter_mut().zip(&self.columns) {
-            let is_alike = match column.role {
-                Role::Named(_) => found.role == column.role,
-                _ => found.role.dimension() == column.role.dimension(),
-            };
-            column.unit = column.unit.take().or(found.unit.clone().filter(|_| is_alike));
-        }
-        self.columns = given;
-        Ok(())
-    }
-
-    /// Ids that are not counting numbers are names, or like NBabel's -1 nothing at all.
-    fn demote_odd_ids(&mut self, rows: &[Vec<&str>]) {
-        let Some(at) = self.columns.iter().position(|column| column.role == Role::Id) else { return };
-        let cells = || {
-            rows.iter()
-                .filter(|row| row.iter().filter(|cell| is_number(cell)).count() >= 2)
-                .filter_map(|row| row.get(at))
-        };
-        if cells().any(|cell| parse_id(cell, self.decimal).is_none()) {
-            let are_names = !has(&self.columns, Role::Name) && cells().any(|cell| !is_number(cell));
-            self.columns[at].role = if are_names { Role::Name } else { Role::Skip };
-        }
-    }
-
-    fn note_missing_columns(&mut self) {
-        let optional = [Role::Position(2), Role::Velocity(0), Role::Velocity(1), Role::Velocity(2)];
-        let missing: Vec<&str> =
-            optional.into_iter().filter(|&role| !has(&self.columns, role)).map(Role::name).collect();
-        if !missing.is_empty() {
-            self.notices.push(format!("these columns are missing, and are taken to be zero: {}", missing.join(", ")));
-        }
-        if !has(&self.columns, Role::Mass) {
-            self.notices.push("there is no mass column, so the bodies share a total mass of 1".into());
-        }
-    }
 }
 
-fn stated_units(line: &str) -> Option<Units> {
-    let (key, value) = comment(line)?.split_once([':', '='])?;
-    key.trim().eq_ignore_ascii_case("units").then(|| value.trim().parse().ok()).flatten()
+fn comments_above(sample: &[SampleLine], first_line: usize) -> Vec<Comment<'_>> {
+    let above = sample.iter().take_while(|line| line.number < first_line);
+    above.filter_map(|line| Some((line.number, comment(&line.text)?))).collect()
+}
+
+/// A header is never dropped for a guess.
+fn unusable(cause: String, guess: Option<Vec<TableColumn>>) -> Problem {
+    let guess = guess.map_or("mass,x,y,z,vx,vy,vz".into(), |columns| spelled(&columns));
+    Problem::ambiguous(format!("{cause}. Say what each column holds"), "columns", [guess])
 }

@@ -26,6 +26,7 @@ pub fn labels(line: &str, delimiter: Delimiter) -> Vec<String> {
 }
 
 /// A line that names at least an x and a y.
+#[derive(Clone)]
 pub struct Header {
     pub columns: Vec<TableColumn>,
     /// Two labels for the same measured role.

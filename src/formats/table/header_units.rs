@@ -8,11 +8,12 @@ use crate::units::{Dimension, Unit, Units};
 
 /// Reads a unit as headers spell it: `km s^-1`, `au_per_day`, `10^10 M_\odot`.
 pub fn parse_unit(text: &str, dimension: Dimension) -> Option<Unit> {
-    const RESPELLINGS: [(&str, &str); 14] = [
+    const RESPELLINGS: [(&str, &str); 15] = [
         ("{", ""),
         ("}", ""),
         ("$", ""),
         ("**", "^"),
+        ("*", " "),
         ("\\odot", "sun"),
         ("10^", "1e"),
         ("⁻¹", "-1"),
@@ -40,7 +41,9 @@ pub fn parse_unit(text: &str, dimension: Dimension) -> Option<Unit> {
 pub fn is_unitless(text: &str) -> bool {
     let text = text.trim().to_lowercase();
     ["", "-", "1", "0", "t", "t=0", "none"].contains(&text.as_str())
-        || ["code", "nbody", "n-body", "arb", "sim"].iter().any(|word| text.starts_with(word))
+        || ["code", "nbody", "n-body", "arb", "sim", "dimensionless", "henon", "hénon", "mass", "length"]
+            .iter()
+            .any(|word| text.starts_with(word))
 }
 
 /// Takes the units from a row of their own under the header, if `cells` are that.
@@ -54,6 +57,42 @@ pub fn take_row(columns: &mut [TableColumn], cells: &[&str]) -> bool {
     }
     columns.iter_mut().zip(cells).for_each(|(column, cell)| column.unit = Some((*cell).to_owned()));
     true
+}
+
+/// Reads the value of a `# units:` comment: a system's name, or its units in any order, with a time in place of a speed.
+pub fn of_comment(text: &str) -> UnitClue {
+    let text = text.trim().trim_end_matches([',', ';', '"', '.']).trim_matches(['(', ')']);
+    let listed = |separators: &[char]| {
+        let words = text.split(separators).filter_map(|part| part.rsplit(['=', ':']).next());
+        let words: Vec<&str> =
+            words.map(|word| word.rsplit(" in ").next().unwrap_or(word).trim_matches([' ', '\''])).collect();
+        let find = |dimension| {
+            // `Msun` and `kms` alone could pass for speeds.
+            let is_other = |word: &str| {
+                dimension == Dimension::Speed && word.parse::<Unit>().is_ok_and(|unit| unit.dimension() != dimension)
+            };
+            words.iter().filter(|word| !is_other(word)).find_map(|word| parse_unit(word, dimension))
+        };
+        let [mass, length] = [find(Dimension::Mass), find(Dimension::Length)];
+        let speed = find(Dimension::Speed).or_else(|| format!("{}/{}", length?, find(Dimension::Time)?).parse().ok());
+        [mass, length, speed]
+    };
+    // A bare factor, as in `1e10 Msun`, must not be cut from its unit.
+    let has_factor = text.split_whitespace().any(super::number::is_number);
+    let stated = listed(if text.contains([',', ';']) || has_factor { &[',', ';'] } else { &[' ', '\t'] });
+    match (text.parse(), stated) {
+        (Ok(units), _) => UnitClue::Stated(units),
+        (_, [Some(mass), Some(length), Some(speed)]) if let Ok(units) = Units::new(mass, length, speed) => {
+            UnitClue::Stated(by_name(units))
+        }
+        (_, [None, None, None]) if is_unitless(text) || text.replace(' ', "").ends_with("=1") => {
+            UnitClue::Usual(Units::NBODY)
+        }
+        (_, [None, None, None]) => {
+            UnitClue::Unreadable(format!("its comment gives the units as `{text}`, which is not understood"))
+        }
+        _ => UnitClue::Partial(stated),
+    }
 }
 
 /// What the header says of the units. A column in another unit than its fellows is converted to theirs.
@@ -85,11 +124,12 @@ pub fn apply(layout: &Layout, bodies: &mut Bodies) -> UnitClue {
     }
     let [mass, length, speed] = stated;
     let units = mass.zip(length).zip(speed).and_then(|((mass, length), speed)| Units::new(mass, length, speed).ok());
-    match units.map(by_name).or(layout.units) {
-        Some(units) => {
+    match units.map(by_name).map(UnitClue::Stated).or(layout.units.clone()) {
+        Some(UnitClue::Stated(units)) => {
             bodies.time *= time_unit.zip(units.unit(Dimension::Time)).map_or(1.0, |(given, own)| given.si() / own.si());
             UnitClue::Stated(units)
         }
+        Some(clue) => clue,
         None if stated == [None; 3] => UnitClue::Usual(Units::NBODY),
         None => UnitClue::Partial(stated),
     }

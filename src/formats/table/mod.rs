@@ -5,7 +5,9 @@
 
 mod bodies;
 mod cells;
+mod choose_columns;
 mod column_names;
+mod comments;
 mod epoch;
 mod first_row;
 mod guess_columns;
@@ -17,6 +19,7 @@ mod lines;
 mod named_columns;
 mod number;
 mod populations;
+mod preamble;
 mod princeton;
 mod roles;
 mod row;
@@ -25,8 +28,10 @@ mod sample;
 mod tests;
 mod write;
 
-use super::{Contents, Format, InputFile, Problem, ReadOptions, Stamp};
+use super::{Contents, Format, InputFile, Problem, ReadOptions, Stamp, Writer};
 use crate::columns::Column;
+pub(super) use header_units::{is_unitless, parse_unit};
+pub(super) use layout::BinaryTable;
 use layout::Layout;
 pub(super) use lines::Lines;
 use named_columns::NamedColumns;
@@ -37,8 +42,7 @@ pub(super) const FORMAT: Format = Format {
     recognizes: lines::is_text,
     read,
     stamp: |input| Layout::of(input, None, &[]).map(|_| Stamp::default()).or_else(allow_ambiguity),
-    extensions: &["csv"],
-    write: write::write,
+    writer: Some(Writer { extensions: &["csv"], write: write::write }),
 };
 
 fn allow_ambiguity(problem: Problem) -> Result<Stamp, Problem> {
@@ -46,7 +50,27 @@ fn allow_ambiguity(problem: Problem) -> Result<Stamp, Problem> {
 }
 
 fn read(input: &InputFile, options: &ReadOptions, wanted: &[&'static Column]) -> Result<Contents, Problem> {
-    let layout = Layout::of(input, options.columns.as_deref(), wanted)?;
+    read_rows(input, Layout::of(input, options.columns.as_deref(), wanted)?, options, wanted)
+}
+
+/// Reads a table of another format by the same names, units and checks.
+pub(super) fn read_binary(
+    input: &InputFile,
+    format: &'static str,
+    table: Box<dyn BinaryTable>,
+    options: &ReadOptions,
+    wanted: &[&'static Column],
+) -> Result<Contents, Problem> {
+    let layout = Layout::of_binary(table, options.columns.as_deref(), wanted)?;
+    read_rows(input, Layout { format, ..layout }, options, wanted)
+}
+
+fn read_rows(
+    input: &InputFile,
+    layout: Layout,
+    options: &ReadOptions,
+    wanted: &[&'static Column],
+) -> Result<Contents, Problem> {
     let mut named = NamedColumns::new(&layout, wanted);
     let mut file = bodies::read(input, &layout, options.epoch.as_deref(), &mut named)?;
     let units = header_units::apply(&layout, &mut file.bodies);
@@ -54,5 +78,5 @@ fn read(input: &InputFile, options: &ReadOptions, wanted: &[&'static Column]) ->
     file.format = layout.format.into();
     file.columns = Some(roles::spelled(&layout.columns));
     file.notices.splice(0..0, layout.notices);
-    Ok(Contents { file, columns, units })
+    Ok(Contents { columns, ..Contents::new(file, units) })
 }

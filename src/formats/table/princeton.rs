@@ -5,6 +5,7 @@ use super::layout::Layout;
 use super::number::{is_number, plain_number};
 use super::roles::{Role, TableColumn};
 use super::sample::SampleLine;
+use crate::formats::guess_units::UnitClue;
 use crate::units::Units;
 
 /// The value of G that the assignment prescribes.
@@ -33,8 +34,8 @@ pub fn layout(lines: &[&SampleLine]) -> Option<Layout> {
     }
     Some(Layout {
         format: "princeton",
-        units: Some(Units::SI.with_gravity(GRAVITY)),
-        stated_rows: Some(count),
+        units: Some(UnitClue::Stated(Units::SI.with_gravity(GRAVITY))),
+        stated_rows: vec![count],
         is_princeton: true,
         ..Layout::new(first.number, Delimiter::Spaces, columns)
     })

@@ -34,7 +34,20 @@ impl Row<'_> {
     pub fn fault(&self, what: String) -> Problem {
         let guess =
             format!(" (the columns were guessed to be {}; change that with --columns)", spelled(&self.layout.columns));
-        Problem::at_line(self.line, if self.layout.is_guessed { what + &guess } else { what })
+        let place = format!("{} {}", if self.layout.binary.is_some() { "row" } else { "line" }, self.line);
+        Problem::at(place, if self.layout.is_guessed { what + &guess } else { what })
+    }
+
+    /// Moves on to a row of a binary table.
+    fn next_of(&mut self, cells: &[&str]) -> &Self {
+        self.line += 1;
+        self.text.clear();
+        self.cells.clear();
+        for cell in cells {
+            self.cells.push(self.text.len()..self.text.len() + cell.len());
+            self.text.push_str(cell);
+        }
+        self
     }
 
     /// Whether this is a remark, a total or the header again, and not a damaged row.
@@ -107,12 +120,15 @@ pub fn each_row(
     layout: &Layout,
     mut visit: impl FnMut(&Row) -> Result<(), Problem>,
 ) -> Result<Vec<String>, Problem> {
-    let mut lines = Lines::of(input);
     let mut row = Row { layout, line: 0, text: String::new(), cells: Vec::new(), is_ended: true };
+    if let Some(table) = &layout.binary {
+        return table.each_row(&mut |cells| visit(row.next_of(cells))).map(|()| Vec::new());
+    }
+    let mut lines = Lines::of(input);
     let (mut count, mut remarks, mut first_remark) = (0, 0, 0);
     let mut notices = Vec::new();
     while let Some(line) = lines.next()? {
-        if layout.is_princeton && Some(count) == layout.stated_rows {
+        if layout.is_princeton && layout.stated_rows.contains(&count) {
             break;
         }
         if line.number < layout.first_line || is_blank(line.text) {
@@ -151,12 +167,16 @@ pub fn each_row(
         visit(&row)?;
         count += 1;
     }
-    if let Some(stated) = layout.stated_rows.filter(|&stated| stated > count) {
-        let [stated, count] = [stated, count].map(|rows| grouped(rows as u64));
-        return Err(Problem::at_line(
-            row.line,
-            format!("the rows end after {count}, but the first line counts {stated}, so the file is truncated"),
-        ));
+    if let Some(&stated) = layout.stated_rows.first().filter(|_| !layout.stated_rows.contains(&count)) {
+        let (is_short, [stated, count]) = (stated > count, [stated, count].map(|rows| grouped(rows as u64)));
+        if is_short {
+            let what = format!(
+                "the rows end after {count}, but a line above them counts {stated}, so the file is truncated; \
+                 start that line with # if it is no count"
+            );
+            return Err(Problem::at_line(row.line, what));
+        }
+        notices.push(format!("a line above the rows has the number {stated}, but all {count} rows are read"));
     }
     if remarks > 0 {
         notices.push(format!("the rows end before line {first_remark}, and what follows is taken for remarks"));

@@ -177,3 +177,52 @@ fn a_name_like_a_formula_stays_text() {
         "mass,x,y,z,vx,vy,vz,population,id,name\n1.0,0.0,-0.0,0.5,-0.0,0.25,3.0,stars,100,\"'=HYPERLINK(\"\"x\"\")\"\n"
     );
 }
+
+#[test]
+fn a_header_is_never_dropped_for_a_guess() {
+    let rows = "4 5 -6 -1 2 3 2.5\n0 -1e-3 1 1500.5 0 -7 0.5\n";
+    let keyed = format!("71 {}", rows.replacen('\n', "\n35 ", 1));
+    let each = |form: fn(usize, &str) -> String| {
+        "vx vy vz x y z m".split(' ').zip(1..).map(|(name, at)| form(at, name)).collect::<String>()
+    };
+    for text in [
+        format!("#vx\t\tvy\t\tvz\tx\t\t\ty\tz\tm\n{}", rows.replace(' ', "\t")),
+        format!("vx\t\tvy\t\tvz\tx\t\t\ty\tz\tm\n{}", rows.replace(' ', "\t")),
+        format!("# X Velocity  Y Velocity  Z Velocity  X Position  Y Position  Z Position  Mass\n{rows}"),
+        format!("# vx vy vz x y z m\n{keyed}"),
+        format!("vx vy vz x y z m\n{keyed}"),
+        each(|at, name| format!("#  {at} {name}   some words\n")) + rows,
+        each(|at, name| format!("# Column {at}: {name}\n")) + rows,
+    ] {
+        assert_the_pair(text);
+    }
+    assert_refused(format!("# vx vy vz x y z\n{rows}"), &["line 1 names 6 columns", "have 7", "--columns"]);
+    for header in ["alpha beta gamma delta zeta eta theta", "# ra dec parallax pmra pmdec rv g_mag"] {
+        assert_refused(format!("{header}\n{rows}"), &["line 1", "names no x and y"]);
+    }
+    assert_the_pair("# A cluster made with my own script\n2.5 -1 2 3 4 5 -6\n0.5 1500.5 0 -7 0 -1e-3 1\n");
+}
+
+#[test]
+fn a_comment_gives_units_in_any_order() {
+    for (comment, units) in [
+        ("AU, Msun, yr", "Msun,au,au/yr"),
+        ("kpc km/s Msun", "Msun,kpc,km/s"),
+        ("length=kpc; mass=1e10 Msun; velocity=km/s", "gadget"),
+        ("('day', 'AU', 'Msun')", "solar"),
+        ("G = M = 1", "nbody"),
+    ] {
+        assert_eq!(read_bytes(format!("# units: {comment}\n{PLAIN}")).bodies.units.to_string(), units);
+    }
+    assert_refused(format!("# units: galatic\n{PLAIN}"), &["`galatic`", "--units"]);
+}
+
+#[test]
+fn numbers_above_the_rows_give_the_count_and_the_time() {
+    let rows = "2.5 -1 2 3 4 5 -6\n0.5 1500.5 0 -7 0 -1e-3 1\n";
+    for (above, time) in [("2\n3\n1.5", 1.5), ("000450\n2\n45.0", 45.0), ("2 0.02 1.0 10.0 0.0025", 0.0)] {
+        assert_the_pair(format!("{above}\n{rows}"));
+        assert_eq!(read_bytes(format!("{above}\n{rows}")).bodies.time, time);
+    }
+    assert_refused(format!("000450\n120\n45.0\n{rows}"), &["counts 120", "truncated"]);
+}

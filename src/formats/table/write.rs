@@ -11,14 +11,14 @@ use crate::bodies::Bodies;
 use crate::formats::columns::{OutputColumns, Rows};
 use crate::formats::error::flag;
 use crate::formats::input::BATCH;
-use crate::formats::{Problem, WriteOptions};
+use crate::formats::{Problem, Writing};
 use crate::units::Units;
 
 pub fn write(
     out: &mut dyn Write,
     bodies: &Bodies,
     columns: &OutputColumns,
-    _: &WriteOptions,
+    _: &Writing,
 ) -> Result<Vec<String>, Problem> {
     let mut headings = vec!["mass", "x", "y", "z", "vx", "vy", "vz", "population"];
     headings.extend(bodies.ids.is_some().then_some("id"));

@@ -239,9 +239,15 @@ fn the_gadget4_parameter_file_reads_back() {
     (bodies.units, bodies.populations[2].softening) = (Units::GALACTIC, Some(0.5));
     let settings = SimulationSettings { softening: 0.1, ..SimulationSettings::default() };
     let initial_conditions = Path::new("ics/start.hdf5");
-    let run =
-        ClusterRun { initial_conditions, bodies: &bodies, settings: &settings, end_time: 9.0, snapshot_interval: 1.0 };
-    write_gadget4_parameters(&folder.path().join("param.txt"), &run).unwrap();
+    let run = ClusterRun {
+        initial_conditions,
+        bodies: &bodies,
+        box_side: None,
+        settings: &settings,
+        end_time: 9.0,
+        snapshot_interval: 1.0,
+    };
+    Code::Gadget4.write_parameters(&folder.path().join("param.txt"), &run).unwrap();
     let text = std::fs::read_to_string(folder.path().join("param.txt")).unwrap();
     assert!(text.contains(" ./start\n"));
     let file = with_parameters(&text).unwrap();

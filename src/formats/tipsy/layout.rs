@@ -48,6 +48,8 @@ pub struct Layout {
     pub time: f64,
     pub counts: [u64; 3],
     pub header_size: u64,
+    /// Of the mass, and of each field after the velocity.
+    pub scalar_size: usize,
     pub position_size: usize,
     pub velocity_size: usize,
     /// Bonsai's second version spends the softening and the potential on a 64-bit id.
@@ -73,21 +75,26 @@ impl Layout {
             let what = format!("it counts {total} bodies, but {gas} gas, {dark} dark and {stars} stars");
             return Err(Problem::at("TIPSY header", what));
         }
-        let variant = |header_size, (position_size, velocity_size)| Self {
+        let variant = |header_size, (scalar_size, position_size, velocity_size)| Self {
             endian,
             time: endian.f64(head),
             counts,
             header_size,
+            scalar_size,
             position_size,
             velocity_size,
-            has_long_ids: header_size == 32 && endian == Endian::Little && word(28) == 2,
+            has_long_ids: (header_size, scalar_size) == (32, 4) && endian == Endian::Little && word(28) == 2,
         };
-        let variants =
-            [(12, 12), (24, 12), (24, 24)].into_iter().flat_map(|sizes| [32, 28].map(|header| variant(header, sizes)));
-        let usual = variant(32, (12, 12));
+        let variants = [(4, 12, 12), (4, 24, 12), (4, 24, 24), (8, 24, 24)]
+            .into_iter()
+            .flat_map(|sizes| [32, 28].map(|header| variant(header, sizes)));
+        let usual = variant(32, (4, 12, 12));
         // A file that has lost four bytes is the size of one without a pad, but its pad is no mass.
-        let starts_with_mass = f32::from_bits(word(28) as u32).is_normal();
-        let fits = |layout: &Self| layout.file_size() == input.len() && (layout.header_size == 32 || starts_with_mass);
+        let starts_with_mass =
+            |size: usize| head.get(28..28 + size).is_some_and(|mass| (endian.real(mass) as f32).is_normal());
+        let fits = |layout: &Self| {
+            layout.file_size() == input.len() && (layout.header_size == 32 || starts_with_mass(layout.scalar_size))
+        };
         match variants.into_iter().find(fits) {
             Some(layout) => Ok(layout),
             // Tools that take the file for text add a line end.
@@ -97,7 +104,7 @@ impl Layout {
     }
 
     pub fn stride(&self, family: Family) -> usize {
-        4 + self.position_size + self.velocity_size + 4 * family.extra_fields()
+        self.position_size + self.velocity_size + self.scalar_size * (1 + family.extra_fields())
     }
 
     fn file_size(&self) -> u64 {

@@ -3,6 +3,7 @@
 //! The file has no magic number and no flags. The byte order is the one in which the header makes
 //! sense, and the header's length and the precision are those that account for the file's size.
 
+mod iord;
 mod layout;
 #[cfg(test)]
 mod tests;
@@ -13,20 +14,26 @@ use rayon::prelude::*;
 
 use super::binary::Endian;
 use super::contents::{zeroed, zeroed_bodies};
+use super::expansion::Expansion;
 use super::guess_units::UnitClue;
 use super::input::BATCH;
-use super::{Contents, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp};
+use super::{Contents, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, Writer};
 use crate::bodies::{Bodies, Population, PopulationKind};
-use crate::columns::{Column, Columns};
+use crate::columns::Column;
 use crate::units::{Units, significant};
 use layout::{Family, Layout};
 
 pub(super) const FORMAT: Format = Format {
     recognizes: |input| layout::byte_order(input).is_some(),
     read,
-    stamp: |input| Ok(Stamp { time: Some(Layout::of(input)?.time), is_later_part: false }),
-    extensions: &["tipsy", "std"],
-    write: write::write,
+    stamp: |input| {
+        Layout::of(input).map(|Layout { time, .. }| Stamp {
+            time: Some(time),
+            is_later_part: false,
+            scale_factor: Some(time),
+        })
+    },
+    writer: Some(Writer { extensions: &["tipsy", "std"], write: write::write }),
 };
 
 fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Contents, Problem> {
@@ -62,8 +69,10 @@ fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Con
         bodies.ids = Some(slots);
         format = "tipsy-bonsai";
     }
-    let file = ParticleFile { bodies, format: format.into(), notices, ..ParticleFile::default() };
-    Ok(Contents { file, columns: Columns::default(), units: UnitClue::Implied(Units::NBODY, "as in every TIPSY file") })
+    let mut file = ParticleFile { bodies, format: format.into(), notices, ..ParticleFile::default() };
+    iord::read_beside(input, &mut file);
+    let expansion = Expansion { speed_prefix: "a ", ..Expansion::default() };
+    Ok(Contents { expansion, ..Contents::new(file, UnitClue::Implied(Units::NBODY, "as in every TIPSY file")) })
 }
 
 /// The rows of one family, ready to be filled.
@@ -77,10 +86,11 @@ struct FamilyRows<'a> {
 impl FamilyRows<'_> {
     fn fill(self, input: &InputFile, offset: u64, layout: &Layout, family: Family) -> Result<Softenings, Problem> {
         let (endian, stride) = (layout.endian, layout.stride(family));
-        let velocity_at = 4 + layout.position_size;
+        let scalar = layout.scalar_size;
+        let velocity_at = scalar + layout.position_size;
         let velocity_end = velocity_at + layout.velocity_size;
-        let softening_at = velocity_end + 4 * family.softening_field();
-        let slot_at = stride - if layout.has_long_ids { 8 } else { 4 };
+        let softening_at = velocity_end + scalar * family.softening_field();
+        let slot_at = stride - if layout.has_long_ids { 8 } else { scalar };
         let batches = (
             self.masses.par_chunks_mut(BATCH),
             self.positions.par_chunks_mut(BATCH),
@@ -93,11 +103,11 @@ impl FamilyRows<'_> {
             input.fill(offset + (batch * BATCH) as u64 * stride as u64, buffer)?;
             let mut softenings = Softenings::NONE;
             for (row, record) in buffer.chunks_exact(stride).enumerate() {
-                masses[row] = endian.real(&record[..4]);
-                positions[row] = endian.vector(&record[4..velocity_at]);
+                masses[row] = endian.real(&record[..scalar]);
+                positions[row] = endian.vector(&record[scalar..velocity_at]);
                 velocities[row] = endian.vector(&record[velocity_at..velocity_end]);
                 slots[row] = endian.integer(&record[slot_at..]);
-                let softening = endian.real(&record[softening_at..][..4]);
+                let softening = endian.real(&record[softening_at..][..scalar]);
                 softenings = softenings.merged(Softenings { least: softening, most: softening, sum: softening });
             }
             Ok(softenings)

@@ -9,14 +9,14 @@ use crate::formats::binary::{single, single_mass};
 use crate::formats::columns::{FORCES, OutputColumns, Rows};
 use crate::formats::error::flag;
 use crate::formats::gadget_types::{grouped, keeps_order};
-use crate::formats::{Problem, WriteOptions};
+use crate::formats::{Problem, Writing};
 use crate::units::{Dimension, Units, significant};
 
 pub fn write(
     out: &mut dyn Write,
     bodies: &Bodies,
     columns: &OutputColumns,
-    options: &WriteOptions,
+    Writing { options, .. }: &Writing,
 ) -> Result<Vec<String>, Problem> {
     if i32::try_from(bodies.len()).is_err() {
         return Err(Problem::Unsupported("TIPSY holds at most 2,147 million bodies; write .hdf5".into()));

@@ -20,7 +20,7 @@ use super::Survey;
 use crate::bodies::{Bodies, Population, PopulationKind, quantile};
 use crate::choice::closest;
 use crate::settings::{CameraSettings, FilmSettings, Follow, LookSettings, SettingError, Style};
-use crate::units::Units;
+use crate::units::UnitLabels;
 pub(super) use groups::{Group, robust_center};
 pub(super) use light::{Emission, Role, RoleShare};
 pub(super) use sample::{BodySample, SampledBody};
@@ -42,7 +42,7 @@ pub(super) struct Attributes {
 
 /// The bodies as a subject for pictures.
 pub struct Subject {
-    pub(super) units: Units,
+    pub labels: UnitLabels,
     pub(super) populations: Vec<Population>,
     pub(super) emissions: Vec<Emission>,
     pub(super) attributes: Vec<Attributes>,
@@ -72,7 +72,7 @@ impl Subject {
         let radius_range =
             [(0.02, 0.0), (0.98, 1.0)].map(|(share, edge)| (quantile(&mut radii, share) + edge) as f32 / 64.0);
         Self {
-            units: bodies.units,
+            labels: bodies.units.into(),
             populations: bodies.populations.clone(),
             emissions,
             attributes,

@@ -29,7 +29,7 @@ fn named_views_put_the_axes_where_they_say() {
 fn scale_bars_and_ticks_are_round() {
     let mut camera = Camera::new(&CameraSettings::default(), &subject().start(), 1.0);
     camera.width = 200.0;
-    assert_eq!(scale_bar(&camera, Units::GADGET), (0.1, "20 kpc".to_owned()));
+    assert_eq!(scale_bar(&camera, &Units::GADGET.into()), (0.1, "20 kpc".to_owned()));
     let words = |range| linear_ticks(range).into_iter().map(|(_, words)| words).collect::<Vec<_>>();
     assert_eq!(words([-0.21, 0.25]), ["-0.2", "-0.1", "0", "0.1", "0.2"]);
     assert_eq!(words([1000.0, 1002.0]), ["1000", "1000.5", "1001", "1001.5", "1002"]);
@@ -56,7 +56,7 @@ fn cool_stars_are_red_and_hot_ones_blue() {
 #[test]
 fn the_first_picture_format_still_opens_and_a_later_one_is_refused() {
     let frozen = r#"{"version":1,"time":600.5,"scene":"version = 1\n"}"#;
-    let expected = Provenance { time: 600.5, scene: "version = 1\n".into(), obstacle: None };
+    let expected = Provenance { time: 600.5, scene: "version = 1\n".into(), obstacle: None, start: None };
     assert_eq!(Provenance::from_text(Some(frozen)), Ok(expected));
     assert!(Provenance::from_text(Some(r#"{"version":2}"#)).unwrap_err().contains("newer"));
     assert!(

@@ -5,6 +5,7 @@ mod lessons;
 mod physics;
 mod potentials;
 mod reading;
+mod saving;
 
 use super::{Assignment, Overrides, Scene, SceneError};
 

@@ -104,7 +104,8 @@ fn a_particle_file_is_lent_no_potential_and_refuses_a_lookback() {
     formats::write(&path, &scene(CLUSTER_IN_A_HALO).build().unwrap().bodies, &WriteOptions::default()).unwrap();
     let overrides = Overrides { scene: Some("palomar-5".into()), units: Some(Units::GALACTIC), ..Overrides::default() };
     let lent = crate::scene::open(path.to_str().unwrap(), &overrides).unwrap();
-    assert_eq!((lent.potentials.len(), lent.lookback_time, &lent.film), (0, None, &open("palomar-5", &[]).film));
+    let film = crate::settings::FilmSettings { still_at: None, ..open("palomar-5", &[]).film };
+    assert_eq!((lent.potentials.len(), lent.lookback_time, &lent.film), (0, None, &film));
     let refusal = lent.with(&[Assignment::new("lookback_time", 5)]).unwrap_err().to_string();
     assert!(refusal.contains("--backwards"), "{refusal}");
 }
@@ -165,7 +166,8 @@ fn the_rotation_curve_counts_the_potentials() {
 
 #[test]
 fn palomar_5_is_torn_into_a_thin_stream_that_ends_on_the_real_cluster() {
-    let scene = open("palomar-5", &["bodies=150", "simulation.softening=8pc"]);
+    // With fewer bodies, the recoil from each one that leaves moves the remnant by half a kiloparsec.
+    let scene = open("palomar-5", &["bodies=400", "simulation.softening=4pc"]);
     let (place, motion) = (scene.spheres[0].position.unwrap(), scene.spheres[0].velocity.unwrap());
     let mut simulation = start(&scene);
     let by_galpy = DVec3::new(15.5933, -0.6252, -0.7576);
@@ -176,6 +178,6 @@ fn palomar_5_is_torn_into_a_thin_stream_that_ends_on_the_real_cluster() {
     let [ahead, behind] = [1.0, -1.0].map(|side| count(&|offset| side * offset.dot(motion.normalize()) > 2.0));
     let pole = place.cross(motion).normalize();
     let in_plane = count(&|offset| offset.dot(pole).abs() < 0.05 + 0.1 * offset.length());
-    assert!(remnant > 15 && ahead > 10 && behind > 10 && in_plane > 135, "{remnant} {ahead} {behind} {in_plane}");
+    assert!(remnant > 40 && ahead > 27 && behind > 27 && in_plane > 360, "{remnant} {ahead} {behind} {in_plane}");
     assert!(simulation.diagnostics().unwrap().energy_error.abs() < 1e-4);
 }

@@ -59,21 +59,17 @@ fn a_frozen_checkpoint_still_carries_on() {
 
 #[cfg(unix)]
 mod signals {
-    use std::process::{Command, Stdio};
-
     use super::*;
+    use crate::support::Running;
 
     /// Sends a signal to an endless run once `awaited` exists, and checks the checkpoint that it leaves.
     fn assert_survives(signal: &str, flags: &str, awaited: &str, status: Option<i32>) {
         let sandbox = with_trio();
         let mut command = sandbox.command(&format!("run trio.csv {ON_CPU} --steps 1e9 --out end.csv {flags}"));
-        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
-        while !sandbox.path(awaited).exists() {
-            assert!(child.try_wait().unwrap().is_none());
-            std::thread::sleep(std::time::Duration::from_millis(2));
-        }
-        assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
-        assert_eq!(child.wait().unwrap().code(), status);
+        assert_eq!(
+            Running::start(&mut command).until(|| sandbox.path(awaited).exists()).signal(signal).end().0,
+            status
+        );
         let resumed = sandbox.json("run end.checkpoint.hdf5 --steps 3 --json");
         assert_eq!(sandbox.json(&format!("run trio.csv {ON_CPU} --steps {} --json", resumed["steps"])), resumed);
         assert!(!sandbox.path("end.csv").exists());
@@ -97,13 +93,7 @@ mod signals {
         let run = format!("run trio.csv {ON_CPU} --checkpoint kept.hdf5 --steps");
         sandbox.succeeds(&format!("{run} 5"));
         let good = sandbox.read("kept.hdf5");
-        let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {run} 9");
-        let mut limited = Command::new("sh");
-        let output = limited
-            .args(["-c", &script, env!("CARGO_BIN_EXE_holmberg")])
-            .current_dir(sandbox.path(""))
-            .output()
-            .unwrap();
+        let output = sandbox.command_after("ulimit -f 1", &format!("{run} 9")).output().unwrap();
         assert_eq!(output.status.code(), Some(1));
         assert!(String::from_utf8_lossy(&output.stderr).contains("kept.hdf5: cannot write it"));
         assert_eq!((sandbox.read("kept.hdf5"), listing(&sandbox).len()), (good, 2));

@@ -95,7 +95,8 @@ impl Arguments {
     }
 
     fn opens_window(&self) -> bool {
-        let commands = ["run", "render", "info", "convert", "scenes", "bench", "verify", "schema", "completions"];
+        let commands =
+            ["run", "render", "measure", "info", "convert", "scenes", "bench", "verify", "schema", "completions"];
         self.0.first().is_none_or(|first| !commands.contains(&first.as_str()) && !self.0.contains(&"--help".into()))
     }
 }

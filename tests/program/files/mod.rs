@@ -21,19 +21,19 @@ fn with_trio() -> Sandbox {
     sandbox
 }
 
-fn text(sandbox: &Sandbox, name: &str) -> String {
+pub fn text(sandbox: &Sandbox, name: &str) -> String {
     String::from_utf8(sandbox.read(name)).unwrap()
 }
 
 /// A column of numbers from a CSV file that has no quotes.
-fn column(sandbox: &Sandbox, file: &str, name: &str) -> Vec<f64> {
+pub fn column(sandbox: &Sandbox, file: &str, name: &str) -> Vec<f64> {
     let text = text(sandbox, file);
     let mut rows = text.lines().map(|line| line.split(','));
     let at = rows.next().unwrap().position(|label| label == name).unwrap();
     rows.map(|mut row| row.nth(at).unwrap().parse().unwrap()).collect()
 }
 
-fn listing(sandbox: &Sandbox) -> Vec<String> {
+pub fn listing(sandbox: &Sandbox) -> Vec<String> {
     let entries = sandbox.path("").read_dir().unwrap();
     let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();

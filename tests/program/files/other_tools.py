@@ -1,4 +1,4 @@
-"""Open what Holmberg writes with pynbody and h5py, and what h5py writes with Holmberg.
+"""Open what Holmberg writes with pynbody, yt, swiftsimio and h5py, and what h5py and astropy write with Holmberg.
 
 Run in an empty folder, with the path of the program as the one argument.
 """
@@ -11,6 +11,9 @@ from typing import Any
 import h5py
 import numpy as np
 import pynbody
+import swiftsimio
+import yt.loaders
+from astropy import table, units
 from numpy.testing import assert_allclose, assert_array_equal
 from numpy.typing import NDArray
 
@@ -94,11 +97,95 @@ def check_what_we_read(bodies: Table) -> None:
             assert_array_equal(read_csv("ours.csv"), bodies.astype(options.get("dtype", "f8")))
 
 
+def assert_physical(masses: Any, positions: Any, velocities: Any, time: Any, expected: Table) -> None:
+    """In Msun, kpc, km/s and Myr. Readers group bodies by type, and round the Sun's mass in their own ways."""
+    found = table_of(masses, positions, velocities)
+    assert_allclose(found[np.argsort(found[:, 0])], expected[np.argsort(expected[:, 0])], rtol=5e-4, atol=1e-3)
+    assert_allclose(float(time), 40, rtol=5e-4)
+
+
+def check_with_pynbody(name: str, expected: Table) -> None:
+    snapshot = pynbody.load(name)
+    wanted = {"mass": "Msol", "pos": "kpc", "vel": "km s^-1"}
+    masses, positions, velocities = (snapshot[key].in_units(unit, a=1, h=1) for key, unit in wanted.items())
+    assert_physical(masses, positions, velocities, snapshot.properties["time"].in_units("Myr", a=1, h=1), expected)
+
+
+def check_with_yt(name: str, expected: Table) -> None:
+    dataset = yt.loaders.load(name)
+    everything = dataset.all_data()
+    wanted = {"mass": "Msun", "position": "kpc", "velocity": "km/s"}
+    masses, positions, velocities = (everything["all", f"particle_{key}"].to(unit) for key, unit in wanted.items())
+    assert_physical(masses, positions, velocities, dataset.current_time.to("Myr"), expected)
+
+
+def check_with_swiftsimio(name: str, expected: Table) -> None:
+    dataset = swiftsimio.load(name)
+    groups = [getattr(dataset, group) for group in dataset.metadata.present_group_names]
+    wanted = {"masses": "Msun", "coordinates": "kpc", "velocities": "km/s"}
+    masses, positions, velocities = (
+        np.concatenate([getattr(group, key).to_value(unit) for group in groups]) for key, unit in wanted.items()
+    )
+    assert_physical(masses, positions, velocities, dataset.metadata.time.to("Myr"), expected)
+
+
+def check_physical_units(bodies: Table) -> None:
+    """A galactic table, through each way out that a notice offers."""
+    expected = bodies * [1, 10, 10, 10, 100, 100, 100]
+    expected[:, 0] = 1e6 * (1 + np.arange(COUNT))
+    in_galactic = expected / [1, 1, 1, 1, *[977.792222] * 3]
+    rows = [",".join([*map(repr, row), POPULATIONS[1 + at % 4], "40"]) for at, row in enumerate(in_galactic.tolist())]
+    Path("galactic.csv").write_text("\n".join(["# units: galactic", "mass,x,y,z,vx,vy,vz,population,time", *rows]))
+    in_box = expected + [0, 100, 100, 100, 0, 0, 0]
+    cures = "--to-units gadget --into-box=200"
+
+    holmberg("convert galactic.csv plain.hdf5")
+    holmberg("convert galactic.csv swift.hdf5 --swift-params swift.yml")
+    for name in ("plain.hdf5", "swift.hdf5"):
+        check_with_pynbody(name, expected)
+        check_with_swiftsimio(name, expected)
+    with h5py.File("swift.hdf5") as file:
+        assert [group for group in file if group.startswith("PartType")] == ["PartType1"]
+        half = file["Header"].attrs["BoxSize"] / 2
+        assert half > np.abs(expected[:, 1:4]).max() and f"shift: [{half}," in Path("swift.yml").read_text()
+
+    for extension in ("hdf5", "gadget"):
+        holmberg(f"convert galactic.csv converted.{extension} {cures}")
+        holmberg(f"run galactic.csv --steps 0 --precision double --out stepped.{extension} {cures}")
+        for name in (f"converted.{extension}", f"stepped.{extension}"):
+            check_with_yt(name, in_box)
+    check_with_pynbody("stepped.hdf5", in_box)
+    check_with_swiftsimio("stepped.hdf5", in_box)
+    holmberg("convert galactic.csv megaparsecs.gadget --to-units 1e10Msun,Mpc,km/s")
+    check_with_pynbody("megaparsecs.gadget", expected)
+
+
+def check_astropy_tables(bodies: Table) -> None:
+    ids = np.arange(COUNT, dtype=np.uint64) + 2**63
+    columns = {
+        "ID": ids,
+        "name": [f"star, {row}" for row in range(COUNT)],
+        "Mass": bodies[:, 0] * units.Unit("1e10 solMass"),
+        "flag": bodies[:, 1] > 0,
+    }
+    position, velocity = bodies[:, 1:4] * units.kpc, bodies[:, 4:] * units.km / units.s
+    table.QTable({**columns, "pos": position, "vel": velocity}).write("vectors.fits.gz")
+    apart = {**dict(zip("xyz", position.T, strict=True)), **dict(zip(["vx", "vy", "vz"], velocity.T, strict=True))}
+    for name in ("apart.fits", "apart.ecsv"):
+        table.QTable({**columns, **apart}).write(name)
+    for name in ("vectors.fits.gz", "apart.fits", "apart.ecsv"):
+        holmberg(f"convert {name} ours.csv --to-units gadget")
+        assert_array_equal(read_csv("ours.csv"), bodies)
+        assert Path("ours.csv").read_text().splitlines()[-1].endswith(f',{ids[-1]},"star, {COUNT - 1}"')
+
+
 def main() -> None:
     bodies = np.random.default_rng(1941).normal(size=(COUNT, 7))
     bodies[:, 0] = np.abs(bodies[:, 0])
     check_what_we_write(bodies)
     check_what_we_read(bodies)
+    check_physical_units(bodies)
+    check_astropy_tables(bodies)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
-//! Files pass between Holmberg and pynbody and h5py with their values intact.
+//! Files pass between Holmberg and the usual Python tools with their values intact.
 
 use std::process::Command;
 
 use crate::support::Sandbox;
 
 #[test]
-#[ignore = "needs Python with h5py and pynbody; set PYTHON to choose the interpreter"]
-fn pynbody_and_h5py_agree_with_us() {
+#[ignore = "needs Python with h5py, pynbody, yt, swiftsimio and astropy; set PYTHON to choose the interpreter"]
+fn other_tools_agree_with_us() {
     let sandbox = Sandbox::new();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/files/other_tools.py");
     let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or_else(|| "python3".into()));

@@ -36,32 +36,8 @@ fn a_bad_request_is_refused_with_its_reason_and_leaves_nothing() {
 #[cfg(unix)]
 mod on_unix {
     use std::os::unix::fs::PermissionsExt;
-    use std::process::{Command, Stdio};
-    use std::time::Duration;
 
     use super::*;
-    use crate::pictures::films::mp4_frames;
-
-    #[test]
-    fn an_interrupted_film_is_finished_and_says_how_to_go_on() {
-        let sandbox = studio();
-        let mut command = sandbox.command("render two.toml --seconds 5000 --size 256x144 --quality 100 --out film.mp4");
-        let child = command.stderr(Stdio::piped()).spawn().unwrap();
-        let has_frames = |name: &String| {
-            name.ends_with(".partial") && sandbox.path(name).metadata().is_ok_and(|file| file.len() > 4000)
-        };
-        while !file_names(&sandbox).iter().any(has_frames) {
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-        let outcome = child.wait_with_output().unwrap();
-        let message = String::from_utf8(outcome.stderr).unwrap();
-        assert!(message.contains(&format!("--frames {}..", mp4_frames(&sandbox.read("film.mp4")))), "{message}");
-        assert_eq!(
-            (outcome.status.code(), file_names(&sandbox)),
-            (Some(1), vec!["film.mp4".into(), "two.toml".into()])
-        );
-    }
 
     #[test]
     fn an_encoder_that_fails_is_reported_in_its_own_words_and_the_old_film_is_kept() {

@@ -12,7 +12,9 @@ pub fn mp4_frames(bytes: &[u8]) -> u32 {
 fn without_ffmpeg(sandbox: &Sandbox, arguments: &str) {
     let output = sandbox.command(arguments).env("PATH", "").output().unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && said.lines().all(|line| line.starts_with("note: ")), "{said}");
+    // The encoder must print nothing. The studio's step is long, and is warned of.
+    let is_ours = |line: &str| line.starts_with("note: ") || line.starts_with("warning: The orbit");
+    assert!(output.status.success() && said.lines().all(is_ours), "{said}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod faults;
 mod figures;
-mod films;
+pub mod films;
 mod stills;
 
 use crate::support::Sandbox;
@@ -27,7 +27,7 @@ keyframes = [
 ]
 "#;
 
-fn studio() -> Sandbox {
+pub fn studio() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("two.toml", GALAXIES);
     sandbox

@@ -1,64 +1,22 @@
-//! The parameter file with which GADGET-4 runs exported initial conditions.
+//! GADGET-4's parameter file.
 
-use std::fmt::Write as _;
-use std::io::Write as _;
-use std::path::Path;
+use std::fmt::Write;
 
-use super::gadget_types::softenings;
-use super::guess_units::to_cgs;
-use super::{FileError, Problem, WriteOptions, output_extension};
-use crate::bodies::{Bodies, PopulationKind};
-use crate::settings::SimulationSettings;
+use super::ClusterRun;
+use crate::formats::WriteOptions;
+use crate::formats::gadget_types::softenings;
+use crate::formats::guess_units::to_cgs;
 
-/// A run that is handed to GADGET-4.
-#[derive(Clone, Copy, Debug)]
-pub struct ClusterRun<'a> {
-    /// The `.hdf5` or `.gadget` file that the bodies are written to.
-    pub initial_conditions: &'a Path,
-    /// The bodies in that file.
-    pub bodies: &'a Bodies,
-    /// The input of the softenings and the largest step.
-    pub settings: &'a SimulationSettings,
-    /// The time at which the run ends.
-    pub end_time: f64,
-    /// The time between its snapshots.
-    pub snapshot_interval: f64,
-}
-
-/// Writes GADGET-4's parameter file for `run`, and returns a notice of anything that will not carry over.
-pub fn write_gadget4_parameters(path: &Path, run: &ClusterRun) -> Result<Vec<String>, FileError> {
-    let format = match output_extension(run.initial_conditions)? {
-        "gadget" => 1,
-        "hdf5" => 3,
-        _ => {
-            return Err(
-                Problem::Unsupported("GADGET-4 reads only .hdf5 and .gadget".into()).in_file(run.initial_conditions)
-            );
-        }
-    };
-    let text = parameter_text(run, format);
-    crate::files::write_atomically(path, |out| out.write_all(text.as_bytes()))
-        .map_err(|error| Problem::Write(error).in_file(path))?;
-    let mut notices = Vec::new();
-    if run.bodies.populations.iter().any(|population| population.kind == PopulationKind::Rigid) {
-        notices.push("GADGET-4 has no rigid galaxies, so their softened masses will move freely".to_owned());
-    }
-    if run.bodies.populations.iter().any(|population| run.settings.softening_of(population) == 0.0) {
-        notices.push(format!("GADGET-4 refuses a softening of zero; set one in {}", path.display()));
-    }
-    Ok(notices)
-}
-
-fn parameter_text(run: &ClusterRun, format: u32) -> String {
-    let ClusterRun { initial_conditions, bodies, settings, end_time, snapshot_interval } = *run;
+pub fn parameters(run: &ClusterRun) -> String {
+    let ClusterRun { initial_conditions, bodies, settings, end_time, snapshot_interval, .. } = *run;
+    let format = if initial_conditions.extension().is_some_and(|extension| extension == "hdf5") { 3 } else { 1 };
     // GADGET-4 adds `.hdf5` itself.
     let name = if format == 3 { initial_conditions.file_stem() } else { initial_conditions.file_name() };
     let name = name.unwrap_or_default().to_string_lossy();
     let old_header = if format == 1 { "%   GADGET2_HEADER\n" } else { "" };
     let (start, gravity) = (bodies.time, bodies.units.gravity());
     let [mass, length, speed] = to_cgs(bodies.units);
-    // Its steps adapt, so its longest can be several of our fixed ones.
-    let longest_step = (8.0 * settings.dt).min(snapshot_interval);
+    let longest_step = run.longest_step();
     let mut text = format!(
         "\
 % GADGET-4 parameters for initial conditions written by Holmberg.
@@ -67,6 +25,8 @@ fn parameter_text(run: &ClusterRun, format: u32) -> String {
 %   NTYPES=6
 %   NSOFTCLASSES=6
 %   DOUBLEPRECISION=1
+%   EVALPOTENTIAL
+%   OUTPUT_NON_SYNCHRONIZED_ALLOWED
 {old_header}
 InitCondFile                      ./{name}
 ICFormat                          {format}

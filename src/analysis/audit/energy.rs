@@ -1,58 +1,39 @@
 //! Why the energy has drifted, in plain words, and settings that keep it.
 
-use super::structure::{FEW, Structure};
+use super::{Fix, TOLERATED, Warning, percent, step_for};
+use crate::analysis::pericenter_time;
+use crate::analysis::structure::{FEW, Structure};
 use crate::bodies::{Bodies, PopulationKind};
 use crate::integrators::Integrator;
 use crate::settings::{SimulationSettings, Solver};
 use crate::simulation::Diagnostics;
-use crate::units::{Dimension, significant};
+use crate::units::{Dimension, rounded_down};
 
-/// The relative error from which a run should not be trusted.
-const TOLERATED: f64 = 0.01;
-/// The error that a new step aims for, well under the tolerated one because the run goes on.
-const AIMED_FOR: f64 = 1e-3;
-
-/// An energy error of more than 1%.
-#[derive(Clone, Debug, PartialEq)]
-pub struct EnergyWarning {
-    /// A few sentences for a student.
-    pub explanation: String,
-    /// What to change before running again.
-    pub fix: Option<EnergyFix>,
-}
-
-/// Settings that should keep the energy.
-#[derive(Clone, Debug, PartialEq)]
-pub struct EnergyFix {
-    /// For a button, such as `Use a step of 0.2 Myr`.
-    pub label: String,
-    /// The run's settings with the change made.
-    pub settings: SimulationSettings,
-}
-
-impl EnergyWarning {
+impl Warning {
     /// `None` while the error is within 1%. The run's starting `bodies` give the best advice.
-    pub fn new(diagnostics: &Diagnostics, bodies: &Bodies, settings: &SimulationSettings) -> Option<Self> {
-        let error = diagnostics.energy_error;
+    pub fn of_energy(diagnostics: &Diagnostics, bodies: &Bodies, settings: &SimulationSettings) -> Option<Self> {
+        let is_hidden = diagnostics.energy_error.abs() <= TOLERATED;
+        let error = if is_hidden { diagnostics.internal_energy_error } else { diagnostics.energy_error };
         if error.abs() <= TOLERATED {
             return None;
         }
-        let verb = if error > 0.0 { "risen" } else { "fallen" };
-        let change = format!("The total energy has {verb} by {}%", significant(100.0 * error.abs(), 2));
+        let headline = format!("The energy is off by {}", percent(error));
+        let which = if is_hidden { "energy about the centre of mass" } else { "total energy" };
+        let change = format!("The {which} has {} by {}", if error > 0.0 { "risen" } else { "fallen" }, percent(error));
         let mut fixed = settings.clone();
         if settings.damping > 0.0 && error < 0.0 {
             fixed.damping = 0.0;
             let explanation =
                 format!("{change}, because damping is on: it slows every body, and so takes energy out on purpose.");
             return Some(Self {
+                headline,
                 explanation,
-                fix: Some(EnergyFix { label: "Turn damping off".into(), settings: fixed }),
+                fix: Some(Fix { label: "Turn damping off".into(), settings: fixed }),
             });
         }
 
         let mut changes = Vec::new();
-        let mut step = settings.dt
-            * (AIMED_FOR / error.abs().min(1.0)).powf(1.0 / f64::from(settings.integrator.order())).min(0.5);
+        let mut step = step_for(error, settings);
         let mut cause = "The time step is too long: where bodies pass close, their paths bend more \
             within one step than it can follow."
             .to_owned();
@@ -83,19 +64,10 @@ impl EnergyWarning {
             fixed.dt = rounded_down(step);
             changes.push(format!("a step of {}", bodies.units.format(fixed.dt, Dimension::Time)));
         }
-        let fix = fixed
-            .validate()
-            .is_ok()
-            .then(|| EnergyFix { label: format!("Use {}", changes.join(" and ")), settings: fixed });
-        Some(Self { explanation: format!("{change}, though gravity conserves it. {cause}"), fix })
+        let fix =
+            fixed.validate().is_ok().then(|| Fix { label: format!("Use {}", changes.join(" and ")), settings: fixed });
+        Some(Self { headline, explanation: format!("{change}, though gravity conserves it. {cause}"), fix })
     }
-}
-
-/// 1, 2 or 5 times a power of ten.
-fn rounded_down(value: f64) -> f64 {
-    let power = value.log10().floor();
-    let mut rounded = [5, 2, 1].into_iter().filter_map(|digit| format!("{digit}e{power}").parse().ok());
-    rounded.find(|&rounded: &f64| rounded <= value).unwrap_or(value)
 }
 
 /// A softening for a crowd of massive bodies whose own is far below their spacing.
@@ -126,14 +98,11 @@ fn resolving_step(bodies: &Bodies, settings: &SimulationSettings) -> f64 {
     } else {
         for (at, &a) in massive.iter().enumerate() {
             for &b in &massive[..at] {
-                let (x, v) = (bodies.positions[a] - bodies.positions[b], bodies.velocities[a] - bodies.velocities[b]);
-                let strength = gravity * (bodies.masses[a] + bodies.masses[b]);
-                // The pericentre that the two would have alone, which counts for less when others pull as hard.
-                let eccentricity = (v.cross(x.cross(v)) / strength - x.normalize_or_zero()).length();
-                let pericenter = x.cross(v).length_squared() / (strength * (1.0 + eccentricity));
-                let floor = if strength > 0.9 * gravity * bodies.total_mass() { 0.02 } else { 0.3 };
-                let closest = pericenter.max(floor * x.length()).max(softening(a).min(softening(b)));
-                times.push(0.05 * (closest.powi(3) / strength).sqrt());
+                // The pericentre that the two would have alone counts for less when others pull as hard.
+                let closest = if bodies.masses[a] + bodies.masses[b] > 0.9 * bodies.total_mass() { 0.02 } else { 0.3 };
+                times.extend(
+                    pericenter_time(bodies, [a, b], softening(a).min(softening(b)), closest).map(|time| 0.05 * time),
+                );
             }
         }
     }

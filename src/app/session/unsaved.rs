@@ -1,0 +1,155 @@
+//! Work that exists only in the window: asking before it is dropped, and saving it.
+
+use std::path::{Path, PathBuf};
+
+use super::refusal::Refusal;
+use super::{Session, Shown};
+use crate::app::action::{Action, Decision};
+use crate::app::notices::Notice;
+use crate::app::store::{StoreError, write_bytes};
+use crate::scene::Scene;
+
+/// What is on disk of the scene on screen.
+#[derive(Clone)]
+pub struct Saved {
+    /// The file that its changes are saved into, and the scene as that file has it.
+    pub file: Option<(PathBuf, Scene)>,
+    /// The scene as it was last opened or saved; `None` for a design that never was.
+    pub scene: Option<Scene>,
+    /// Whether the file has edits that have not been read.
+    pub is_file_ahead: bool,
+}
+
+impl Saved {
+    pub fn of(scene: &Scene, file: Option<&Path>) -> Self {
+        let scene = scene.unfitted();
+        Self { file: file.map(|path| (path.to_owned(), scene.clone())), scene: Some(scene), is_file_ahead: false }
+    }
+}
+
+/// An action that waits for the user's word.
+pub struct Pending {
+    action: Action,
+    /// What it would cost.
+    pub losses: Vec<String>,
+    pub can_save: bool,
+}
+
+impl Pending {
+    /// Such as `Quit`, for the buttons.
+    pub fn verb(&self) -> &'static str {
+        match self.action {
+            Action::Quit => "quit",
+            Action::Reload | Action::Reread(_) => "read the file again",
+            _ => "go on",
+        }
+    }
+}
+
+impl Shown {
+    /// What would be lost with this scene. Turning the camera or trying a setting is not work.
+    fn unsaved(&self) -> Option<&'static str> {
+        match &self.saved.scene {
+            None => Some("This design has not been saved."),
+            Some(saved) if saved.film != self.scene.film => {
+                Some("The film's keyframes or settings have not been saved.")
+            }
+            Some(saved) if saved.look != self.scene.look && self.saved.file.is_some() => {
+                Some("The look has not been saved.")
+            }
+            Some(_) => None,
+        }
+    }
+}
+
+impl Session {
+    /// Returns the action, unless it would drop work; then it waits for [`Action::Decide`].
+    pub(super) fn unless_it_drops_work(&mut self, action: Action) -> Option<Action> {
+        let shown = self.shown.as_ref().filter(|shown| shown.unsaved().is_some());
+        let replaces_scene = match &action {
+            Action::Open(_) | Action::Reload | Action::Reread(_) | Action::Quit => true,
+            // A design is launched again and again while it is tuned.
+            Action::Launch(_) => {
+                shown.is_some_and(|shown| shown.saved.scene.is_some() || shown.scene.film != shown.original.film)
+            }
+            Action::GoToBookmark(index) => {
+                self.bookmarks.list.get(*index).zip(shown).is_some_and(|(bookmark, shown)| {
+                    bookmark.title != shown.scene.title
+                        || !bookmark.scene().is_ok_and(|scene| scene.film == shown.scene.film)
+                })
+            }
+            _ => false,
+        };
+        let unsaved = shown.filter(|_| replaces_scene).and_then(Shown::unsaved);
+        let captures =
+            self.captures.iter().filter(|_| action == Action::Quit).map(|job| format!("{}.", job.description()));
+        let cause =
+            unsaved.filter(|_| action == Action::Reload).map(|_| "The scene's file has been changed elsewhere.");
+        let losses: Vec<String> = cause.into_iter().chain(unsaved).map(str::to_owned).chain(captures).collect();
+        if losses.is_empty() {
+            return Some(action);
+        }
+        self.shown.iter_mut().for_each(|shown| shown.saved.is_file_ahead |= action == Action::Reload);
+        self.pending = Some(Pending { action, losses, can_save: unsaved.is_some() });
+        None
+    }
+
+    /// Returns the action that waited, if it is to be carried out.
+    pub(super) fn decide(&mut self, decision: Decision) -> Result<Option<Action>, Refusal> {
+        let Some(Pending { action, .. }) = self.pending.take().filter(|_| decision != Decision::Stay) else {
+            return Ok(None);
+        };
+        if decision == Decision::SaveFirst {
+            self.save_scene()?;
+        }
+        Ok(Some(action))
+    }
+
+    pub(super) fn save_scene(&mut self) -> Result<(), Refusal> {
+        let shown = self.shown()?;
+        let (scene, is_file_ahead) = (shown.as_seen().unfitted(), shown.saved.is_file_ahead);
+        let path = match shown.saved.file.clone() {
+            Some((path, base)) => match merge(&scene, &base, &path) {
+                Ok(()) => path,
+                // The work is safe either way, and so is the user's file.
+                Err(refusal) => {
+                    self.post(Notice::note(format!("{refusal}\nThe scene is saved as a new file instead.")));
+                    return self.save_scene_copy(scene).map(drop);
+                }
+            },
+            None => self.save_scene_copy(scene.clone())?,
+        };
+        // Reading the file back would start the run again, which only an edit made elsewhere is worth.
+        if !is_file_ahead {
+            self.watcher.acknowledge();
+        }
+        self.shown_mut()?.saved = Saved { is_file_ahead, ..Saved::of(&scene, Some(&path)) };
+        self.post(Notice::saved(&path));
+        Ok(())
+    }
+
+    /// Writes the scene on screen to the capture folder.
+    pub(super) fn save_scene_copy(&mut self, scene: Scene) -> Result<PathBuf, Refusal> {
+        let path = self.new_path(&scene.title, "toml")?;
+        write_bytes(&path, scene.to_toml()?.as_bytes())?;
+        if self.shown()?.has_throws() {
+            self.post(Notice::note("A scene does not hold what was thrown into it; a bookmark or a snapshot does."));
+        }
+        self.shown_mut()?.saved.scene = Some(scene);
+        self.post(Notice::saved(&path));
+        Ok(path)
+    }
+}
+
+fn merge(scene: &Scene, base: &Scene, path: &Path) -> Result<(), Refusal> {
+    // A link stays a link, and the file keeps who may read it.
+    let target = path.canonicalize().map_err(StoreError::at(path))?;
+    let (bytes, metadata) =
+        std::fs::read(&target).and_then(|bytes| Ok((bytes, target.metadata()?))).map_err(StoreError::at(path))?;
+    if metadata.permissions().readonly() {
+        return Err(StoreError::at(path)(std::io::ErrorKind::PermissionDenied.into()).into());
+    }
+    write_bytes(&target, scene.merged_into(base, &path.display().to_string(), &bytes)?.as_bytes())?;
+    let _ = std::fs::set_permissions(&target, metadata.permissions());
+    Ok(())
+}

@@ -1,0 +1,106 @@
+//! The log and the plots, which `run` and `measure` both write.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use super::table::{Table, failed_write};
+use crate::analysis::{Chart, Sample};
+use crate::bodies::Bodies;
+use crate::cli::destinations::Destinations;
+use crate::cli::{Failure, console};
+use crate::scene::Scene;
+use crate::settings::Plot;
+use crate::units::Dimension;
+
+/// The value of `--plot`.
+#[derive(Clone)]
+pub struct PlotFile {
+    plot: Plot,
+    path: PathBuf,
+}
+
+impl FromStr for PlotFile {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, path) =
+            text.split_once('=').ok_or("write a plot's name and a file, as in separation=separation.csv")?;
+        Ok(Self { plot: name.parse::<Plot>().map_err(|error| error.to_string())?, path: path.into() })
+    }
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct MeasureOptions {
+    /// Write energies, momenta, separation and Lagrangian radii against time
+    #[arg(long, value_name = "FILE.csv")]
+    log: Option<PathBuf>,
+    /// Write one plot: energy-error, energies, virial-ratio, angular-momentum, separation,
+    /// lagrangian-radii, or the end state's rotation-curve
+    #[arg(long, value_name = "NAME=FILE.csv")]
+    plot: Vec<PlotFile>,
+}
+
+impl MeasureOptions {
+    pub fn is_empty(&self) -> bool {
+        self.log.is_none() && self.plot.is_empty()
+    }
+
+    pub fn needs_forces(&self) -> bool {
+        let of_forces = |file: &PlotFile| matches!(file.plot, Plot::EnergyError | Plot::Energies | Plot::VirialRatio);
+        self.log.is_some() || self.plot.iter().any(of_forces)
+    }
+
+    pub fn claim(&self, destinations: &mut Destinations) -> Result<(), Failure> {
+        self.log.iter().chain(self.plot.iter().map(|plot| &plot.path)).try_for_each(|path| destinations.claim(path))
+    }
+
+    /// Takes the files. Each table is still to be begun.
+    pub fn open(&self, may_resume: bool) -> Result<Measurements, Failure> {
+        let (rotation_curves, histories): (Vec<_>, Vec<_>) =
+            self.plot.iter().cloned().partition(|file| file.plot == Plot::RotationCurve);
+        let log = self.log.iter().map(|path| Ok((None, Table::open(path, Sample::log_header(), may_resume)?)));
+        let plots = histories.iter().map(|PlotFile { plot, path }| {
+            Ok((Some(*plot), Table::open(path, Chart::history(*plot, &[]).csv_header(), may_resume)?))
+        });
+        let tables = log.chain(plots).collect::<Result<_, Failure>>()?;
+        Ok(Measurements { tables, rotation_curves, has_separation: false })
+    }
+}
+
+pub struct Measurements {
+    /// The log, which has no plot, and the plots against time.
+    tables: Vec<(Option<Plot>, Table)>,
+    rotation_curves: Vec<PlotFile>,
+    has_separation: bool,
+}
+
+impl Measurements {
+    pub fn tables(&mut self) -> impl Iterator<Item = &mut Table> {
+        self.tables.iter_mut().map(|(_, table)| table)
+    }
+
+    pub fn add(&mut self, sample: &Sample) -> Result<(), Failure> {
+        self.has_separation |= sample.structure.is_some_and(|structure| structure.separation.is_some());
+        self.tables.iter_mut().try_for_each(|(plot, table)| match plot {
+            None => table.add(&sample.log_row()),
+            Some(plot) => Chart::history(*plot, &[*sample]).csv_rows().try_for_each(|row| table.add(&row)),
+        })
+    }
+
+    /// Adds what is measured of the `last` bodies alone.
+    pub fn finish(&mut self, last: &Bodies, scene: &Scene) -> Result<(), Failure> {
+        for PlotFile { path, .. } in &self.rotation_curves {
+            Chart::rotation_curve(last, &scene.physics()).write_csv(path).map_err(failed_write(path))?;
+            let [length, speed] = [Dimension::Length, Dimension::Speed].map(|it| scene.unit_labels().unit(it));
+            console::notices(
+                length.zip(speed).map(|(length, speed)| format!("{} is in {length} and {speed}", path.display())),
+            );
+        }
+        if !self.has_separation && self.tables.iter().any(|(plot, _)| *plot == Some(Plot::Separation)) {
+            console::notices([
+                "there is no separation without two galaxies; a scene can name those of a particle file",
+            ]);
+        }
+        self.tables().try_for_each(Table::finish)
+    }
+}

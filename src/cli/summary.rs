@@ -1,0 +1,91 @@
+//! What `run` and `measure` say at their end.
+
+use serde::Serialize;
+
+use super::info::labelled;
+use super::{Failure, console};
+use crate::analysis::{Structure, Warning};
+use crate::scene::Scene;
+use crate::settings::SimulationSettings;
+use crate::simulation::{Diagnostics, System};
+use crate::units::{Dimension, grouped, significant};
+
+/// Energies can overflow while positions and velocities are still finite.
+pub async fn finite_diagnostics(system: &System) -> Result<Diagnostics, Failure> {
+    let diagnostics = system.diagnostics().await?;
+    if [diagnostics.kinetic_energy, diagnostics.potential_energy, diagnostics.energy_error]
+        .iter()
+        .all(|sum| sum.is_finite())
+    {
+        return Ok(diagnostics);
+    }
+    Err(Failure::run(format!(
+        "the energy is infinite or NaN at step {}. Two bodies probably met with no softening, or \
+         the step is far too long; \
+         try a larger --softening or a smaller --dt",
+        diagnostics.steps
+    )))
+}
+
+/// A warning, with the flags that should put it right.
+pub fn advice(warning: &Warning, settings: &SimulationSettings) -> String {
+    let fix = warning.fix.as_ref().map(|fix| format!(" {}: {}", fix.label, flags_for(&fix.settings, settings)));
+    format!("{}{}", warning.explanation, fix.unwrap_or_default())
+}
+
+/// The flags that turn `old` into `new`.
+fn flags_for(new: &SimulationSettings, old: &SimulationSettings) -> String {
+    let flags = [
+        (new.integrator != old.integrator, format!("--integrator {}", new.integrator)),
+        (new.softening != old.softening, format!("--softening {:?}", new.softening)),
+        (
+            new.softening_scale != old.softening_scale,
+            format!("--set simulation.softening_scale={}", new.softening_scale),
+        ),
+        (new.damping != old.damping, format!("--set simulation.damping={}", new.damping)),
+        (new.precision != old.precision, format!("--precision {}", new.precision)),
+        (new.theta != old.theta, format!("--theta {}", new.theta)),
+        (new.dt != old.dt, format!("--dt {:?}", new.dt)),
+    ];
+    flags.into_iter().filter(|(is_changed, _)| *is_changed).map(|(_, flag)| flag).collect::<Vec<_>>().join(" ")
+}
+
+/// Its fields are the keys of `--json`.
+#[derive(Serialize)]
+pub struct Summary {
+    #[serde(flatten)]
+    pub diagnostics: Diagnostics,
+    pub separation: Option<f64>,
+    pub lagrangian_radii: [f64; 3],
+    pub orbit_error: Option<f64>,
+    pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snapshots: Option<usize>,
+}
+
+impl Summary {
+    pub fn new(diagnostics: Diagnostics, Structure { separation, lagrangian_radii }: Structure) -> Self {
+        Self { diagnostics, separation, lagrangian_radii, orbit_error: None, warnings: Vec::new(), snapshots: None }
+    }
+
+    pub fn print(&self, as_json: bool, scene: &Scene) -> Result<(), Failure> {
+        if as_json {
+            return console::print_json(self);
+        }
+        let (end, labels) = (&self.diagnostics, scene.unit_labels());
+        let familiar = scene.units.unit(Dimension::Time).map(|_| format!(" ({})", labels.moment(end.time)));
+        let mut rows = vec![
+            ("bodies", grouped(end.bodies as u64)),
+            self.snapshots.map_or(("steps", grouped(end.steps)), |count| ("snapshots", grouped(count as u64))),
+            ("time", significant(end.time, 8) + &familiar.unwrap_or_default()),
+            ("kinetic energy", significant(end.kinetic_energy, 8)),
+            ("potential energy", significant(end.potential_energy, 8)),
+            ("energy error", significant(end.energy_error, 3)),
+            ("virial ratio", significant(end.virial_ratio, 4)),
+        ];
+        let is_hidden = end.internal_energy_error.abs() > 2.0 * end.energy_error.abs();
+        rows.extend(is_hidden.then(|| ("internal error", significant(end.internal_energy_error, 3))));
+        rows.extend(self.orbit_error.map(|error| ("orbit error", significant(error, 3))));
+        console::print(labelled(rows))
+    }
+}
