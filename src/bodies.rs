@@ -55,6 +55,7 @@ impl Population {
 
 /// Bodies at one moment. Every per-body vector has the same length and order.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bodies {
     /// The units of every number here.
     pub units: Units,

@@ -79,6 +79,7 @@ pub enum Extent {
 
 /// A column's rows, in the user's units.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub enum Values {
     Vectors(Vec<DVec3>),
     Scalars(Vec<f64>),

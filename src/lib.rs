@@ -17,16 +17,13 @@
 //! ```
 
 #![warn(missing_docs, unnameable_types)]
-// For browsers only the core is built, and no front end calls it.
+// A page has no command line and makes no films, and much is there only for those.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod analysis;
-#[cfg(not(target_family = "wasm"))]
 mod app;
 mod bodies;
-#[cfg(not(target_family = "wasm"))]
 mod capture;
-#[cfg(not(target_family = "wasm"))]
 mod checks;
 mod choice;
 #[cfg(not(target_family = "wasm"))]
@@ -37,9 +34,12 @@ mod forces;
 mod formats;
 mod gpu;
 mod gravity;
+mod helper;
 mod integrators;
 mod models;
 mod operators;
+#[cfg(target_family = "wasm")]
+mod page;
 mod playback;
 mod render;
 mod run;

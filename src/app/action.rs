@@ -7,18 +7,18 @@ use glam::DVec2;
 use super::notices::Notice;
 use super::store::Preferences;
 use super::worker::Lasso;
-use crate::scene::{Assignment, Scene};
+use crate::scene::{Assignment, Projectile, Scene};
 use crate::settings::{
     CompareSettings, Experiment, FilmSettings, Follow, LookSettings, Plot, Projection, SimulationSettings, View,
 };
-use crate::timeline::{Projectile, Watched};
+use crate::timeline::Watched;
 use crate::units::Units;
 
 pub type Actions = Vec<Action>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// Opens a built-in scene or a path.
+    /// Opens a built-in scene, a path or a link.
     Open(String),
     /// Reads the scene's file again, since it has changed.
     Reload,
@@ -29,6 +29,10 @@ pub enum Action {
     /// Starts the scene again with some keys changed.
     Vary(Vec<Assignment>),
     SetBodies(usize),
+    /// Makes the galaxies rigid or live, with as many bodies as then run in real time.
+    SetRestricted(bool),
+    /// Starts the scene again without the events that it came with.
+    RemoveEvents,
     Compare(Option<CompareSettings>),
     /// Starts the lesson's scene again, as written but for the experiment's changes.
     Experiment(Experiment),

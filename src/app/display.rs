@@ -10,6 +10,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::WindowError;
+use super::picture::fitted;
 use crate::gpu::{Gpu, GpuError, GpuOptions, with_instance};
 
 /// egui sends each texture once, so copies are kept for a device that replaces a lost one.
@@ -47,12 +48,6 @@ fn upkeep(answer: CurrentSurfaceTexture) -> (Option<wgpu::SurfaceTexture>, Upkee
         CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => (None, Upkeep::Recreate),
         CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => (None, Upkeep::None),
     }
-}
-
-/// The nearest size to `size`, in its proportions, that a texture can have.
-pub fn fitted(size: [u32; 2], largest_side: u32) -> [u32; 2] {
-    let shrink = (f64::from(largest_side) / f64::from(size[0].max(size[1]).max(1))).min(1.0);
-    size.map(|side| ((f64::from(side) * shrink) as u32).max(1))
 }
 
 /// A window without a painter would stay black, and could not show why.

@@ -1,26 +1,34 @@
-//! The window: the only module that knows winit and egui.
+//! The window, on a desktop or in a browser's page: the only module that knows winit and egui.
 //!
 //! Work flows one way. Panels and keys read the session and make typed actions; the session checks
-//! and applies them; a worker thread owns the simulations and reports back. So the panels run
+//! and applies them; a worker owns the simulations and reports back. So the panels run
 //! without a window, the session runs without panels, and a slow step holds up neither.
 
 mod action;
+mod background;
+#[cfg(not(target_family = "wasm"))]
 mod display;
+#[cfg(not(target_family = "wasm"))]
 mod launch;
 mod notices;
 mod panels;
 mod picture;
+mod picture_watch;
 mod recoveries;
 mod session;
+#[cfg(not(target_family = "wasm"))]
 mod shell;
 mod store;
 #[cfg(test)]
 mod tests;
+#[cfg(target_family = "wasm")]
+mod web;
 mod widgets;
 mod worker;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+#[cfg(not(target_family = "wasm"))]
 pub use launch::{alert, is_from_icon};
 pub use notices::{Notice, Tone};
 pub use worker::Input;
@@ -31,6 +39,9 @@ use action::Actions;
 use panels::Panels;
 use session::Session;
 use store::Folders;
+
+/// Whether this is the window in a browser, which offers a few things otherwise.
+const IS_PAGE: bool = cfg!(target_family = "wasm");
 
 /// Why there is no window.
 #[derive(Debug, thiserror::Error)]
@@ -67,6 +78,7 @@ pub struct Start {
 }
 
 /// Opens the window, and returns when it is closed.
+#[cfg(not(target_family = "wasm"))]
 pub fn run(start: Start, gpu_options: GpuOptions) -> Result<(), WindowError> {
     shell::run(start, gpu_options)
 }
@@ -75,15 +87,25 @@ pub fn run(start: Start, gpu_options: GpuOptions) -> Result<(), WindowError> {
 struct App {
     session: Session,
     panels: Panels,
+    /// The one to wake. A page starts another after it has lost its device.
+    #[cfg(target_family = "wasm")]
+    context: Arc<Mutex<egui::Context>>,
 }
 
 impl App {
     fn new(context: &egui::Context, gpu: &Gpu, folders: Folders, start: Start) -> Self {
         widgets::theme::install(context);
-        let context = context.clone();
+        let context = Arc::new(Mutex::new(context.clone()));
+        let to_wake = context.clone();
         // Without a delay egui would draw two frames for each request.
-        let wake = Arc::new(move || context.request_repaint_after(std::time::Duration::from_nanos(1)));
-        Self { session: Session::new(gpu, folders, start, wake), panels: Panels::default() }
+        let wake =
+            move || to_wake.lock().iter().for_each(|it| it.request_repaint_after(std::time::Duration::from_nanos(1)));
+        Self {
+            session: Session::new(gpu, folders, start, Arc::new(wake)),
+            panels: Panels::default(),
+            #[cfg(target_family = "wasm")]
+            context,
+        }
     }
 
     /// Lays out one frame. `pictures` name the textures in which the session draws the runs.

@@ -1,7 +1,9 @@
 //! What the program has to tell the user. Started from an icon it has no terminal, so all of it is shown here.
 
 use std::fmt::Display;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 const MOST_KEPT: usize = 60;
 
@@ -35,7 +37,10 @@ impl Notice {
     }
 
     pub fn saved(path: &std::path::Path) -> Self {
-        Self::done(format!("Saved {}", path.display()))
+        match path.file_name().filter(|_| super::IS_PAGE) {
+            Some(name) => Self::done(format!("Downloaded {}", name.display())),
+            None => Self::done(format!("Saved {}", path.display())),
+        }
     }
 
     /// Long enough to read it twice.

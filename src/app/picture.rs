@@ -3,12 +3,12 @@
 //! On a slow GPU a moving picture is drawn with fewer pixels, and again in full once it stands still.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use pollster::FutureExt;
+use web_time::Instant;
 
-use super::display::fitted;
-use super::session::Shown;
+use super::picture_watch::PictureWatch;
+use super::session::{Shown, Waker};
 use crate::gpu::{AdapterClass, Gpu, GpuError};
 use crate::render::{Camera, Renderer, Subject};
 use crate::settings::LookSettings;
@@ -38,6 +38,12 @@ pub fn blank_texture(gpu: &Gpu, [width, height]: [u32; 2]) -> wgpu::Texture {
         usage: Usage::TEXTURE_BINDING | Usage::COPY_DST,
         view_formats: &[],
     })
+}
+
+/// The nearest size to `size`, in its proportions, that a texture can have.
+pub fn fitted(size: [u32; 2], largest_side: u32) -> [u32; 2] {
+    let shrink = (f64::from(largest_side) / f64::from(size[0].max(size[1]).max(1))).min(1.0);
+    size.map(|side| ((f64::from(side) * shrink) as u32).max(1))
 }
 
 /// The index into [`SCALES`] for the next pictures, after one at `level` took `cost`.
@@ -77,10 +83,11 @@ pub struct Pictures {
     /// The index into [`SCALES`] for a moving picture.
     level: usize,
     timed: Option<Instant>,
+    watch: PictureWatch,
 }
 
 impl Pictures {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, wake: Waker) -> Self {
         Self {
             largest_side: gpu.limits().max_texture_dimension_2d.min(LARGEST_SIDE),
             screens: Vec::new(),
@@ -89,6 +96,7 @@ impl Pictures {
             // A driver on the CPU would take seconds to find this out.
             level: if gpu.class() == AdapterClass::Software { 3 } else { 0 },
             timed: None,
+            watch: PictureWatch::new(wake),
         }
     }
 
@@ -118,12 +126,18 @@ impl Pictures {
         self.drawn = None;
     }
 
-    pub fn change_device(&mut self, gpu: &Gpu) {
-        *self = Self { size: self.size, ..Self::new(gpu) };
+    pub fn change_device(&mut self, gpu: &Gpu, wake: Waker) {
+        *self = Self { size: self.size, ..Self::new(gpu, wake) };
     }
 
     /// Returns whether it drew. `has_gpu_alone` says that no steps are running to spoil a timing.
     pub fn draw(&mut self, gpu: &Gpu, shown: &Shown, motion: Motion, has_gpu_alone: bool) -> Result<bool, GpuError> {
+        if let Some(cost) = self.watch.take_cost() {
+            (self.level, self.timed) = (level_after(self.level, cost), Some(Instant::now()));
+        }
+        if self.watch.is_drawing() {
+            return Ok(false);
+        }
         let content = Content {
             status: shown.status_number,
             camera: shown.camera.clone(),
@@ -150,17 +164,12 @@ impl Pictures {
             && level == self.level
             && has_gpu_alone
             && self.timed.is_none_or(|timed| timed.elapsed() >= TIME_EVERY);
-        if is_timed {
-            gpu.idle().block_on()?;
-        }
-        let started = Instant::now();
-        for (index, screen) in self.screens.iter_mut().enumerate() {
-            screen.renderer.draw(&shown.shot(index, &shown.camera_for(index, size)), &screen.texture)?;
-        }
-        if is_timed {
-            gpu.idle().block_on()?;
-            (self.level, self.timed) = (level_after(level, started.elapsed()), Some(Instant::now()));
-        }
+        let mut screens = self.screens.iter_mut().enumerate();
+        self.watch.follow(gpu, is_timed, || {
+            screens.try_for_each(|(index, screen)| {
+                screen.renderer.draw(&shown.shot(index, &shown.camera_for(index, size)), &screen.texture)
+            })
+        })?;
         Ok(true)
     }
 

@@ -1,6 +1,8 @@
 //! When to ask for a new device after losing one, and when to give up.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::WindowError;
 

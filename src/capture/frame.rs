@@ -1,18 +1,26 @@
 //! Composing one frame: each run's picture in its place, and the words over them.
 
 use glam::UVec2;
-use pollster::FutureExt;
 
-use super::encoders::FrameNotes;
 use super::figure::Figure;
+use super::lettering::{Mark, missing_letter};
 use super::overlay::{Area, Overlay, clock_text};
 use super::pane::Pane;
-use super::pipeline::Intake;
+use super::still_files::FrameNotes;
 use super::{CaptureError, Output, OutputKind};
-use crate::render::{Camera, Encoding, Legend, MapScale, PictureFormat, Provenance, labels};
+use crate::render::{Camera, Encoding, Legend, MapScale, PictureFormat, Provenance, Tile, labels};
 use crate::scene::Scene;
 use crate::settings::{LookSettings, MapQuantity, Style};
 use crate::units::{Dimension, significant};
+
+/// Where the parts of a frame go as they are drawn.
+pub(super) trait FrameSink {
+    /// Starts a tile's pixels on their way, for the picture whose top left pixel goes at `corner`.
+    fn send_tile(&mut self, corner: UVec2, tile: &Tile, pixels: &wgpu::Buffer) -> Result<(), CaptureError>;
+
+    /// Ends the frame whose tiles have been sent.
+    fn finish_frame(&mut self, marks: Vec<Mark>, notes: FrameNotes) -> Result<(), CaptureError>;
+}
 
 /// What the direction asks of one frame.
 pub(super) struct Cue {
@@ -38,13 +46,17 @@ pub(super) struct Composer {
     output: Output,
     encoding: Encoding,
     places: Vec<Place>,
-    obstacle: Option<String>,
     /// What the user should know of the first frame.
     pub notices: Vec<String>,
 }
 
 impl Composer {
-    pub fn new(scene: &Scene, panes: &[Pane], output: &Output, obstacle: Option<String>) -> Result<Self, CaptureError> {
+    pub fn new(scene: &Scene, panes: &[Pane], output: &Output) -> Result<Self, CaptureError> {
+        if output.kind()? == OutputKind::Npy && (panes.len() > 1 || panes[0].look.style != Style::Map) {
+            return Err(CaptureError::Refused(
+                "a .npy file holds the grid of one map, and so no other look or comparison".into(),
+            ));
+        }
         let (encoding, [width, height], count) = (output.encoding()?, output.size, panes.len() as u32);
         if width < count {
             return Err(CaptureError::Refused("a comparison needs a picture at least 2 pixels wide".into()));
@@ -57,20 +69,38 @@ impl Composer {
             Place { picture: figure.as_ref().map_or(area, |figure| figure.map), figure }
         };
         let places = panes.iter().zip(0..).map(place).collect();
-        Ok(Self { scene: scene.clone(), output: output.clone(), encoding, places, obstacle, notices: Vec::new() })
+        Ok(Self { scene: scene.clone(), output: output.clone(), encoding, places, notices: Vec::new() })
     }
 
-    /// The width over the height of a run's picture.
-    pub fn aspect(&self) -> f64 {
-        self.places[0].picture.aspect()
+    /// Each run's camera. They share the width that frames them all.
+    pub fn cameras(&self, panes: &[Pane]) -> Vec<Camera> {
+        let aspect = self.places[0].picture.aspect();
+        let cameras = panes.iter().map(|pane| Camera::new(&self.scene.camera, &pane.survey, aspect));
+        let mut cameras: Vec<Camera> = cameras.collect();
+        let width = cameras.iter().map(|camera| camera.width).fold(0.0, f64::max);
+        cameras.iter_mut().for_each(|camera| camera.width = width);
+        cameras
+    }
+
+    /// For a still of the runs as they are now.
+    pub fn cue_for_still(&self, panes: &[Pane]) -> Cue {
+        let (exposure, last_time) = (panes[0].look.exposure, panes[0].survey.time());
+        Cue { frame: None, cameras: self.cameras(panes), exposure, last_time }
+    }
+
+    pub fn font_notice(&self) -> Option<String> {
+        let film = &self.scene.film;
+        let mut words = film.captions.iter().map(|caption| &caption.text).chain(&film.title);
+        let letter = words.find_map(|words| missing_letter(words))?;
+        Some(format!("the font has no `{letter}`; it is drawn as a box"))
     }
 
     /// Draws the runs as they are now, and sends the frame on. `between_tiles` may stop it.
-    pub fn compose(
+    pub async fn compose(
         &mut self,
         panes: &mut [Pane],
         cue: &Cue,
-        intake: &mut Intake,
+        intake: &mut impl FrameSink,
         between_tiles: &dyn Fn() -> Result<(), CaptureError>,
     ) -> Result<(), CaptureError> {
         let (units, time, exposure_change) =
@@ -82,7 +112,7 @@ impl Composer {
             look.exposure += exposure_change;
             if place.figure.is_some() && cue.frame.is_none() && look.map.range.is_none() && self.places.len() == 1 {
                 let (shot, renderer) = pane.shot(camera, &look);
-                look.map.range = renderer.fitted_range(&shot, place.picture.size.into()).block_on()?;
+                look.map.range = renderer.fitted_range(&shot, place.picture.size.into()).await?;
             }
             let label = pane.label.clone();
             let (shot, renderer) = pane.shot(camera, &look);
@@ -159,7 +189,7 @@ impl Composer {
         let mut scene = self.scene.clone();
         (scene.camera, scene.look.exposure, scene.film.still_at) =
             (cue.cameras[0].settings(), cue.exposure, Some(time));
-        Ok(Provenance { time, scene: scene.to_toml()?, obstacle: self.obstacle.clone(), start: scene.starting_file() })
+        Ok(Provenance { time, scene: scene.to_toml()?, obstacle: None, start: scene.starting_file() })
     }
 
     fn describe_grid(&self, camera: &Camera, look: &LookSettings) -> String {

@@ -3,23 +3,38 @@
 //! A [`Shoot`] holds the runs that are in the picture. Each frame is a function of its number
 //! alone, so a film does not depend on the machine's speed and any part of it can be made apart.
 //! Frames pass through three threads, which simulate and draw, read back, and encode.
+//! A page has one thread and makes no films, so its stills take the short way in `direct`.
 
+#[cfg(target_family = "wasm")]
+mod direct;
+#[cfg(not(target_family = "wasm"))]
 mod direction;
+#[cfg(not(target_family = "wasm"))]
 mod encoders;
 mod error;
 mod figure;
 mod frame;
 mod image;
 mod lettering;
+mod outcome;
 mod output;
 mod overlay;
 mod pane;
+#[cfg(not(target_family = "wasm"))]
 mod pipeline;
+#[cfg(not(target_family = "wasm"))]
 mod progress;
+#[cfg(not(target_family = "wasm"))]
 mod reel;
+#[cfg(not(target_family = "wasm"))]
 mod shoot;
+mod still_files;
 
+#[cfg(target_family = "wasm")]
+pub use direct::still_without_threads;
 pub use error::CaptureError;
+pub use outcome::{Captured, Watch};
 pub use output::{Output, OutputKind, Resuming};
 pub use pane::Frozen;
-pub use shoot::{Captured, Shoot, Watch};
+#[cfg(not(target_family = "wasm"))]
+pub use shoot::Shoot;

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pollster::FutureExt;
-
 use super::CaptureError;
 use crate::bodies::Bodies;
 use crate::gpu::Gpu;
@@ -46,43 +44,50 @@ pub(super) struct Pane {
 }
 
 impl Pane {
-    fn new(gpu: &Gpu, mut run: Run, subject: Arc<Subject>, look: LookSettings) -> Result<Self, CaptureError> {
-        let moment = run.moment(run.time()).block_on()?;
-        let survey = subject.survey(gpu, &moment.buffers, moment.time).block_on()?;
+    async fn new(gpu: &Gpu, mut run: Run, subject: Arc<Subject>, look: LookSettings) -> Result<Self, CaptureError> {
+        let moment = run.moment(run.time()).await?;
+        let survey = subject.survey(gpu, &moment.buffers, moment.time).await?;
         let (renderer, trails) = (Renderer::new(gpu, subject)?, Trails::default());
         Ok(Self { gpu: gpu.clone(), run, renderer, look, label: None, moment, survey, trails })
     }
 
     /// Builds a scene's bodies, ready to be simulated or played back. Returns the scene with its guesses filled in.
-    pub fn open(gpu: &Gpu, scene: &Scene, notices: &mut Vec<String>) -> Result<(Self, Scene), CaptureError> {
+    pub async fn open(gpu: &Gpu, scene: &Scene, notices: &mut Vec<String>) -> Result<(Self, Scene), CaptureError> {
         let setup = scene.build_for(gpu)?;
-        let run = Run::open(gpu, &setup).block_on()?;
+        let run = Run::open(gpu, &setup).await?;
         notices.extend(run.opening_notices(&setup));
-        let mut scene = setup.scene;
+        let (last_subject, mut scene) = (setup.final_subject(), setup.scene);
         // A snapshot that carries a scene is asked for its own moment, and not for the scene's best.
         if scene.is_snapshot() && run.time() != 0.0 {
             scene.film.still_at = None;
         }
         let subject = Arc::new(scene.subject(run.first_bodies()));
-        subject.check(&scene.look, &scene.camera)?;
+        // The look and the camera may name what is thrown in later.
+        let named = last_subject.as_ref().unwrap_or(&subject);
+        named.check(&scene.look, &scene.camera)?;
         for (number, keyframe) in (1..).zip(&scene.film.keyframes) {
             let key = format!("film.keyframes.{number}.follow");
-            keyframe.follow.iter().try_for_each(|follow| subject.check_follow(&key, follow))?;
+            keyframe.follow.iter().try_for_each(|follow| named.check_follow(&key, follow))?;
         }
-        Ok((Self::new(gpu, run, subject, scene.look.clone())?, scene))
+        Ok((Self::new(gpu, run, subject, scene.look.clone()).await?, scene))
     }
 
-    pub fn frozen(gpu: &Gpu, frozen: Frozen) -> Result<Self, CaptureError> {
-        let Frozen { bodies, subject, moment, trails, traced, look, label } = frozen;
-        let mut pane = Self { trails, label, ..Self::new(gpu, Run::frozen(bodies, moment), subject, look)? };
-        pane.renderer.highlight(&traced);
-        Ok(pane)
+    pub async fn frozen(gpu: &Gpu, moments: Vec<Frozen>) -> Result<Vec<Self>, CaptureError> {
+        let mut panes = Vec::new();
+        for Frozen { bodies, subject, moment, trails, traced, look, label } in moments {
+            let mut pane = Self { trails, label, ..Self::new(gpu, Run::frozen(bodies, moment), subject, look).await? };
+            pane.renderer.highlight(&traced);
+            panes.push(pane);
+        }
+        let nothing = || CaptureError::Refused("there is nothing to make a picture of".into());
+        Some(panes).filter(|panes| !panes.is_empty()).ok_or_else(nothing)
     }
 
     /// Moves the bodies on to `time`. `passing` hears of times on the way, and may stop it.
-    pub fn advance(
+    pub async fn advance(
         &mut self,
         time: f64,
+        scene: &Scene,
         passing: &dyn Fn(f64) -> Result<(), CaptureError>,
     ) -> Result<(), CaptureError> {
         // Trails are sampled on a fixed grid of times, so they are the same whichever frame comes first.
@@ -92,21 +97,30 @@ impl Pane {
             let first = ((from - start) / interval).floor();
             let stops = (0..=Trails::MOMENTS + 2).map(|stop| start + (first + f64::from(stop)) * interval);
             for stop in stops.filter(|stop| (from..time).contains(stop)) {
-                self.go_to(stop, passing)?;
+                self.go_to(stop, scene, passing).await?;
                 self.trails.record(&self.survey, self.look.trails);
             }
         }
-        self.go_to(time, passing)
+        self.go_to(time, scene, passing).await
     }
 
-    fn go_to(&mut self, time: f64, passing: &dyn Fn(f64) -> Result<(), CaptureError>) -> Result<(), CaptureError> {
+    async fn go_to(
+        &mut self,
+        time: f64,
+        scene: &Scene,
+        passing: &dyn Fn(f64) -> Result<(), CaptureError>,
+    ) -> Result<(), CaptureError> {
         passing(self.moment.time)?;
         if time > self.moment.time {
-            while !self.run.advance(time, PROGRESS_INTERVAL).block_on()? {
+            let count = self.run.first_bodies().len();
+            while !self.run.advance(time, PROGRESS_INTERVAL).await? {
                 passing(self.run.time())?;
             }
-            self.moment = self.run.moment(time).block_on()?;
-            self.survey = self.renderer.subject().survey(&self.gpu, &self.moment.buffers, time).block_on()?;
+            self.moment = self.run.moment(time).await?;
+            if self.run.first_bodies().len() != count {
+                self.renderer = Renderer::new(&self.gpu, Arc::new(scene.subject(self.run.first_bodies())))?;
+            }
+            self.survey = self.renderer.subject().survey(&self.gpu, &self.moment.buffers, time).await?;
         }
         Ok(())
     }

@@ -11,24 +11,14 @@ use pollster::FutureExt;
 use wgpu::Buffer;
 
 use super::CaptureError;
-use super::encoders::{Encoder, FrameNotes};
+use super::encoders::Encoder;
+use super::frame::FrameSink;
 use super::image::Image;
 use super::lettering::Mark;
+use super::outcome::StageSeconds;
+use super::still_files::FrameNotes;
 use crate::gpu::{Gpu, GpuError, Submission};
 use crate::render::{Encoding, Tile};
-
-/// How long each stage was at work, not counting its waits for the others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
-pub struct StageSeconds {
-    /// Simulating and drawing, which share the GPU.
-    pub simulate_and_draw: f64,
-    /// Copying pixels from the GPU and writing on them.
-    pub read_back: f64,
-    /// Encoding and writing.
-    pub encode: f64,
-    /// From the first frame's start to the finished file.
-    pub total: f64,
-}
 
 enum Piece {
     /// A tile on its way from the GPU, of the picture whose top left pixel goes at `corner`.
@@ -46,9 +36,8 @@ pub(super) struct Intake<'a> {
     waited: f64,
 }
 
-impl Intake<'_> {
-    /// Starts a tile's pixels on their way.
-    pub fn send_tile(&mut self, corner: UVec2, tile: &Tile, pixels: &Buffer) -> Result<(), CaptureError> {
+impl FrameSink for Intake<'_> {
+    fn send_tile(&mut self, corner: UVec2, tile: &Tile, pixels: &Buffer) -> Result<(), CaptureError> {
         let bytes = u64::from(tile.stride) * u64::from(tile.size.y) * self.encoding.bytes() as u64;
         let staging = match self.spare.try_iter().find(|spare| Gpu::can_stage(spare, bytes)) {
             Some(spare) => spare,
@@ -62,11 +51,12 @@ impl Intake<'_> {
         })
     }
 
-    /// Ends the frame whose tiles have been sent.
-    pub fn finish_frame(&mut self, marks: Vec<Mark>, notes: FrameNotes) -> Result<(), CaptureError> {
+    fn finish_frame(&mut self, marks: Vec<Mark>, notes: FrameNotes) -> Result<(), CaptureError> {
         self.send(Piece::Finish(marks, notes))
     }
+}
 
+impl Intake<'_> {
     fn send(&mut self, piece: Piece) -> Result<(), CaptureError> {
         // A later stage that has failed reports why itself.
         timed(&mut self.waited, || self.pieces.send(piece).map_err(|_| CaptureError::Cancelled))

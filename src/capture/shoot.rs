@@ -1,55 +1,26 @@
 //! Making a still or a film of a scene.
 
 use std::ops::Range;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use pollster::FutureExt;
 
 use super::direction::Direction;
 use super::encoders::Codec;
 use super::frame::{Composer, Cue};
-use super::lettering::missing_letter;
 use super::pane::{Frozen, Pane};
-use super::pipeline::{self, Intake, StageSeconds};
+use super::pipeline::{self, Intake};
 use super::progress::Progress;
 use super::reel::Reel;
-use super::{CaptureError, Output, OutputKind};
+use super::{CaptureError, Captured, Output, Watch};
 use crate::analysis::{Audit, Warning};
 use crate::gpu::Gpu;
-use crate::render::Camera;
 use crate::run::Run;
 use crate::scene::Scene;
-use crate::settings::{SimulationSettings, Style};
+use crate::settings::SimulationSettings;
 use crate::simulation::System;
 
 /// The pace of a film whose scene gives it none.
 const STEPS_A_SECOND: f64 = 120.0;
-
-/// How a capture reports its progress, and is stopped.
-#[derive(Clone, Copy)]
-pub struct Watch<'a> {
-    /// Hears the fraction that is done.
-    pub progress: &'a dyn Fn(f64),
-    /// Once this is set, the capture ends and keeps its finished frames.
-    pub cancel: &'a AtomicBool,
-}
-
-/// What a capture made.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Captured {
-    /// The frames that were written.
-    pub frames: u64,
-    /// Where a film is, and the frames that it has in all.
-    pub kept: Option<(PathBuf, Range<u64>)>,
-    /// Whether it was stopped before its end.
-    pub was_cancelled: bool,
-    /// What the user should know of it.
-    pub notices: Vec<String>,
-    /// Where the time went.
-    pub seconds: StageSeconds,
-}
 
 /// A scene's runs, ready to be pictured: one, or the two of a comparison. They only go forward in time.
 pub struct Shoot {
@@ -57,25 +28,16 @@ pub struct Shoot {
     scene: Scene,
     panes: Vec<Pane>,
     notices: Vec<String>,
-    /// Why the scene alone would not lead to these pictures.
-    obstacle: Option<String>,
-}
-
-impl Watch<'_> {
-    fn check(&self, done: f64) -> Result<(), CaptureError> {
-        (self.progress)(if done.is_finite() { done.clamp(0.0, 1.0) } else { 0.0 });
-        if self.cancel.load(Ordering::Relaxed) { Err(CaptureError::Cancelled) } else { Ok(()) }
-    }
 }
 
 impl Shoot {
     /// Builds a scene's bodies, to simulate them or, from a series of snapshots, to play them back.
     pub fn open(gpu: &Gpu, scene: &Scene) -> Result<Self, CaptureError> {
         let mut notices = Vec::new();
-        let (first, scene) = Pane::open(gpu, scene, &mut notices)?;
+        let (first, scene) = Pane::open(gpu, scene, &mut notices).block_on()?;
         let mut panes = vec![first];
         if let Some(second) = scene.compared()? {
-            panes.push(Pane::open(gpu, &second, &mut notices)?.0);
+            panes.push(Pane::open(gpu, &second, &mut notices).block_on()?.0);
             panes
                 .iter_mut()
                 .zip(scene.compare_labels().into_iter().flatten())
@@ -83,21 +45,13 @@ impl Shoot {
         }
         let mut seen = std::collections::HashSet::new();
         notices.retain(|notice| seen.insert(notice.clone()));
-        Ok(Self { gpu: gpu.clone(), scene, panes, notices, obstacle: None })
+        Ok(Self { gpu: gpu.clone(), scene, panes, notices })
     }
 
-    /// For a still of moments that have been reached already. `obstacle` says why `scene` would not reach them.
-    pub fn frozen(
-        gpu: &Gpu,
-        scene: &Scene,
-        moments: Vec<Frozen>,
-        obstacle: Option<String>,
-    ) -> Result<Self, CaptureError> {
-        let panes = moments.into_iter().map(|moment| Pane::frozen(gpu, moment)).collect::<Result<Vec<_>, _>>()?;
-        if panes.is_empty() {
-            return Err(CaptureError::Refused("there is nothing to make a picture of".into()));
-        }
-        Ok(Self { gpu: gpu.clone(), scene: scene.clone(), panes, notices: Vec::new(), obstacle })
+    /// For a still of moments that have been reached already.
+    pub fn frozen(gpu: &Gpu, scene: &Scene, moments: Vec<Frozen>) -> Result<Self, CaptureError> {
+        let panes = Pane::frozen(gpu, moments).block_on()?;
+        Ok(Self { gpu: gpu.clone(), scene: scene.clone(), panes, notices: Vec::new() })
     }
 
     /// What was guessed in building the scene.
@@ -158,21 +112,13 @@ impl Shoot {
         Ok(self.panes.iter().try_for_each(|pane| pane.run.check_time(time))?)
     }
 
-    /// Each run's camera. They share the width that frames them all.
-    fn cameras(&self, composer: &Composer) -> Vec<Camera> {
-        let cameras = self.panes.iter().map(|pane| Camera::new(&self.scene.camera, &pane.survey, composer.aspect()));
-        let mut cameras: Vec<Camera> = cameras.collect();
-        let width = cameras.iter().map(|camera| camera.width).fold(0.0, f64::max);
-        cameras.iter_mut().for_each(|camera| camera.width = width);
-        cameras
-    }
-
     /// Moves every run on to `time`, reporting progress as a share of the way through `done`.
     fn advance(&mut self, time: f64, watch: &Watch, done: Range<f64>) -> Result<(), CaptureError> {
         let (from, count) = (self.time(), self.panes.len() as f64);
         for (pane, index) in self.panes.iter_mut().zip(0..) {
             let share = |now: f64| (f64::from(index) + ((now - from) / (time - from)).max(0.0)) / count;
-            pane.advance(time, &|now| watch.check(done.start + (done.end - done.start) * share(now)))?;
+            pane.advance(time, &self.scene, &|now| watch.check(done.start + (done.end - done.start) * share(now)))
+                .block_on()?;
         }
         Ok(())
     }
@@ -189,13 +135,8 @@ impl Shoot {
         self.check_time(time)?;
         self.record(output, Codec::Files, Vec::new(), |shoot, composer, intake| {
             shoot.advance(time, watch, 0.0..0.95)?;
-            let cue = Cue {
-                frame: None,
-                cameras: shoot.cameras(composer),
-                exposure: shoot.panes[0].look.exposure,
-                last_time: time,
-            };
-            composer.compose(&mut shoot.panes, &cue, intake, &|| watch.check(0.95))
+            let cue = composer.cue_for_still(&shoot.panes);
+            composer.compose(&mut shoot.panes, &cue, intake, &|| watch.check(0.95)).block_on()
         })
     }
 
@@ -216,8 +157,8 @@ impl Shoot {
         let (times, span, exposure) =
             ([self.time(), self.last_moment()], self.panes[0].run.span().clone(), self.scene.look.exposure);
         let direct = |camera| Direction::new(&film, camera, exposure, times, span.clone());
-        let composer = Composer::new(&self.scene, &self.panes, output, None)?;
-        let directions: Vec<Direction> = self.cameras(&composer).into_iter().map(direct).collect();
+        let composer = Composer::new(&self.scene, &self.panes, output)?;
+        let directions: Vec<Direction> = composer.cameras(&self.panes).into_iter().map(direct).collect();
         let time_of = |frame: u64| directions[0].time(frame as f64 / film.fps);
         let last_time = time_of(count);
         self.check_time(last_time)?;
@@ -247,7 +188,7 @@ impl Shoot {
                     exposure: directions[0].exposure(second),
                     last_time,
                 };
-                composer.compose(&mut shoot.panes, &cue, intake, &|| watch.check(done(frame + 1)))
+                composer.compose(&mut shoot.panes, &cue, intake, &|| watch.check(done(frame + 1))).block_on()
             })
         });
         reel.close(outcome)
@@ -272,17 +213,9 @@ impl Shoot {
         draw: impl FnOnce(&mut Self, &mut Composer, &mut Intake) -> Result<(), CaptureError>,
     ) -> Result<Captured, CaptureError> {
         output.check()?;
-        if output.kind()? == OutputKind::Npy && (self.panes.len() > 1 || self.panes[0].look.style != Style::Map) {
-            return Err(CaptureError::Refused(
-                "a .npy file holds the grid of one map, and so no other look or comparison".into(),
-            ));
-        }
-        let film = &self.scene.film;
-        let words = film.captions.iter().map(|caption| &caption.text).chain(&film.title);
-        let unwritable = words.filter_map(|words| missing_letter(words)).next();
-        notices.extend(unwritable.map(|letter| format!("the font has no `{letter}`; it is drawn as a box")));
-        let encoder = codec.open(output, film.fps)?;
-        let mut composer = Composer::new(&self.scene, &self.panes, output, self.obstacle.clone())?;
+        let mut composer = Composer::new(&self.scene, &self.panes, output)?;
+        notices.extend(composer.font_notice());
+        let encoder = codec.open(output, self.scene.film.fps)?;
         let picture = (output.size.into(), output.encoding()?);
         let outcome = pipeline::run(&self.gpu.clone(), picture, encoder, |intake| draw(self, &mut composer, intake));
         notices.extend(composer.notices);

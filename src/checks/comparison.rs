@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use pollster::FutureExt;
-
 use crate::bodies::{Bodies, quantile};
 use crate::forces::ForceSum;
 use crate::gpu::Gpu;
 use crate::gravity::SolverChoice;
-use crate::settings::{Physics, SimulationSettings};
-use crate::simulation::{Simulation, SimulationError};
+use crate::settings::{Physics, Precision, SimulationSettings};
+use crate::simulation::{SimulationError, System};
 
 /// Relative errors over every body.
 #[derive(Clone, Debug)]
@@ -29,16 +27,19 @@ fn relative(error: f64, scale: f64) -> f64 {
 }
 
 /// Compares every acceleration and potential with the exact sum at the positions that the GPU holds.
-pub fn forces(gpu: &Gpu, bodies: &Arc<Bodies>, settings: &SimulationSettings) -> Result<Agreement, SimulationError> {
-    forces_under(gpu, bodies, &settings.into())
+pub async fn forces(
+    gpu: &Gpu,
+    bodies: &Arc<Bodies>,
+    settings: &SimulationSettings,
+) -> Result<Agreement, SimulationError> {
+    forces_under(gpu, bodies, &settings.into()).await
 }
 
 /// As [`forces`], with whatever else `physics` adds to gravity.
-pub fn forces_under(gpu: &Gpu, bodies: &Arc<Bodies>, physics: &Physics) -> Result<Agreement, SimulationError> {
-    let simulation = Simulation::with_physics(Some(gpu), bodies.clone(), physics)?;
-    let found = simulation.forces()?;
-    let exact =
-        ForceSum::new(bodies, crate::forces::select(bodies, physics)).pulls(&simulation.system.state().block_on()?);
+pub async fn forces_under(gpu: &Gpu, bodies: &Arc<Bodies>, physics: &Physics) -> Result<Agreement, SimulationError> {
+    let simulation = System::new(Some(gpu), bodies.clone(), Arc::default(), physics).await?;
+    let found = simulation.forces().await?;
+    let exact = ForceSum::new(bodies, crate::forces::select(bodies, physics)).pulls(&simulation.state().await?);
     let (mut errors, mut of_gross, mut of_potential) = (Vec::new(), Vec::new(), Vec::new());
     for (body, exact) in exact.iter().enumerate() {
         let error = found.accelerations[body].distance(exact.acceleration);
@@ -58,16 +59,30 @@ pub fn forces_under(gpu: &Gpu, bodies: &Arc<Bodies>, physics: &Physics) -> Resul
     })
 }
 
+/// A run on the GPU, or without one in double precision.
+pub async fn start(
+    gpu: Option<&Gpu>,
+    bodies: &Arc<Bodies>,
+    settings: &SimulationSettings,
+) -> Result<System, SimulationError> {
+    let precision = if gpu.is_some() { settings.precision } else { Precision::Double };
+    let physics = Physics::from(&SimulationSettings { precision, ..settings.clone() });
+    System::new(gpu, bodies.clone(), Arc::default(), &physics).await
+}
+
 /// The largest difference of a position or velocity from the double-precision run's, after `steps`.
-pub fn trajectory(
+pub async fn trajectory(
     gpu: &Gpu,
     bodies: &Arc<Bodies>,
     settings: &SimulationSettings,
     steps: u64,
 ) -> Result<f64, SimulationError> {
-    let end = |mut simulation: Simulation| simulation.step(steps).and_then(|()| simulation.bodies());
-    let found = end(Simulation::new(gpu, bodies.clone(), settings)?)?;
-    let exact = end(Simulation::without_gpu(bodies.clone(), settings)?)?;
+    let end = async |gpu| {
+        let mut system = start(gpu, bodies, settings).await?;
+        system.step(steps).await?;
+        system.bodies().await
+    };
+    let (found, exact) = (end(Some(gpu)).await?, end(None).await?);
     let pairs = found.positions.iter().zip(&exact.positions).chain(found.velocities.iter().zip(&exact.velocities));
     Ok(pairs.map(|(found, exact)| found.distance(*exact)).fold(0.0, f64::max))
 }

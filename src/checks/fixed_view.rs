@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 use half::f16;
-use pollster::FutureExt;
 
 use crate::bodies::{Bodies, Population, PopulationKind};
 use crate::gpu::{BodyBuffers, Gpu, GpuError};
@@ -41,18 +40,23 @@ impl FixedView {
         draw(&mut self.renderer, &Shot { bodies: buffers, survey, camera, look, trails: &Trails::default() })
     }
 
+    async fn read<P: bytemuck::Pod>(&mut self, format: PictureFormat) -> Result<Vec<P>, GpuError> {
+        let Self { renderer, buffers, survey, camera, look, .. } = self;
+        renderer.read(&Shot { bodies: buffers, survey, camera, look, trails: &Trails::default() }, format).await
+    }
+
     /// The linear light of each pixel, in rows from the top.
-    pub fn light(&mut self, size: [u32; 2]) -> Result<Vec<DVec3>, GpuError> {
+    pub async fn light(&mut self, size: [u32; 2]) -> Result<Vec<DVec3>, GpuError> {
         let format = PictureFormat { size, supersample: 1, encoding: Encoding::Linear };
-        let pixels: Vec<[f16; 4]> = self.with_shot(|renderer, shot| renderer.read(shot, format).block_on())?;
+        let pixels: Vec<[f16; 4]> = self.read(format).await?;
         Ok(pixels.iter().map(|pixel| DVec3::new(pixel[0].into(), pixel[1].into(), pixel[2].into())).collect())
     }
 
     /// A map's surface density and velocity in each pixel, in the bodies' units.
-    pub fn grid(&mut self, size: [u32; 2]) -> Result<Vec<[f64; 2]>, GpuError> {
+    pub async fn grid(&mut self, size: [u32; 2]) -> Result<Vec<[f64; 2]>, GpuError> {
         let scale = MapScale::new(self.renderer.subject(), &self.survey, &self.camera, &self.look);
         let format = PictureFormat { size, supersample: 1, encoding: Encoding::Grid };
-        let pixels: Vec<[f32; 2]> = self.with_shot(|renderer, shot| renderer.read(shot, format).block_on())?;
+        let pixels: Vec<[f32; 2]> = self.read(format).await?;
         let physical = |[density, velocity]: [f32; 2]| {
             [f64::from(density) * scale.density_unit, f64::from(velocity) * scale.speed_unit]
         };
@@ -60,8 +64,8 @@ impl FixedView {
     }
 
     /// Takes a new survey, as after a step, so that the next picture is made from nothing.
-    pub fn survey_again(&mut self) -> Result<(), GpuError> {
-        self.survey = self.renderer.subject().survey(&self.gpu, &self.buffers, 0.0).block_on()?;
+    pub async fn survey_again(&mut self) -> Result<(), GpuError> {
+        self.survey = self.renderer.subject().survey(&self.gpu, &self.buffers, 0.0).await?;
         Ok(())
     }
 }

@@ -9,4 +9,5 @@ mod layers;
 mod portability;
 pub mod samples;
 pub mod verify;
+#[cfg(not(target_family = "wasm"))]
 pub mod yardsticks;

@@ -7,7 +7,7 @@ use crate::scene;
 
 #[derive(clap::Args)]
 pub struct WindowArgs {
-    /// A built-in scene, a scene file, a particle file, a folder of snapshots or a Holmberg PNG
+    /// A built-in scene, a scene file, a particle file, a folder of snapshots, a Holmberg PNG or a link
     #[arg(default_value = scene::DEFAULT)]
     input: String,
     /// Show errors on the screen, as when started from an icon

@@ -86,6 +86,26 @@ pub(crate) fn write_atomically<E: From<io::Error>>(
     Ok(finish(temporary, path)?)
 }
 
+/// Gives a file of the user's new contents. A link stays a link, and the file keeps who may read it.
+pub(crate) fn rewrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = path.canonicalize()?;
+    let permissions = target.metadata()?.permissions();
+    if permissions.readonly() {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
+    write_atomically(&target, |file| file.write_all(bytes))?;
+    let _ = std::fs::set_permissions(&target, permissions);
+    Ok(())
+}
+
+pub(crate) fn make_folder(path: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(path)
+}
+
+pub(crate) fn remove(path: &Path) -> io::Result<()> {
+    std::fs::remove_file(path)
+}
+
 /// Fails now if `path` could not be written after a long run.
 pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
     temporary_beside(path).map(drop)

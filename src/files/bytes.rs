@@ -51,6 +51,10 @@ impl Read for FileReader {
             FileBytes::Disk { file, .. } => read_at(file, buffer, self.offset)?,
             FileBytes::Memory(bytes) => (&bytes[self.offset.min(bytes.len() as u64) as usize..]).read(buffer)?,
         };
+        let percent = |offset: u64| 100 * offset / self.bytes.len().max(1);
+        if count > 0 && percent(self.offset + count as u64) > percent(self.offset) {
+            crate::helper::report(0.01 * percent(self.offset) as f64);
+        }
         self.offset += count as u64;
         Ok(count)
     }

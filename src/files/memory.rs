@@ -7,11 +7,18 @@ use std::sync::Arc;
 use glob::{MatchOptions, Pattern, PatternError};
 
 /// Files by their paths. A folder exists if a file is in it.
+#[derive(Clone, Default)]
 pub(crate) struct MemoryFiles(BTreeMap<PathBuf, Arc<Vec<u8>>>);
 
 impl MemoryFiles {
-    pub fn new(files: impl IntoIterator<Item = (impl AsRef<Path>, Vec<u8>)>) -> Self {
-        Self(files.into_iter().map(|(path, bytes)| (normalized(path.as_ref()), Arc::new(bytes))).collect())
+    #[cfg(any(test, target_family = "wasm"))]
+    pub fn insert(&mut self, path: &Path, bytes: Vec<u8>) {
+        self.0.insert(normalized(path), Arc::new(bytes));
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn retain(&mut self, keep: impl Fn(&Path) -> bool) {
+        self.0.retain(|path, _| keep(path));
     }
 
     pub fn get(&self, path: &Path) -> Option<Arc<Vec<u8>>> {

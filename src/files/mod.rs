@@ -1,7 +1,10 @@
 //! The one door to files: those on the disk, or named bytes in memory, which is all that a browser has.
 
+#[cfg(not(target_family = "wasm"))]
 mod atomic;
 mod bytes;
+#[cfg(target_family = "wasm")]
+pub(crate) mod in_page;
 mod memory;
 #[cfg(test)]
 mod tests;
@@ -10,23 +13,43 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use atomic::{check_writable, finish, open_alone, temporary_beside, temporary_for, write_atomically};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use atomic::{
+    check_writable, finish, make_folder, open_alone, remove, rewrite, temporary_beside, temporary_for, write_atomically,
+};
 pub(crate) use bytes::{FileBytes, FileReader};
+#[cfg(target_family = "wasm")]
+pub(crate) use in_page::{check_writable, make_folder, remove, rewrite, write_atomically};
 use memory::MemoryFiles;
 
 /// Where inputs are looked for. Clones share their bytes.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) enum Files {
-    #[default]
     Disk,
     Memory(Arc<MemoryFiles>),
 }
 
+/// All that the program has: the disk, or what a page has been given and has kept.
+impl Default for Files {
+    fn default() -> Self {
+        cfg_select! {
+            target_family = "wasm" => in_page::files(),
+            _ => Self::Disk,
+        }
+    }
+}
+
 impl Files {
+    pub fn none() -> Self {
+        Self::Memory(Arc::default())
+    }
+
     /// Files with these names and contents. A name such as `output/snap_0` also makes its folder.
-    #[cfg_attr(not(test), allow(dead_code, reason = "the desktop program reads from the disk alone"))]
+    #[cfg(test)]
     pub fn in_memory(files: impl IntoIterator<Item = (impl AsRef<Path>, Vec<u8>)>) -> Self {
-        Self::Memory(Arc::new(MemoryFiles::new(files)))
+        let mut memory = MemoryFiles::default();
+        files.into_iter().for_each(|(path, bytes)| memory.insert(path.as_ref(), bytes));
+        Self::Memory(Arc::new(memory))
     }
 
     pub fn exists(&self, path: &Path) -> bool {
@@ -80,6 +103,10 @@ impl Files {
             Self::Disk => FileBytes::on_disk(std::fs::File::open(path)?),
             Self::Memory(files) => files.get(path).map(FileBytes::Memory).ok_or(io::ErrorKind::NotFound.into()),
         }
+    }
+
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.head(path, usize::MAX)
     }
 
     /// Up to `most` bytes from the start of a file.

@@ -21,6 +21,11 @@ impl FileError {
         }
     }
 
+    #[cfg(target_family = "wasm")]
+    pub(super) fn into_problem(self) -> (PathBuf, Problem) {
+        (self.path, self.problem)
+    }
+
     /// Whether the disk failed a write, as opposed to the input or the request being at fault.
     pub fn is_failed_write(&self) -> bool {
         matches!(self.problem, Problem::Write(_))

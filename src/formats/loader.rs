@@ -25,26 +25,32 @@ pub(crate) struct Inspection {
     pub doubt: Option<FileError>,
 }
 
-impl Inspection {
-    /// Refuses ambiguous units.
-    pub fn settled(mut self) -> Result<Self, FileError> {
-        self.doubt.take().map_or(Ok(self), Err)
-    }
-}
-
 impl Default for Loader {
     fn default() -> Self {
-        Self { files: Files::Disk, wanted: IN_FILES }
+        Self { files: Files::default(), wanted: IN_FILES }
     }
 }
 
 impl Loader {
     /// Reads the bodies, and each wanted column that any of them has: in their order and units, and zero for the rest.
     pub fn read(&self, path: &Path, options: &ReadOptions) -> Result<(ParticleFile, Columns), FileError> {
-        self.inspect(path, options)?.settled().map(|Inspection { file, columns, .. }| (file, columns))
+        self.load(path, options).map(|Inspection { file, columns, .. }| (file, columns))
     }
 
-    /// As `read`, but ambiguous units are no error.
+    /// As `read`, with all that was found out.
+    pub fn load(&self, path: &Path, options: &ReadOptions) -> Result<Inspection, FileError> {
+        // The helper has the page's files, which a link's loader has not.
+        #[cfg(target_family = "wasm")]
+        if self.files.exists(path)
+            && let Some(outcome) = super::in_helper::load(path, options)
+        {
+            return outcome;
+        }
+        let mut inspection = self.inspect(path, options)?;
+        inspection.doubt.take().map_or(Ok(inspection), Err)
+    }
+
+    /// As `load`, but ambiguous units are no error.
     pub fn inspect(&self, path: &Path, options: &ReadOptions) -> Result<Inspection, FileError> {
         let parameters = options.params.as_deref().map(|path| Parameters::read(&self.files, path)).transpose()?;
         let wanted: Vec<_> = self.wanted.iter().copied().filter(|column| is_in_files(column)).collect();

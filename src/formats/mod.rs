@@ -12,6 +12,8 @@ mod error;
 mod expansion;
 mod gadget_types;
 mod guess_units;
+#[cfg(target_family = "wasm")]
+pub(crate) mod in_helper;
 mod input;
 mod loader;
 mod parameters;
@@ -99,6 +101,7 @@ impl Writer {
 
 /// What the user knows about a file that the file itself may not say.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub struct ReadOptions {
     /// The units that the file's numbers are in.
     pub units: Option<Units>,
@@ -112,6 +115,7 @@ pub struct ReadOptions {
 
 /// The bodies in a particle file, and whatever else it says about running them.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(target_family = "wasm", derive(serde::Serialize, serde::Deserialize))]
 pub struct ParticleFile {
     /// The file's raw numbers, in its own order.
     pub bodies: Bodies,
@@ -187,7 +191,7 @@ pub(crate) struct Stamp {
 
 /// Reads a particle file of any format. Any part of a multi-file set opens the whole.
 pub fn read(path: &Path, options: &ReadOptions) -> Result<ParticleFile, FileError> {
-    Loader { files: Files::Disk, wanted: &[] }.read(path, options).map(|(file, _)| file)
+    Loader { files: Files::default(), wanted: &[] }.read(path, options).map(|(file, _)| file)
 }
 
 /// Writes `bodies`, whole or not at all, in the format that the extension names.
@@ -211,7 +215,7 @@ pub(crate) fn write_columns<'a>(
 }
 
 /// As [`write_columns`], but into `out`. `name` picks the format, and is what errors call the file.
-#[cfg_attr(not(test), allow(dead_code, reason = "the desktop program writes to the disk alone"))]
+#[cfg(test)]
 pub(crate) fn write_to(
     out: &mut dyn Write,
     name: &Path,

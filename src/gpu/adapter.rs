@@ -54,7 +54,12 @@ impl Subgroups {
 }
 
 pub(super) fn describe(info: &AdapterInfo) -> String {
-    format!("{} ({:?})", info.name, info.backend)
+    match (info.backend, AdapterClass::of(info)) {
+        // Browsers keep the name to themselves.
+        (Backend::BrowserWebGpu, AdapterClass::Software) => "the browser's software adapter (WebGPU)".into(),
+        (Backend::BrowserWebGpu, _) => "the browser's GPU (WebGPU)".into(),
+        (backend, _) => format!("{} ({backend:?})", info.name),
+    }
 }
 
 /// wgpu asks for OpenGL 3.3. NVIDIA's driver gives just that, and lists compute shaders that it cannot then compile.
@@ -68,6 +73,14 @@ pub(super) async fn choose(
     surface: Option<&wgpu::Surface<'_>>,
     wanted: Option<&str>,
 ) -> Result<Adapter, GpuError> {
+    if cfg!(target_family = "wasm") {
+        // A browser lists none, and of a laptop's two it gives the weaker unless it is asked.
+        let strongest = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        return instance.request_adapter(&strongest).await.map_err(|_| GpuError::NoAdapter);
+    }
     let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
     adapters.retain(|adapter| {
         let info = adapter.get_info();

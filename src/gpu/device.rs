@@ -18,7 +18,7 @@ pub struct GpuOptions {
 }
 
 struct Shared {
-    #[cfg(test)]
+    #[cfg(any(test, target_family = "wasm"))]
     instance: wgpu::Instance,
     adapter: wgpu::Adapter,
     info: wgpu::AdapterInfo,
@@ -79,7 +79,7 @@ impl Gpu {
         let faults = Faults::of(&device);
         let subgroups = Subgroups::of(&adapter);
         let shared = Shared {
-            #[cfg(test)]
+            #[cfg(any(test, target_family = "wasm"))]
             instance,
             adapter,
             info,
@@ -114,7 +114,7 @@ impl Gpu {
         format!("{} {}", self.shared.info.driver, self.shared.info.driver_info).trim().to_owned()
     }
 
-    #[cfg(test)]
+    #[cfg(any(test, target_family = "wasm"))]
     pub(crate) fn instance(&self) -> &wgpu::Instance {
         &self.shared.instance
     }

@@ -7,13 +7,17 @@ use pollster::FutureExt;
 use proptest::prelude::*;
 
 use crate::bodies::{Bodies, Population, PopulationKind};
-use crate::checks::comparison::{Agreement, forces};
+use crate::checks::comparison::{self, Agreement};
 use crate::checks::samples::{HARD_INPUTS, clumps_in_a_sphere, medley, sphere, unequal_sphere};
 use crate::gpu::Gpu;
 use crate::settings::{Kernel, SimulationSettings, Solver};
 use crate::simulation::{Simulation, SimulationError};
 use crate::testing::gpu;
 use crate::units::Units;
+
+fn forces(gpu: &Gpu, bodies: &Arc<Bodies>, settings: &SimulationSettings) -> Result<Agreement, SimulationError> {
+    comparison::forces(gpu, bodies, settings).block_on()
+}
 
 fn direct(kernel: Kernel) -> SimulationSettings {
     SimulationSettings { solver: Solver::Direct, kernel, ..Default::default() }

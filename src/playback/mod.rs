@@ -82,8 +82,7 @@ impl Playback {
         let mut notices = Vec::new();
         let series = Series::find(loader, input, &mut notices)?;
         let options = ReadOptions { units: options.units.or(series.units), ..options.clone() };
-        let Inspection { file: mut first, columns, cosmology, .. } =
-            loader.inspect(&series.paths[0], &options)?.settled()?;
+        let Inspection { file: mut first, columns, cosmology, .. } = loader.load(&series.paths[0], &options)?;
         (first.bodies.time, first.restart) = (series.times[0], None);
         let periodic_box = PeriodicBox::joining(&mut first);
         notices.extend(first.notices.iter().cloned());

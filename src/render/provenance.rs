@@ -20,7 +20,7 @@ pub struct Provenance {
     pub time: f64,
     /// The whole scene as TOML, with its seed, camera and look.
     pub scene: String,
-    /// Why running the scene would not give this picture, if it would not.
+    /// Why running the scene would not give this picture. Release 0.1 wrote it, having no events.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub obstacle: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -23,6 +23,7 @@ pub use snapshot::Snapshot;
 
 use crate::bodies::Bodies;
 use crate::gpu::{BodyBuffers, Gpu};
+use crate::helper::without_freezing;
 use crate::scene::{Purpose, Setup};
 use crate::simulation::{Direction, System};
 use pacer::Pacer;
@@ -74,9 +75,9 @@ impl Run {
         Self { span: moment.time..=moment.time, source: Source::Frozen(moment), first_bodies, pacer: Pacer::default() }
     }
 
-    /// The bodies as they were at the start.
+    /// The bodies that it has now, each as it entered the run. A throw or a rewind past one gives another `Arc`.
     pub fn first_bodies(&self) -> &Arc<Bodies> {
-        &self.first_bodies
+        self.system().map_or(&self.first_bodies, System::entered_bodies)
     }
 
     /// The times that it could show when it started.
@@ -142,7 +143,7 @@ impl Run {
                 self.pacer.count(needed.min(batch), started.elapsed(), budget);
                 Ok(needed <= batch)
             }
-            Source::Recorded(recording) => recording.go_to(goal).map(|()| true),
+            Source::Recorded(recording) => without_freezing(|| recording.go_to(goal)).await.map(|()| true),
             Source::Frozen(_) => Ok(true),
         }
     }
@@ -152,7 +153,7 @@ impl Run {
         Ok(match &mut self.source {
             Source::Live(system) => Moment { time, buffers: system.buffers_at(time).await? },
             Source::Recorded(recording) => {
-                recording.go_to(time)?;
+                without_freezing(|| recording.go_to(time)).await?;
                 Moment { time: recording.bodies.time, buffers: recording.buffers.clone() }
             }
             Source::Frozen(moment) => moment.clone(),
@@ -187,7 +188,7 @@ impl Run {
 
     /// At most `most` evenly spaced bodies, which carry the mass of those left out.
     pub async fn bodies_sampled(&self, most: usize) -> Result<Bodies, RunError> {
-        let stride = self.first_bodies.len().div_ceil(most.max(1));
+        let stride = self.first_bodies().len().div_ceil(most.max(1));
         let mut sample = match &self.source {
             Source::Live(system) => system.every_nth_body(stride).await?,
             Source::Recorded(recording) => {

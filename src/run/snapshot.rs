@@ -39,7 +39,7 @@ impl Run {
         }
         if let Some(system) = self.system() {
             (snapshot.columns, snapshot.settings) = (system.columns().await?, Some(system.settings().clone()));
-            snapshot.scene = Some(scene.to_toml()?);
+            snapshot.scene = Some(scene.as_of(system).to_toml()?);
             if extension == "hdf5" {
                 snapshot.restart = Some(system.checkpoint().await?.to_bytes());
             }

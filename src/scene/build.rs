@@ -8,9 +8,10 @@ use super::subsample::subsample;
 use super::{MOST_BODIES, MOST_MODELS, Scene, SceneError, listed, populations};
 use crate::bodies::Bodies;
 use crate::columns::Columns;
+use crate::helper::Task;
 use crate::models::{DrawOptions, EncounterPlan, Model, Share, apportion};
 use crate::settings::{Precision, SettingError, within};
-use crate::simulation::{HOST_BYTES_A_BODY, MOST_IN_DOUBLE_PRECISION, check_memory};
+use crate::simulation::{HOST_BYTES_A_BODY, Intervention, MOST_IN_DOUBLE_PRECISION, check_memory};
 use crate::units::grouped;
 
 /// The body count of a scene of models that gives none.
@@ -30,6 +31,8 @@ pub struct Setup {
     pub(crate) columns: Arc<Columns>,
     /// The state to carry on from, if the scene was opened from a checkpoint.
     pub(crate) restart: Option<Vec<u8>>,
+    /// One for each of the scene's events.
+    pub(crate) interventions: Vec<Intervention>,
 }
 
 impl Scene {
@@ -144,21 +147,34 @@ impl Scene {
             Some(particles) => (particles.bodies.clone(), particles.restart.clone().filter(|_| particles.is_snapshot)),
             None => {
                 check_memory(count, HOST_BYTES_A_BODY).map_err(|error| SceneError::TooLarge(error.to_string()))?;
-                let (models, _) = self.models()?;
-                notices.extend(Model::overlap(&models));
+                notices.extend(Model::overlap(&self.models()?.0));
                 // The bodies that follow the file's get zeros.
                 columns = Arc::new(columns.select(0..count));
-                (Arc::new(self.draw(&models, count)?), None)
+                (Arc::new(self.drawn_by_helper().unwrap_or_else(|| self.draw())?), None)
             }
         };
         if self.uniform_softening && populations::have_own_softening(&bodies) {
             populations::clear_softening(Arc::make_mut(&mut bodies));
         }
-        Ok(Setup { scene: self.clone(), bodies, notices, columns, restart })
+        let interventions = self.interventions(&bodies)?;
+        Ok(Setup { scene: self.clone(), bodies, notices, columns, restart, interventions })
+    }
+
+    /// `None` where the bodies must be drawn here, as on the desktop, or to find out what is wrong with them.
+    fn drawn_by_helper(&self) -> Option<Result<Bodies, SceneError>> {
+        let request = || Scene { events: Vec::new(), compare: None, lesson: None, ..self.clone() }.to_toml().ok();
+        Some(crate::helper::ask(Task::Draw, request)?.map_err(|waiting| SceneError::within("", waiting.to_string())))
+    }
+
+    /// What the helper does for [`Task::Draw`].
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn draw_as_helper(request: &str) -> Option<Bodies> {
+        super::from_toml(request).ok()?.draw().ok()
     }
 
     /// The file's bodies, then the models', then the listed ones.
-    fn draw(&self, models: &[Model], count: usize) -> Result<Bodies, SceneError> {
+    pub(super) fn draw(&self) -> Result<Bodies, SceneError> {
+        let (models, count) = (&self.models()?.0, self.body_count());
         let mut made = Bodies::new(self.units);
         reserve(&mut made, count)?;
         let mut rows = Vec::new();
@@ -176,6 +192,7 @@ impl Scene {
                 return Err(self.locate(SettingError::new(&model.key, problem)));
             }
             rows.push(first..made.len());
+            crate::helper::report((index + 1) as f64 / models.len() as f64);
         }
         listed::add(&self.listed, self.uniform_softening, &mut made);
         if let Some(time) = self.lookback() {

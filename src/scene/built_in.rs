@@ -64,7 +64,7 @@ pub const LESSONS: &[BuiltIn] = embed!("scenes/lessons", "lesson-":
 impl BuiltIn {
     /// Reads it.
     pub fn scene(&self) -> Result<Scene, SceneError> {
-        open::read(&Files::Disk, Document::parse(self.name, self.text)?, &Overrides::default(), None)
+        open::read(&Files::default(), Document::parse(self.name, self.text)?, &Overrides::default(), None)
     }
 }
 

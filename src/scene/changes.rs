@@ -58,24 +58,16 @@ impl Scene {
         }
     }
 
-    /// Gives it as many bodies as the machine can run, and remembers how many it asked for.
-    pub(crate) fn fit_to(&mut self, count: usize) {
-        self.origin.fitted = Some((count, self.unfitted().bodies));
-        self.bodies = Some(count);
-    }
-
-    /// The scene with the body count that it asked for, unless the user has chosen another since.
-    pub(crate) fn unfitted(&self) -> Scene {
-        let asked = self.origin.fitted.filter(|(count, _)| self.bodies == Some(*count));
-        Scene { bodies: asked.map_or(self.bodies, |(_, asked)| asked), ..self.clone() }
-    }
-
     /// The second run of the scene's comparison, if it has one.
     pub(crate) fn compared(&self) -> Result<Option<Scene>, SceneError> {
         let second = |compare: &CompareSettings| {
-            Scene { compare: None, lesson: None, ..self.clone() }
-                .with_changes(&compare.set)
-                .map_err(self.refused_at("compare.set"))
+            let alone = Scene { compare: None, lesson: None, ..self.clone() };
+            let mut second = alone.with_changes(&compare.set).map_err(self.refused_at("compare.set"))?;
+            // The events are those of both runs, so they leave alone what tells the two apart.
+            let names = |key: &str| compare.set.entries().iter().any(|(set, _)| *set == format!("simulation.{key}"));
+            second.events.iter_mut().for_each(|event| event.simulation = event.simulation.without_keys(names));
+            second.events.retain(|event| !event.is_empty());
+            Ok(second)
         };
         self.compare.as_ref().map(second).transpose()
     }

@@ -1,8 +1,6 @@
 //! What the encounter designer needs: a scene to start from, its predicted orbit, and things to throw.
 
-use glam::DVec3;
-
-use super::{Scene, SceneError};
+use super::{Projectile, Scene, SceneError};
 use crate::bodies::Bodies;
 use crate::models::{BlackHole, Encounter, EncounterPlan, Galaxy, Preset};
 use crate::units::{Dimension, Units};
@@ -35,15 +33,9 @@ impl Scene {
         Ok(self.models()?.1)
     }
 
-    /// A galaxy of `count` bodies, or without a preset a point mass, to add to a run of this scene.
-    pub(crate) fn projectile(
-        &self,
-        preset: Option<Preset>,
-        mass: f64,
-        count: usize,
-        position: DVec3,
-        velocity: DVec3,
-    ) -> Result<Bodies, SceneError> {
+    /// The bodies of a throw, of which a galaxy has `count`.
+    pub(super) fn projectile(&self, throw: &Projectile, count: usize) -> Result<Bodies, SceneError> {
+        let Projectile { preset, mass, position, velocity, .. } = *throw;
         // A preset needs a physical scale, so a scene without one is lent that of a large spiral.
         let units = match self.units.unit(Dimension::Mass) {
             Some(_) => self.units,
@@ -60,7 +52,7 @@ impl Scene {
         };
         let mut alone =
             Scene { units, seed: self.seed ^ position.x.to_bits() >> 1, galaxies: vec![galaxy], ..Scene::default() };
-        (alone.restricted, alone.simulation) = (self.restricted, self.simulation.clone());
+        (alone.restricted, alone.simulation) = (self.restricted, throw.made_for.applied_to(&self.simulation));
         alone.bodies = alone.body_range().map(|range| count.max(*range.start()));
         Ok(Bodies { units: self.units, ..Bodies::clone(&alone.build()?.bodies) })
     }

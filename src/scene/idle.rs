@@ -25,7 +25,8 @@ const SOLVING: [&str; 5] =
 /// The keys of `assignments`, and those that may be idle in a scene that the user wrote.
 pub(super) fn given_keys(document: &Document, is_users: bool, assignments: &[Assignment]) -> Vec<(String, String)> {
     let typed = assignments.iter().map(|assignment| (assignment.key().to_owned(), assignment.label().to_owned()));
-    let keys = ["seed", "restricted", "simulation.theta", "simulation.kernel", "simulation.tile_size"].into_iter();
+    let keys =
+        ["seed", "restricted", "event", "simulation.theta", "simulation.kernel", "simulation.tile_size"].into_iter();
     let written =
         keys.filter(|key| is_users && document.has(key) && assignments.iter().all(|other| other.key() != *key));
     typed.chain(written.map(|key| (key.to_owned(), format!("`{key}`")))).collect()
@@ -49,6 +50,7 @@ impl Scene {
             }
             _ if is_played && (is_recipe || root == "bodies") => "a series is taken as it is",
             "seed" if !(is_thinned || has_galaxies) && self.clouds.is_empty() => "nothing here is drawn at random",
+            _ if root == "event" && !matches!(purpose, Purpose::Stepped(_)) => "no step is taken",
             "restricted" if !has_galaxies => "there is no galaxy or sphere to make rigid",
             _ if STEPPING.contains(&key)
                 && !matches!(purpose, Purpose::Stepped(_) | Purpose::Saved)

@@ -14,11 +14,15 @@ mod design;
 mod document;
 mod error;
 mod estimate;
+mod events;
+mod fitted;
 mod idle;
+mod link;
 mod listed;
 mod lookback;
 mod merge;
 mod open;
+mod origin;
 mod particles;
 mod populations;
 mod save;
@@ -28,23 +32,22 @@ mod subsample;
 mod tests;
 mod tree;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use assignment::Assignment;
 pub use build::Setup;
 pub use error::SceneError;
+pub(crate) use events::{Event, Projectile};
 pub(crate) use idle::Purpose;
+pub(crate) use link::{Link, PanelView};
 use listed::ListedBody;
 pub use open::{Overrides, from_toml, open};
+use origin::Origin;
 use particles::FileSource;
 use populations::FilePopulation;
 pub(crate) use populations::clear_softening;
 
-use crate::files::Files;
 use crate::models::{Cloud, Encounter, Galaxy, Sphere};
 use crate::settings::{
     CameraSettings, CompareSettings, FilmSettings, Lesson, LookSettings, Potential, SettingError, SimulationSettings,
@@ -84,6 +87,8 @@ pub struct Scene {
     pub bodies: Option<usize>,
     /// Makes each galaxy a rigid moving potential, and its stars tracers.
     pub(crate) restricted: bool,
+    /// Lets the window use the restricted mode on a machine that could run only a few thousand live bodies.
+    pub(crate) may_restrict: bool,
     /// Gives every population the simulation's softening, in place of its own.
     pub(crate) uniform_softening: bool,
     /// The simulated time that passes in a second in the window.
@@ -115,6 +120,9 @@ pub struct Scene {
     pub(crate) listed: Vec<ListedBody>,
     /// A particle file, or a series of snapshots.
     pub(crate) file: Option<FileSource>,
+    /// Changes of setting and throws, at set times.
+    #[serde(rename = "event")]
+    pub(crate) events: Vec<Event>,
     /// How bodies are drawn.
     pub(crate) look: LookSettings,
     /// Where the picture is seen from.
@@ -130,38 +138,6 @@ pub struct Scene {
     pub(crate) origin: Origin,
 }
 
-/// Where a scene came from, and what was read and guessed on the way.
-#[derive(Clone, Default)]
-pub(crate) struct Origin {
-    files: Files,
-    /// For showing a later error at its line.
-    document: Option<Arc<document::Document>>,
-    path: Option<PathBuf>,
-    particles: Option<Arc<particles::Particles>>,
-    /// The file of `--scene`.
-    lender: Option<PathBuf>,
-    moment: Option<f64>,
-    /// The keys that the user set, each with the words that they set it by.
-    given: Vec<(String, String)>,
-    /// The body count that it was given to suit the machine, and the one that it had.
-    fitted: Option<(usize, Option<usize>)>,
-    /// Which of the notices tells of the time step.
-    step_notice: Option<String>,
-    notices: Vec<String>,
-}
-
-impl PartialEq for Origin {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl std::fmt::Debug for Origin {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Origin").field("path", &self.path).finish_non_exhaustive()
-    }
-}
-
 impl Default for Scene {
     fn default() -> Self {
         Self {
@@ -173,6 +149,7 @@ impl Default for Scene {
             seed: 1,
             bodies: None,
             restricted: false,
+            may_restrict: false,
             uniform_softening: false,
             time_per_second: None,
             lookback_time: None,
@@ -184,6 +161,7 @@ impl Default for Scene {
             clouds: Vec::new(),
             listed: Vec::new(),
             file: None,
+            events: Vec::new(),
             look: LookSettings::default(),
             camera: CameraSettings::default(),
             film: FilmSettings::default(),
@@ -219,6 +197,7 @@ impl Scene {
             self.physics().validate()?;
             Potential::check_units(&self.potentials, self.units)?;
             self.check_lookback()?;
+            self.check_events()?;
             self.look.validate()?;
             self.camera.validate()?;
             self.film.validate()?;
@@ -228,42 +207,6 @@ impl Scene {
             self.check_count(&self.models()?.0)
         };
         check().map_err(|error| self.locate(error))
-    }
-
-    /// The file that was opened, unless the scene is built in.
-    pub(crate) fn path(&self) -> Option<&Path> {
-        self.origin.path.as_deref()
-    }
-
-    /// Every file that the scene was read from, which an output must not overwrite.
-    pub(crate) fn input_files(&self) -> Vec<&Path> {
-        let parts = self.origin.particles.iter().flat_map(|particles| &particles.parts).map(PathBuf::as_path);
-        let params = self.file.iter().filter_map(|file| file.params.as_deref());
-        self.path().into_iter().chain(parts).chain(params).chain(self.origin.lender.as_deref()).collect()
-    }
-
-    /// The time of the picture that the scene was opened from, to run to.
-    pub(crate) fn moment(&self) -> Option<f64> {
-        self.origin.moment
-    }
-
-    /// The time of the particle file or checkpoint, or the start of the lookback, and otherwise zero.
-    pub(crate) fn start_time(&self) -> f64 {
-        let of_particles = self.origin.particles.as_ref().map(|particles| particles.bodies.time);
-        of_particles.or(self.lookback().map(|time| -time)).unwrap_or(0.0)
-    }
-
-    /// The end time that the particle file or its parameter file gives, or today for a run that has yet to reach it.
-    pub(crate) fn end_time(&self) -> Option<f64> {
-        let particles = self.origin.particles.as_deref();
-        let is_live = particles.is_none_or(|particles| particles.playback.is_none());
-        let today = (is_live && self.lookback_time.is_some() && self.start_time() < 0.0).then_some(0.0);
-        particles.and_then(|particles| particles.end_time).or(today)
-    }
-
-    /// What was guessed while the scene was opened.
-    pub(crate) fn notices(&self) -> &[String] {
-        &self.origin.notices
     }
 
     /// The JSON Schema of scene files.

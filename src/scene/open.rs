@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::document::{Document, decode};
 use super::particles::{FileSource, Particles};
-use super::{Assignment, Origin, Scene, SceneError, built_in, idle, lookback};
+use super::{Assignment, Link, Origin, Scene, SceneError, built_in, idle, lookback};
 use crate::choice::closest;
 use crate::files::Files;
 use crate::render::Provenance;
@@ -33,12 +33,19 @@ pub struct Overrides {
 /// The tables that say how a scene is shown, and nothing of what moves.
 const PRESENTATION: [&str; 3] = ["look", "camera", "film"];
 /// The keys that say what moves, which a scene that only lends its presentation need not get right.
-const CONTENTS: [&str; 8] =
-    ["galaxy", "sphere", "cloud", "body", "encounter", "simulation", "potential", "lookback_time"];
+const CONTENTS: [&str; 9] =
+    ["event", "galaxy", "sphere", "cloud", "body", "encounter", "simulation", "potential", "lookback_time"];
 
-/// Opens a built-in scene, a scene file, a particle file, a series of snapshots, a checkpoint or a picture.
+/// Opens a built-in scene, a scene file, a particle file, a series of snapshots, a checkpoint, a picture or a link.
 pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
-    open_in(&Files::Disk, input, overrides)
+    if !Link::is_one(input) {
+        return open_in(&Files::default(), input, overrides);
+    }
+    let mut scene = Link::parse(input)?.open(overrides)?;
+    if let Some(lender) = &overrides.scene {
+        scene.borrow_presentation(&Files::default(), lender, overrides)?;
+    }
+    Ok(scene)
 }
 
 /// As [`open`], with every path looked for in `files`.
@@ -64,14 +71,14 @@ pub(crate) fn open_in(files: &Files, input: &str, overrides: &Overrides) -> Resu
     }
     scene.check_variants()?;
     if let Some(lender) = &overrides.scene {
-        scene.borrow_presentation(lender, overrides)?;
+        scene.borrow_presentation(files, lender, overrides)?;
     }
     Ok(scene)
 }
 
 /// Reads a scene from its text. Relative paths start from the working folder.
 pub fn from_toml(text: &str) -> Result<Scene, SceneError> {
-    let scene = read(&Files::Disk, Document::parse("the scene", text)?, &Overrides::default(), None)?;
+    let scene = read(&Files::default(), Document::parse("the scene", text)?, &Overrides::default(), None)?;
     scene.check_variants().map(|()| scene)
 }
 
@@ -217,10 +224,10 @@ pub(super) fn read(
 
 impl Scene {
     /// Takes the look, camera, film and population names of another scene, in this one's units.
-    fn borrow_presentation(&mut self, lender: &str, overrides: &Overrides) -> Result<(), SceneError> {
+    fn borrow_presentation(&mut self, files: &Files, lender: &str, overrides: &Overrides) -> Result<(), SceneError> {
         let refusal = || SceneError::within(format!("--scene {lender}"), "name a built-in scene or a scene file");
         let shown = overrides.assignments.iter().filter(|assignment| PRESENTATION.contains(&assignment.root()));
-        let mut document = find_document(&self.origin.files, lender)?.ok_or_else(refusal)?.with(shown)?;
+        let mut document = find_document(files, lender)?.ok_or_else(refusal)?.with(shown)?;
         if let Some(units) = document.get::<Units>("units")?.filter(|units| *units != self.units) {
             let own = self.units;
             self.origin

@@ -94,8 +94,7 @@ impl Particles {
                 (file, playback.first_columns().clone(), playback.cosmology().cloned())
             }
             None => {
-                let Inspection { mut file, columns, cosmology, .. } =
-                    loader.inspect(&source.path, &options)?.settled()?;
+                let Inspection { mut file, columns, cosmology, .. } = loader.load(&source.path, &options)?;
                 PeriodicBox::joining(&mut file);
                 (file, columns, cosmology)
             }

@@ -10,8 +10,12 @@ use crate::simulation::{self, Checkpoint, Direction, SimulationError, System};
 impl Scene {
     /// As [`Scene::build`], but first refuses more bodies than the adapter can hold.
     pub fn build_for(&self, gpu: &Gpu) -> Result<Setup, SceneError> {
-        simulation::check_capacity(gpu, self.body_count()).map_err(|error| SceneError::TooLarge(error.to_string()))?;
-        self.build()
+        let check = |count| simulation::check_capacity(gpu, count).map_err(|it| SceneError::TooLarge(it.to_string()));
+        let stated =
+            self.events.iter().filter_map(|event| event.throw.as_ref().filter(|it| it.preset.is_some())?.bodies);
+        check(stated.fold(self.body_count(), usize::saturating_add))?;
+        let setup = self.build()?;
+        check(setup.final_count()).map(|()| setup)
     }
 
     /// Whether it was read from a snapshot of its own run, whose bodies stand in for its recipes.
@@ -33,6 +37,23 @@ impl Scene {
 }
 
 impl Setup {
+    fn thrown(&self) -> impl Iterator<Item = &Bodies> {
+        self.interventions.iter().filter_map(|intervention| intervention.joining.as_deref())
+    }
+
+    /// How many bodies there are after the last throw.
+    pub(crate) fn final_count(&self) -> usize {
+        self.bodies.len() + self.thrown().map(Bodies::len).sum::<usize>()
+    }
+
+    /// What the renderer would know after the last throw, if there is one.
+    pub(crate) fn final_subject(&self) -> Option<Subject> {
+        self.thrown().next()?;
+        let mut all = Bodies::clone(&self.bodies);
+        self.thrown().for_each(|thrown| all.append(thrown.clone()));
+        Some(self.scene.subject(&all))
+    }
+
     /// Starts the system, or carries it on from its checkpoint. Without a GPU it runs in double precision.
     pub(crate) async fn system(&self, gpu: Option<&Gpu>, direction: Direction) -> Result<System, SimulationError> {
         let mut physics = self.scene.physics();
@@ -51,6 +72,7 @@ impl Setup {
             }
         }
         system.set_direction(direction);
+        system.plan(&self.interventions, 0).await?;
         Ok(system)
     }
 }

@@ -1,6 +1,7 @@
 //! The settings that a scene holds, a flag overrides and the panel edits.
 
 mod camera;
+mod change;
 mod compare;
 mod film;
 mod lesson;
@@ -10,6 +11,7 @@ mod potential;
 mod simulation;
 
 pub use camera::*;
+pub use change::SettingsChange;
 pub use compare::*;
 pub use film::*;
 pub use lesson::*;

@@ -5,7 +5,8 @@ use crate::bodies::Bodies;
 use crate::gpu::{AdapterClass, Gpu};
 
 /// The CPU sums every pair, which at this count already takes about a second a step.
-pub const MOST_IN_DOUBLE_PRECISION: usize = 20_000;
+/// A page does that on its only thread.
+pub const MOST_IN_DOUBLE_PRECISION: usize = if cfg!(target_family = "wasm") { 4000 } else { 20_000 };
 /// The bodies in double precision, and a copy to be saved.
 pub const HOST_BYTES_A_BODY: u64 = 140;
 /// The tree, which is the larger solver, and the renderer.
@@ -13,10 +14,9 @@ const GPU_BYTES_A_BODY: u64 = 250;
 
 const MEMORY: &str = "this computer's memory";
 
-/// A page can address no more than this.
 #[cfg(target_family = "wasm")]
 fn host_memory() -> u64 {
-    usize::MAX as u64
+    crate::page::memory() as u64
 }
 
 #[cfg(not(target_family = "wasm"))]
@@ -44,6 +44,15 @@ fn limit(gpu: &Gpu) -> (u64, String) {
 /// The most bodies that `gpu` and this computer's memory can hold.
 pub fn most_bodies(gpu: &Gpu) -> usize {
     limit(gpu).0 as usize
+}
+
+/// The most bodies that leave the window usable, which is where a slider ends and what a link may ask for.
+pub fn sensible_bodies(gpu: &Gpu) -> usize {
+    most_bodies(gpu).min(match gpu.class() {
+        AdapterClass::Software => 200_000,
+        AdapterClass::Integrated => 4_000_000,
+        AdapterClass::Discrete => 20_000_000,
+    })
 }
 
 /// Refuses more bodies than `gpu` or this computer's memory can hold.

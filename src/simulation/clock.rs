@@ -99,6 +99,11 @@ impl Clock {
         (self.steps_on_grid()..=MOST_STEPS).contains(&self.place_of(time))
     }
 
+    /// The steps from now until one ends at or after `time`.
+    pub fn steps_to_pass(&self, time: f64) -> u64 {
+        (self.place_of(time).ceil() - self.steps_on_grid()).clamp(0.0, MOST_STEPS) as u64
+    }
+
     /// The whole steps from now to `time`, and the time left after them.
     pub fn split(&self, time: f64) -> (u64, f64) {
         let ahead = (self.place_of(time) - self.steps_on_grid()).max(0.0);

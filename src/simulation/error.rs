@@ -21,6 +21,10 @@ pub enum SimulationError {
     BadCheckpoint(String),
     #[error("time {} cannot be reached from {}: a run goes forwards only, for at most 1e15 steps", significant(*time, 6), significant(*now, 6))]
     OutOfReach { time: f64, now: f64 },
+    #[error(
+        "a run cannot go backwards through timed events; remove the scene's [[event]] tables, or add --set event=[]"
+    )]
+    EventsBackwards,
     #[error("this needs a GPU, and the run was started without one")]
     NoGpu,
     #[error("positions or velocities became infinite or NaN in step {step}, after time {}. {likely_cause}", significant(*time, 6))]

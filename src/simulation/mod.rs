@@ -13,6 +13,7 @@ mod diagnostics;
 mod engine;
 mod error;
 mod gpu_engine;
+mod interventions;
 mod laws;
 mod observe;
 mod saved;
@@ -20,16 +21,21 @@ mod stages;
 mod system;
 #[cfg(test)]
 mod tests;
+mod trace_back;
 
 #[cfg(not(target_family = "wasm"))]
 pub use blocking::Simulation;
-pub use capacity::{HOST_BYTES_A_BODY, MOST_IN_DOUBLE_PRECISION, check_capacity, check_memory, most_bodies};
+pub use capacity::{
+    HOST_BYTES_A_BODY, MOST_IN_DOUBLE_PRECISION, check_capacity, check_memory, most_bodies, sensible_bodies,
+};
 pub use checkpoint::Checkpoint;
 pub use clock::Direction;
 pub use diagnostics::{Diagnostics, ForceError, Forces};
 pub use error::SimulationError;
 #[cfg(test)]
 pub use gpu_engine::shader_variants;
-pub use system::{System, trace_back};
+pub use interventions::Intervention;
+pub use system::System;
+pub use trace_back::trace_back;
 
 type Outcome<T> = Result<T, SimulationError>;

@@ -3,11 +3,10 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use futures_util::FutureExt;
-
 use super::clock::Clock;
 use super::diagnostics::Baseline;
 use super::engine::{Engine, Health, Start};
+use super::interventions::Plan;
 use super::laws::{Laws, Selection};
 use super::stages::StepRule;
 use super::{Checkpoint, Direction, Outcome, SimulationError, capacity};
@@ -15,19 +14,22 @@ use crate::bodies::Bodies;
 use crate::columns::Columns;
 use crate::gpu::Gpu;
 use crate::gravity::SolverChoice;
-use crate::settings::{Physics, Precision, SimulationSettings};
+use crate::settings::{Physics, SimulationSettings};
 
 /// A simulation that waits for the GPU only in futures.
 pub struct System {
-    gpu: Option<Gpu>,
+    pub(super) gpu: Option<Gpu>,
+    first: Arc<Bodies>,
+    /// `first`, and then each body that has joined since, as it was on entering.
     pub(super) initial: Arc<Bodies>,
     pub(super) mass: f64,
-    /// The other columns that came with `initial`.
+    /// The other columns that came with `first`.
     given: Arc<Columns>,
     physics: Physics,
-    select: Selection,
+    pub(super) select: Selection,
     pub(super) engine: Engine,
-    clock: Clock,
+    pub(super) clock: Clock,
+    pub(super) plan: Plan,
     /// Set while the run stands between two steps, to be looked at.
     pub(super) between_steps: Option<f64>,
     /// Whether `initial` is still the state, to more digits than the engine keeps.
@@ -62,7 +64,9 @@ impl System {
             clock: Clock::starting_at(bodies.time, physics.settings.dt),
             gpu: gpu.cloned(),
             mass: bodies.total_mass(),
+            first: bodies.clone(),
             initial: bodies,
+            plan: Plan::default(),
             given,
             physics: physics.clone(),
             select,
@@ -72,16 +76,13 @@ impl System {
         })
     }
 
-    /// A new run of these bodies as they are now, and of `others`, whose columns start at zero.
-    pub async fn joined_by(&self, others: Bodies) -> Outcome<Self> {
-        let mut bodies = self.bodies().await?;
-        bodies.append(others);
-        let columns = self.columns().await?.select(0..bodies.len());
-        Self::under(self.select, self.gpu.as_ref(), Arc::new(bodies), Arc::new(columns), &self.physics).await
-    }
-
     /// The bodies as they were at the start.
     pub fn first_bodies(&self) -> &Arc<Bodies> {
+        &self.first
+    }
+
+    /// The bodies that it has now, each as it entered the run.
+    pub fn entered_bodies(&self) -> &Arc<Bodies> {
         &self.initial
     }
 
@@ -118,7 +119,15 @@ impl System {
 
     /// How many more whole steps end at or short of `time`.
     pub fn steps_until(&self, time: f64) -> u64 {
-        self.clock.split(time).0
+        let clock = self.plan.clock_after(self.clock, |clock, steps| steps <= clock.split(time).0);
+        (clock.steps() - self.steps()).saturating_add(clock.split(time).0)
+    }
+
+    /// The time after `count` more steps.
+    pub fn time_after(&self, count: u64) -> f64 {
+        let end = self.steps() + count;
+        let clock = self.plan.clock_after(self.clock, |clock, steps| clock.steps() + steps <= end);
+        clock.time() + (end - clock.steps()) as f64 * clock.dt()
     }
 
     pub fn direction(&self) -> Direction {
@@ -172,8 +181,9 @@ impl System {
     pub async fn step(&mut self, count: u64) -> Outcome<()> {
         let mut left = count;
         while left > 0 {
+            self.make_due().await?;
             self.ensure_baseline().await?;
-            let between_checks = left.min(self.engine.steps_between_checks());
+            let between_checks = left.min(self.engine.steps_between_checks()).min(self.plan.free_steps(&self.clock));
             if self.try_steps(between_checks).await? != Health::Good {
                 // Runs repeat, so going again one at a time finds the step that fails.
                 for _ in 0..between_checks {
@@ -183,7 +193,7 @@ impl System {
             }
             left -= between_checks;
         }
-        Ok(())
+        self.make_due().await
     }
 
     /// Takes all of `count` steps, or none.
@@ -207,9 +217,8 @@ impl System {
         if !self.clock.can_reach(time) {
             return Err(SimulationError::OutOfReach { time, now: self.clock.time() });
         }
-        let (steps, remainder) = self.clock.split(time);
-        self.step(steps).await?;
-        Ok(remainder)
+        self.step(self.steps_until(time)).await?;
+        Ok(self.clock.split(time).1)
     }
 
     /// Steps on to `time`, to be looked at. If that lies between two steps, a shorter one reaches it.
@@ -250,35 +259,30 @@ impl System {
     /// Goes to a checkpoint of bodies with these masses and populations, and takes its physics and direction.
     pub async fn restore(&mut self, checkpoint: &Checkpoint) -> Outcome<()> {
         let (physics, saved) = (checkpoint.physics(), checkpoint.saved());
-        if saved.count != self.initial.len() {
+        if !self.fits(checkpoint) {
             let problem = format!("it holds {} bodies, and the run has {}", saved.count, self.initial.len());
             return Err(SimulationError::BadCheckpoint(problem));
         }
-        let laws = (self.select)(&self.initial, physics);
-        let keeps_plan = !self.physics.differs_in_forces(physics) && laws.columns() == self.laws().columns();
-        if keeps_plan && self.engine.load(saved).await? {
+        let (plan, has_same_bodies) = (self.plan.at(checkpoint), saved.count == self.initial.len());
+        let mut bodies = if has_same_bodies { self.initial.clone() } else { self.first.clone() };
+        plan.joined().filter(|_| !has_same_bodies).for_each(|others| Arc::make_mut(&mut bodies).append(others.clone()));
+        let laws = (self.select)(&bodies, physics);
+        let keeps_work =
+            has_same_bodies && !self.physics.differs_in_forces(physics) && laws.columns() == self.laws().columns();
+        if keeps_work && self.engine.load(saved).await? {
             self.engine.set_operators(laws.operators);
         } else {
-            let start = Start { bodies: &self.initial, given: &self.given, saved: Some(saved) };
+            let start = Start { bodies: &bodies, given: &self.given.select(0..bodies.len()), saved: Some(saved) };
             self.engine = Engine::new(self.gpu.as_ref(), start, laws, &physics.settings).await?;
         }
+        if !has_same_bodies {
+            (self.mass, self.initial) = (bodies.total_mass(), bodies);
+        }
+        self.plan = plan;
         self.physics = physics.clone();
         self.clock = checkpoint.clock();
         self.baseline.set(checkpoint.baseline());
         self.is_untouched = false;
         Ok(())
     }
-}
-
-/// Where a few bodies were `duration` before their own time, by steps in double precision.
-pub fn trace_back(bodies: &Bodies, physics: &Physics, duration: f64) -> Outcome<Bodies> {
-    let physics = physics.with(&SimulationSettings { precision: Precision::Double, ..physics.settings.clone() });
-    let trace = async {
-        let mut system = System::new(None, Arc::new(bodies.clone()), Arc::default(), &physics).await?;
-        system.set_direction(Direction::Backwards);
-        system.visit(bodies.time - duration).await?;
-        system.bodies().await
-    };
-    // Only a GPU is ever waited for.
-    trace.now_or_never().unwrap_or(Err(SimulationError::NoGpu))
 }

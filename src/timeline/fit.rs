@@ -9,13 +9,17 @@ use crate::gpu::{AdapterClass, Gpu};
 use crate::run::RunError;
 use crate::scene::Scene;
 use crate::settings::Solver;
-use crate::simulation::{SimulationError, System};
+use crate::simulation::{SimulationError, System, sensible_bodies};
 use crate::units::grouped;
 
 /// With fewer bodies a galaxy shows nothing, so a slower adapter runs it in slow motion instead.
 const FEWEST_BODIES: usize = 3000;
 /// A lesson's answer must stand out from the noise.
 const FEWEST_IN_A_LESSON: usize = 5000;
+/// Fewer live bodies than this show tails and rings worse than rigid galaxies with many stars do.
+const FEWEST_WORTH_LIVE: usize = 20_000;
+/// A shared scene keeps its bodies unless it would run this many times too slowly.
+const SHARED_PATIENCE: f64 = 5.0;
 /// The share of the wall clock that steps should take, leaving the rest for drawing.
 const COMFORTABLE_LOAD: f64 = 0.6;
 
@@ -33,8 +37,20 @@ pub async fn step_seconds(system: &mut System, long_enough: Duration) -> Result<
     }
 }
 
+/// What may be changed in a scene to suit the machine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fit {
+    /// The body count, and the restricted mode if the scene allows it.
+    CountAndMode,
+    Count,
+    /// As `CountAndMode`, but only if the scene is far too slow as it is.
+    Shared,
+    /// Only a count that would leave the window unusable.
+    Limit,
+}
+
 /// Starts the scene with as many of its bodies as this adapter can run in real time.
-pub async fn with_affordable_count(gpu: &Gpu, mut scene: Scene, budget: usize) -> Result<Started, RunError> {
+pub async fn start_fitted(gpu: &Gpu, mut scene: Scene, fit: Fit, budget: usize) -> Result<Started, RunError> {
     let wanted = scene.body_count();
     let floor = if scene.lesson.is_some() { FEWEST_IN_A_LESSON } else { FEWEST_BODIES };
     let Some(fewest) = scene.body_range().map(|range| floor.max(*range.start())).filter(|&it| it < wanted) else {
@@ -46,31 +62,54 @@ pub async fn with_affordable_count(gpu: &Gpu, mut scene: Scene, budget: usize) -
         AdapterClass::Integrated => (60_000, 1_000_000),
         AdapterClass::Discrete => (250_000, usize::MAX),
     };
-    let most = wanted.min(drawable).max(fewest);
-    let (mut count, mut tries_left) = (first_try.clamp(fewest, most), 2);
+    // A thrown galaxy may have half as many bodies as the scene.
+    let throws = scene.events.iter().filter(|event| event.throw.as_ref().is_some_and(|it| it.preset.is_some())).count();
+    let limit = 2 * sensible_bodies(gpu) / (2 + throws);
+    let most = wanted.min(limit).min(if fit == Fit::Limit { limit } else { drawable }).max(fewest);
+    let (mut count, mut tries_left) = if fit == Fit::Limit { (most, 0) } else { (first_try.clamp(fewest, most), 2) };
+    let patience = if fit == Fit::Shared { SHARED_PATIENCE } else { 1.0 };
     loop {
         scene.fit_to(count);
         let mut started = Timeline::start(gpu, &scene, budget).await?;
-        let fitting =
-            if tries_left > 0 { fitting_count(&mut started.timeline, count).await?.clamp(fewest, most) } else { count };
+        let mut fitting = count;
+        if tries_left > 0 {
+            let affordable = affordable_counts(&mut started.timeline, count).await?;
+            fitting = if affordable(patience) >= most { most } else { affordable(1.0).clamp(fewest, most) };
+        }
+        let may_restrict = scene.may_restrict && !scene.restricted && matches!(fit, Fit::CountAndMode | Fit::Shared);
+        if may_restrict && fitting < wanted.min(FEWEST_WORTH_LIVE) {
+            scene.restrict_to_fit();
+            (count, tries_left) = ((4 * first_try).clamp(fewest, most), 2);
+            continue;
+        }
         let is_near_enough =
             (0.7..1.6).contains(&(fitting as f64 / count as f64)) && (fitting < wanted || count == wanted);
         if is_near_enough || fitting == count {
-            if count < wanted {
-                started.notices.push(format!(
-                    "Showing {} of this scene's {} bodies: this adapter cannot run more in real time.",
-                    grouped(count as u64),
-                    grouped(wanted as u64),
-                ));
-            }
+            started.notices.extend(fitting_notice(&scene, count, wanted));
             return Ok(started);
         }
         (count, tries_left) = (fitting, tries_left - 1);
     }
 }
 
-/// A round body count that would keep this timeline's pace, judged from a few timed steps.
-async fn fitting_count(timeline: &mut Timeline, count: usize) -> Result<usize, SimulationError> {
+fn fitting_notice(scene: &Scene, count: usize, wanted: usize) -> Option<String> {
+    let [shown, all] = [count, wanted].map(|number| grouped(number as u64));
+    match scene.is_restricted_to_fit() {
+        true => Some(format!(
+            "Showing {shown} stars in rigid galaxies, which raise tides but never merge: this adapter could run only a \
+             few thousand live bodies in real time."
+        )),
+        false => (count < wanted).then(|| {
+            format!("Showing {shown} of this scene's {all} bodies: this adapter cannot run more in real time.")
+        }),
+    }
+}
+
+/// From a few timed steps, the round body count that would run at this timeline's pace over a given factor.
+async fn affordable_counts(
+    timeline: &mut Timeline,
+    count: usize,
+) -> Result<impl Fn(f64) -> usize + use<>, SimulationError> {
     let (mut load, mut power) = (0.0, 1.0);
     for logged in &mut timeline.runs {
         let is_restricted = logged.scene().restricted;
@@ -83,7 +122,9 @@ async fn fitting_count(timeline: &mut Timeline, count: usize) -> Result<usize, S
             power = 0.5;
         }
     }
-    let fitting = (count as f64 * (COMFORTABLE_LOAD / load).powf(power)).clamp(10.0, 1e12);
-    let unit = 10f64.powf(fitting.log10().floor() - 1.0);
-    Ok(((fitting / unit).floor() * unit) as usize)
+    Ok(move |slowness: f64| {
+        let fitting = (count as f64 * (slowness * COMFORTABLE_LOAD / load).powf(power)).clamp(10.0, 1e9);
+        let unit = 10f64.powf(fitting.log10().floor() - 1.0);
+        ((fitting / unit).floor() * unit) as usize
+    })
 }

@@ -1,43 +1,19 @@
-//! What a run must remember to go back to any moment and replay it bit for bit.
+//! The checkpoints from which a run goes back to any moment, bit for bit.
 //!
-//! Every change that the user makes is logged with its time, which costs almost nothing. Checkpoints
-//! only save work, so any of them may be dropped: a replay starts from an earlier one and makes the
-//! logged changes again on its way.
-
-use serde::{Deserialize, Serialize};
-
-use super::Projectile;
-use crate::settings::SimulationSettings;
+//! They only save work, so any of them may be dropped: a replay starts from an earlier one, and meets the scene's
+//! events again on its way.
 
 /// More than this would be closer together than a timeline's pixels.
 const MOST_CHECKPOINTS: usize = 240;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Edit {
-    Simulation(SimulationSettings),
-    Throw(Projectile),
-}
-
-/// An edit, and the time of the step after which it was made.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
-    pub time: f64,
-    #[serde(flatten)]
-    pub edit: Edit,
-}
-
-/// A saved state, and where it stands in the log.
+/// A saved state.
 pub struct Kept<S> {
     pub time: f64,
-    /// How many of the logged changes it includes.
-    pub changes: usize,
     pub bytes: usize,
     pub state: S,
 }
 
 pub struct History<S> {
-    pub changes: Vec<Change>,
     /// In order of time.
     kept: Vec<Kept<S>>,
     budget: usize,
@@ -45,7 +21,7 @@ pub struct History<S> {
 
 impl<S> History<S> {
     pub fn new(budget: usize) -> Self {
-        Self { changes: Vec::new(), kept: Vec::new(), budget }
+        Self { kept: Vec::new(), budget }
     }
 
     pub fn bytes(&self) -> usize {
@@ -72,10 +48,9 @@ impl<S> History<S> {
         self.thin(now);
     }
 
-    /// Forgets the future of a run that is at `time` and has made `changes` of the logged changes.
-    pub fn branch(&mut self, time: f64, changes: usize) {
-        self.changes.truncate(changes);
-        self.kept.retain(|kept| kept.time <= time && kept.changes <= changes);
+    /// Forgets the states from `time` on.
+    pub fn forget_from(&mut self, time: f64) {
+        self.kept.retain(|kept| kept.time < time);
     }
 
     /// Drops the checkpoint that leaves the smallest gap for its age, until the rest fit. The gaps
@@ -100,7 +75,7 @@ mod tests {
     fn filled(budget: usize, count: u32) -> History<()> {
         let mut history = History::new(budget);
         for step in 0..count {
-            history.keep(Kept { time: f64::from(step), changes: step as usize / 10, bytes: 100, state: () });
+            history.keep(Kept { time: f64::from(step), bytes: 100, state: () });
             assert!(history.bytes() <= budget);
         }
         history
@@ -121,9 +96,9 @@ mod tests {
     }
 
     #[test]
-    fn a_branch_forgets_later_times_and_later_changes() {
+    fn a_change_outdates_the_state_of_its_own_time_and_all_later() {
         let mut history = filled(10_000, 30);
-        history.branch(20.0, 1);
+        history.forget_from(20.0);
         assert_eq!(history.latest(25.0).map(|kept| kept.time), Some(19.0));
     }
 }

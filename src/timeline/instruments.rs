@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use web_time::Instant;
 
+use super::run_bodies::RunBodies;
 use super::throttle::Throttle;
-use super::throws::RunBodies;
 use super::{Measured, Watched};
 use crate::analysis::{Audit, Chart, Sample};
 use crate::bodies::Bodies;

@@ -5,21 +5,22 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::history::{Change, Edit, History, Kept};
+use super::history::{History, Kept};
 use super::instruments::Instruments;
+use super::run_bodies::RunBodies;
 use super::throttle::Throttle;
-use super::throws::RunBodies;
-use super::{RunStatus, Stepping, Watched};
+use super::{RunStatus, Stepping, Watched, log};
 use crate::analysis::Sample;
 use crate::gpu::{BodyBuffers, Gpu};
 use crate::render::{Survey, Trails};
 use crate::run::{Run, RunError};
-use crate::scene::{Scene, Setup};
+use crate::scene::{Event, Scene, Setup};
 use crate::settings::Physics;
 use crate::simulation::{Checkpoint, System};
 
 /// A batch this long hides the wait for its result, and is short enough to look at the clock after.
-const BATCH: Duration = Duration::from_millis(4);
+/// A browser takes several milliseconds to pass a result on.
+const BATCH: Duration = Duration::from_millis(if cfg!(target_family = "wasm") { 24 } else { 4 });
 /// Checkpoints in the span of a scene, where they are cheap.
 const CHECKPOINTS_IN_SPAN: f64 = 100.0;
 /// The orbits of this many bodies are worth stopping between frames to trace.
@@ -27,14 +28,16 @@ const FEW_BODIES: usize = 100;
 
 pub struct LoggedRun {
     gpu: Gpu,
+    /// As it was opened.
+    written: Setup,
+    /// With the user's changes among its events.
     setup: Setup,
+    /// The time of the state that it starts from.
+    start: f64,
     pub run: Run,
     /// Empty for a recording, which can show any moment as it is.
     pub(super) history: History<Checkpoint>,
-    /// How many of the logged changes the run has been through.
-    made: usize,
-    /// By the number of throws.
-    bodies: Vec<RunBodies>,
+    bodies: RunBodies,
     instruments: Instruments,
     checkpointing: Throttle,
     span: f64,
@@ -50,8 +53,9 @@ impl LoggedRun {
         Self {
             gpu: gpu.clone(),
             history: History::new(budget),
-            made: 0,
-            bodies: vec![RunBodies::new(run.first_bodies().clone(), &setup.scene)],
+            bodies: RunBodies::new(run.first_bodies().clone(), &setup.scene),
+            start: run.time(),
+            written: setup.clone(),
             instruments: Instruments::new(span),
             checkpointing: Throttle::default(),
             span,
@@ -63,23 +67,18 @@ impl LoggedRun {
         }
     }
 
-    /// The scene that the log's changes were made to.
+    /// The scene as it was opened.
     pub fn scene(&self) -> &Scene {
-        &self.setup.scene
+        &self.written.scene
+    }
+
+    /// The scene's events and the user's changes, those of the future included.
+    pub fn events(&self) -> &[Event] {
+        &self.setup.scene.events
     }
 
     pub(super) fn physics(&self) -> Physics {
         self.run.system().map_or_else(|| self.setup.scene.physics(), |system| system.physics().clone())
-    }
-
-    /// Every logged change, those of the future included.
-    pub fn changes(&self) -> &[Change] {
-        &self.history.changes
-    }
-
-    /// The changes that led to the present state.
-    pub fn changes_made(&self) -> &[Change] {
-        &self.history.changes[..self.made]
     }
 
     /// The measurements so far.
@@ -87,17 +86,17 @@ impl LoggedRun {
         self.instruments.samples()
     }
 
-    fn present_bodies(&self) -> &RunBodies {
-        &self.bodies[self.throws_in(self.made)]
-    }
-
-    fn throws_in(&self, changes: usize) -> usize {
-        self.history.changes[..changes].iter().filter(|change| matches!(change.edit, Edit::Throw(_))).count()
+    /// A throw or a rewind may have changed them.
+    fn present_bodies(&mut self) -> RunBodies {
+        if !Arc::ptr_eq(&self.bodies.bodies, self.run.first_bodies()) {
+            self.bodies = RunBodies::new(self.run.first_bodies().clone(), &self.setup.scene);
+        }
+        self.bodies.clone()
     }
 
     /// The span before a moment that must be stepped through to draw its trails.
     fn lead(&self) -> f64 {
-        let is_traced = self.run.system().is_some() && self.present_bodies().bodies.len() <= FEW_BODIES;
+        let is_traced = self.run.system().is_some() && self.run.first_bodies().len() <= FEW_BODIES;
         if is_traced { self.trail_length } else { 0.0 }
     }
 
@@ -110,22 +109,17 @@ impl LoggedRun {
         now + (stride / dt).ceil().clamp(1.0, self.run.batch() as f64) * dt
     }
 
-    /// Takes a batch of steps towards `halt`, on the way to `goal`, and makes any logged change that it meets.
-    /// Returns whether it is at `halt`.
+    /// Takes a batch of steps towards `halt`, on the way to `goal`. Returns whether it is at `halt`.
     pub(super) async fn advance(&mut self, halt: f64, goal: f64) -> Result<bool, RunError> {
         if self.lead() > 0.0 && self.run.time() > goal - self.lead() {
             self.look_at(self.run.time()).await?;
         }
         self.record().await?;
-        let change = self.history.changes.get(self.made).filter(|change| change.time <= halt).cloned();
         let steps = |run: &Run| run.system().map_or(0, System::steps);
         let before = steps(&self.run);
-        let is_there = self.run.advance(change.as_ref().map_or(halt, |change| change.time), BATCH).await?;
+        let is_there = self.run.advance(halt, BATCH).await?;
         self.steps_taken += steps(&self.run) - before;
-        let Some(change) = change.filter(|_| is_there) else { return Ok(is_there) };
-        self.make(&change.edit).await?;
-        self.made += 1;
-        Ok(false)
+        Ok(is_there)
     }
 
     /// Draws a moment from the run, and adds it to the trails.
@@ -143,15 +137,15 @@ impl LoggedRun {
         if let Some(system) = self.run.system().filter(|_| is_due && self.checkpointing.is_ready()) {
             let started = Instant::now();
             let state = system.checkpoint().await?;
-            self.keep(state, self.made);
+            self.keep(state);
             self.checkpointing.ran_since(started);
         }
-        let bodies = self.present_bodies().clone();
+        let bodies = self.present_bodies();
         self.instruments.sample_if_due(&self.run, &bodies).await
     }
 
-    fn keep(&mut self, state: Checkpoint, changes: usize) {
-        self.history.keep(Kept { time: state.time(), changes, bytes: state.size(), state });
+    fn keep(&mut self, state: Checkpoint) {
+        self.history.keep(Kept { time: state.time(), bytes: state.size(), state });
     }
 
     /// Leaves the run at a state from which it reaches `time` soonest.
@@ -165,22 +159,13 @@ impl LoggedRun {
 
     /// Goes to the last checkpoint that is not after `time`, or else to the start.
     async fn restore(&mut self, time: f64, is_gpu_new: bool) -> Result<(), RunError> {
-        let Some(kept) = self.history.latest(time) else {
-            (self.run, self.made) = (Run::open(&self.gpu, &self.setup).await?, 0);
-            return Ok(());
-        };
-        let throws = self.throws_in(kept.changes);
-        let has_same_bodies = !is_gpu_new && throws == self.throws_in(self.made);
-        if let Some(system) = self.run.system_mut().filter(|_| has_same_bodies) {
-            system.restore(&kept.state).await?;
-        } else {
-            let bodies = self.bodies[throws].bodies.clone();
-            let columns = Arc::new(self.setup.columns.select(0..bodies.len()));
-            let mut system = System::new(Some(&self.gpu), bodies, columns, kept.state.physics()).await?;
-            system.restore(&kept.state).await?;
-            self.run = Run::live(system);
+        let kept = self.history.latest(time);
+        if kept.is_none() || is_gpu_new {
+            self.run = Run::open(&self.gpu, &self.setup).await?;
         }
-        self.made = kept.changes;
+        if let Some((system, kept)) = self.run.system_mut().zip(kept) {
+            system.restore(&kept.state).await?;
+        }
         Ok(())
     }
 
@@ -192,75 +177,39 @@ impl LoggedRun {
         if is_recorded { self.rewind_for(time).await } else { Ok(()) }
     }
 
-    /// Starts again with the present settings and no history.
+    /// Starts again with the present settings and none of the user's other changes.
     pub(super) async fn restart(&mut self) -> Result<(), RunError> {
-        let mut setup = self.setup.clone();
-        setup.scene.simulation = self.physics().settings;
-        (self.run, self.made) = (Run::open(&self.gpu, &setup).await?, 0);
-        self.setup = setup;
-        self.history.branch(f64::NEG_INFINITY, 0);
-        self.bodies.truncate(1);
+        let setup = log::restarted(&self.written, self.start, &self.physics().settings).await?;
+        (self.run, self.setup) = (Run::open(&self.gpu, &setup).await?, setup);
+        self.history.forget_from(f64::NEG_INFINITY);
         self.instruments = Instruments::new(self.span);
         Ok(())
     }
 
-    /// Makes a change now. If it is refused, the run and its future stay as they were.
-    pub(super) async fn edit(&mut self, edit: Edit) -> Result<(), RunError> {
-        let time = self.run.time();
-        self.make(&edit).await?;
-        self.branch();
-        self.history.changes.push(Change { time, edit });
-        self.made += 1;
-        self.bodies.truncate(self.throws_in(self.made) + 1);
-        Ok(())
-    }
-
-    /// Forgets everything after the present state.
-    pub(super) fn branch(&mut self) {
-        self.history.branch(self.run.time(), self.made);
-        self.instruments.forget_after(self.run.time());
-    }
-
-    async fn make(&mut self, edit: &Edit) -> Result<(), RunError> {
+    /// Makes an event happen, and forgets what followed. Its time is now, or within the next step, which is then taken.
+    /// If it is refused, the run and its future stay as they were.
+    pub(super) async fn edit(&mut self, event: Event) -> Result<(), RunError> {
         let Some(system) = self.run.system_mut() else { return Ok(()) };
-        match edit {
-            Edit::Simulation(settings) => system.configure(&system.physics().with(settings)).await?,
-            Edit::Throw(projectile) => {
-                let thrown = projectile.build(&self.setup.scene)?;
-                self.run = Run::live(system.joined_by(thrown.clone()).await?);
-                let bodies = self.present_bodies().with(thrown, &self.setup.scene);
-                let place = self.throws_in(self.made) + 1;
-                match self.bodies.get_mut(place) {
-                    Some(replayed) => *replayed = bodies,
-                    None => self.bodies.push(bodies),
-                }
-            }
-        }
-        Ok(())
+        let (made, time, is_empty) = (system.interventions_made(), event.time, event.is_empty());
+        let (setup, place) = log::with_event(&self.setup, &self.written, made, event).await?;
+        system.plan(&setup.interventions, made.min(place)).await?;
+        self.setup = setup;
+        self.history.forget_from(time);
+        self.instruments.forget_after(time);
+        let is_pending = !is_empty && system.interventions_made() <= place;
+        Ok(system.step(is_pending.into()).await?)
     }
 
-    /// Gives a new run the past of a bookmark: its log, and if they were kept, its plots and the state that the log led to.
-    pub fn adopt(
-        &mut self,
-        changes: Vec<Change>,
-        state: Option<Checkpoint>,
-        samples: Vec<Sample>,
-    ) -> Result<(), RunError> {
+    /// Gives a new run the plots and the state that a bookmark kept. Returns whether the state is of use.
+    pub fn adopt(&mut self, state: Option<Checkpoint>, samples: Vec<Sample>) -> bool {
         samples.into_iter().for_each(|sample| self.instruments.insert(sample));
-        let scene = &self.setup.scene;
-        for change in &changes {
-            if let (Edit::Throw(projectile), Some(last)) = (&change.edit, self.bodies.last()) {
-                self.bodies.push(last.with(projectile.build(scene)?, scene));
-            }
-        }
-        self.history.changes = changes;
-        state.into_iter().for_each(|state| self.keep(state, self.history.changes.len()));
-        Ok(())
+        let state = state.filter(|state| self.run.system().is_some_and(|system| system.fits(state)));
+        state.map(|state| self.keep(state)).is_some()
     }
 
     /// The run as it looks at `clock`, which may lie between two steps.
     pub(super) async fn status(&mut self, clock: f64, watched: Watched, at_rest: bool) -> Result<RunStatus, RunError> {
-        let present = self.present_bodies().clone();
+        let present = self.present_bodies();
         let measured = self.instruments.read(&self.run, &present, &self.physics(), watched, at_rest).await?;
         // The nearest time that can be shown without taking a step.
         let needs_steps = self.run.system().is_some_and(|system| system.steps_until(clock) > 0);

@@ -3,27 +3,27 @@
 mod fit;
 mod history;
 mod instruments;
+mod log;
 mod logged_run;
+mod run_bodies;
 mod slice;
 mod status;
 mod throttle;
-mod throws;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
 
-pub use fit::{step_seconds, with_affordable_count};
-pub use history::Change;
+pub use fit::{Fit, start_fitted, step_seconds};
 pub use logged_run::LoggedRun;
 pub use status::{Measured, RunStatus, Stepping, TimelineStatus, Watched};
-pub use throws::Projectile;
 
 use crate::gpu::Gpu;
+use crate::helper::without_freezing;
 use crate::run::{Run, RunError};
-use crate::scene::Scene;
-use crate::settings::SimulationSettings;
-use history::Edit;
+use crate::scene::{Event, Projectile, Scene};
+use crate::settings::{SettingsChange, SimulationSettings};
 use slice::Slice;
 
 /// The pace of a scene that gives none.
@@ -41,6 +41,10 @@ pub struct Timeline {
     horizon: f64,
     pace: f64,
     slice: Slice,
+    /// The first run's events, for each status.
+    events: Arc<[Event]>,
+    /// The time of the last change, and where it left each run.
+    last_change: Option<(f64, Vec<f64>)>,
 }
 
 /// A timeline that has just been built.
@@ -54,7 +58,7 @@ pub struct Started {
 impl Timeline {
     /// Builds the bodies and starts them. `budget` is for checkpoints, in bytes.
     pub async fn start(gpu: &Gpu, scene: &Scene, budget: usize) -> Result<Started, RunError> {
-        let setup = scene.build_for(gpu)?;
+        let setup = without_freezing(|| scene.build_for(gpu)).await?;
         let run = Run::open(gpu, &setup).await?;
         let (scene, start) = (setup.scene.clone(), setup.bodies.time);
         let notices = run.opening_notices(&setup);
@@ -65,7 +69,7 @@ impl Timeline {
             let planned = runs[0].0.planned_end(&scene, start.next_up());
             (horizon, reached) = (planned.unwrap_or(start + SECONDS_OF_INTEREST * pace), start);
             if let Some(second) = scene.compared()? {
-                let setup = second.build_for(gpu)?;
+                let setup = without_freezing(|| second.build_for(gpu)).await?;
                 runs.push((Run::open(gpu, &setup).await?, setup));
             }
         } else {
@@ -75,7 +79,8 @@ impl Timeline {
         let share = budget / runs.len();
         let runs =
             runs.into_iter().map(|(run, setup)| LoggedRun::new(gpu, run, setup, horizon - start, share)).collect();
-        let timeline = Self { runs, clock: start, start, reached, horizon, pace, slice: Slice::default() };
+        let (slice, events) = (Slice::default(), scene.events[..].into());
+        let timeline = Self { runs, clock: start, start, reached, horizon, pace, slice, events, last_change: None };
         Ok(Started { timeline, scene, notices })
     }
 
@@ -169,6 +174,7 @@ impl Timeline {
         for run in &mut self.runs {
             run.restart().await?;
         }
+        (self.events, self.last_change) = (self.runs[0].events().into(), None);
         Ok(())
     }
 
@@ -184,32 +190,38 @@ impl Timeline {
     /// Gives each run its settings from now on. Returns what the simulation newly has to say of them.
     pub async fn configure(&mut self, settings: Vec<SimulationSettings>) -> Result<Vec<String>, RunError> {
         let before = self.first().notices();
-        let differs = |(run, settings): (&LoggedRun, SimulationSettings)| {
-            (run.physics().settings != settings).then_some(Edit::Simulation(settings))
+        let change = |(run, settings): (&LoggedRun, SimulationSettings)| Event {
+            simulation: SettingsChange::between(&run.physics().settings, &settings),
+            ..Event::default()
         };
-        self.edit(self.runs.iter().zip(settings).map(differs).collect()).await?;
+        self.edit(self.runs.iter().zip(settings).map(change).collect()).await?;
         Ok(self.first().notices().into_iter().filter(|notice| !before.contains(notice)).collect())
     }
 
     pub async fn throw(&mut self, projectile: &Projectile) -> Result<(), RunError> {
-        self.edit(vec![Some(Edit::Throw(projectile.clone())); self.runs.len()]).await
+        self.edit(vec![Event { throw: Some(projectile.clone()), ..Event::default() }; self.runs.len()]).await
     }
 
-    /// Makes each live run's edit. There is one timeline, so any edit ends the future of both runs.
-    async fn edit(&mut self, edits: Vec<Option<Edit>>) -> Result<(), RunError> {
-        let (mut is_edited, mut outcome) = (false, Ok(()));
-        for (run, edit) in self.runs.iter_mut().zip(edits) {
-            if let Some(edit) = edit.filter(|_| outcome.is_ok() && run.run.system().is_some()) {
-                outcome = run.edit(edit).await;
-                is_edited |= outcome.is_ok();
-            }
+    fn run_times(&self) -> Vec<f64> {
+        self.runs.iter().map(|run| run.run.time()).collect()
+    }
+
+    /// Makes each run's event happen now. There is one timeline, so any change ends the future of both runs.
+    async fn edit(&mut self, events: Vec<Event>) -> Result<(), RunError> {
+        if events.iter().all(Event::is_empty) {
+            return Ok(());
         }
-        if is_edited {
-            self.runs.iter_mut().for_each(LoggedRun::branch);
+        // Both must meet it at one time, as they will in a replay. Runs of different steps stand a little apart.
+        let times = self.run_times();
+        let unmoved = self.last_change.as_ref().filter(|(_, left)| *left == times).map(|(time, _)| *time);
+        let time = unmoved.unwrap_or(times.into_iter().fold(f64::MIN, f64::max));
+        for (index, event) in events.into_iter().enumerate() {
+            self.runs[index].edit(Event { time, ..event }).await?;
             self.align_clock();
-            self.reached = self.clock;
+            (self.reached, self.events) = (self.clock, self.runs[0].events().into());
         }
-        outcome
+        self.last_change = Some((time, self.run_times()));
+        Ok(())
     }
 
     /// `at_rest` brings the measurements up to date, whatever they cost.
@@ -229,7 +241,8 @@ impl Timeline {
             runs,
             checkpoints: snapshots.map_or_else(|| self.runs[0].history.times().collect(), <[f64]>::to_vec),
             checkpoint_bytes: self.runs.iter().map(|run| run.history.bytes()).sum(),
-            changes: self.runs.iter().flat_map(|run| &run.history.changes).map(|change| change.time).collect(),
+            first_settings: self.runs[0].scene().simulation.clone(),
+            events: self.events.clone(),
         })
     }
 }

@@ -7,6 +7,7 @@ use crate::bodies::Bodies;
 use crate::gpu::BodyBuffers;
 use crate::gravity::{Cell, SolverChoice};
 use crate::render::{Subject, Survey, Trails};
+use crate::scene::Event;
 use crate::settings::SimulationSettings;
 use crate::simulation::ForceError;
 
@@ -36,8 +37,18 @@ pub struct TimelineStatus {
     /// The times of the first run's checkpoints, or of a playback's snapshots.
     pub checkpoints: Vec<f64>,
     pub checkpoint_bytes: usize,
-    /// The times at which the user changed something.
-    pub changes: Vec<f64>,
+    /// What the first run's bodies were made for and started with.
+    pub first_settings: SimulationSettings,
+    /// All that happens to it on the way, by the scene's plan or the user's hand.
+    pub events: Arc<[Event]>,
+}
+
+impl TimelineStatus {
+    /// The times of the events, but for the settings that it starts with.
+    pub fn changes(&self) -> Vec<f64> {
+        let is_marked = |event: &&Event| event.time > self.start || event.throw.is_some();
+        self.events.iter().filter(is_marked).map(|event| event.time).collect()
+    }
 }
 
 #[derive(Clone)]

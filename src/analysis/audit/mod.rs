@@ -82,7 +82,7 @@ impl Audit {
         }
     }
 
-    /// The warnings of a run that has kept its settings from its start until now.
+    /// The warnings of a run from its start until now, judged by the settings that it has now.
     pub async fn of_whole_run(system: &System) -> Result<Vec<Warning>, SimulationError> {
         let mut audit = Self::new(system, system.first_bodies());
         audit.orbits.iter_mut().for_each(|orbits| orbits.advance(system.time(), Self::THOROUGH));

@@ -69,7 +69,7 @@ pub fn warning(system: &System, bodies: &Bodies) -> Option<Warning> {
         }
     };
     let settings = SimulationSettings { precision: Precision::Double, ..settings.clone() };
-    let fits = system.first_bodies().len() <= MOST_IN_DOUBLE_PRECISION;
+    let fits = system.entered_bodies().len() <= MOST_IN_DOUBLE_PRECISION;
     let fix = fits.then(|| Fix { label: "Use double precision".into(), settings });
     Some(Warning { headline: "Single precision cannot hold this system".into(), explanation, fix })
 }

@@ -20,11 +20,11 @@ impl BookmarkMenu {
             .style(|_: &mut egui::Style| {});
         let (response, _) = MenuButton::new("Bookmarks").config(config).ui(ui, |ui| {
             ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
-                ui.set_width(400.0);
+                ui.set_width((ui.ctx().content_rect().width() - 30.0).min(400.0));
                 let room = (ui.ctx().content_rect().height() - 170.0).max(40.0);
                 egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| list(ui, session, actions));
                 self.new_bookmark(ui, shown, actions);
-                note(ui, "A bookmark keeps this moment and its camera on disk. A clicker, or Page Down and Page Up, steps through them.");
+                note(ui, "A bookmark keeps this moment and its camera for another day. A clicker, or Page Down and Page Up, steps through them.");
             });
         });
         response.on_hover_text("Keep moments for tomorrow's class (M).");
@@ -33,8 +33,9 @@ impl BookmarkMenu {
     fn new_bookmark(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
         ui.horizontal(|ui| {
             let field = egui::TextEdit::singleline(&mut self.name).hint_text(shown.moment_name()).char_limit(120);
-            let field =
-                ui.add(field.margin(egui::vec2(5.0, 4.0)).desired_width(342.0)).accessible_name("Bookmark name");
+            let field = ui
+                .add(field.margin(egui::vec2(5.0, 4.0)).desired_width(ui.available_width() - 58.0))
+                .accessible_name("Bookmark name");
             let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if main_button(ui, "Add", "Bookmarks this moment.") || entered {
                 actions.push(Action::AddBookmark(std::mem::take(&mut self.name)));
@@ -48,7 +49,11 @@ fn list(ui: &mut Ui, session: &Session, actions: &mut Actions) {
         ui.horizontal(|ui| {
             let name =
                 Button::new(&bookmark.name).selected(session.at_bookmark == Some(index)).right_text("").truncate();
-            if ui.add_sized([316.0, 24.0], name).on_hover_text(format!("In {}", bookmark.title)).clicked() {
+            if ui
+                .add_sized([ui.available_width() - 84.0, 24.0], name)
+                .on_hover_text(format!("In {}", bookmark.title))
+                .clicked()
+            {
                 actions.push(Action::GoToBookmark(index));
                 ui.close();
             }

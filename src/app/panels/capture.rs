@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::file_dialog::{FileDialog, Purpose};
+use crate::app::IS_PAGE;
 use crate::app::action::{Action, Actions, CaptureOptions, Export};
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{
@@ -59,10 +60,14 @@ impl CaptureForm {
         self.kind = switch(ui, "Save", "What to save.", &self.kind, kinds).unwrap_or(self.kind);
         match self.kind {
             Kind::Still => still(ui, &mut self.still, shown, actions),
+            Kind::Film if IS_PAGE => self.film_elsewhere(ui, shown, actions),
             Kind::Film => self.film(ui, shown, actions),
             Kind::Data => data(ui, shown, actions),
         }
         ui.separator();
+        if IS_PAGE {
+            return note(ui, "Everything goes to your browser's downloads.");
+        }
         note(ui, format!("Everything is saved in {}", session.capture_folder().display()));
         if button(ui, "Another folder…", "Chooses where captures go, from now on.") {
             dialog.ask(ui.ctx(), Purpose::CaptureFolder);
@@ -107,9 +112,20 @@ fn still(ui: &mut Ui, options: &mut CaptureOptions, shown: &Shown, actions: &mut
 }
 
 impl CaptureForm {
+    fn film_elsewhere(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+        ui.label("Films are made by the desktop program. Download this scene, with what you did to it, and there run:");
+        ui.monospace("holmberg render SCENE.toml --out film.mp4");
+        actions.extend(main_button(ui, "Download the scene", "").then_some(Action::SaveSceneCopy));
+        let mut film = shown.scene.film.clone();
+        heading(ui, "Keyframes");
+        self.keyframes(ui, &mut film, shown, actions);
+        actions.extend((film != shown.scene.film).then(|| Action::SetFilm(Box::new(film))));
+    }
+
     fn film(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
         let (options, mut film) = (&mut self.film, shown.scene.film.clone());
-        let tip = "Runs the scene again from its start, off screen, with this look and the keyframes below.";
+        let tip =
+            "Runs the scene again from its start, off screen, with your changes, this look and the keyframes below.";
         actions.extend(main_button(ui, "Make film", tip).then_some(Action::Save(Export::Film(*options))));
         size(ui, options);
         let formats = [
@@ -192,7 +208,7 @@ fn data(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
         .into_iter()
         .map(|it| Offer::new(it, it.to_uppercase(), format!("Saves a .{it} file.")));
     actions.extend(segments(ui, None, formats).map(|extension| Action::Save(Export::Snapshot(extension))));
-    note(ui, "The scene, with the settings, look, camera and keyframes that are on screen.");
+    note(ui, "The scene, with the changes, throws, look, camera and keyframes that are on screen.");
     ui.horizontal_wrapped(|ui| {
         let file = shown.saved.file.as_ref().map(|(path, _)| path.display());
         let tip = file

@@ -4,12 +4,11 @@ use egui::Ui;
 
 use crate::app::action::{Action, Actions};
 use crate::app::session::{Session, Shown};
-use crate::app::widgets::{Number, Offer, button, dropdown, note, offers, row, segments, switch};
+use crate::app::widgets::{Number, Offer, button, checkbox, dropdown, note, offers, row, segments, switch};
 use crate::bodies::PopulationKind;
-use crate::gpu::AdapterClass;
 use crate::integrators::Integrator;
 use crate::settings::{Kernel, Precision, SimulationSettings, Solver};
-use crate::simulation::{MOST_IN_DOUBLE_PRECISION, most_bodies};
+use crate::simulation::{MOST_IN_DOUBLE_PRECISION, most_bodies, sensible_bodies};
 use crate::units::{Dimension, significant};
 
 /// Asks for the present settings with `edit` made to them, if a control gave a new value.
@@ -37,15 +36,19 @@ pub fn bodies(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actio
     let most = most_bodies(&session.gpu).min(if is_double { MOST_IN_DOUBLE_PRECISION } else { usize::MAX });
     let most = most.min(*range.end()).max(fewest);
     // The slider ends where a slip of the hand would stall the window; more can be typed.
-    let sensible = match session.gpu.class() {
-        AdapterClass::Software => 200_000,
-        AdapterClass::Integrated => 4_000_000,
-        AdapterClass::Discrete => 20_000_000,
-    };
-    let end = most.min(sensible.max(count));
+    let end = most.min(sensible_bodies(&session.gpu).max(count));
     let slider = fewest.max((end / 100).min(100)) as f64..=end as f64;
     let number = Number::new("Bodies", tip, count as f64, slider).allowing(fewest as f64..=most as f64);
     actions.extend(number.count().logarithmic().on_release().show(ui).map(|count| Action::SetBodies(count as usize)));
+}
+
+/// The switch between live galaxies and the restricted mode, for a scene that has galaxies.
+pub fn rigid_galaxies(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
+    let tip = "Each galaxy pulls as one rigid body, and its stars only follow. Many more stars run in real time, \
+        but the galaxies feel no friction and never merge. The run restarts.";
+    if shown.scene.has_galaxies() {
+        actions.extend(checkbox(ui, "Rigid galaxies", tip, shown.scene.restricted).map(Action::SetRestricted));
+    }
 }
 
 pub fn softening(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {

@@ -21,7 +21,7 @@ const COLUMNS: [[Group; 2]; 2] = [
             "Camera",
             &[
                 ("Drag, arrows", "Orbit"),
-                ("Right-drag", "Pan; or Shift with a drag or arrows"),
+                ("Right-drag", "Pan; or two fingers, or Shift"),
                 ("Scroll, + −", "Zoom; or pinch"),
                 ("F", "Frame the bodies; or double-click"),
                 ("C", "Follow the centre, or stop"),
@@ -54,6 +54,7 @@ const COLUMNS: [[Group; 2]; 2] = [
             &[
                 ("G", "Gallery"),
                 ("O", "Open a file; or drop one here"),
+                ("Ctrl V", "Open a link that was copied"),
                 ("P", "Plots"),
                 ("S", "Save a screenshot"),
                 ("Ctrl S", "Save the scene"),
@@ -74,7 +75,7 @@ const ZOOM_A_PRESS: f64 = 1.1;
 pub fn list(ui: &mut Ui) {
     let show = |ui: &mut Ui, (title, keys): Group| {
         heading(ui, title);
-        for (key, meaning) in keys {
+        for (key, meaning) in keys.iter().filter(|(_, meaning)| !(crate::app::IS_PAGE && *meaning == "Quit")) {
             ui.horizontal(|ui| {
                 let key = ui.label(RichText::new(*key).color(theme::WARM));
                 ui.add_space((104.0 - key.rect.width()).max(0.0));
@@ -105,7 +106,7 @@ pub fn read(
     for (_, text_size) in sizes.into_iter().filter(|(key, _)| commanded(*key)) {
         actions.push(Action::Prefer(Preferences { text_size, ..session.preferences.clone() }));
     }
-    actions.extend(commanded(Key::Q).then_some(Action::Quit));
+    actions.extend((!crate::app::IS_PAGE && commanded(Key::Q)).then_some(Action::Quit));
     actions.extend(commanded(Key::S).then_some(Action::SaveScene));
     if context.text_edit_focused() || session.pending.is_some() || workspace.dialog.is_open() {
         return;
@@ -121,6 +122,11 @@ pub fn read(
     if pressed(Key::O) || commanded(Key::O) {
         workspace.dialog.ask(context, Purpose::Open);
     }
+    let pasted = |event: &egui::Event| match event {
+        egui::Event::Paste(text) if crate::scene::Link::is_one(text) => Some(Action::Open(text.trim().to_owned())),
+        _ => None,
+    };
+    actions.extend(context.input(|input| input.events.iter().find_map(pasted)));
     let Some(shown) = &session.shown else { return };
     if pressed(Key::F5) || pressed(Key::F11) || (workspace.presenting && pressed(Key::Escape)) {
         workspace.present(context, !workspace.presenting);

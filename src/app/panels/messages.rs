@@ -1,8 +1,7 @@
 //! What floats over the picture: notices, progress, a question about a file, and warnings about the run.
 
-use std::time::Instant;
-
 use egui::{Align2, Color32, Context, Rect, RichText, Ui, vec2};
+use web_time::Instant;
 
 use super::panes::below_labels;
 use super::workspace::{Section, Sheet, Workspace};
@@ -144,10 +143,18 @@ fn progress(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     };
     if let Some(name) = &session.opening {
         say(ui, format!("Building {name}…"));
+        if let Some(done) = crate::helper::progress() {
+            let bar = egui::ProgressBar::new(done.max(0.05)).desired_height(5.0).fill(theme::ACCENT);
+            ui.vertical_centered(|ui| ui.add(bar.desired_width(180.0)));
+        }
+        // Nothing else wakes a page while its helper works.
+        if crate::app::IS_PAGE {
+            ui.ctx().request_repaint_after(std::time::Duration::from_millis(200));
+        }
     } else if let Some(shown) = &session.shown
         && let Some(goal) = shown.status.goal
     {
-        say(ui, format!("Running to {}… Space stops.", shown.scene.unit_labels().moment(goal)));
+        say(ui, format!("Running to {}… Pause stops it.", shown.scene.unit_labels().moment(goal)));
     }
     for job in &session.captures {
         theme::card().show(ui, |ui| {

@@ -22,6 +22,7 @@ mod panes;
 mod physics;
 mod plots;
 mod preferences;
+mod share;
 mod side;
 mod timeline;
 mod tools;
@@ -34,12 +35,29 @@ use egui::{Context, Frame, Margin, Painter, Panel, Rect, TextureId, Ui, Viewport
 
 use super::action::{Action, Actions};
 use super::session::{Session, Shown};
-use super::store::PanelView;
-use super::widgets::{modal, theme};
+use super::widgets::{icon_button, modal, theme};
+use crate::scene::PanelView;
 use crate::timeline::Watched;
 #[cfg(test)]
 pub use gallery::thumbnails;
 use workspace::{Section, Sheet, Workspace};
+
+/// In a narrower window, as on an upright phone, the side panel lies under the picture.
+const ROOM_FOR_SIDE: f32 = 560.0;
+
+fn frame(x: i8, y: i8) -> Frame {
+    Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y))
+}
+
+/// A touch screen has no Esc with which to stop presenting.
+fn way_out(ui: &Ui, area: Rect, workspace: &mut Workspace) {
+    if ui.input(|input| input.has_touch_screen()) {
+        let corner = egui::Area::new(egui::Id::unique("way out")).fixed_pos(area.min + egui::Vec2::splat(10.0));
+        if corner.show(ui.ctx(), |ui| icon_button(ui, "×", "Stop presenting").clicked()).inner {
+            workspace.present(ui.ctx(), false);
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Panels {
@@ -47,6 +65,7 @@ pub struct Panels {
     side: side::SidePanel,
     bookmarks: bookmarks::BookmarkMenu,
     messages: messages::Messages,
+    shared: Option<share::Shared>,
     /// The scene that the rest of this is about.
     opening_number: Option<u64>,
     /// The last bookmark whose view was put up.
@@ -63,17 +82,19 @@ impl Panels {
         self.follow_bookmark(session.shown.as_ref());
         self.follow_window(&context, session, actions);
         keys::read(&context, &mut self.workspace, &mut self.side.lesson, session, actions);
-        let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
-        if !self.workspace.presenting {
+        let has_panels = !self.workspace.presenting && !self.workspace.is_embedded;
+        if has_panels {
             Panel::top("top bar").frame(frame(10, 6)).show(ui, |ui| top_bar::show(ui, &mut self.workspace, session));
         }
         if let Some(shown) = &session.shown {
             if !self.workspace.presenting {
+                let bookmarks = has_panels.then_some(&mut self.bookmarks);
                 Panel::bottom("timeline")
                     .frame(frame(10, 8))
-                    .show(ui, |ui| timeline::show(ui, &mut self.bookmarks, session, shown, actions));
-                let side = Panel::right("side").resizable(false).exact_size((0.47 * ui.available_width()).min(348.0));
-                side.frame(frame(0, 0)).show(ui, |ui| self.side.show(ui, &mut self.workspace, session, shown, actions));
+                    .show(ui, |ui| timeline::show(ui, bookmarks, session, shown, actions));
+            }
+            if has_panels {
+                self.show_side(ui, session, shown, actions);
             }
             if let Some(plot) = self.workspace.plot {
                 let dock = Panel::bottom("plot").resizable(false).exact_size((0.36 * ui.available_height()).max(130.0));
@@ -86,6 +107,9 @@ impl Panels {
             viewport::steer(ui, area, &self.workspace, &mut self.side, session, shown, actions);
         }
         self.messages.show(&context, area, &mut self.workspace, session, actions);
+        if self.workspace.presenting {
+            way_out(ui, area, &mut self.workspace);
+        }
         self.show_sheet(&context, session, actions);
         self.workspace.dialog.show(&context, actions);
         unsaved::ask(&context, session, actions);
@@ -95,12 +119,34 @@ impl Panels {
         area
     }
 
+    fn show_side(&mut self, ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
+        let (room, workspace) = (ui.available_size(), &mut self.workspace);
+        let is_under = room.x < ROOM_FOR_SIDE && room.y > room.x;
+        if !is_under || !workspace.is_side_folded {
+            let side = match is_under {
+                true => Panel::bottom("under").exact_size(if workspace.plot.is_some() { 0.36 } else { 0.44 } * room.y),
+                false => Panel::right("side").exact_size((0.47 * room.x).min(348.0)),
+            };
+            side.resizable(false)
+                .frame(frame(0, 0))
+                .show(ui, |ui| self.side.show(ui, workspace, session, shown, actions));
+        }
+        if is_under {
+            let verb = if workspace.is_side_folded { "Show" } else { "Hide" };
+            let name = format!("{verb} the {}", if shown.scene.lesson.is_some() { "lesson" } else { "controls" });
+            let handle = egui::Button::new(egui::RichText::new(name).small().color(theme::QUIET)).frame(false);
+            let bar = Panel::bottom("fold").resizable(false).frame(frame(0, 0));
+            workspace.is_side_folded ^= bar.show(ui, |ui| ui.add_sized([room.x, 24.0], handle).clicked()).inner;
+        }
+    }
+
     /// Paints in the whole of the painter's clip rectangle.
     pub fn paint_picture(&self, painter: &Painter, session: &Session, pictures: [TextureId; 2]) {
         overlay::paint(painter, &self.workspace, &self.side, session, pictures);
     }
 
     fn show_sheet(&mut self, context: &Context, session: &Session, actions: &mut Actions) {
+        self.shared.take_if(|_| self.workspace.sheet != Some(Sheet::Share));
         let stays_open = match self.workspace.sheet {
             None => return,
             Some(Sheet::Gallery) => modal(context, "Gallery", 1080.0, |ui| self.workspace.gallery.show(ui, actions)),
@@ -108,6 +154,9 @@ impl Panels {
             Some(Sheet::Preferences) => {
                 modal(context, "Preferences", 440.0, |ui| preferences::show(ui, session, actions))
             }
+            Some(Sheet::Share) => modal(context, "Share this moment", 520.0, |ui| {
+                share::Shared::show(&mut self.shared, ui, session, actions)
+            }),
             Some(Sheet::Notices) => modal(context, "Notices", 620.0, |ui| messages::log(ui, session)),
         };
         self.workspace.sheet = self.workspace.sheet.filter(|_| stays_open);
@@ -147,18 +196,21 @@ impl Panels {
 
     /// Takes dropped files, applies the text size, and remembers the window's size.
     fn follow_window(&mut self, context: &Context, session: &Session, actions: &mut Actions) {
-        actions
-            .extend(context.input(|input| input.raw.dropped_files.first().map(|file| Action::open_path(file.path()))));
+        // A page reads them first, and opens them itself.
+        let dropped = |input: &egui::InputState| Some(Action::open_path(input.raw.dropped_files.first()?.path()));
+        actions.extend(context.input(dropped).filter(|_| !super::IS_PAGE));
         let size = context.content_rect().size() * context.zoom_factor();
         // Larger text stops where the panels would no longer fit.
-        let room = (size / egui::vec2(620.0, 350.0)).min_elem().max(1.0);
+        let room = [[620.0, 350.0], [350.0, 620.0]].map(|least| (size / egui::Vec2::from(least)).min_elem());
+        let room = room[0].max(room[1]).max(1.0);
         let zoom = session.preferences.text_size.min((room * 20.0).floor() / 20.0);
         if zoom != context.zoom_factor() {
             context.set_zoom_factor(zoom);
         }
         let viewport = context.input(|input| input.viewport().clone());
-        if let Some(inner) =
-            viewport.inner_rect.filter(|_| !self.workspace.presenting && viewport.fullscreen != Some(true))
+        if let Some(inner) = viewport
+            .inner_rect
+            .filter(|_| !super::IS_PAGE && !self.workspace.presenting && viewport.fullscreen != Some(true))
         {
             let mut preferences = session.preferences.clone();
             preferences.maximized = viewport.maximized == Some(true);

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 
 use super::file_dialog::{FileDialog, Purpose};
-use super::plots;
+use super::{controls, plots};
 use crate::app::action::{Action, Actions, Reading};
 use crate::app::notices::Notice;
 use crate::app::session::{Session, Shown};
@@ -28,6 +28,17 @@ pub fn show(ui: &mut Ui, dialog: &mut FileDialog, shown: &Shown, actions: &mut A
             counted(snapshots, "snapshot", "snapshots"),
             counted(bodies, "body", "bodies")
         ));
+    }
+    if scene.is_restricted_to_fit() {
+        controls::rigid_galaxies(ui, shown, actions);
+    }
+    if !scene.events.is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            ui.label(format!("This scene has {}.", counted(scene.events.len() as u64, "timed event", "timed events")));
+            let tip =
+                "Starts it again without its throws and its changes of setting, which are the timeline's red marks.";
+            actions.extend(button(ui, "Run without", tip).then_some(Action::RemoveEvents));
+        });
     }
     if scene.file.is_some() && shown.input.is_some() {
         heading(ui, "How the file is read");

@@ -36,6 +36,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, shown: &Shown, actions: &mut
     let damping = Number::new("Damping", tip, settings.damping, 0.0..=5.0 / shown.status.pace).allowing(0.0..=1e60);
     controls::configure(shown, actions, damping.logarithmic().show(ui), |settings, rate| settings.damping = rate);
     heading(ui, "Speed on this GPU");
+    controls::rigid_galaxies(ui, shown, actions);
     timing(ui, shown, actions);
 }
 

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::app::action::{Action, Actions};
 use crate::app::session::Session;
-use crate::app::store::{Preferences, TEXT_SIZES};
+use crate::app::store::{Preferences, TEXT_SIZES, place_name};
 use crate::app::widgets::{Number, checkbox, note};
 use crate::units::{counted, significant};
 
@@ -22,7 +22,9 @@ pub fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let allowed =
         f64::from(*Preferences::TIMELINE_MEGABYTES.start())..=f64::from(*Preferences::TIMELINE_MEGABYTES.end());
     let tip = "The most memory that the timeline's checkpoints may take.";
-    let budget = Number::new("Timeline", tip, preferences.timeline_megabytes.into(), 16.0..=16_000.0).allowing(allowed);
+    let budget =
+        Number::new("Timeline", tip, preferences.timeline_megabytes.into(), 16.0..=allowed.end().min(16_000.0))
+            .allowing(allowed);
     if let Some(megabytes) = budget.suffix(" MB").logarithmic().on_release().show(ui) {
         preferences.timeline_megabytes = megabytes as u32;
     }
@@ -35,7 +37,7 @@ pub fn show(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     let tip = "While the picture moves, a slow GPU draws it with fewer pixels. A still picture is always sharp.";
     let adaptive = checkbox(ui, "Draw fewer pixels to stay smooth", tip, preferences.adaptive_resolution);
     preferences.adaptive_resolution = adaptive.unwrap_or(preferences.adaptive_resolution);
-    note(ui, format!("These and the window's size are kept in {}", session.folders.preferences.display()));
+    note(ui, format!("These are kept in {}", place_name(&session.folders.preferences)));
     if preferences != session.preferences {
         actions.push(Action::Prefer(preferences));
     }

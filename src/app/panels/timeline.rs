@@ -29,8 +29,21 @@ fn track_end(status: &Status) -> f64 {
     status.start + span * doublings.exp2()
 }
 
-pub fn show(ui: &mut Ui, bookmarks: &mut BookmarkMenu, session: &Session, shown: &Shown, actions: &mut Actions) {
+/// In a narrower bar the track has a row of its own.
+const ROOM_FOR_ONE_ROW: f32 = 520.0;
+
+pub fn show(
+    ui: &mut Ui,
+    bookmarks: Option<&mut BookmarkMenu>,
+    session: &Session,
+    shown: &Shown,
+    actions: &mut Actions,
+) {
     let status = &shown.status;
+    let is_one_row = ui.available_width() >= ROOM_FOR_ONE_ROW;
+    if !is_one_row {
+        track(ui, session, shown, actions);
+    }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let (symbol, name) = if session.playing || status.goal.is_some() { (PAUSE, "Pause") } else { (PLAY, "Play") };
@@ -50,15 +63,21 @@ pub fn show(ui: &mut Ui, bookmarks: &mut BookmarkMenu, session: &Session, shown:
             status.start..=track_end(status),
         );
         let labels = shown.scene.unit_labels();
-        let width = if labels.cosmology.is_some() { 170.0 } else { 88.0 };
+        let width = match (labels.cosmology.is_some(), is_one_row) {
+            (true, true) => 170.0,
+            (false, true) => 88.0,
+            (_, false) => (ui.available_width() - 158.0).min(170.0),
+        };
         let time = time.allowing(status.start..=furthest).moment(labels);
         let typed = ui.allocate_ui(vec2(width, ui.spacing().interact_size.y), |ui| time.field(ui, status.clock)).inner;
         actions
             .extend(typed.map(|typed| typed.map_or_else(|reason| Action::Notify(Notice::error(reason)), Action::Seek)));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            bookmarks.show(ui, session, shown, actions);
+            bookmarks.into_iter().for_each(|menu| menu.show(ui, session, shown, actions));
             speed(ui, session, shown, actions);
-            track(ui, session, shown, actions);
+            if is_one_row {
+                track(ui, session, shown, actions);
+            }
         });
     });
 }
@@ -113,7 +132,7 @@ fn track(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
     for &time in &status.checkpoints {
         painter.vline(place(time), middle + 5.0..=middle + 8.0, Stroke::new(1.0, theme::QUIET.gamma_multiply(0.5)));
     }
-    for &time in &status.changes {
+    for time in status.changes() {
         painter.vline(place(time), middle - 5.0..=middle + 5.0, Stroke::new(1.5, theme::ALARM));
     }
     let is_here = |bookmark: &&crate::app::store::Bookmark| bookmark.title == shown.scene.title && bookmark.time <= end;

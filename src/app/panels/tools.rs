@@ -9,7 +9,7 @@ use crate::app::session::Shown;
 use crate::app::widgets::{Number, Offer, button, dropdown, main_button, note, offers, theme};
 use crate::app::worker::Lasso;
 use crate::models::Preset;
-use crate::timeline::Projectile;
+use crate::scene::Projectile;
 use crate::units::{Dimension, grouped};
 
 /// An arrow across this share of the picture gives the speed of a circular orbit of the picture's width.
@@ -127,9 +127,9 @@ impl Tools {
         Some(Projectile {
             preset: self.preset,
             mass: self.mass_share * shown.total_mass,
-            bodies: ((shown.body_count as f64 * self.mass_share.clamp(0.1, 0.5)) as usize).max(1000),
             position: start,
             velocity: (end - start) / (ORBITAL_ARROW * camera.width) * orbital_speed,
+            ..Projectile::default()
         })
     }
 

@@ -7,33 +7,55 @@ use super::workspace::{Sheet, Workspace};
 use crate::app::session::Session;
 use crate::app::widgets::{button, icon_button};
 
+/// In a narrower bar, all but the gallery and Share go into a menu.
+const ROOM_FOR_ALL: f32 = 700.0;
+
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, session: &Session) {
+    let is_roomy = ui.available_width() >= ROOM_FOR_ALL;
     ui.horizontal(|ui| {
         if button(ui, "Gallery", "Pick a scene or a lesson (G).") {
             workspace.sheet = Some(Sheet::Gallery);
         }
-        ui.menu_button("Open", |ui| {
-            let tip =
-                "A scene, a particle file, a checkpoint, or a PNG that Holmberg made (O). You can drop one here too.";
-            if button(ui, "File…", tip) {
-                workspace.dialog.ask(ui.ctx(), Purpose::Open);
-            }
-            if button(ui, "Folder of snapshots…", "Play them back on the timeline.") {
-                workspace.dialog.ask(ui.ctx(), Purpose::OpenSeries);
-            }
-        });
+        if is_roomy {
+            ui.menu_button("Open", |ui| open_buttons(ui, workspace));
+        }
         let title = session.shown.as_ref().map_or("Holmberg", |shown| &shown.scene.title);
         let title = |ui: &mut Ui| {
             ui.add_space(6.0);
             ui.label(RichText::new(title).size(16.0).color(egui::Color32::WHITE));
         };
-        egui::Sides::new().shrink_left().truncate().show(ui, title, |ui| right_buttons(ui, workspace, session));
+        // From right to left.
+        egui::Sides::new().shrink_left().truncate().show(ui, title, |ui| {
+            if is_roomy {
+                other_buttons(ui, workspace, session, is_roomy);
+            } else {
+                ui.menu_button("More", |ui| {
+                    open_buttons(ui, workspace);
+                    ui.separator();
+                    other_buttons(ui, workspace, session, is_roomy);
+                });
+            }
+            let share = |ui: &mut Ui| button(ui, "Share", "Copies a link to this scene, moment and camera.");
+            if ui.add_enabled_ui(session.shown.is_some(), share).inner {
+                workspace.sheet = Some(Sheet::Share);
+            }
+        });
     });
 }
 
-/// From right to left.
-fn right_buttons(ui: &mut Ui, workspace: &mut Workspace, session: &Session) {
-    if icon_button(ui, "?", "Mouse and keys").clicked() {
+fn open_buttons(ui: &mut Ui, workspace: &mut Workspace) {
+    let tip = "A scene, a particle file, a checkpoint, or a PNG that Holmberg made (O). You can drop one here too.";
+    if button(ui, "File…", tip) {
+        workspace.dialog.ask(ui.ctx(), Purpose::Open);
+    }
+    if button(ui, "Folder of snapshots…", "Play them back on the timeline.") {
+        workspace.dialog.ask(ui.ctx(), Purpose::OpenSeries);
+    }
+}
+
+fn other_buttons(ui: &mut Ui, workspace: &mut Workspace, session: &Session, is_in_bar: bool) {
+    let name = "Mouse and keys";
+    if if is_in_bar { icon_button(ui, "?", name).clicked() } else { button(ui, name, "") } {
         workspace.sheet = Some(Sheet::Keys);
     }
     if button(ui, "Preferences", "Text size, memory for the timeline, and drawing on a slow GPU.") {

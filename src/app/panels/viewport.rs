@@ -48,6 +48,10 @@ fn camera_moves(ui: &Ui, response: &Response, width: f32, has_tool: bool) -> Vec
     let (is_shifted, scroll, pinch) =
         ui.input(|input| (input.modifiers.shift, input.smooth_scroll_delta, input.zoom_delta()));
     let pan = |by: DVec2| CameraMove::Pan(by / f64::from(width.max(1.0)));
+    // The first finger counts as a drag too, which would turn the camera during a pinch.
+    if let Some(fingers) = ui.input(|input| input.multi_touch()).filter(|it| response.rect.contains(it.start_pos)) {
+        return vec![CameraMove::Zoom(1.0 / f64::from(fingers.zoom_delta)), pan(to_dvec(fingers.translation_delta))];
+    }
     if drag != DVec2::ZERO {
         if is_shifted || !response.dragged_by(PointerButton::Primary) {
             moves.push(pan(drag));

@@ -27,6 +27,7 @@ pub enum Sheet {
     Keys,
     Preferences,
     Notices,
+    Share,
 }
 
 #[derive(Default)]
@@ -37,6 +38,10 @@ pub struct Workspace {
     /// The plot under the picture.
     pub plot: Option<Plot>,
     pub presenting: bool,
+    /// Whether it is a picture and a timeline inside another page.
+    pub is_embedded: bool,
+    /// Whether the side panel, where it lies under the picture, is folded away.
+    pub is_side_folded: bool,
     pub shows_cells: bool,
     /// What this frame's panels have asked to be measured.
     pub watched: Watched,

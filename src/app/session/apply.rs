@@ -6,9 +6,8 @@ use crate::app::action::{Action, Reading};
 use crate::app::notices::Notice;
 use crate::app::store::Preferences;
 use crate::app::worker::{Command, Input, Lasso, Opening};
-use crate::scene::Scene;
+use crate::scene::{Projectile, Scene};
 use crate::settings::{CompareSettings, Experiment, FilmSettings, Keyframe, LookSettings, SimulationSettings, within};
-use crate::timeline::Projectile;
 
 impl Session {
     pub fn apply(&mut self, action: Action) {
@@ -30,8 +29,18 @@ impl Session {
             }
             Action::Reread(reading) => self.reread(reading),
             Action::Launch(scene) => self.open(Opening::Design(scene)),
-            Action::Vary(assignments) => self.vary(self.shown()?.scene.with(&assignments)?),
+            Action::Vary(assignments) => self.vary(self.shown()?.afresh().with(&assignments)?),
             Action::SetBodies(count) => self.set_bodies(count)?,
+            Action::SetRestricted(is_restricted) => {
+                let mut scene = self.simulated()?.afresh().unfitted();
+                scene.restricted = is_restricted;
+                self.open(Opening::Refit(Box::new(scene)));
+            }
+            Action::RemoveEvents => {
+                let mut scene = self.shown()?.afresh();
+                scene.events.clear();
+                self.vary(scene);
+            }
             Action::Compare(compare) => self.compare(compare)?,
             Action::Experiment(experiment) => self.experiment(experiment)?,
 
@@ -71,7 +80,7 @@ impl Session {
             Action::AddKeyframe(second) => add_keyframe(self.shown_mut()?, second)?,
             Action::Save(export) => self.save(export)?,
             Action::SaveScene => self.save_scene()?,
-            Action::SaveSceneCopy => drop(self.save_scene_copy(self.shown()?.as_seen().unfitted())?),
+            Action::SaveSceneCopy => drop(self.save_scene_copy(self.shown()?.to_save())?),
             Action::Quit => self.is_over = true,
             Action::Decide(decision) => self.decide(decision)?.map_or(Ok(()), |action| self.try_to_apply(action))?,
             Action::CancelCapture(path) => {
@@ -90,14 +99,14 @@ impl Session {
     }
 
     fn set_bodies(&mut self, count: usize) -> Result<(), Refusal> {
-        let mut scene = self.shown()?.scene.clone();
+        let mut scene = self.shown()?.afresh();
         scene.bodies = Some(count);
         self.vary(scene);
         Ok(())
     }
 
     fn compare(&mut self, compare: Option<CompareSettings>) -> Result<(), Refusal> {
-        let mut scene = self.simulated()?.scene.clone();
+        let mut scene = self.simulated()?.afresh();
         scene.compare = compare;
         scene.compared()?;
         self.playing = true;

@@ -1,13 +1,15 @@
-//! A still or a film being made on a thread of its own, so that the window stays alive.
+//! A still or a film being made in the background, so that the window stays alive.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::thread::JoinHandle;
-use std::time::Instant;
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Waker;
+use crate::app::background::Background;
 use crate::app::notices::Notice;
 use crate::capture::{CaptureError, Captured, Watch};
 
@@ -25,7 +27,7 @@ pub struct CaptureJob {
     shared: Arc<Shared>,
     started: Instant,
     outcome: Receiver<Vec<Notice>>,
-    thread: Option<JoinHandle<()>>,
+    task: Background,
 }
 
 fn notices_of(outcome: Result<Captured, CaptureError>, path: &Path) -> Vec<Notice> {
@@ -45,23 +47,23 @@ impl CaptureJob {
     pub fn start(
         path: PathBuf,
         wake: Waker,
-        capture: impl FnOnce(&Watch) -> Result<Captured, CaptureError> + Send + 'static,
+        capture: impl AsyncFnOnce(&Watch) -> Result<Captured, CaptureError> + Send + 'static,
     ) -> Self {
         let (shared, (sender, outcome)) = (Arc::<Shared>::default(), channel());
         let (theirs, named) = (shared.clone(), path.clone());
-        let thread = std::thread::spawn(move || {
+        let task = Background::start(async move || {
             let progress = |fraction: f64| {
                 let step = (fraction * f64::from(PROGRESS_STEPS)) as u32;
                 if theirs.progress.swap(step, Ordering::Relaxed) != step {
                     wake();
                 }
             };
-            let outcome = capture(&Watch { progress: &progress, cancel: &theirs.cancel });
+            let outcome = capture(&Watch { progress: &progress, cancel: &theirs.cancel }).await;
             if sender.send(notices_of(outcome, &named)).is_ok() {
                 wake();
             }
         });
-        Self { path, shared, started: Instant::now(), outcome, thread: Some(thread) }
+        Self { path, shared, started: Instant::now(), outcome, task }
     }
 
     pub fn fraction(&self) -> f32 {
@@ -98,6 +100,6 @@ impl Drop for CaptureJob {
     /// Closing the window in the middle of a film leaves a playable file.
     fn drop(&mut self) {
         self.cancel();
-        self.thread.take().map(JoinHandle::join);
+        self.task.wait(Duration::MAX);
     }
 }

@@ -8,7 +8,7 @@ use crate::app::action::{CaptureOptions, Export};
 use crate::app::notices::Notice;
 use crate::app::store::{StoreError, unused_path, write_bytes};
 use crate::app::worker::Command;
-use crate::capture::{Frozen, Output, Shoot, Watch};
+use crate::capture::{self, Frozen, Output, Watch};
 use crate::gpu::GpuError;
 use crate::run::Moment;
 use crate::settings::Plot;
@@ -78,18 +78,19 @@ impl Session {
         Ok(())
     }
 
+    #[cfg(target_family = "wasm")]
+    fn start_film(&mut self, _: &Shown, _: CaptureOptions) -> Result<(), Refusal> {
+        Err(Refusal::Because("Films are made by the desktop program."))
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     fn start_film(&mut self, shown: &Shown, shot: CaptureOptions) -> Result<(), Refusal> {
         let (output, scene, gpu) = (self.output(shown, shot)?, shown.as_seen(), self.gpu.clone());
-        if !shown.status.changes.is_empty() {
-            self.post(Notice::note(
-                "The film runs the scene from its start with the present settings, without changes on the way.",
-            ));
-        }
         // The film has the GPU to itself.
         self.play(false);
         let path = output.path.clone();
-        self.captures.push(CaptureJob::start(path, self.wake.clone(), move |watch| {
-            Shoot::open(&gpu, &scene)?.film(&output, None, watch)
+        self.captures.push(CaptureJob::start(path, self.wake.clone(), async move |watch: &Watch| {
+            capture::Shoot::open(&gpu, &scene)?.film(&output, None, watch)
         }));
         Ok(())
     }
@@ -108,12 +109,15 @@ impl Session {
     fn start_still(&mut self, shown: &Shown, shot: CaptureOptions) -> Result<(), Refusal> {
         let (output, gpu, runs) = (self.output(shown, shot)?, self.gpu.clone(), shown.status.runs.len());
         let moments = (0..runs).map(|run| self.freeze(shown, run)).collect::<Result<Vec<_>, _>>()?;
-        let mut scene = shown.scene.clone();
+        let mut scene = shown.as_seen();
         scene.camera = shown.camera_for(0, [shot.size[0] / runs as u32, shot.size[1]]).settings();
-        let has_changed = shown.status.changes.iter().any(|&time| time <= shown.status.clock);
-        let obstacle = has_changed.then(|| "its run was changed on the way, in the window".to_owned());
         let path = output.path.clone();
-        let capture = move |watch: &Watch| Shoot::frozen(&gpu, &scene, moments, obstacle)?.still(None, &output, watch);
+        let capture = async move |watch: &Watch| {
+            cfg_select! {
+                target_family = "wasm" => capture::still_without_threads(&gpu, &scene, moments, &output, watch).await,
+                _ => capture::Shoot::frozen(&gpu, &scene, moments)?.still(None, &output, watch),
+            }
+        };
         self.captures.push(CaptureJob::start(path, self.wake.clone(), capture));
         Ok(())
     }

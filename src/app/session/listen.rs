@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::{Question, Session, Shown};
 use crate::app::action::Action;
 use crate::app::notices::{Notice, Tone};
+use crate::app::store::place_name;
 use crate::app::worker::{Command, Event, Opened, Opening, Status, Worker};
 
 impl Session {
@@ -51,7 +52,7 @@ impl Session {
                 self.bookmarks.refresh();
                 self.at_bookmark = None;
                 let name = self.bookmarks.list.last().map_or("", |bookmark| &bookmark.name);
-                self.post(Notice::done(format!("Bookmarked “{name}” in {}", self.folders.bookmarks.display())));
+                self.post(Notice::done(format!("Bookmarked “{name}” in {}", place_name(&self.folders.bookmarks))));
             }
             Event::Notice(notice) => self.post(notice),
             Event::Done(_) if self.worker.is_idle() => {
@@ -95,9 +96,12 @@ impl Session {
         let number = before.as_ref().map_or(0, |before| before.opening_number + 1);
         let mut shown = Shown::new(opened, None, number);
         match (opening, before) {
-            (Opening::Variant(_), Some(before)) => {
+            (opening @ (Opening::Variant(_) | Opening::Refit(_)), Some(before)) => {
                 shown.inherit_view(&before, &before.scene);
                 (shown.original, shown.input, shown.saved) = (before.original, before.input, before.saved);
+                if matches!(opening, Opening::Refit(_)) {
+                    shown.original.restricted = shown.scene.restricted;
+                }
                 self.playing |= shown.scene.lesson.is_some();
             }
             (Opening::Reload(input), Some(before)) => {
@@ -131,6 +135,10 @@ impl Session {
                 match opening {
                     Opening::Input(input, _) | Opening::Reload(input) => shown.take_input(input),
                     _ => shown.saved.scene = None,
+                }
+                if let Some(view) = shown.input.as_ref().and_then(|input| input.link()?.view()) {
+                    self.bookmarks_reached += 1;
+                    shown.bookmarked_view = Some((self.bookmarks_reached, view));
                 }
                 // A lesson waits for its reader, and a picture for whoever wanted that moment. A cosmological
                 // snapshot would only be spoilt by running.

@@ -13,7 +13,9 @@ mod unsaved;
 mod watcher;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 pub use capture_job::CaptureJob;
 pub use shown::Shown;
@@ -22,10 +24,11 @@ use super::Start;
 use super::action::CaptureOptions;
 use super::notices::{Notice, Notices};
 use super::picture::{Motion, Pictures};
-use super::store::{Bookmark, Bookmarks, Folders, PanelView, Preferences};
+use super::store::{Bookmark, Bookmarks, Folders, Preferences};
 use super::worker::{Command, Input, Opening, Worker};
 use crate::formats::Remedy;
 use crate::gpu::Gpu;
+use crate::scene::PanelView;
 use crate::timeline::Watched;
 
 /// Asks for a frame, from any thread.
@@ -103,7 +106,7 @@ impl Session {
             bookmarks: Bookmarks::in_folder(folders.bookmarks.clone()),
             at_bookmark: None,
             bookmarks_reached: 0,
-            pictures: Pictures::new(gpu),
+            pictures: Pictures::new(gpu, wake.clone()),
             gpu: gpu.clone(),
             worker: Worker::start(gpu, preferences.timeline_bytes(), 0, wake.clone()),
             was_idle: false,
@@ -144,7 +147,7 @@ impl Session {
     fn open(&mut self, opening: Opening) {
         self.opening = Some(match &opening {
             Opening::Input(input, _) | Opening::Reload(input) => input.short_name(),
-            Opening::Variant(scene) | Opening::Design(scene) => scene.title.clone(),
+            Opening::Variant(scene) | Opening::Refit(scene) | Opening::Design(scene) => scene.title.clone(),
             Opening::Bookmark(bookmark) => bookmark.name.clone(),
         });
         self.worker.send(Command::Open(opening));
@@ -200,7 +203,7 @@ impl Session {
         self.devices_lost += 1;
         // A run that keeps losing the device may be the cause, so it waits to be changed.
         self.playing &= self.devices_lost == 1;
-        self.pictures.change_device(gpu);
+        self.pictures.change_device(gpu, self.wake.clone());
         self.worker.send(Command::Recover(gpu.clone()));
         self.post(Notice::note(format!(
             "The GPU was lost and has been started again{}. The run goes on from its last checkpoint.",

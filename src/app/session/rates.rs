@@ -1,6 +1,8 @@
 //! Frames, steps and interactions a second, averaged so that they can be read.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::app::worker::Status;
 

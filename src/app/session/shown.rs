@@ -6,10 +6,9 @@ use std::sync::Arc;
 use super::unsaved::Saved;
 use crate::analysis::Chart;
 use crate::app::action::CameraMove;
-use crate::app::store::PanelView;
 use crate::app::worker::{Input, Opened, Status};
 use crate::render::{Camera, Shot};
-use crate::scene::Scene;
+use crate::scene::{PanelView, Scene};
 use crate::settings::{Plot, Projection, Solver, Style};
 use crate::timeline::{RunStatus, Stepping};
 
@@ -24,7 +23,7 @@ pub struct Shown {
     /// `None` for a design or a bookmark.
     pub input: Option<Input>,
     pub saved: Saved,
-    /// What a bookmark asks the panels to show, and a number that rises with each.
+    /// What a bookmark or a link asks the panels to show, and a number that rises with each.
     pub bookmarked_view: Option<(u64, PanelView)>,
     /// What was guessed or changed in opening it.
     pub guesses: Vec<String>,
@@ -35,7 +34,6 @@ pub struct Shown {
     /// The names of the two runs of a comparison.
     pub labels: Option<[String; 2]>,
     /// As the scene was built, before any throw.
-    pub body_count: usize,
     pub total_mass: f64,
     pub body_range: Option<RangeInclusive<usize>>,
     /// The width of the first view, as a measure of the scene's size.
@@ -60,7 +58,6 @@ impl Shown {
             camera,
             traced: Arc::new(traced.unwrap_or_default()),
             labels: scene.compare_labels(),
-            body_count: scene.body_count(),
             total_mass: status.runs[0].bodies.total_mass(),
             body_range: scene.body_range().filter(|_| status.playback_end.is_none()),
             opening_number,
@@ -105,10 +102,6 @@ impl Shown {
         self.scene.look.style == Style::Map
     }
 
-    pub fn has_throws(&self) -> bool {
-        self.first().bodies.len() > self.body_count
-    }
-
     /// The traced rows that a run has: it may have fewer bodies than the one they were selected in.
     pub fn traced_in(&self, run: usize) -> &[usize] {
         &self.traced[..self.traced.partition_point(|&row| row < self.status.runs[run].bodies.len())]
@@ -130,7 +123,7 @@ impl Shown {
     }
 
     pub fn update(&mut self, status: Status) {
-        let has_moved = status.clock != self.status.clock || status.changes != self.status.changes;
+        let has_moved = status.clock != self.status.clock || !Arc::ptr_eq(&status.events, &self.status.events);
         self.status_number += u64::from(has_moved);
         self.status = status;
         self.camera.track(&self.status.runs[0].survey);
@@ -142,9 +135,28 @@ impl Shown {
         self.status.playback_end.or(answer.filter(|&answer| answer > self.status.clock))
     }
 
-    /// The scene as it is on screen, camera and all.
+    /// The scene to run again with something changed: with its own events, and what it can keep of the present settings.
+    pub fn afresh(&self) -> Scene {
+        let mut scene = self.scene.clone();
+        scene.simulation.clone_from(&self.status.first_settings);
+        scene.fold_opening_events();
+        scene.simulation = scene.kept_on_restart(&self.scene.simulation).applied_to(&scene.simulation);
+        scene
+    }
+
+    /// The scene for a file, in which settings that were chosen before the first step belong under `[simulation]`.
+    pub fn to_save(&self) -> Scene {
+        let mut scene = self.as_seen().unfitted();
+        if scene.events != self.scene.events {
+            scene.fold_opening_events();
+        }
+        scene
+    }
+
+    /// The scene that replays the run on screen, camera and all.
     pub fn as_seen(&self) -> Scene {
         let mut scene = self.scene.clone();
+        (scene.simulation, scene.events) = (self.status.first_settings.clone(), self.status.events.to_vec());
         if self.camera.settings() != Camera::new(&scene.camera, &self.first().subject.start(), FRAME_ASPECT).settings()
         {
             scene.camera = self.camera.settings();

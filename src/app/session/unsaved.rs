@@ -7,6 +7,7 @@ use super::{Session, Shown};
 use crate::app::action::{Action, Decision};
 use crate::app::notices::Notice;
 use crate::app::store::{StoreError, write_bytes};
+use crate::files::{self, Files};
 use crate::scene::Scene;
 
 /// What is on disk of the scene on screen.
@@ -107,10 +108,13 @@ impl Session {
 
     pub(super) fn save_scene(&mut self) -> Result<(), Refusal> {
         let shown = self.shown()?;
-        let (scene, is_file_ahead) = (shown.as_seen().unfitted(), shown.saved.is_file_ahead);
+        let (scene, is_file_ahead) = (shown.to_save(), shown.saved.is_file_ahead);
         let path = match shown.saved.file.clone() {
             Some((path, base)) => match merge(&scene, &base, &path) {
-                Ok(()) => path,
+                Ok(()) => {
+                    self.tell_of_events(&scene);
+                    path
+                }
                 // The work is safe either way, and so is the user's file.
                 Err(refusal) => {
                     self.post(Notice::note(format!("{refusal}\nThe scene is saved as a new file instead.")));
@@ -128,13 +132,25 @@ impl Session {
         Ok(())
     }
 
+    fn tell_of_events(&mut self, saved: &Scene) {
+        if self.shown.as_ref().is_some_and(|shown| saved.events.iter().any(|it| !shown.scene.events.contains(it))) {
+            self.post(Notice::note(
+                "What you threw or changed on the way is saved as timed events. To save only the settings, restart first.",
+            ));
+        }
+    }
+
+    /// Whether closing the window would lose anything.
+    #[cfg(target_family = "wasm")]
+    pub fn has_unsaved_work(&self) -> bool {
+        !self.captures.is_empty() || self.shown.as_ref().is_some_and(|shown| shown.unsaved().is_some())
+    }
+
     /// Writes the scene on screen to the capture folder.
     pub(super) fn save_scene_copy(&mut self, scene: Scene) -> Result<PathBuf, Refusal> {
         let path = self.new_path(&scene.title, "toml")?;
         write_bytes(&path, scene.to_toml()?.as_bytes())?;
-        if self.shown()?.has_throws() {
-            self.post(Notice::note("A scene does not hold what was thrown into it; a bookmark or a snapshot does."));
-        }
+        self.tell_of_events(&scene);
         self.shown_mut()?.saved.scene = Some(scene);
         self.post(Notice::saved(&path));
         Ok(path)
@@ -142,14 +158,7 @@ impl Session {
 }
 
 fn merge(scene: &Scene, base: &Scene, path: &Path) -> Result<(), Refusal> {
-    // A link stays a link, and the file keeps who may read it.
-    let target = path.canonicalize().map_err(StoreError::at(path))?;
-    let (bytes, metadata) =
-        std::fs::read(&target).and_then(|bytes| Ok((bytes, target.metadata()?))).map_err(StoreError::at(path))?;
-    if metadata.permissions().readonly() {
-        return Err(StoreError::at(path)(std::io::ErrorKind::PermissionDenied.into()).into());
-    }
-    write_bytes(&target, scene.merged_into(base, &path.display().to_string(), &bytes)?.as_bytes())?;
-    let _ = std::fs::set_permissions(&target, metadata.permissions());
-    Ok(())
+    let bytes = Files::default().read(path).map_err(StoreError::at(path))?;
+    let merged = scene.merged_into(base, &path.display().to_string(), &bytes)?;
+    Ok(files::rewrite(path, merged.as_bytes()).map_err(StoreError::at(path))?)
 }

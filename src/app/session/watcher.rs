@@ -44,6 +44,10 @@ impl Watcher {
     pub fn start(wake: Waker) -> Self {
         let watch: Arc<Mutex<Option<Watch>>> = Arc::default();
         let while_wanted = Arc::downgrade(&watch);
+        // A page has only a copy of the file.
+        if crate::app::IS_PAGE {
+            return Self(watch);
+        }
         std::thread::spawn(move || {
             let look = |watch: Arc<Mutex<Option<Watch>>>| {
                 watch.lock().is_ok_and(|mut it| it.as_mut().is_some_and(Watch::look))

@@ -1,6 +1,6 @@
 //! Named moments, kept on disk for another day.
 //!
-//! A bookmark is a small TOML file with the scene, the camera and the log of changes, which is enough
+//! A bookmark is a small TOML file with the scene, its events and the camera, which is enough
 //! to replay the run. A state file beside it for each run saves the wait.
 
 use std::path::{Path, PathBuf};
@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{StoreError, read_toml, write_bytes, write_toml};
 use crate::analysis::Sample;
-use crate::scene::{self, Scene, SceneError};
-use crate::settings::Plot;
-use crate::timeline::Change;
+use crate::files::{self, Files};
+use crate::scene::{self, Event, PanelView, Scene, SceneError};
+use crate::settings::SettingsChange;
 
 const VERSION: i64 = 1;
 
@@ -30,6 +30,9 @@ pub struct Bookmark {
     /// The scene's own body count, if it was given another to suit the machine.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unfitted_bodies: Option<usize>,
+    /// Whether its galaxies were made rigid to suit the machine.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_restricted_to_fit: bool,
     #[serde(default, flatten)]
     pub view: PanelView,
     #[serde(default)]
@@ -38,20 +41,11 @@ pub struct Bookmark {
     pub path: PathBuf,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct BookmarkedRun {
-    #[serde(default)]
-    pub changes: Vec<Change>,
-}
-
-/// What the panels show.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct PanelView {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub plot: Option<Plot>,
-    /// A lesson's, from 0.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub page: Option<usize>,
+    /// Release 0.1 kept the user's changes here, each with all of the settings. Now they are the scene's events.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    changes: Vec<Event>,
 }
 
 /// What was measured and traced up to a bookmark. It is too long for the TOML file, and is kept beside it as JSON.
@@ -70,6 +64,18 @@ impl Bookmark {
             scene.bodies = Some(unfitted);
             scene.fit_to(count);
         }
+        if self.is_restricted_to_fit {
+            scene.restrict_to_fit();
+        }
+        let mut settings = scene.simulation.clone();
+        for mut event in self.runs.iter().take(1).flat_map(|run| run.changes.clone()) {
+            if event.throw.is_none() {
+                event.simulation.tile_size.get_or_insert(0);
+            }
+            let next = event.simulation.applied_to(&settings);
+            event.simulation = SettingsChange::between(&std::mem::replace(&mut settings, next.clone()), &next);
+            scene.events.extend(Some(event).filter(|event| !event.is_empty()));
+        }
         Ok(scene)
     }
 
@@ -79,7 +85,7 @@ impl Bookmark {
 
     /// `None` for a bookmark of the first release.
     pub fn seen(&self) -> Option<Seen> {
-        let seen: Seen = serde_json::from_slice(&std::fs::read(self.seen_path()).ok()?).ok()?;
+        let seen: Seen = serde_json::from_slice(&Files::default().read(&self.seen_path()).ok()?).ok()?;
         Some(seen).filter(|seen| seen.version == VERSION && seen.traced.is_sorted())
     }
 
@@ -123,7 +129,7 @@ impl Bookmarks {
 
     /// Reads the folder again. Returns the trouble with each file that it had to leave out.
     pub fn refresh(&mut self) -> Vec<StoreError> {
-        let paths = std::fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let paths = Files::default().list(&self.folder).into_iter().flatten();
         let mut problems = Vec::new();
         let read = |path: PathBuf| Bookmark::read(&path).map_err(|problem| problems.push(problem)).ok();
         self.list = paths.filter(|path| path.extension().is_some_and(|it| it == "toml")).filter_map(read).collect();
@@ -143,6 +149,7 @@ impl Bookmarks {
             time: 0.0,
             scene: String::new(),
             unfitted_bodies: None,
+            is_restricted_to_fit: false,
             view,
             runs: Vec::new(),
             path,
@@ -151,12 +158,12 @@ impl Bookmarks {
 
     pub fn remove(&mut self, index: usize) -> Result<(), StoreError> {
         let Some(bookmark) = self.list.get(index) else { return Ok(()) };
-        std::fs::remove_file(&bookmark.path).map_err(StoreError::at(&bookmark.path))?;
+        files::remove(&bookmark.path).map_err(StoreError::at(&bookmark.path))?;
         let bookmark = self.list.remove(index);
         let states = (0..bookmark.runs.len()).map(|run| bookmark.state_path(run)).chain([bookmark.seen_path()]);
         states
-            .filter(|path| path.exists())
-            .try_for_each(|path| std::fs::remove_file(&path).map_err(StoreError::at(&path)))
+            .filter(|path| Files::default().exists(path))
+            .try_for_each(|path| files::remove(&path).map_err(StoreError::at(&path)))
     }
 
     pub fn move_up(&mut self, index: usize) -> Result<(), StoreError> {

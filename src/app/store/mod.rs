@@ -1,4 +1,4 @@
-//! What the window keeps on disk between sittings.
+//! What the window keeps on disk, or in a browser's storage, between sittings.
 
 mod bookmarks;
 mod preferences;
@@ -6,8 +6,10 @@ mod preferences;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use bookmarks::{Bookmark, BookmarkedRun, Bookmarks, PanelView};
+pub use bookmarks::{Bookmark, BookmarkedRun, Bookmarks};
 pub use preferences::{Preferences, TEXT_SIZES};
+
+use crate::files::{self, Files};
 
 /// A stored file that could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +38,7 @@ pub struct Folders {
 
 impl Folders {
     /// The platform's usual places, or the folder that `HOLMBERG_HOME` names.
+    #[cfg(not(target_family = "wasm"))]
     pub fn of_user() -> Self {
         let usual = || {
             let project = directories::ProjectDirs::from("", "", "Holmberg")?;
@@ -52,8 +55,13 @@ impl Folders {
         }
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn of_page() -> Self {
+        Self { captures: files::in_page::DOWNLOADS.into(), ..Self::under(Path::new(files::in_page::KEPT)) }
+    }
+
     pub fn under(home: &Path) -> Self {
-        let home = std::path::absolute(home).unwrap_or_else(|_| home.to_owned());
+        let home = Files::default().absolute(home);
         Self {
             preferences: home.join("preferences.toml"),
             bookmarks: home.join("bookmarks"),
@@ -62,21 +70,30 @@ impl Folders {
     }
 }
 
+/// Where a stored file or folder is, for the user to read.
+pub fn place_name(path: &Path) -> String {
+    if super::IS_PAGE { "this browser".into() } else { path.display().to_string() }
+}
+
 /// The first of `folder/stem-001.extension`, `-002` and so on that neither exists nor is `taken`.
 /// It makes the folder.
 pub fn unused_path(folder: &Path, title: &str, extension: &str, taken: &[&Path]) -> Result<PathBuf, StoreError> {
-    std::fs::create_dir_all(folder).map_err(StoreError::at(folder))?;
+    files::make_folder(folder).map_err(StoreError::at(folder))?;
     let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let stem: String = words.join("-").to_lowercase().chars().take(56).collect();
     let stem = if stem.is_empty() { "holmberg" } else { &stem };
     let numbered = |number: u64| folder.join(format!("{stem}-{number:03}.{extension}"));
-    Ok((1..).map(numbered).find(|path| !path.exists() && !taken.contains(&path.as_path())).unwrap_or_default())
+    Ok((1..)
+        .map(numbered)
+        .find(|path| !Files::default().exists(path) && !taken.contains(&path.as_path()))
+        .unwrap_or_default())
 }
 
 /// Reads a TOML file whose `version` is at most `newest`.
 fn read_toml<T: serde::de::DeserializeOwned>(path: &Path, newest: i64) -> Result<T, StoreError> {
     let damaged = |error: toml::de::Error| StoreError::Damaged { path: path.into(), problem: error.message().into() };
-    let text = std::fs::read_to_string(path).map_err(StoreError::at(path))?;
+    let bytes = Files::default().read(path).map_err(StoreError::at(path))?;
+    let text = crate::text::decode(&bytes);
     let table: toml::Table = text.trim_start_matches('\u{feff}').parse().map_err(damaged)?;
     match table.get("version").and_then(toml::Value::as_integer) {
         Some(version) if version > newest => Err(StoreError::Newer { path: path.into(), version }),
@@ -90,8 +107,8 @@ fn write_toml(path: &Path, value: &impl serde::Serialize) -> Result<(), StoreErr
 
 /// Writes `path` whole or not at all, after making its folder.
 pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
-    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    let written = folder.and_then(|()| crate::files::write_atomically(path, |file| io::Write::write_all(file, bytes)));
+    let folder = path.parent().map_or(Ok(()), files::make_folder);
+    let written = folder.and_then(|()| files::write_atomically(path, |file| io::Write::write_all(file, bytes)));
     written.map_err(StoreError::at(path))
 }
 

@@ -27,6 +27,9 @@ pub struct Preferences {
     /// Where pictures, films and exports go, in place of the usual folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capture_folder: Option<PathBuf>,
+    /// Where Holmberg is on the web, for the links that the desktop program makes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page_address: Option<String>,
 }
 
 impl Default for Preferences {
@@ -36,19 +39,24 @@ impl Default for Preferences {
             window_size: [1280, 720],
             maximized: false,
             text_size: 1.0,
-            timeline_megabytes: 1000,
+            timeline_megabytes: if crate::app::IS_PAGE { 250 } else { 1000 },
             adaptive_resolution: true,
             capture_folder: None,
+            page_address: None,
         }
     }
 }
 
 impl Preferences {
-    pub const TIMELINE_MEGABYTES: RangeInclusive<u32> = 1..=65_536;
+    pub const TIMELINE_MEGABYTES: RangeInclusive<u32> = 1..=if crate::app::IS_PAGE { 1000 } else { 65_536 };
 
     /// The stored preferences, or the defaults before the first sitting.
     pub fn read(path: &Path) -> Result<Self, StoreError> {
-        if path.exists() { read_toml(path, VERSION).map(Self::usable) } else { Ok(Self::default()) }
+        if crate::files::Files::default().exists(path) {
+            read_toml(path, VERSION).map(Self::usable)
+        } else {
+            Ok(Self::default())
+        }
     }
 
     /// The size to open at on a screen of this logical size, and whether to maximise. A window that would reach under

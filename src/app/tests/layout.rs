@@ -1,4 +1,4 @@
-//! Nothing is clipped at 1280×720, or at double scale, where that leaves 640×360 points.
+//! Nothing is clipped at 1280×720, or at double scale, where that leaves 640×360 points, or on an upright phone.
 
 use egui::Shape;
 use egui::epaint::ClippedShape;
@@ -35,7 +35,7 @@ impl Window {
 
 #[test]
 fn every_section_and_sheet_fits() {
-    let views: [&[&str]; 18] = [
+    let views: [&[&str]; 19] = [
         &[],
         &["Physics"],
         &["tree"],
@@ -53,13 +53,16 @@ fn every_section_and_sheet_fits() {
         &["Lessons"],
         &["Close", "Preferences"],
         &["Close", "Notices"],
+        &["Close", "Share"],
         &["Close", "Mouse and keys"],
     ];
     let mut window = Window::open(SIZES[0], |_| start("antennae", &["bodies=600", "look.style=points"]));
     for clicks in views {
+        window.set_size(SIZES[0].into());
+        window.run_steps(4);
         clicks.iter().for_each(|label| window.click(label));
         // A tall window shows at once what a short one scrolls to.
-        for size in SIZES.into_iter().chain([[640.0, 2000.0]]) {
+        for size in SIZES.into_iter().chain([[640.0, 2000.0], [360.0, 740.0], [360.0, 4000.0]]) {
             window.set_size(size.into());
             window.run_steps(4);
             window.assert_nothing_is_clipped(&format!("{clicks:?} at {size:?}"));

@@ -5,6 +5,7 @@ mod layout;
 mod lessons;
 mod panels;
 mod scenes;
+mod sharing;
 mod soak;
 mod timeline;
 mod unsaved;

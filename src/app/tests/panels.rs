@@ -164,7 +164,7 @@ fn a_comparison_is_two_clicks_and_a_large_error_offers_its_fix() {
     assert!(window.shows("The energy is off by"));
     window.get_by_label_contains(", and restart").click_accesskit();
     window.settle();
-    assert!(window.settings().dt < 0.5 && window.session().seen().status.changes.is_empty());
+    assert!(window.settings().dt < 0.5 && window.session().seen().status.changes().is_empty());
 
     window.click("Compare");
     window.click("Run both");

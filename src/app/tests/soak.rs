@@ -6,8 +6,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::app::action::CameraMove;
+use crate::scene::Projectile;
 use crate::settings::{ColorBy, CompareSettings, Kernel, Solver, Style};
-use crate::timeline::{Projectile, Watched};
+use crate::timeline::Watched;
 
 const ROUNDS: usize = 4;
 const ACTIONS_A_ROUND: usize = 500;
@@ -54,7 +55,7 @@ fn random_action(random: &mut ChaCha8Rng, shown: &Shown, scenes: &[String], gpu:
         }
         _ => {
             let (position, mass) = (glam::DVec3::new(random.random(), 0.3, 0.1) * shown.extent, 0.1 * shown.total_mass);
-            return Action::Throw(Projectile { preset: None, mass, bodies: 1, position, velocity: glam::DVec3::ZERO });
+            return Action::Throw(Projectile { mass, position, ..Projectile::default() });
         }
     }
     Action::Configure(settings)

@@ -7,15 +7,15 @@ use crate::app::action::CameraMove;
 use crate::app::store::Preferences;
 use crate::app::worker::Lasso;
 use crate::integrators::Integrator;
+use crate::scene::Projectile;
 use crate::settings::{CompareSettings, Plot, Precision, Solver};
-use crate::timeline::Projectile;
 
 fn point_mass() -> Action {
-    Action::Throw(Projectile { preset: None, mass: 0.5, bodies: 1, position: DVec3::Y, velocity: -DVec3::Y })
+    Action::Throw(Projectile { mass: 0.5, position: DVec3::Y, velocity: -DVec3::Y, ..Projectile::default() })
 }
 
 /// Goes to time 0.6 by way of every kind of change.
-fn run_eventfully(session: &mut Session) {
+pub fn run_eventfully(session: &mut Session) {
     session.act(Action::Seek(0.1));
     session.change(|settings| (settings.softening, settings.solver) = (0.1, Solver::Tree));
     session.act(Action::Seek(0.2));
@@ -73,13 +73,13 @@ fn a_change_after_a_rewind_starts_another_future() {
     assert_eq!(session.seen().status.reached, 0.5);
     session.change(|settings| settings.softening = 0.3);
     let shown = session.seen();
-    assert_eq!((shown.status.reached, &shown.status.changes[..]), (0.2, &[0.2][..]));
+    assert_eq!((shown.status.reached, &shown.status.changes()[..]), (0.2, &[0.2][..]));
     assert!(shown.first().measured.samples.iter().all(|sample| sample.time <= 0.2));
     session.act(Action::Seek(0.5));
     assert!(session.bits(0) != before);
     session.act(Action::Restart);
     let shown = session.seen();
-    assert_eq!((shown.status.clock, shown.status.changes.len(), shown.scene.simulation.softening), (0.0, 0, 0.3));
+    assert_eq!((shown.status.clock, shown.status.changes().len(), shown.scene.simulation.softening), (0.0, 0, 0.3));
 }
 
 #[test]

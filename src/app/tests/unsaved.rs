@@ -24,6 +24,7 @@ fn keyframes_are_asked_about_and_ctrl_s_saves_them_in_place() {
     window.click("Cancel");
     window.session().act(Action::Open("kepler".into()));
     assert!(window.session().pending.is_some() && window.session().seen().scene.title == "Clusters");
+    window.settle();
     window.click("Cancel");
 
     command(&mut window, Key::S);
@@ -61,7 +62,7 @@ fn a_teachers_lesson_is_fitted_to_a_slow_gpu_and_saved_with_its_own_count() {
     let text =
         CLUSTERS.replace("bodies = 300", "bodies = 1_000_000").replace("= 0.5\n\n[sim", "= 1e6\n\n[sim") + LESSON;
     let mut session = home.session(&text);
-    assert_eq!(session.seen().body_count, 5000);
+    assert_eq!(session.seen().scene.body_count(), 5000);
     session.change(|settings| settings.softening = 0.1);
     session.act(Action::SaveScene);
     session.act(Action::SaveSceneCopy);

@@ -5,12 +5,23 @@ use std::path::Path;
 use super::CommandError;
 use crate::app::notices::Notice;
 use crate::app::store::{Bookmark, BookmarkedRun, unused_path, write_bytes};
-use crate::run::Run;
 use crate::scene::Scene;
 use crate::timeline::Timeline;
 
-/// Writes a run's bodies at its last step. `seen` is the scene on screen.
-pub async fn snapshot(run: &Run, folder: &Path, extension: &str, mut seen: Scene) -> Result<Vec<Notice>, CommandError> {
+/// The scene on screen, with the log of its first run as it stands here.
+fn with_log(mut seen: Scene, timeline: &Timeline) -> Scene {
+    (seen.simulation, seen.events) = (timeline.runs[0].scene().simulation.clone(), timeline.runs[0].events().to_vec());
+    seen
+}
+
+/// Writes the first run's bodies at its last step. `seen` is the scene on screen.
+pub async fn snapshot(
+    timeline: &Timeline,
+    folder: &Path,
+    extension: &str,
+    seen: Scene,
+) -> Result<Vec<Notice>, CommandError> {
+    let (run, mut seen) = (timeline.first(), with_log(seen, timeline));
     let path = unused_path(folder, &seen.title, extension, &[])?;
     (seen.compare, seen.lesson, seen.bodies) = (None, None, None);
     let notes = run.snapshot(&seen, extension, false).await?.write(&path)?;
@@ -21,20 +32,20 @@ pub async fn snapshot(run: &Run, folder: &Path, extension: &str, mut seen: Scene
 pub async fn bookmark(
     timeline: &Timeline,
     mut bookmark: Bookmark,
-    mut seen: Scene,
+    seen: Scene,
     traced: Vec<usize>,
 ) -> Result<(), CommandError> {
     bookmark.path = unused_path(&bookmark.path, &bookmark.name, "toml", &[])?;
-    // The log of changes leads from the settings that the run began with to those on screen.
-    seen.simulation = timeline.runs[0].scene().simulation.clone();
+    let seen = with_log(seen, timeline);
     (bookmark.time, bookmark.scene) = (timeline.clock, seen.to_toml()?);
     for (index, logged) in timeline.runs.iter().enumerate() {
         if let Some(system) = logged.run.system() {
             write_bytes(&bookmark.state_path(index), &system.checkpoint().await?.to_bytes())?;
-            bookmark.runs.push(BookmarkedRun { changes: logged.changes_made().to_vec() });
+            bookmark.runs.push(BookmarkedRun::default());
         }
     }
     bookmark.unfitted_bodies = Some(seen.unfitted().body_count()).filter(|&count| count != seen.body_count());
+    bookmark.is_restricted_to_fit = seen.is_restricted_to_fit();
     let live = timeline.runs.iter().take(bookmark.runs.len());
     let past = live.map(|run| run.samples().iter().copied().filter(|sample| sample.time <= timeline.clock).collect());
     bookmark.write_seen(past.collect(), traced)?;

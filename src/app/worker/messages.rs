@@ -8,32 +8,53 @@ use crate::app::store::Bookmark;
 use crate::formats::Remedy;
 use crate::gpu::Gpu;
 use crate::render::Camera;
-use crate::scene::{Overrides, Scene};
+use crate::scene::{Link, Overrides, Projectile, Scene, built_in};
 use crate::settings::{LookSettings, SimulationSettings};
-use crate::timeline::{Projectile, TimelineStatus, Watched};
+use crate::timeline::{Fit, TimelineStatus, Watched};
 
 /// What the user named, and the options that it is read with.
 #[derive(Clone, Debug, Default)]
 pub struct Input {
-    /// A built-in scene's name, or a path.
+    /// A built-in scene's name, a path or a link.
     pub name: String,
     /// The flags that came with it.
     pub overrides: Overrides,
 }
 
 impl Input {
+    pub(in crate::app) fn link(&self) -> Option<Link> {
+        Link::is_one(&self.name).then(|| Link::parse(&self.name).ok())?
+    }
+
     pub(in crate::app) fn short_name(&self) -> String {
-        Path::new(&self.name).file_name().map_or(self.name.clone(), |name| name.to_string_lossy().into_owned())
+        match Path::new(&self.name).file_name() {
+            _ if Link::is_one(&self.name) => "the link's scene".into(),
+            name => name.map_or(self.name.clone(), |name| name.to_string_lossy().into_owned()),
+        }
     }
 
     pub(in crate::app) fn is_scene_file(&self) -> bool {
-        Path::new(&self.name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        !Link::is_one(&self.name)
+            && Path::new(&self.name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
     }
 
-    /// Whether its scene may be given fewer bodies on a slow GPU: a built-in one or a lesson, with no count named.
-    pub(super) fn may_be_fitted(&self, scene: &Scene) -> bool {
-        let names_count = self.overrides.assignments.iter().any(|assignment| assignment.root() == "bodies");
-        (crate::scene::built_in::find(&self.name).is_some() || scene.lesson.is_some()) && !names_count
+    /// What may be changed in its scene to suit the machine. Whatever the user has named stays, short of a link's limit.
+    pub(super) fn fit(&self, scene: &Scene) -> Option<Fit> {
+        let link = self.link();
+        let is_flagged = |key| self.overrides.assignments.iter().any(|assignment| assignment.root() == key);
+        let is_linked = |key| link.as_ref().is_some_and(|link| link.sets(key));
+        // A scene of the user's own runs as it is written, unless it is for others or a browser has to run it.
+        let is_for_anyone = built_in::find(&self.name).is_some()
+            || scene.lesson.is_some()
+            || (scene.may_restrict && scene.starting_file().is_none() && scene.moment().is_none());
+        let is_in_page = crate::app::IS_PAGE && scene.starting_file().is_none();
+        match &link {
+            _ if is_flagged("bodies") || !(link.is_some() || is_for_anyone || is_in_page) => None,
+            _ if is_linked("bodies") => Some(Fit::Limit),
+            _ if is_flagged("restricted") || is_linked("restricted") => Some(Fit::Count),
+            Some(link) if link.is_shared() => Some(Fit::Shared),
+            _ => Some(Fit::CountAndMode),
+        }
     }
 }
 
@@ -46,6 +67,8 @@ pub enum Opening {
     Reload(Input),
     /// The scene on screen with something changed. The view stays as it is.
     Variant(Box<Scene>),
+    /// As a variant, with a body count that is found afresh.
+    Refit(Box<Scene>),
     /// A scene that was made in the window.
     Design(Box<Scene>),
     Bookmark(Box<Bookmark>),

@@ -1,8 +1,7 @@
 //! The worker, which owns the timeline so that the window never waits for a step.
 //!
 //! The session sends [`Command`]s and reads [`Event`]s. Bodies stay on the GPU: a status names the
-//! buffers that hold them, and the window draws from those. The worker is one task; only this file knows
-//! that a thread runs it.
+//! buffers that hold them, and the window draws from those. The worker is one task, in the background.
 
 mod export;
 mod messages;
@@ -12,9 +11,8 @@ mod task;
 mod timing;
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError, channel};
+use std::time::Duration;
 
 use futures_channel::mpsc::{UnboundedSender, unbounded};
 
@@ -22,6 +20,7 @@ pub use messages::*;
 pub use selection::Lasso;
 pub use timing::Timing;
 
+use super::background::Background;
 use crate::gpu::Gpu;
 use crate::run::RunError;
 
@@ -48,8 +47,7 @@ pub struct Worker {
     commands: UnboundedSender<Command>,
     events: Receiver<Event>,
     unanswered: usize,
-    /// `None` once it has been found to have panicked.
-    thread: Option<JoinHandle<()>>,
+    task: Background,
 }
 
 /// Wakes the window as the worker's thread ends, so that a panic there is seen at once.
@@ -66,12 +64,12 @@ impl Worker {
     pub fn start(gpu: &Gpu, budget: usize, devices_lost: u32, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
         let ((commands, inbox), (outbox, events)) = (unbounded(), channel());
         let gpu = gpu.clone();
-        let thread = std::thread::spawn(move || {
+        let task = Background::start(async move || {
             let _last = WakeOnDrop(wake.clone());
             let tell = move |event| outbox.send(event).map_or((), |()| wake());
-            pollster::block_on(task::Task::new(gpu, budget, devices_lost, Box::new(tell)).serve(inbox));
+            task::Task::new(gpu, budget, devices_lost, Box::new(tell)).serve(inbox).await;
         });
-        Self { commands, events, unanswered: 0, thread: Some(thread) }
+        Self { commands, events, unanswered: 0, task }
     }
 
     pub fn send(&mut self, command: Command) {
@@ -87,7 +85,13 @@ impl Worker {
 
     /// The next event, if one comes within `timeout`.
     pub fn receive(&mut self, timeout: Duration) -> Option<Event> {
-        match self.events.recv_timeout(timeout) {
+        // A page has no clock to wait by.
+        let received = match self.events.try_recv() {
+            Err(TryRecvError::Empty) if timeout.is_zero() => return None,
+            Err(TryRecvError::Empty) => self.events.recv_timeout(timeout),
+            ready => ready.map_err(|_| RecvTimeoutError::Disconnected),
+        };
+        match received {
             Ok(event) => {
                 if let Event::Done(count) = event {
                     self.unanswered -= count;
@@ -95,11 +99,7 @@ impl Worker {
                 Some(event)
             }
             Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => {
-                let panic = self.thread.take()?.join().err()?;
-                let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
-                Some(Event::Panicked(text.unwrap_or("no reason given").to_owned()))
-            }
+            Err(RecvTimeoutError::Disconnected) => self.task.panic().map(Event::Panicked),
         }
     }
 }
@@ -107,9 +107,6 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         self.commands.close_channel();
-        let closing = Instant::now();
-        while self.thread.as_ref().is_some_and(|thread| !thread.is_finished()) && closing.elapsed() < CLOSING_TIME {
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        self.task.wait(CLOSING_TIME);
     }
 }

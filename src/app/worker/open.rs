@@ -4,11 +4,13 @@ use super::{CommandError, Opened, Opening, Status};
 use crate::analysis::Sample;
 use crate::app::picture::blank_texture;
 use crate::app::store::Bookmark;
+use crate::files::Files;
 use crate::gpu::{Gpu, GpuError};
+use crate::helper::without_freezing;
 use crate::render::{Camera, Renderer, Shot};
 use crate::scene::{self, Scene};
 use crate::simulation::Checkpoint;
-use crate::timeline::{Started, Timeline, Watched, with_affordable_count};
+use crate::timeline::{Fit, Started, Timeline, Watched, start_fitted};
 
 pub async fn open(
     gpu: &Gpu,
@@ -17,8 +19,12 @@ pub async fn open(
     place: &mut Option<Timeline>,
 ) -> Result<Opened, CommandError> {
     let mut scene = match opening {
-        Opening::Input(input, None) | Opening::Reload(input) => scene::open(&input.name, &input.overrides)?,
-        Opening::Input(_, Some(scene)) | Opening::Variant(scene) | Opening::Design(scene) => Scene::clone(scene),
+        Opening::Input(input, None) | Opening::Reload(input) => {
+            without_freezing(|| scene::open(&input.name, &input.overrides)).await?
+        }
+        Opening::Input(_, Some(scene)) | Opening::Variant(scene) | Opening::Refit(scene) | Opening::Design(scene) => {
+            Scene::clone(scene)
+        }
         Opening::Bookmark(bookmark) => bookmark.scene()?,
     };
     let goal = match opening {
@@ -31,20 +37,26 @@ pub async fn open(
         place.as_ref().map(|timeline| timeline.runs[0].scene()).filter(|_| matches!(opening, Opening::Reload(_)));
     let fitted = running.filter(|running| running.unfitted().bodies == scene.bodies && running.bodies != scene.bodies);
     let known_count = fitted.and_then(|running| running.bodies).inspect(|&count| scene.fit_to(count));
+    if fitted.is_some_and(|running| running.is_restricted_to_fit() && scene.may_restrict) {
+        scene.restrict_to_fit();
+    }
     let seen = if let Opening::Bookmark(bookmark) = opening { bookmark.seen() } else { None };
     let (samples, traced) = seen.map(|seen| (seen.samples, seen.traced)).unzip();
     if let Some(timeline) = place.as_mut().filter(|timeline| can_carry_on(timeline, opening, &scene)) {
+        scene.events.clone_from(&timeline.runs[0].scene().events);
         return Ok(Opened { traced, ..present(timeline, scene, Vec::new(), goal, false).await? });
     }
-    let Started { mut timeline, scene, mut notices } = match opening {
-        Opening::Input(input, _) | Opening::Reload(input) if input.may_be_fitted(&scene) && known_count.is_none() => {
-            with_affordable_count(gpu, scene, budget).await?
-        }
-        Opening::Design(_) => with_affordable_count(gpu, scene, budget).await?,
-        _ => Timeline::start(gpu, &scene, budget).await?,
+    let fit = match opening {
+        Opening::Input(input, _) | Opening::Reload(input) => input.fit(&scene).filter(|_| known_count.is_none()),
+        Opening::Design(_) | Opening::Refit(_) => Some(Fit::Count),
+        Opening::Variant(_) | Opening::Bookmark(_) => None,
+    };
+    let Started { mut timeline, scene, mut notices } = match fit {
+        Some(fit) => start_fitted(gpu, scene, fit, budget).await?,
+        None => Timeline::start(gpu, &scene, budget).await?,
     };
     if let Opening::Bookmark(bookmark) = opening {
-        notices = adopt(&mut timeline, bookmark, samples.unwrap_or_default())?;
+        notices = adopt(&mut timeline, bookmark, samples.unwrap_or_default());
     }
     let opened = Opened { traced, ..present(&mut timeline, scene, notices, goal, true).await? };
     if place.is_none() {
@@ -88,17 +100,16 @@ async fn present(
 }
 
 /// Gives a new timeline a bookmark's past. Returns any notice.
-fn adopt(timeline: &mut Timeline, bookmark: &Bookmark, samples: Vec<Vec<Sample>>) -> Result<Vec<String>, CommandError> {
+fn adopt(timeline: &mut Timeline, bookmark: &Bookmark, samples: Vec<Vec<Sample>>) -> Vec<String> {
     let (mut notices, mut samples) = (Vec::new(), samples.into_iter());
-    for (index, (run, stored)) in timeline.runs.iter_mut().zip(&bookmark.runs).enumerate() {
-        let state =
-            std::fs::read(bookmark.state_path(index)).ok().and_then(|bytes| Checkpoint::from_bytes(&bytes).ok());
-        if state.is_none() {
+    for (index, run) in timeline.runs.iter_mut().enumerate().take(bookmark.runs.len()) {
+        let bytes = Files::default().read(&bookmark.state_path(index)).ok();
+        let state = bytes.and_then(|bytes| Checkpoint::from_bytes(&bytes).ok());
+        if !run.adopt(state, samples.next().unwrap_or_default()) {
             notices = vec!["The bookmark's saved state is missing or damaged, so its run is being replayed.".into()];
         }
-        run.adopt(stored.changes.clone(), state, samples.next().unwrap_or_default())?;
     }
-    Ok(notices)
+    notices
 }
 
 /// Whether the live runs can go on: for a scene file of which only the look, camera, film or text
@@ -108,16 +119,16 @@ fn can_carry_on(timeline: &Timeline, opening: &Opening, wanted: &Scene) -> bool 
     (running.look, running.camera, running.film) = (wanted.look.clone(), wanted.camera.clone(), wanted.film.clone());
     (running.title, running.description) = (wanted.title.clone(), wanted.description.clone());
     running.lesson.clone_from(&wanted.lesson);
-    let moves_alike = timeline.first().system().is_some() && running == *wanted;
-    let shares_past =
-        |bookmark: &Bookmark| {
-            timeline.runs.iter().zip(&bookmark.runs).all(|(run, stored)| {
-                run.changes().iter().filter(|change| change.time <= bookmark.time).eq(&stored.changes)
-            })
-        };
     match opening {
-        Opening::Reload(input) => input.is_scene_file() && moves_alike,
-        Opening::Bookmark(bookmark) => timeline.has_reached(bookmark.time) && shares_past(bookmark) && moves_alike,
-        Opening::Input(..) | Opening::Variant(_) | Opening::Design(_) => false,
+        Opening::Reload(input) if input.is_scene_file() => {}
+        Opening::Bookmark(bookmark) if timeline.has_reached(bookmark.time) => {
+            let is_past = |event: &&scene::Event| event.time <= bookmark.time;
+            if !timeline.runs[0].events().iter().filter(is_past).eq(wanted.events.iter().filter(is_past)) {
+                return false;
+            }
+            running.events.clone_from(&wanted.events);
+        }
+        _ => return false,
     }
+    timeline.first().system().is_some() && running == *wanted
 }

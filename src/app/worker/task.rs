@@ -8,6 +8,7 @@ use web_time::Instant;
 
 use super::timing::Stopwatch;
 use super::{Command, CommandError, Event, Opening, Status, export, open};
+use crate::app::background::give_way;
 use crate::app::notices::Notice;
 use crate::gpu::{AdapterClass, Gpu};
 use crate::run::RunError;
@@ -62,6 +63,7 @@ impl Task {
     /// Returns when the session has gone.
     pub async fn serve(mut self, mut inbox: UnboundedReceiver<Command>) {
         loop {
+            give_way().await;
             let has_job = self.goal.is_some() || self.stopwatch.is_running();
             let first = match if has_job { inbox.try_recv() } else { inbox.next().await.ok_or(TryRecvError::Closed) } {
                 Ok(command) => Some(command),
@@ -152,7 +154,7 @@ impl Task {
                 tell(Event::Bookmarked);
             }
             (Command::Snapshot { folder, extension, scene }, Some(timeline)) => {
-                let notices = export::snapshot(timeline.first(), &folder, extension, *scene).await?;
+                let notices = export::snapshot(timeline, &folder, extension, *scene).await?;
                 notices.into_iter().map(Event::Notice).for_each(tell);
             }
         }

@@ -7,24 +7,13 @@ mod ffmpeg_parts;
 mod gif;
 #[cfg(feature = "builtin-h264")]
 mod mp4_file;
-mod stills;
 mod yuv;
 
 use std::path::Path;
 
 use super::image::Image;
+use super::still_files::{self, FrameNotes};
 use super::{CaptureError, Output, OutputKind};
-use crate::render::Provenance;
-
-/// What is known of a frame beside its pixels.
-pub(super) struct FrameNotes {
-    /// Its number in the whole film; `None` for a still.
-    pub number: Option<u64>,
-    /// For a PNG.
-    pub provenance: Option<Provenance>,
-    /// For a grid: its channel, and the factor that takes that into the bodies' units.
-    pub grid: (usize, f64),
-}
 
 /// Somewhere for frames to go.
 pub(super) trait Encoder: Send {
@@ -32,6 +21,18 @@ pub(super) trait Encoder: Send {
 
     /// Puts what has been written in its place, also after a failed write. With no frames, it leaves nothing.
     fn finish(self: Box<Self>) -> Result<(), CaptureError>;
+}
+
+struct FilePerFrame(Output);
+
+impl Encoder for FilePerFrame {
+    fn write(&mut self, image: &Image, notes: &FrameNotes) -> Result<(), CaptureError> {
+        still_files::write(&self.0, image, notes)
+    }
+
+    fn finish(self: Box<Self>) -> Result<(), CaptureError> {
+        Ok(())
+    }
 }
 
 /// A video, and how many whole frames it starts with.
@@ -77,7 +78,7 @@ impl Codec {
 
     pub fn open(self, output: &Output, fps: f64) -> Result<Box<dyn Encoder>, CaptureError> {
         Ok(match self {
-            Self::Files => Box::new(stills::Files(output.clone())),
+            Self::Files => Box::new(FilePerFrame(output.clone())),
             Self::Gif => Box::new(gif::Gif::new(output, fps)?),
             Self::Ffmpeg(kind) => Box::new(ffmpeg::Ffmpeg::start(output, kind, fps)?),
             #[cfg(feature = "builtin-h264")]

@@ -27,12 +27,12 @@ pub fn time_frame(gpu: &Gpu, bodies: &Bodies, size: [u32; 2], frames: u32) -> Re
     // The first one also compiles the shaders and makes the buffers.
     for _ in 0..=frames.max(1) {
         let start = Instant::now();
-        view.survey_again()?;
+        view.survey_again().block_on()?;
         view.with_shot(|renderer, shot| renderer.draw_tiles(shot, format, |_, _| Ok::<_, GpuError>(())))?;
         gpu.idle().block_on()?;
         times.push(start.elapsed().as_secs_f64() * 1e3);
     }
-    view.survey_again()?;
+    view.survey_again().block_on()?;
     let mut stages = Vec::new();
     let profile = |work: &[Dispatch]| gpu.profile(work).block_on().map(|times| stages.extend(times));
     view.with_shot(|renderer, shot| renderer.draw_through(shot, format, profile, |_, _| Ok::<_, GpuError>(())))?;

@@ -1,22 +1,24 @@
 //! Times whole steps on the yardsticks' Plummer sphere, with the force error beside each.
 
 mod cases;
+#[cfg(not(target_family = "wasm"))]
 mod frame;
+#[cfg(not(target_family = "wasm"))]
 mod pictures;
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use pollster::FutureExt;
 use serde::Serialize;
+use web_time::Instant;
 
 pub use cases::{Case, Input, hard_cases, standard_cases};
+#[cfg(not(target_family = "wasm"))]
 pub use pictures::{PictureTiming, Work, picture_cases, time_pictures};
 
 use crate::bodies::quantile;
 use crate::gpu::{Gpu, StageTime};
 use crate::settings::Solver;
-use crate::simulation::{Simulation, SimulationError, check_capacity};
+use crate::simulation::{SimulationError, check_capacity};
 
 /// A timed run lasts about this long, and the median of several counts.
 const RUN_SECONDS: f64 = 0.05;
@@ -26,7 +28,7 @@ const FEWEST_REPEATS: f64 = 4.0;
 /// Graphics drivers lower the clock while the GPU is idle, and take a while to raise it again.
 const WARM_UP_SECONDS: f64 = 0.8;
 /// The CPU sums about this many pairs for each error, in a second or two.
-const REFERENCE_PAIRS: usize = 1 << 33;
+const REFERENCE_PAIRS: u64 = 1 << 33;
 
 /// Each stage's milliseconds, timed apart. In JSON it is an object.
 #[derive(Clone, Debug, Default)]
@@ -62,31 +64,34 @@ pub struct StepTiming {
 }
 
 /// The median time of `work`, which is told how many times to repeat itself, in milliseconds a repeat.
-fn median_milliseconds<E>(mut work: impl FnMut(u64) -> Result<(), E>) -> Result<f64, E> {
-    let mut seconds = |repeats: u64| {
+async fn median_milliseconds<E>(mut work: impl AsyncFnMut(u64) -> Result<(), E>) -> Result<f64, E> {
+    let mut seconds = async |repeats: u64| {
         let start = Instant::now();
-        work(repeats).map(|()| start.elapsed().as_secs_f64() / repeats as f64)
+        work(repeats).await.map(|()| start.elapsed().as_secs_f64() / repeats as f64)
     };
-    let mut repeats = 1;
+    let (mut repeats, mut times) = (1, [0.0; RUNS]);
     let start = Instant::now();
     while start.elapsed().as_secs_f64() < WARM_UP_SECONDS {
-        repeats = (RUN_SECONDS / seconds(repeats)?).clamp(FEWEST_REPEATS, 10_000.0) as u64;
+        repeats = (RUN_SECONDS / seconds(repeats).await?).clamp(FEWEST_REPEATS, 10_000.0) as u64;
     }
-    let mut times = (0..RUNS).map(|_| seconds(repeats)).collect::<Result<Vec<f64>, E>>()?;
+    for time in &mut times {
+        *time = seconds(repeats).await?;
+    }
     Ok(1e3 * quantile(&mut times, 0.5))
 }
 
 /// Times one case: whole steps, with everything that a step needs.
-pub fn time_steps(gpu: &Gpu, case: &Case) -> Result<StepTiming, SimulationError> {
+pub async fn time_steps(gpu: &Gpu, case: &Case) -> Result<StepTiming, SimulationError> {
     case.settings.validate()?;
     check_capacity(gpu, case.bodies)?;
-    gpu.idle().block_on()?;
+    gpu.idle().await?;
     let bytes_before = gpu.allocated_bytes();
-    let mut simulation = Simulation::new(gpu, Arc::new(case.input.bodies(case.bodies)), &case.settings)?;
-    let error = simulation.force_error((REFERENCE_PAIRS / case.bodies).clamp(256, 2048))?;
-    let ms_per_step = median_milliseconds(|steps| simulation.step(steps))?;
+    let mut simulation =
+        super::comparison::start(Some(gpu), &Arc::new(case.input.bodies(case.bodies)), &case.settings).await?;
+    let error = simulation.force_error((REFERENCE_PAIRS / case.bodies as u64).clamp(256, 2048) as usize).await?;
+    let ms_per_step = median_milliseconds(async |steps| simulation.step(steps).await).await?;
     let bytes = gpu.allocated_bytes().zip(bytes_before).map(|(now, before)| now.saturating_sub(before));
-    let stages = simulation.system.profile_step().block_on()?;
+    let stages = simulation.profile_step().await?;
     let choice = simulation.solver();
     Ok(StepTiming {
         input: case.input.name(),

@@ -99,19 +99,20 @@ fn step_and_frame(gpu: &Gpu, scene: &Scene) -> Result<f64, CaptureError> {
             view_formats: &[],
         })
     })?;
-    median_milliseconds(|frames| {
+    median_milliseconds(async |frames| {
         for _ in 0..frames {
             simulation.step(1).map_err(RunError::from)?;
             let bodies = &simulation.system.buffers().map_err(RunError::from)?;
-            let survey = &subject.survey(gpu, bodies, simulation.time()).block_on()?;
+            let survey = &subject.survey(gpu, bodies, simulation.time()).await?;
             camera.track(survey);
             renderer.draw(
                 &Shot { bodies, survey, camera: &camera, look: &scene.look, trails: &Trails::default() },
                 &target,
             )?;
         }
-        Ok(gpu.idle().block_on()?)
+        Ok(gpu.idle().await?)
     })
+    .block_on()
 }
 
 fn film_frame(gpu: &Gpu, mut scene: Scene) -> Result<(f64, Stages), CaptureError> {

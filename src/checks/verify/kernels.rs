@@ -22,8 +22,8 @@ fn inputs() -> [(&'static str, Arc<Bodies>); 3] {
 }
 
 /// A kernel that the start-up guard has replaced has failed, however good its stand-in is.
-fn compare(gpu: &Gpu, bodies: &Arc<Bodies>, settings: &SimulationSettings) -> Result<Agreement, Trouble> {
-    let agreement = comparison::forces(gpu, bodies, settings)?;
+async fn compare(gpu: &Gpu, bodies: &Arc<Bodies>, settings: &SimulationSettings) -> Result<Agreement, Trouble> {
+    let agreement = comparison::forces(gpu, bodies, settings).await?;
     agreement.solver.note.clone().map_or(Ok(agreement), |note| Err(note.into()))
 }
 
@@ -43,8 +43,8 @@ pub(super) fn all_pairs(gpu: &Gpu) -> Vec<Trial> {
             let settings =
                 SimulationSettings { solver: Solver::Direct, kernel, tile_size: Some(tile), ..Default::default() };
             let (gpu, bodies) = (gpu.clone(), bodies.clone());
-            trials.push(Trial::new(format!("{kernel} kernel, tile {tile}, {input}"), 1e-5, move || {
-                compare(&gpu, &bodies, &settings).map(|found| worse(found.worst, found.worst_potential))
+            trials.push(Trial::new(format!("{kernel} kernel, tile {tile}, {input}"), 1e-5, async move || {
+                compare(&gpu, &bodies, &settings).await.map(|found| worse(found.worst, found.worst_potential))
             }));
         }
     }
@@ -60,8 +60,9 @@ pub(super) fn tree(gpu: &Gpu) -> Vec<Trial> {
         for (input, bodies) in [plain.clone(), medley.clone(), clumps.clone()] {
             let settings = SimulationSettings { solver: Solver::Tree, theta: 0.5, ..Default::default() };
             let gpu = gpu.clone();
-            trials.push(Trial::new(format!("{walk}, {input}"), 5e-3, move || {
+            trials.push(Trial::new(format!("{walk}, {input}"), 5e-3, async move || {
                 compare(&gpu, &bodies, &settings)
+                    .await
                     .map(|found| worse(worse(found.p99, found.worst), found.worst_potential))
             }));
         }

@@ -10,8 +10,8 @@ use crate::settings::{MapQuantity, Projection, Style};
 /// Each look has its own tolerance, so the error here is the worst look's share of its own.
 pub(super) fn trials(gpu: &Gpu) -> Vec<Trial> {
     let gpu = gpu.clone();
-    vec![Trial::new("a picture in each look, as a share of its tolerance", 1.0, move || {
-        let checks = check_pictures(&gpu)?;
+    vec![Trial::new("a picture in each look, as a share of its tolerance", 1.0, async move || {
+        let checks = check_pictures(&gpu).await?;
         match checks.iter().find(|check| check.error.is_nan() || check.error > check.tolerance) {
             Some(check) => Err(format!("{} is off by {:.1e}", check.name, check.error).into()),
             None => Ok(checks.iter().map(|check| check.error / check.tolerance).fold(0.0, f64::max)),
@@ -31,7 +31,7 @@ struct PictureCheck {
 }
 
 /// Draws a small ball in each look, and compares its light, mass, place and velocity with the CPU's sums.
-fn check_pictures(gpu: &Gpu) -> Result<Vec<PictureCheck>, GpuError> {
+async fn check_pictures(gpu: &Gpu) -> Result<Vec<PictureCheck>, GpuError> {
     const SIZE: [u32; 2] = [100, 72];
     let bodies = ball(3000, DVec3::new(5.0, -3.0, 2.0), DVec3::new(0.3, 0.2, -0.7));
     let mut view = FixedView::new(gpu, &bodies, Style::Photo)?;
@@ -50,12 +50,12 @@ fn check_pictures(gpu: &Gpu) -> Result<Vec<PictureCheck>, GpuError> {
     let light = 1.0 / view.renderer.subject().surface_brightness();
     for (name, style, tolerance) in [("photo", Style::Photo, 0.01), ("sprites", Style::Sprites, 0.05)] {
         view.look.style = style;
-        let picture = view.light(SIZE)?;
+        let picture = view.light(SIZE).await?;
         let error = error_of(moments(picture.iter().map(|pixel| pixel.element_sum() / 3.0), SIZE[0]), light);
         checks.push(PictureCheck { name, error, tolerance });
     }
     view.look.style = Style::Map;
-    let grid = view.grid(SIZE)?;
+    let grid = view.grid(SIZE).await?;
     let receding = -bodies.velocities[0].dot(view.camera.axes().z_axis);
     let mass_error = error_of(moments(grid.iter().map(|[density, _]| *density), SIZE[0]), bodies.total_mass());
     let momentum_error = error_of(moments(grid.iter().map(|[density, speed]| density * speed), SIZE[0]), receding);
@@ -65,7 +65,7 @@ fn check_pictures(gpu: &Gpu) -> Result<Vec<PictureCheck>, GpuError> {
 
 #[test]
 fn every_look_holds_the_light_or_mass_that_the_cpu_sums() {
-    for check in check_pictures(&crate::testing::gpu()).unwrap() {
+    for check in pollster::block_on(check_pictures(&crate::testing::gpu())).unwrap() {
         assert!(check.error < check.tolerance, "{check:?}");
     }
 }

@@ -23,7 +23,7 @@ fn galaxy(model: PotentialModel, kpc: f64) -> Potential {
 }
 
 /// The worst relative error of an acceleration or a potential, for tracers from 1e-8 to 1e8 kpc out.
-fn worst_error(gpu: &Gpu, model: PotentialModel) -> Result<f64, Trouble> {
+async fn worst_error(gpu: &Gpu, model: PotentialModel) -> Result<f64, Trouble> {
     let kpc = Units::SI.parse("1 kpc", Dimension::Length)?;
     let mut bodies = Bodies::new(Units::SI);
     let tracers = bodies.add_population(Population::default());
@@ -36,29 +36,31 @@ fn worst_error(gpu: &Gpu, model: PotentialModel) -> Result<f64, Trouble> {
         }
     }
     let physics = Physics { potentials: vec![galaxy(model, kpc)], ..Physics::default() };
-    let agreement = comparison::forces_under(gpu, &Arc::new(bodies), &physics)?;
+    let agreement = comparison::forces_under(gpu, &Arc::new(bodies), &physics).await?;
     Ok([agreement.worst, agreement.worst_potential].into_iter().max_by(f64::total_cmp).unwrap_or(f64::NAN))
 }
 
 pub(super) fn trials(gpu: &Gpu) -> Vec<Trial> {
     let trial = |&model: &PotentialModel| {
         let gpu = gpu.clone();
-        Trial::new(format!("{model} potential"), 1e-5, move || worst_error(&gpu, model))
+        Trial::new(format!("{model} potential"), 1e-5, async move || worst_error(&gpu, model).await)
     };
     PotentialModel::ALL.iter().map(trial).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use pollster::FutureExt;
+
     use super::*;
     use crate::testing::gpu;
 
     #[test]
     fn every_potential_passes_and_the_closed_form_of_nfw_would_not() {
-        for check in trials(&gpu()).iter().map(Trial::run) {
+        for check in trials(&gpu()).iter().map(|trial| trial.run().block_on()) {
             assert!(check.error.is_some_and(|error| error > 0.0 && error < 3e-6), "{check:?}");
         }
         let without_series = gpu().sabotaged("if x > 2.0 {", "if x > 0.0 {");
-        assert!(worst_error(&without_series, PotentialModel::Nfw).unwrap() > 1.0);
+        assert!(worst_error(&without_series, PotentialModel::Nfw).block_on().unwrap() > 1.0);
     }
 }

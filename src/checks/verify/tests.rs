@@ -1,10 +1,12 @@
 //! A check that cannot fail would be worth nothing.
 
+use pollster::FutureExt;
+
 use super::*;
 use crate::testing::gpu;
 
 fn outcome(gpu: &Gpu, name: &str) -> Check {
-    trials(gpu).iter().find(|trial| trial.name == name).unwrap().run()
+    trials(gpu).iter().find(|trial| trial.name == name).unwrap().run().block_on()
 }
 
 #[test]

@@ -56,6 +56,9 @@ pub struct BenchArgs {
     /// The integrator whose steps are timed
     #[arg(long)]
     integrator: Option<Integrator>,
+    /// Use only the kernels that a browser has, which need no subgroups
+    #[arg(long)]
+    portable: bool,
     /// What the CUDA yardsticks printed on this machine, to compare with
     #[arg(long, value_name = "FILE")]
     yardsticks: Option<PathBuf>,
@@ -142,6 +145,7 @@ fn read_yardsticks(path: &Path) -> Result<Vec<Yardstick>, Failure> {
 pub fn run(args: BenchArgs) -> Result<(), Failure> {
     let yardsticks = args.yardsticks.as_deref().map(read_yardsticks).transpose()?.unwrap_or_default();
     let gpu = Gpu::new(&args.adapter.gpu_options())?;
+    let gpu = if args.portable { gpu.without_subgroups() } else { gpu };
     let (cases, picture_cases) = (args.cases(&gpu)?, args.picture_cases(&gpu));
     let mut results = Results { adapter: gpu.name(), driver: gpu.driver(), steps: Vec::new(), pictures: Vec::new() };
     let bar = console::progress((cases.len() + picture_cases.len()) as u64, "benchmarks");
@@ -158,7 +162,7 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
     show(format!("{}, {}", results.adapter, results.driver))?;
     cases.first().map_or(Ok(()), |_| show(table::step_heading()))?;
     for case in &cases {
-        match bench::time_steps(&gpu, case) {
+        match pollster::block_on(bench::time_steps(&gpu, case)) {
             Ok(timing) => {
                 let ratios = yardsticks::ratios(case, &timing, &yardsticks);
                 show(table::step_lines(&timing, &ratios))?;

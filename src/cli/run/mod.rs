@@ -25,8 +25,7 @@ use super::{Failure, console};
 use crate::analysis::{Audit, Sample, Structure};
 use crate::gpu::Gpu;
 use crate::run::{Run, RunError};
-use crate::scene::{Scene, Setup};
-use crate::settings::Precision;
+use crate::scene::{Link, Scene, Setup};
 use crate::simulation::{Checkpoint, Direction, System};
 use crate::units::significant;
 pub use schedule::time_flag;
@@ -38,7 +37,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 pub struct RunArgs {
-    /// A built-in scene, a scene file, a particle file or a checkpoint
+    /// A built-in scene, a scene file, a particle file, a checkpoint or a link
     input: String,
     /// The time to stop at, such as 3 or 1.5Gyr [default: the input's end time, if it has one]
     #[arg(long, value_name = "T", conflicts_with = "steps", allow_hyphen_values = true)]
@@ -85,7 +84,8 @@ pub fn run(args: RunArgs) -> Result<(), Failure> {
     let mut destinations = Destinations::sparing(scene.input_files());
     let mut snapshots = Snapshots::claim(&args, &scene, &mut destinations)?;
     args.measured.claim(&mut destinations)?;
-    let beside = args.out.as_deref().unwrap_or(Path::new(Path::new(&args.input).file_name().unwrap_or_default()));
+    let name = if Link::is_one(&args.input) { "link" } else { &args.input };
+    let beside = args.out.as_deref().unwrap_or(Path::new(Path::new(name).file_name().unwrap_or_default()));
     let mut checkpoints = Checkpoints::claim(args.checkpoint.as_deref(), beside, &mut destinations)?;
     if args.backwards {
         checkpoints.command = "holmberg run --backwards";
@@ -126,7 +126,7 @@ pub fn run(args: RunArgs) -> Result<(), Failure> {
 }
 
 fn start(args: &RunArgs, scene: &Scene, direction: Direction) -> Result<(Setup, Run), Failure> {
-    let needs_gpu = scene.simulation.precision == Precision::Single;
+    let needs_gpu = scene.needs_gpu();
     let gpu = needs_gpu.then(|| Gpu::new(&args.options.gpu_options())).transpose()?;
     let setup = match &gpu {
         Some(gpu) => scene.build_for(gpu)?,
@@ -197,6 +197,9 @@ impl Job<'_> {
                 progress.suspend(|| console::notices(notices));
                 let Some((summary, bodies)) = last else { return Ok(None) };
                 progress.suspend(|| measurements.finish(&bodies, scene))?;
+                if audit.physics != *system.physics() {
+                    *audit = Audit::new(system, system.first_bodies());
+                }
                 audit.follow(system, &bodies, Audit::THOROUGH);
                 let warnings = audit.warnings(&summary.diagnostics, system.first_bodies());
                 let warnings = Vec::from_iter(warnings.iter().map(|it| summary::advice(it, system.settings())));

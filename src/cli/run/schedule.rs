@@ -68,7 +68,7 @@ impl Request {
         // A snapshot that was made between two steps carries on from the step before it.
         let start = direction.last(setup.bodies.time, system.time());
         let end = match self.end {
-            End::After(steps) => system.time() + direction.sign() * steps as f64 * dt,
+            End::After(steps) => system.time_after(steps),
             End::At(time) => time,
         };
         let end = direction.last(end, start);

@@ -95,7 +95,7 @@ pub fn naming(comments: &[Comment], rows: &[Vec<&str>]) -> Naming {
     if header.columns.len() < width {
         let has_ids = header.columns.iter().any(|column| column.role == Role::Id);
         let keys = TableColumn {
-            label: "the first column, which has no name,".into(),
+            label: "the unnamed first column".into(),
             role: if has_ids { Role::Skip } else { Role::Id },
             unit: None,
         };

@@ -196,7 +196,7 @@ fn a_header_is_never_dropped_for_a_guess() {
     ] {
         assert_the_pair(text);
     }
-    assert_refused(format!("# vx vy vz x y z\n{rows}"), &["line 1 names 6 columns", "have 7", "--columns"]);
+    assert_refused(format!("# vx vy vz x y z\n0.{rows}"), &["line 1 names 6 columns", "have 7", "--columns"]);
     for header in ["alpha beta gamma delta zeta eta theta", "# ra dec parallax pmra pmdec rv g_mag"] {
         assert_refused(format!("{header}\n{rows}"), &["line 1", "names no x and y"]);
     }

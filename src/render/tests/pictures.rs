@@ -26,7 +26,7 @@ fn mean_level(pixels: &[[u8; 4]]) -> f64 {
 }
 
 fn total_light(view: &mut FixedView, size: [u32; 2]) -> DVec3 {
-    view.light(size).unwrap().into_iter().sum::<DVec3>() / f64::from(size[0] * size[1])
+    view.light(size).block_on().unwrap().into_iter().sum::<DVec3>() / f64::from(size[0] * size[1])
 }
 
 /// A ball of stars at the origin, and a flat ball of dust at `height` above it.
@@ -67,7 +67,7 @@ fn tiles_join_without_seams() {
             let mut view = view_of(&veiled(0.3), style);
             (view.renderer.tile_budget, view.look.field_stars) = (budget, 1.0);
             view.look.bloom = 0.0;
-            view.light([150, 101]).unwrap().into_iter()
+            view.light([150, 101]).block_on().unwrap().into_iter()
         });
         let [whole, tiled] = &mut pictures;
         let worst =
@@ -104,7 +104,7 @@ fn a_core_that_fills_its_sums_stays_bright_and_never_wraps() {
     let mut dimmest = 0.0;
     for exposure in [8.0, 14.0, 17.0, 20.0] {
         view.look.exposure = exposure;
-        let picture = view.light(SIZE).unwrap();
+        let picture = view.light(SIZE).block_on().unwrap();
         let middle = picture[45 * 160 + 70..][..20].iter().map(|pixel| pixel.min_element()).fold(f64::MAX, f64::min);
         assert!(middle.is_finite() && middle >= dimmest, "{middle} at {exposure} stops");
         dimmest = middle;
@@ -186,7 +186,7 @@ fn galaxies_take_their_own_colours_and_traced_bodies_stand_out() {
         let mut view = view_of(&bodies, style);
         view.look.color_by = ColorBy::Galaxy;
         let centroid = |view: &mut FixedView, channel: usize| {
-            moments(view.light(SIZE).unwrap().iter().map(|pixel| pixel[channel]), SIZE[0]).1.x
+            moments(view.light(SIZE).block_on().unwrap().iter().map(|pixel| pixel[channel]), SIZE[0]).1.x
         };
         assert!((centroid(&mut view, 0) - centroid(&mut view, 2)).abs() > 40.0, "{style}");
         let before = centroid(&mut view, 0);
@@ -230,7 +230,7 @@ fn the_cells_of_the_sort_leave_no_stripes_in_a_view_along_an_axis() {
     const SIDE: usize = 256;
     let mut view = view_of(&ball(100_000, DVec3::ZERO, DVec3::ZERO), Style::Map);
     (view.camera.azimuth, view.camera.elevation, view.camera.width) = (0.0, 90.0, 2.0);
-    let grid = view.grid([SIDE as u32; 2]).unwrap();
+    let grid = view.grid([SIDE as u32; 2]).block_on().unwrap();
     let excess = |column: usize| {
         let x = (column as f64 + 0.5) * 2.0 / SIDE as f64 - 1.0;
         let mass: f64 = grid.iter().skip(column).step_by(SIDE).map(|[density, _]| density * 2.0 / SIDE as f64).sum();

@@ -2,6 +2,7 @@
 
 mod files;
 mod lessons;
+mod links;
 mod physics;
 mod potentials;
 mod reading;

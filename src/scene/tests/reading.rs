@@ -142,7 +142,9 @@ fn a_galaxy_or_a_point_mass_can_be_thrown_into_any_scene() {
     for (name, mass) in [("antennae", 1e11), ("plummer", 0.5)] {
         for (preset, count) in [(Some(Preset::Spiral), 500), (None, 1)] {
             let scene = open(name, &[]);
-            let thrown = scene.projectile(preset, mass, 500, DVec3::X, DVec3::Y).unwrap();
+            let thrown =
+                crate::scene::Projectile { preset, mass, position: DVec3::X, velocity: DVec3::Y, ..Default::default() };
+            let thrown = scene.projectile(&thrown, 500).unwrap();
             assert_eq!((thrown.len(), thrown.units), (count, scene.units));
             assert!(
                 (thrown.momentum() / mass).abs_diff_eq(DVec3::Y, 1e-9)

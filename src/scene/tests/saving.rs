@@ -41,8 +41,8 @@ fn add_keyframe(scene: &mut Scene) {
 #[test]
 fn only_what_has_changed_is_written_and_in_its_own_unit() {
     assert_eq!(saved(MINE, |_| {}), MINE);
-    assert_eq!(saved(MINE, |scene| scene.simulation.softening = 0.35), MINE.replace("200 pc", "350 pc"));
-    assert_eq!(saved(MINE, |scene| scene.film.keyframes[1].time = Some(600.0)), MINE.replace("0.4 Gyr", "0.6 Gyr"));
+    assert_eq!(saved(MINE, |scene| scene.simulation.softening = 0.25), MINE.replace("200 pc", "250 pc"));
+    assert_eq!(saved(MINE, |scene| scene.film.keyframes[1].time = Some(500.0)), MINE.replace("0.4 Gyr", "0.5 Gyr"));
     assert_eq!(saved(MINE, |scene| scene.look.exposure = 1.5), format!("{MINE}\n[look]\nexposure = 1.5\n"));
     let with_third = MINE.replace("    { second = 9", "    { second = 5.0, width = 80.0 },\n    { second = 9");
     assert_eq!(saved(MINE, add_keyframe), with_third);

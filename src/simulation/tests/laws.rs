@@ -164,7 +164,8 @@ fn columns_outlive_a_throw_and_a_change_of_precision() {
     let mut simulation = start(&SimulationSettings::default());
     simulation.step(2).unwrap();
     simulation.configure(&SimulationSettings { precision: Precision::Double, ..Default::default() }).unwrap();
-    let mut joined = simulation.system.joined_by(Bodies::clone(&binary(1.0))).block_on().unwrap();
+    let mut joined = simulation.system;
+    joined.join(&binary(1.0)).block_on().unwrap();
     joined.step(1).block_on().unwrap();
     let ages = ages(&joined);
     assert!((ages[300] - 300.03).abs() < 1e-3 && ages[301..] == [0.01; 2], "{:?}", &ages[300..]);

@@ -10,6 +10,7 @@ fn assert_warned_and_cured(sandbox: &Sandbox, run: &str, words: &[&str]) -> serd
     assert_says(warning, words);
     assert_eq!(outcome.stderr.matches(&format!("warning: {warning}")).count(), 1);
     let flags = warning.rsplit_once(": ").unwrap().1.replace("--dt ", "--set simulation.dt=");
+    let flags = flags.replace("--precision ", "--set simulation.precision=");
     let cured = sandbox.json(&format!("{run} {flags} --json"));
     assert_eq!(cured["warnings"], serde_json::json!([]), "{flags}");
     end

@@ -6,46 +6,14 @@ use std::time::{Duration, Instant};
 
 use egui::{Button, Context, ScrollArea};
 
-use crate::app::action::{Action, Actions};
+use super::Purpose;
+use crate::app::action::Actions;
 use crate::app::widgets::{button, main_button, modal, note, refusal};
 
 /// Nobody dismisses a dialog this fast. A desktop without one answers at once, and gives no error.
 const NEVER_SHOWN: Duration = Duration::from_millis(600);
 /// A folder of snapshots can be very long; the rest can still be typed.
 const MOST_ENTRIES: usize = 2000;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Purpose {
-    Open,
-    /// A folder of snapshots, to play back.
-    OpenSeries,
-    /// A GADGET parameter file for the particle file that is open.
-    Parameters,
-    CaptureFolder,
-}
-
-impl Purpose {
-    fn title(&self) -> &'static str {
-        match self {
-            Self::Open => "Open a scene, a particle file or a picture",
-            Self::OpenSeries => "Open a folder of snapshots",
-            Self::Parameters => "Choose a GADGET parameter file",
-            Self::CaptureFolder => "Choose a folder for captures",
-        }
-    }
-
-    fn wants_folder(&self) -> bool {
-        matches!(self, Self::OpenSeries | Self::CaptureFolder)
-    }
-
-    fn action(&self, path: PathBuf) -> Action {
-        match self {
-            Self::Open | Self::OpenSeries => Action::open_path(&path),
-            Self::Parameters => Action::Reread(crate::app::action::Reading::Parameters(path)),
-            Self::CaptureFolder => Action::SetCaptureFolder(path),
-        }
-    }
-}
 
 enum Answer {
     Chosen(PathBuf),

@@ -5,31 +5,32 @@ use std::io::{self, Seek, Write};
 use exr::prelude::{SpecificChannels, Vec2, WritableImage};
 use half::f16;
 
-use super::{Encoder, FrameNotes};
-use crate::capture::image::Image;
-use crate::capture::{CaptureError, Output};
+use super::image::Image;
+use super::{CaptureError, Output};
 use crate::files::write_atomically;
-use crate::render::Encoding;
+use crate::render::{Encoding, Provenance};
 
-/// Past this many pixels, the better compression would take longer than the picture.
-const LARGE: u32 = 40_000_000;
+/// Past this many pixels, the better compression would take longer than the picture, or hold up a page.
+const LARGE: u32 = if cfg!(target_family = "wasm") { 1_000_000 } else { 40_000_000 };
 
-pub(super) struct Files(pub Output);
+/// What is known of a frame beside its pixels.
+pub(super) struct FrameNotes {
+    /// Its number in the whole film; `None` for a still.
+    pub number: Option<u64>,
+    /// For a PNG.
+    pub provenance: Option<Provenance>,
+    /// For a grid: its channel, and the factor that takes that into the bodies' units.
+    pub grid: (usize, f64),
+}
 
-impl Encoder for Files {
-    fn write(&mut self, image: &Image, notes: &FrameNotes) -> Result<(), CaptureError> {
-        let path = notes.number.map_or(self.0.path.clone(), |number| self.0.frame_path(number));
-        let written = write_atomically(&path, |file| match image.encoding {
-            Encoding::EightBits | Encoding::SixteenBits => write_png(file, image, notes),
-            Encoding::Linear => write_exr(file, image),
-            Encoding::Grid => write_npy(file, image, notes.grid),
-        });
-        written.map_err(CaptureError::writing(&path))
-    }
-
-    fn finish(self: Box<Self>) -> Result<(), CaptureError> {
-        Ok(())
-    }
+pub(super) fn write(output: &Output, image: &Image, notes: &FrameNotes) -> Result<(), CaptureError> {
+    let path = notes.number.map_or(output.path.clone(), |number| output.frame_path(number));
+    let written = write_atomically(&path, |file| match image.encoding {
+        Encoding::EightBits | Encoding::SixteenBits => write_png(file, image, notes),
+        Encoding::Linear => write_exr(file, image),
+        Encoding::Grid => write_npy(file, image, notes.grid),
+    });
+    written.map_err(CaptureError::writing(&path))
 }
 
 fn write_png(file: impl Write, image: &Image, notes: &FrameNotes) -> io::Result<()> {

@@ -1,0 +1,42 @@
+//! What was changed in a scene to suit the machine, so that it can be saved as it was written.
+
+use super::Scene;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fitted {
+    /// The body count that it was given, and the one that it had.
+    count: Option<(usize, Option<usize>)>,
+    /// Whether its galaxies were made rigid.
+    is_restricted: bool,
+}
+
+impl Scene {
+    /// Gives it as many bodies as the machine can run, and remembers how many it asked for.
+    pub(crate) fn fit_to(&mut self, count: usize) {
+        self.origin.fitted.count = Some((count, self.unfitted().bodies));
+        self.bodies = Some(count);
+    }
+
+    /// Makes its galaxies rigid, and remembers that they were not.
+    pub(crate) fn restrict_to_fit(&mut self) {
+        (self.restricted, self.origin.fitted.is_restricted) = (true, true);
+    }
+
+    pub(crate) fn is_restricted_to_fit(&self) -> bool {
+        self.restricted && self.origin.fitted.is_restricted
+    }
+
+    /// The scene as it asked to be, but for what the user has chosen since.
+    pub(crate) fn unfitted(&self) -> Scene {
+        let asked = self.origin.fitted.count.filter(|(count, _)| self.bodies == Some(*count));
+        let mut scene = Scene { bodies: asked.map_or(self.bodies, |(_, asked)| asked), ..self.clone() };
+        scene.restricted &= !self.is_restricted_to_fit();
+        scene.origin.fitted = Fitted::default();
+        scene
+    }
+
+    /// Whether it has galaxies that are yet to be made, and so can be live or rigid.
+    pub(crate) fn has_galaxies(&self) -> bool {
+        !self.galaxies.is_empty() && !self.is_snapshot()
+    }
+}

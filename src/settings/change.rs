@@ -1,0 +1,120 @@
+//! New values for some of a run's settings.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Kernel, Precision, SimulationSettings, Solver};
+use crate::integrators::Integrator;
+use crate::units::quantity::{self, Quantity};
+
+/// The keys of `[simulation]` that change. The others keep their values.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SettingsChange {
+    /// The Plummer softening length of every population that has none of its own.
+    #[serde(deserialize_with = "quantity::length")]
+    #[schemars(with = "Option<Quantity>")]
+    pub softening: Option<f64>,
+    /// A factor on every softening length.
+    pub softening_scale: Option<f64>,
+    /// The time step.
+    #[serde(deserialize_with = "quantity::time")]
+    #[schemars(with = "Option<Quantity>")]
+    pub dt: Option<f64>,
+    /// The rule for a step.
+    pub integrator: Option<Integrator>,
+    /// Velocities decay as exp(-damping × time).
+    pub damping: Option<f64>,
+    /// The method that sums the forces.
+    pub solver: Option<Solver>,
+    /// The shader that sums all pairs.
+    pub kernel: Option<Kernel>,
+    /// Bodies in one tile of workgroup memory; 0 has it chosen by rule.
+    pub tile_size: Option<u32>,
+    /// The tree's opening angle.
+    pub theta: Option<f64>,
+    /// The size of the numbers that hold the state.
+    pub precision: Option<Precision>,
+}
+
+/// Makes a change with `$value` for each key, in which `$ours` and `$theirs` are that key's in two other changes.
+macro_rules! for_each_key {
+    (($name:ident, $ours:ident, $theirs:ident) in ($first:expr, $second:expr) => $value:expr) => {
+        for_each_key!(@ $name, $ours, $theirs, $first, $second, $value;
+            softening softening_scale dt integrator damping solver kernel tile_size theta precision)
+    };
+    (@ $name:ident, $ours:ident, $theirs:ident, $first:expr, $second:expr, $value:expr; $($key:ident)+) => {
+        SettingsChange {
+            $($key: { let ($name, $ours, $theirs) = (stringify!($key), $first.$key, $second.$key); $value }),+
+        }
+    };
+}
+
+impl SettingsChange {
+    /// The change that gives every key its value in `settings`.
+    pub fn to(settings: &SimulationSettings) -> Self {
+        Self {
+            softening: Some(settings.softening),
+            softening_scale: Some(settings.softening_scale),
+            dt: Some(settings.dt),
+            integrator: Some(settings.integrator),
+            damping: Some(settings.damping),
+            solver: Some(settings.solver),
+            kernel: Some(settings.kernel),
+            tile_size: Some(settings.tile_size.unwrap_or(0)),
+            theta: Some(settings.theta),
+            precision: Some(settings.precision),
+        }
+    }
+
+    /// The least change that leads from `old` to `new`.
+    pub fn between(old: &SimulationSettings, new: &SimulationSettings) -> Self {
+        let (from, to) = (Self::to(old), Self::to(new));
+        for_each_key!((_name, before, after) in (from, to) => after.filter(|_| after != before))
+    }
+
+    /// This change and then `later`, as one.
+    pub fn then(&self, later: &Self) -> Self {
+        for_each_key!((_name, first, second) in (self, later) => second.or(first))
+    }
+
+    /// This change, less the keys that `other` has.
+    pub fn without(&self, other: &Self) -> Self {
+        for_each_key!((_name, ours, theirs) in (self, other) => ours.filter(|_| theirs.is_none()))
+    }
+
+    /// This change, less the keys for whose names `is_dropped` holds.
+    pub fn without_keys(&self, is_dropped: impl Fn(&str) -> bool) -> Self {
+        for_each_key!((name, ours, _same) in (self, self) => ours.filter(|_| !is_dropped(name)))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn applied_to(&self, old: &SimulationSettings) -> SimulationSettings {
+        SimulationSettings {
+            softening: self.softening.unwrap_or(old.softening),
+            softening_scale: self.softening_scale.unwrap_or(old.softening_scale),
+            dt: self.dt.unwrap_or(old.dt),
+            integrator: self.integrator.unwrap_or(old.integrator),
+            damping: self.damping.unwrap_or(old.damping),
+            solver: self.solver.unwrap_or(old.solver),
+            kernel: self.kernel.unwrap_or(old.kernel),
+            tile_size: self.tile_size.or(old.tile_size).filter(|&size| size != 0),
+            theta: self.theta.unwrap_or(old.theta),
+            precision: self.precision.unwrap_or(old.precision),
+        }
+    }
+}
+
+#[test]
+fn a_change_holds_only_what_differs_and_leads_there() {
+    let old = SimulationSettings { tile_size: Some(64), ..SimulationSettings::default() };
+    let new = SimulationSettings { dt: 2.0, ..SimulationSettings::default() };
+    let change = SettingsChange::between(&old, &new);
+    assert_eq!(toml::to_string(&change).unwrap(), "dt = 2.0\ntile_size = 0\n");
+    assert_eq!(change.applied_to(&old), new);
+    assert_eq!(change.then(&SettingsChange::between(&new, &old)).applied_to(&new), old);
+    assert!(change.without(&change).is_empty());
+}
