@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Print the licence notices of all that is built into the program: crates, OpenH264 and the fonts.
 
-    scripts/notices.py > THIRD-PARTY.txt
+    scripts/notices.py [TARGET] > THIRD-PARTY.txt
 
-It covers the system that it runs on. A text that several crates share is printed once.
+It covers the Rust target that is named, or else the system that it runs on. A text that several crates share is printed once.
 """
 
 import json
@@ -25,7 +25,7 @@ def output(*command: str) -> str:
 
 
 def linked_packages() -> list[dict[str, Any]]:
-    host = output("rustc", "--print", "host-tuple").strip()
+    host = sys.argv[1] if len(sys.argv) > 1 else output("rustc", "--print", "host-tuple").strip()
     metadata = json.loads(output("cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={host}"))
     nodes = {node["id"]: node for node in metadata["resolve"]["nodes"]}
     found: set[str] = set()

@@ -1,4 +1,4 @@
-# Pushing a tag such as v0.1.0 builds the three archives and drafts a release with them.
+# Pushing a tag such as v0.1.0 builds the three archives and the page's zip, and drafts a release with them.
 name: Release
 
 on:
@@ -26,6 +26,8 @@ jobs:
     runs-on: ${{ matrix.system }}
     container: ${{ matrix.container }}
     env:
+      # The address of the published page, which Share then puts into links.
+      HOLMBERG_PAGE: ${{ vars.HOLMBERG_PAGE }}
       MACOSX_DEPLOYMENT_TARGET: "11.0"
       # So that it starts without the Visual C++ runtime installed.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
@@ -63,9 +65,20 @@ jobs:
       - uses: actions/upload-artifact@v4
         with: { name: "${{ matrix.system }}", path: dist/* }
 
+  page:
+    runs-on: ubuntu-latest
+    env:
+      HOLMBERG_PROJECT: ${{ github.server_url }}/${{ github.repository }}/releases
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - run: scripts/web --zip
+      - uses: actions/upload-artifact@v4
+        with: { name: page, path: target/holmberg-*-web.zip }
+
   draft:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: [build, page]
     runs-on: ubuntu-latest
     permissions:
       contents: write

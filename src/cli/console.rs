@@ -25,7 +25,9 @@ pub fn print_json(result: &impl serde::Serialize) -> Result<(), Failure> {
 
 /// Prints a line on standard error. If that is closed, there is nobody to tell.
 pub fn remark(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
+    // A message may quote a link or a file, whose control characters must not reach the terminal.
+    let plain = text.to_string().replace(|letter: char| letter.is_control() && !letter.is_whitespace(), "\u{fffd}");
+    let _ = writeln!(io::stderr(), "{plain}");
 }
 
 /// Tells the user of each guess or warning.

@@ -20,6 +20,10 @@ const FEWEST_IN_A_LESSON: usize = 5000;
 const FEWEST_WORTH_LIVE: usize = 20_000;
 /// A shared scene keeps its bodies unless it would run this many times too slowly.
 const SHARED_PATIENCE: f64 = 5.0;
+/// Rigid galaxies cost so little a star that fewer would hardly be faster.
+const FEWEST_WHEN_RIGID: usize = 12_000;
+/// A browser takes long to pass a result on, which must not be counted against the steps.
+const TIMED_FOR: Duration = Duration::from_millis(if cfg!(target_family = "wasm") { 200 } else { 30 });
 /// The share of the wall clock that steps should take, leaving the rest for drawing.
 const COMFORTABLE_LOAD: f64 = 0.6;
 
@@ -53,7 +57,7 @@ pub enum Fit {
 pub async fn start_fitted(gpu: &Gpu, mut scene: Scene, fit: Fit, budget: usize) -> Result<Started, RunError> {
     let wanted = scene.body_count();
     let floor = if scene.lesson.is_some() { FEWEST_IN_A_LESSON } else { FEWEST_BODIES };
-    let Some(fewest) = scene.body_range().map(|range| floor.max(*range.start())).filter(|&it| it < wanted) else {
+    let Some(mut fewest) = scene.body_range().map(|range| floor.max(*range.start())).filter(|&it| it < wanted) else {
         return Timeline::start(gpu, &scene, budget).await;
     };
     // The first try is quick to build. The limit is for drawing, which even tracers need.
@@ -79,6 +83,7 @@ pub async fn start_fitted(gpu: &Gpu, mut scene: Scene, fit: Fit, budget: usize) 
         let may_restrict = scene.may_restrict && !scene.restricted && matches!(fit, Fit::CountAndMode | Fit::Shared);
         if may_restrict && fitting < wanted.min(FEWEST_WORTH_LIVE) {
             scene.restrict_to_fit();
+            fewest = FEWEST_WHEN_RIGID.clamp(fewest, most);
             (count, tries_left) = ((4 * first_try).clamp(fewest, most), 2);
             continue;
         }
@@ -96,8 +101,8 @@ fn fitting_notice(scene: &Scene, count: usize, wanted: usize) -> Option<String> 
     let [shown, all] = [count, wanted].map(|number| grouped(number as u64));
     match scene.is_restricted_to_fit() {
         true => Some(format!(
-            "Showing {shown} stars in rigid galaxies, which raise tides but never merge: this adapter could run only a \
-             few thousand live bodies in real time."
+            "Showing {shown} stars in rigid galaxies, because this adapter could run only a few thousand live bodies \
+             in real time. Rigid galaxies raise tides, but never merge."
         )),
         false => (count < wanted).then(|| {
             format!("Showing {shown} of this scene's {all} bodies: this adapter cannot run more in real time.")
@@ -115,7 +120,7 @@ async fn affordable_counts(
         let is_restricted = logged.scene().restricted;
         let Some(system) = logged.run.system_mut() else { continue };
         let start = system.checkpoint().await?;
-        load += step_seconds(system, Duration::from_millis(30)).await? * timeline.pace / system.settings().dt;
+        load += step_seconds(system, TIMED_FOR).await? * timeline.pace / system.settings().dt;
         system.restore(&start).await?;
         // All pairs cost N², unless the sources are a few rigid bodies.
         if system.solver().solver == Solver::Direct && !is_restricted {

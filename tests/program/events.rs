@@ -93,3 +93,9 @@ fn a_faulty_event_is_shown_at_its_line() {
     let backwards = sandbox.command("run scene.toml --backwards --steps 1").output().unwrap();
     assert!(String::from_utf8_lossy(&backwards.stderr).contains("backwards through timed events"));
 }
+
+#[test]
+fn a_links_text_gives_the_terminal_no_orders() {
+    let message = Sandbox::new().fails(2, "run https://a.example/?scene=%1B[2J --steps 0");
+    assert!(message.contains("[2J") && !message.contains('\u{1b}'), "{message}");
+}

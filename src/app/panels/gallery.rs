@@ -67,7 +67,7 @@ impl Gallery {
         });
         let cards = &self.shelves.get_or_insert_with(|| shelves(ui.ctx()))[usize::from(self.shows_lessons)];
         let room = ui.available_width() - 8.0;
-        let columns = ((room + GAP) / (CARD_WIDTH + GAP)).floor().max(1.0);
+        let columns = ((room + GAP) / (CARD_WIDTH + GAP)).floor().max(if room > 300.0 { 2.0 } else { 1.0 });
         let width = ((room + GAP) / columns - GAP).floor();
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         for row in cards.chunks(columns as usize) {

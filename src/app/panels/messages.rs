@@ -147,10 +147,6 @@ fn progress(ui: &mut Ui, session: &Session, actions: &mut Actions) {
             let bar = egui::ProgressBar::new(done.max(0.05)).desired_height(5.0).fill(theme::ACCENT);
             ui.vertical_centered(|ui| ui.add(bar.desired_width(180.0)));
         }
-        // Nothing else wakes a page while its helper works.
-        if crate::app::IS_PAGE {
-            ui.ctx().request_repaint_after(std::time::Duration::from_millis(200));
-        }
     } else if let Some(shown) = &session.shown
         && let Some(goal) = shown.status.goal
     {

@@ -104,6 +104,9 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], x_factor: f64, shown: &Shown,
             if points_left < WIDEST_TICK { String::new() } else { tick_text(mark.value, mark.step_size) }
         },
     );
+    // A low plot has room for the unit alone, and its title names the quantity.
+    let unit = y_label.split_once(" (").and_then(|(_, unit)| unit.strip_suffix(')')).map(str::to_owned);
+    let y_label = unit.filter(|_| ui.available_height() < 6.5 * y_label.chars().count() as f32).unwrap_or(y_label);
     let y_label = RichText::new(if is_logarithmic { "size of the error".into() } else { y_label }).small();
     let y_axis =
         AxisHints::new_y().label(y_label).min_thickness(48.0).label_spacing(12.0..=16.0).formatter(move |mark, _| {

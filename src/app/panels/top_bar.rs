@@ -5,7 +5,7 @@ use egui::{Button, RichText, Ui};
 use super::file_dialog::Purpose;
 use super::workspace::{Sheet, Workspace};
 use crate::app::session::Session;
-use crate::app::widgets::{button, icon_button};
+use crate::app::widgets::{button, heading, icon_button};
 
 /// In a narrower bar, all but the gallery and Share go into a menu.
 const ROOM_FOR_ALL: f32 = 700.0;
@@ -30,6 +30,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, session: &Session) {
                 other_buttons(ui, workspace, session, is_roomy);
             } else {
                 ui.menu_button("More", |ui| {
+                    heading(ui, "Open");
                     open_buttons(ui, workspace);
                     ui.separator();
                     other_buttons(ui, workspace, session, is_roomy);

@@ -12,7 +12,7 @@ thread_local!(static CONTROLS: RefCell<Vec<Value>> = const { RefCell::new(Vec::n
 
 /// Keeps the name and place of each control, once `status` has had egui list them.
 pub fn note_controls(output: &egui::FullOutput) {
-    let Some(tree) = &output.platform_output.accesskit_update else { return };
+    let Some(tree) = &output.platform_output.accesskit_update else { return CONTROLS.set(Vec::new()) };
     let controls = tree.nodes.iter().filter_map(|(_, node)| {
         let (name, place) = (node.label().or(node.value())?, node.bounds()?);
         let role = format!("{:?}", node.role());
@@ -25,9 +25,11 @@ pub fn note_controls(output: &egui::FullOutput) {
 #[wasm_bindgen]
 pub fn status() -> Option<String> {
     with_app(|app| {
-        for context in app.context.lock().iter().filter(|_| CONTROLS.with_borrow(Vec::is_empty)) {
+        for context in app.context.lock().iter() {
             context.enable_accesskit();
-            context.request_repaint();
+            if CONTROLS.with_borrow(Vec::is_empty) {
+                context.request_repaint();
+            }
         }
         let session = &app.session;
         let notices = session.notices.all().iter().map(|posted| &posted.notice);
@@ -47,7 +49,7 @@ pub fn status() -> Option<String> {
         let status = json!({
             "scene": scene,
             "playing": session.playing,
-            "busy": session.opening.is_some() || session.is_busy(),
+            "busy": session.opening.is_some() || (!session.playing && session.is_busy()),
             "sharp": !session.pictures.is_rough(),
             "notices": Vec::from_iter(notices.clone().map(|notice| &notice.text)),
             "errors": Vec::from_iter(notices.filter(|notice| notice.tone == Tone::Error).map(|notice| &notice.text)),

@@ -24,10 +24,13 @@ fn with_app<T>(work: impl FnOnce(&mut App) -> T) -> Option<T> {
 }
 
 fn apply(action: Action) {
-    with_app(|app| {
-        app.session.apply(action);
-        app.context.lock().iter().for_each(|context| context.request_repaint());
-    });
+    with_app(|app| app.session.apply(action));
+    repaint();
+}
+
+#[wasm_bindgen]
+pub fn repaint() {
+    with_app(|app| app.context.lock().iter().for_each(|context| context.request_repaint()));
 }
 
 /// Opens the window on the page's own address. It returns only if the GPU cannot be had, or had again.
@@ -81,6 +84,7 @@ pub fn tell(text: &str, is_error: bool) {
 #[wasm_bindgen(js_name = stopPresenting)]
 pub fn stop_presenting() {
     with_app(|app| app.panels.workspace.presenting = false);
+    repaint();
 }
 
 /// In the helper, does a task. The answer is empty if it cannot be done.
