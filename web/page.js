@@ -63,6 +63,19 @@ async function showReport(make) {
 }
 
 /**
+ * Chromium's emulation of a phone gives the canvas's size in the wrong pixels, which would double or treble the panel.
+ * Without that figure the window works the size out, as it does in Safari.
+ * @param {HTMLCanvasElement} canvas
+ * @returns {void}
+ */
+function distrustEmulatedPixels(canvas) {
+  new ResizeObserver(([{ contentRect, devicePixelContentBoxSize }]) => {
+    const gap = Math.abs(devicePixelContentBoxSize?.[0].inlineSize - contentRect.width * devicePixelRatio);
+    if (gap > 2) Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
+  }).observe(canvas);
+}
+
+/**
  * @param {WebAssembly.Module} program
  * @param {boolean} isEmbedded
  * @returns {Promise<void>}
@@ -80,6 +93,7 @@ async function openWindow(program, isEmbedded) {
   Object.assign(element("in-full"), { href: inFull.href, hidden: !isEmbedded });
   const canvas = /** @type {HTMLCanvasElement} */ (element("window"));
   Object.assign(canvas, { hidden: false, tabIndex: 0 });
+  distrustEmulatedPixels(canvas);
   // Inside a course page it waits for a click, so that it does not take that page's keys.
   if (!isEmbedded) canvas.focus();
   await holmberg.run(canvas, isEmbedded);

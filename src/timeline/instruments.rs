@@ -21,14 +21,27 @@ const FORCE_SAMPLES: usize = 128;
 /// More cells than this would hide the bodies.
 const MOST_CELLS: usize = 1000;
 
-/// Radii and centres from this many bodies are good to a fraction of a per cent.
-const MOST_MEASURED: usize = 65_536;
+/// Radii and centres from this many bodies are good to a fraction of a per cent. A page measures on its only
+/// thread, and makes do with one per cent.
+const MOST_MEASURED: usize = if cfg!(target_family = "wasm") { 8192 } else { 65_536 };
 
 /// A sample of a large run, so that measuring it drops no frames.
 async fn bodies_to_measure(run: &Run, all: &RunBodies) -> Result<Bodies, RunError> {
     // A sample would miss the few bodies that stand for whole galaxies.
     let has_cores = all.bodies.has_rigid_galaxies();
-    if has_cores || all.sources < MOST_MEASURED { run.bodies().await } else { run.bodies_sampled(MOST_MEASURED).await }
+    if !has_cores && all.sources >= MOST_MEASURED {
+        return run.bodies_sampled(MOST_MEASURED).await;
+    }
+    let bodies = run.bodies().await?;
+    Ok(if cfg!(target_family = "wasm") { with_fewer_tracers(&bodies, MOST_MEASURED) } else { bodies })
+}
+
+/// Every body with mass or a name, and about `most` of the others.
+fn with_fewer_tracers(bodies: &Bodies, most: usize) -> Bodies {
+    let stride = bodies.len().div_ceil(most);
+    let is_kept =
+        |row: &usize| row.is_multiple_of(stride) || bodies.masses[*row] > 0.0 || bodies.names.contains_key(row);
+    bodies.select(&Vec::from_iter((0..bodies.len()).filter(is_kept)))
 }
 
 pub(super) struct Instruments {
@@ -140,4 +153,15 @@ impl Instruments {
         }
         Ok(self.measured.clone())
     }
+}
+
+#[test]
+fn a_page_measures_a_restricted_run_nearly_as_the_desktop_does() {
+    let all = crate::scene::open("toomre-prograde", &Default::default()).unwrap().build().unwrap().bodies;
+    let few = with_fewer_tracers(&all, 8192);
+    assert!(few.len() < 8300 && few.total_mass() == all.total_mass());
+    let radius = |bodies| {
+        Chart::history(crate::settings::Plot::LagrangianRadii, &[Sample::without_forces(bodies)]).curves[1].points[0][1]
+    };
+    assert!((radius(&few) / radius(&all) - 1.0).abs() < 0.01);
 }

@@ -138,7 +138,7 @@ def test_a_link_names_a_scene_on_its_own_site_and_no_other(visit, root, address)
 
 
 def test_fingers_orbit_pinch_and_slide_on_a_phone(visit):
-    window = visit(SMALL, size=(390, 780), has_touch=True, is_mobile=True)
+    window = visit(SMALL, size=(390, 780), device_scale_factor=2, has_touch=True, is_mobile=True)
     first = window.paused()
     window.touch([(150, 250)], [(180, 250)], [(230, 250)])
     turned = window.settled()["camera"]

@@ -124,7 +124,7 @@ impl Panels {
         let is_under = room.x < ROOM_FOR_SIDE && room.y > room.x;
         if !is_under || !workspace.is_side_folded {
             let side = match is_under {
-                true => Panel::bottom("under").exact_size(if workspace.plot.is_some() { 0.36 } else { 0.44 } * room.y),
+                true => Panel::bottom("under").exact_size(0.44 * room.y),
                 false => Panel::right("side").exact_size((0.47 * room.x).min(348.0)),
             };
             side.resizable(false)

@@ -180,7 +180,10 @@ impl Task {
 
     async fn play_to(&mut self, time: f64) -> Result<(), CommandError> {
         let Some(timeline) = self.timeline.as_mut().filter(|_| self.goal.is_none()) else { return Ok(()) };
-        self.gpu.idle().await?;
+        // The slice is for steps, and not for the last picture. In a page this wait would itself take a part of a frame.
+        if !crate::app::IS_PAGE || self.gpu.class() == AdapterClass::Software {
+            self.gpu.idle().await?;
+        }
         let outcome = timeline.advance(time, self.last_slice.elapsed().clamp(SHORTEST_SLICE, LONGEST_SLICE)).await;
         self.last_slice = Instant::now();
         Ok(outcome.map(drop)?)
