@@ -118,6 +118,8 @@ impl ConvertArgs {
         console::notices(scene.unit_labels().cosmology.map(|_| COSMOLOGY_LOST));
         let is_handed_on = (is_changed || self.code().is_some()) && !scene.potentials.is_empty();
         console::notices(is_handed_on.then_some("the fixed potentials are no part of what is handed on"));
+        let loses_events = (is_changed || self.code().is_some()) && !scene.events.is_empty();
+        console::notices(loses_events.then_some("the timed events are no part of what is handed on"));
         let snapshot = Snapshot {
             settings: Some(scene.simulation.clone()),
             scene: Some(scene.to_toml()?),

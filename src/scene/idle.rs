@@ -50,7 +50,7 @@ impl Scene {
             }
             _ if is_played && (is_recipe || root == "bodies") => "a series is taken as it is",
             "seed" if !(is_thinned || has_galaxies) && self.clouds.is_empty() => "nothing here is drawn at random",
-            _ if root == "event" && !matches!(purpose, Purpose::Stepped(_)) => "no step is taken",
+            _ if root == "event" && !matches!(purpose, Purpose::Stepped(_) | Purpose::Saved) => "no step is taken",
             "restricted" if !has_galaxies => "there is no galaxy or sphere to make rigid",
             _ if STEPPING.contains(&key)
                 && !matches!(purpose, Purpose::Stepped(_) | Purpose::Saved)

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::app::action::CameraMove;
+use crate::app::action::{CameraMove, Decision};
 use crate::scene::Projectile;
 use crate::settings::{ColorBy, CompareSettings, Kernel, Solver, Style};
 use crate::timeline::Watched;
@@ -100,6 +100,8 @@ fn a_seeded_soak_ends_with_no_error_and_no_growth_in_memory() {
             let action = random_action(&mut random, session.seen(), &scenes, &gpu);
             let told = format!("{action:?}");
             session.act(action);
+            // Opening a scene asks about a look that has not been saved.
+            session.act(Action::Decide(Decision::Drop));
             session.finish_frame();
             session.settle();
             assert_eq!(session.errors(), [""; 0], "after {told}");
@@ -112,6 +114,7 @@ fn a_seeded_soak_ends_with_no_error_and_no_growth_in_memory() {
             Action::Play(false),
         ] {
             session.act(action);
+            session.act(Action::Decide(Decision::Drop));
         }
         session.finish_frame();
         footprints.push(footprint(&gpu));
