@@ -10,7 +10,7 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::WindowError;
-use super::picture::fitted;
+use super::picture::{self, fitted};
 use crate::gpu::{Gpu, GpuError, GpuOptions, with_instance};
 
 /// egui sends each texture once, so copies are kept for a device that replaces a lost one.
@@ -91,9 +91,7 @@ impl Display {
         // `AutoVsync` prefers a mode that tears when a frame is late.
         configuration.present_mode = wgpu::PresentMode::Fifo;
         let mut painter = new_painter(&gpu, configuration.format)?;
-        let blank = super::picture::blank_texture(&gpu, [1, 1]).create_view(&Default::default());
-        let picture_ids =
-            [(); 2].map(|()| painter.register_native_texture(gpu.device(), &blank, wgpu::FilterMode::Linear));
+        let picture_ids = picture::register(&mut painter, &gpu);
         Ok(Self {
             surface: Some(surface),
             instance,
@@ -142,10 +140,7 @@ impl Display {
             for (id, deltas) in &changed {
                 deltas.iter().for_each(|delta| self.painter.update_texture(gpu.device(), gpu.queue(), *id, delta));
             }
-            for (id, picture) in self.picture_ids.into_iter().zip(pictures) {
-                let view = picture.create_view(&Default::default());
-                self.painter.update_egui_texture_from_wgpu_texture(gpu.device(), &view, wgpu::FilterMode::Linear, id);
-            }
+            picture::bind(&mut self.painter, gpu.device(), self.picture_ids, pictures);
         });
         let drawn = drawn.ok().and_then(|()| self.next_frame()).map(|frame| {
             gpu.catching_loss(|| {
@@ -202,14 +197,6 @@ impl Display {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn no_window_size_makes_an_impossible_texture() {
-        assert_eq!(fitted([0, 0], 8192), [1, 1]);
-        assert_eq!(fitted([1280, 720], 8192), [1280, 720]);
-        assert_eq!(fitted([32_768, 16_384], 8192), [8192, 4096]);
-        assert_eq!(fitted([u32::MAX, 1], 8192)[1], 1);
-    }
 
     #[test]
     fn a_lost_surface_is_made_again_and_a_hidden_one_is_left_alone() {

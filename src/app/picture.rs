@@ -5,6 +5,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+#[cfg(target_family = "wasm")]
+use eframe::egui_wgpu;
+use egui::TextureId;
 use web_time::Instant;
 
 use super::picture_watch::PictureWatch;
@@ -38,6 +41,25 @@ pub fn blank_texture(gpu: &Gpu, [width, height]: [u32; 2]) -> wgpu::Texture {
         usage: Usage::TEXTURE_BINDING | Usage::COPY_DST,
         view_formats: &[],
     })
+}
+
+/// The names by which egui's shapes refer to the pictures of the two runs. They start blank.
+pub fn register(painter: &mut egui_wgpu::Renderer, gpu: &Gpu) -> [TextureId; 2] {
+    let blank = blank_texture(gpu, [1, 1]).create_view(&Default::default());
+    [(); 2].map(|()| painter.register_native_texture(gpu.device(), &blank, wgpu::FilterMode::Linear))
+}
+
+/// Points each name at its run's texture, which is another after a change of size.
+pub fn bind<'a>(
+    painter: &mut egui_wgpu::Renderer,
+    device: &wgpu::Device,
+    ids: [TextureId; 2],
+    pictures: impl Iterator<Item = &'a wgpu::Texture>,
+) {
+    for (id, picture) in ids.into_iter().zip(pictures) {
+        let view = picture.create_view(&Default::default());
+        painter.update_egui_texture_from_wgpu_texture(device, &view, wgpu::FilterMode::Linear, id);
+    }
 }
 
 /// The nearest size to `size`, in its proportions, that a texture can have.
@@ -207,6 +229,14 @@ pub struct Motion {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_window_size_makes_an_impossible_texture() {
+        assert_eq!(fitted([0, 0], 8192), [1, 1]);
+        assert_eq!(fitted([1280, 720], 8192), [1280, 720]);
+        assert_eq!(fitted([32_768, 16_384], 8192), [8192, 4096]);
+        assert_eq!(fitted([u32::MAX, 1], 8192)[1], 1);
+    }
 
     #[test]
     fn the_scale_settles_where_the_picture_fits_its_budget() {

@@ -25,7 +25,7 @@ struct Gathered<'a> {
 
 impl FrameSink for Gathered<'_> {
     fn send_tile(&mut self, corner: UVec2, tile: &Tile, pixels: &Buffer) -> Result<(), CaptureError> {
-        let bytes = u64::from(tile.stride) * u64::from(tile.size.y) * self.encoding.bytes() as u64;
+        let bytes = tile.bytes(self.encoding.bytes());
         let staging = self.gpu.staging(bytes)?;
         self.tiles.push((corner, *tile, self.gpu.start_read(pixels, &staging, bytes), staging));
         Ok(())

@@ -38,7 +38,7 @@ pub(super) struct Intake<'a> {
 
 impl FrameSink for Intake<'_> {
     fn send_tile(&mut self, corner: UVec2, tile: &Tile, pixels: &Buffer) -> Result<(), CaptureError> {
-        let bytes = u64::from(tile.stride) * u64::from(tile.size.y) * self.encoding.bytes() as u64;
+        let bytes = tile.bytes(self.encoding.bytes());
         let staging = match self.spare.try_iter().find(|spare| Gpu::can_stage(spare, bytes)) {
             Some(spare) => spare,
             None => self.gpu.staging(bytes)?,

@@ -116,9 +116,10 @@ impl ConvertArgs {
         let is_carried = extension == "hdf5" || self.code().is_some();
         console::notices(setup.notices_for(if is_carried { Purpose::Saved } else { Purpose::Untouched }, false));
         console::notices(scene.unit_labels().cosmology.map(|_| COSMOLOGY_LOST));
-        let is_handed_on = (is_changed || self.code().is_some()) && !scene.potentials.is_empty();
-        console::notices(is_handed_on.then_some("the fixed potentials are no part of what is handed on"));
-        let loses_events = (is_changed || self.code().is_some()) && !scene.events.is_empty();
+        let is_handed_on = is_changed || self.code().is_some();
+        let loses_potentials = is_handed_on && !scene.potentials.is_empty();
+        console::notices(loses_potentials.then_some("the fixed potentials are no part of what is handed on"));
+        let loses_events = is_handed_on && !scene.events.is_empty();
         console::notices(loses_events.then_some("the timed events are no part of what is handed on"));
         let snapshot = Snapshot {
             settings: Some(scene.simulation.clone()),

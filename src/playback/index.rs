@@ -37,7 +37,7 @@ impl SeriesIndex {
     }
 
     pub fn beside(files: &Files, snapshot: &Path) -> Option<Self> {
-        serde_json::from_slice(&files.head(&Self::path_for(snapshot)?, usize::MAX).ok()?).ok()
+        serde_json::from_slice(&files.read(&Self::path_for(snapshot)?).ok()?).ok()
     }
 
     pub fn time_of(&self, snapshot: &Path) -> Option<f64> {

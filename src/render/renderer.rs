@@ -138,7 +138,7 @@ impl Renderer {
         let (gpu, [width, height]) = (self.gpu.clone(), format.size);
         let mut arriving = Vec::new();
         self.draw_tiles(shot, format, |tile, buffer| {
-            let bytes = u64::from(tile.stride * tile.size.y) * size_of::<P>() as u64;
+            let bytes = tile.bytes(size_of::<P>());
             gpu.staging(bytes).map(|staging| arriving.push((*tile, gpu.start_read(buffer, &staging, bytes), staging)))
         })?;
         let mut picture = vec![P::zeroed(); (width * height) as usize];

@@ -41,6 +41,11 @@ impl Tile {
         Self::new(picture, UVec2::ZERO, picture, 1)
     }
 
+    /// The length of its output, with the padding of each row.
+    pub(crate) fn bytes(&self, pixel_bytes: usize) -> u64 {
+        u64::from(self.stride) * u64::from(self.size.y) * pixel_bytes as u64
+    }
+
     /// The whole of this tile's picture, shrunk to fit in this tile's samples.
     pub(super) fn overview(&self) -> Self {
         let picture = self.picture.as_dvec2();

@@ -147,10 +147,11 @@ impl Scene {
             Some(particles) => (particles.bodies.clone(), particles.restart.clone().filter(|_| particles.is_snapshot)),
             None => {
                 check_memory(count, HOST_BYTES_A_BODY).map_err(|error| SceneError::TooLarge(error.to_string()))?;
-                notices.extend(Model::overlap(&self.models()?.0));
+                let (models, _) = self.models()?;
+                notices.extend(Model::overlap(&models));
                 // The bodies that follow the file's get zeros.
                 columns = Arc::new(columns.select(0..count));
-                (Arc::new(self.drawn_by_helper().unwrap_or_else(|| self.draw())?), None)
+                (Arc::new(self.drawn_by_helper().unwrap_or_else(|| self.draw(&models, count))?), None)
             }
         };
         if self.uniform_softening && populations::have_own_softening(&bodies) {
@@ -169,12 +170,12 @@ impl Scene {
     /// What the helper does for [`Task::Draw`].
     #[cfg(target_family = "wasm")]
     pub(crate) fn draw_as_helper(request: &str) -> Option<Bodies> {
-        super::from_toml(request).ok()?.draw().ok()
+        let scene = super::from_toml(request).ok()?;
+        scene.draw(&scene.models().ok()?.0, scene.body_count()).ok()
     }
 
     /// The file's bodies, then the models', then the listed ones.
-    pub(super) fn draw(&self) -> Result<Bodies, SceneError> {
-        let (models, count) = (&self.models()?.0, self.body_count());
+    fn draw(&self, models: &[Model], count: usize) -> Result<Bodies, SceneError> {
         let mut made = Bodies::new(self.units);
         reserve(&mut made, count)?;
         let mut rows = Vec::new();

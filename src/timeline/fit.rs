@@ -69,7 +69,7 @@ pub async fn start_fitted(gpu: &Gpu, mut scene: Scene, fit: Fit, budget: usize) 
     // A thrown galaxy may have half as many bodies as the scene.
     let throws = scene.events.iter().filter(|event| event.throw.as_ref().is_some_and(|it| it.preset.is_some())).count();
     let limit = 2 * sensible_bodies(gpu) / (2 + throws);
-    let most = wanted.min(limit).min(if fit == Fit::Limit { limit } else { drawable }).max(fewest);
+    let most = wanted.min(if fit == Fit::Limit { limit } else { limit.min(drawable) }).max(fewest);
     let (mut count, mut tries_left) = if fit == Fit::Limit { (most, 0) } else { (first_try.clamp(fewest, most), 2) };
     let patience = if fit == Fit::Shared { SHARED_PATIENCE } else { 1.0 };
     loop {

@@ -116,10 +116,7 @@ impl CaptureForm {
         ui.label("Films are made by the desktop program. Download this scene, with what you did to it, and there run:");
         ui.monospace("holmberg render SCENE.toml --out film.mp4");
         actions.extend(main_button(ui, "Download the scene", "").then_some(Action::SaveSceneCopy));
-        let mut film = shown.scene.film.clone();
-        heading(ui, "Keyframes");
-        self.keyframes(ui, &mut film, shown, actions);
-        actions.extend((film != shown.scene.film).then(|| Action::SetFilm(Box::new(film))));
+        self.end_film_form(ui, shown.scene.film.clone(), shown, actions);
     }
 
     fn film(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
@@ -165,6 +162,11 @@ impl CaptureForm {
             film.scale_bar =
                 checkbox(ui, "Scale bar", "Shows a round length.", film.scale_bar).unwrap_or(film.scale_bar);
         });
+        self.end_film_form(ui, film, shown, actions);
+    }
+
+    /// Shows the keyframes, and passes on `film` if they or the rows above have changed it.
+    fn end_film_form(&mut self, ui: &mut Ui, mut film: FilmSettings, shown: &Shown, actions: &mut Actions) {
         heading(ui, "Keyframes");
         self.keyframes(ui, &mut film, shown, actions);
         actions.extend((film != shown.scene.film).then(|| Action::SetFilm(Box::new(film))));

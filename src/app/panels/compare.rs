@@ -44,7 +44,7 @@ fn variables(shown: &Shown) -> Vec<Variable> {
     let encounter = encounter.as_ref();
     let tilt =
         encounter.and(galaxies.first()).filter(|galaxy| galaxy.spin.is_none()).map(|it| it.inclination.unwrap_or(0.0));
-    let count = shown.body_range.as_ref().map(|_| shown.scene.body_count() as f64);
+    let count = shown.body_range.as_ref().map(|_| shown.body_count as f64);
     let pericenter = encounter.map(|it| it.pericenter).filter(|&pericenter| pericenter > 0.0);
     let all = [
         (

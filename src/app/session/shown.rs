@@ -34,6 +34,7 @@ pub struct Shown {
     /// The names of the two runs of a comparison.
     pub labels: Option<[String; 2]>,
     /// As the scene was built, before any throw.
+    pub body_count: usize,
     pub total_mass: f64,
     pub body_range: Option<RangeInclusive<usize>>,
     /// The width of the first view, as a measure of the scene's size.
@@ -58,6 +59,7 @@ impl Shown {
             camera,
             traced: Arc::new(traced.unwrap_or_default()),
             labels: scene.compare_labels(),
+            body_count: scene.body_count(),
             total_mass: status.runs[0].bodies.total_mass(),
             body_range: scene.body_range().filter(|_| status.playback_end.is_none()),
             opening_number,

@@ -95,10 +95,8 @@ struct Canvas {
 
 impl Canvas {
     fn new(painter: RenderState, gpu: &Gpu) -> Self {
-        let blank = picture::blank_texture(gpu, [1, 1]).create_view(&Default::default());
-        let register =
-            |()| painter.renderer.write().register_native_texture(gpu.device(), &blank, wgpu::FilterMode::Linear);
-        Self { picture_ids: [(); 2].map(register), painter }
+        let picture_ids = picture::register(&mut painter.renderer.write(), gpu);
+        Self { painter, picture_ids }
     }
 }
 
@@ -107,10 +105,7 @@ impl eframe::App for Canvas {
         with_app(|app| {
             app.show(ui, self.picture_ids);
             let (mut renderer, device) = (self.painter.renderer.write(), &self.painter.device);
-            for (id, picture) in self.picture_ids.into_iter().zip(app.session.pictures.textures()) {
-                let view = picture.create_view(&Default::default());
-                renderer.update_egui_texture_from_wgpu_texture(device, &view, wgpu::FilterMode::Linear, id);
-            }
+            picture::bind(&mut renderer, device, self.picture_ids, app.session.pictures.textures());
             page::warn_on_leaving(app.session.has_unsaved_work());
         });
     }
