@@ -3,8 +3,8 @@
 @group(0) @binding(0) var<uniform> count: u32;
 @group(0) @binding(1) var<storage, read> order: array<u32>;
 @group(0) @binding(2) var<storage, read> positions: array<vec4f>;
-// Read only if TIERED.
-@group(0) @binding(3) var<storage, read> tiers: array<u32>;
+// In order. They start with the tier.
+@group(0) @binding(3) var<storage, read> high_words: array<u32>;
 @group(0) @binding(4) var<storage, read_write> sorted_positions: array<vec4f>;
 @group(0) @binding(5) var<storage, read_write> keys: array<vec2u>;
 
@@ -15,6 +15,6 @@ fn spatial_gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         let position = positions[order[index]];
         sorted_positions[index] = position;
         // Working the key out again is quicker than a second scattered read.
-        keys[index] = key_of(order[index], position.xyz);
+        keys[index] = key_of(high_words[index] >> 30u, position.xyz);
     }
 }

@@ -27,7 +27,7 @@ fn turn(first: u32, other: u32, bit: u32) -> vec2u {
 // Skilling's transform (2004, AIP Conf. Proc. 707, 381): its bits, interleaved, count along the curve.
 fn hilbert_axes(cell: vec3u) -> vec3u {
     var axes = cell;
-    for (var bit = 1u << 19u; bit > 1u; bit >>= 1u) {
+    for (var bit = 1u << 19u; bit > (1u << (DROPPED_BITS / 3u)); bit >>= 1u) {
         let with_y = turn(turn(axes.x, axes.x, bit).x, axes.y, bit);
         let with_z = turn(with_y.x, axes.z, bit);
         axes = vec3u(with_z.x, with_y.y, with_z.y);
@@ -53,11 +53,12 @@ fn spatial_key(position: vec3f) -> vec2u {
     return vec2u((shell << 28u) | (upper >> 2u), (upper << 30u) | interleave(axes));
 }
 
-// The key that a body is sorted by. Its tier, from 0 to 3, goes in front in place of the two finest bits.
-fn key_of(body: u32, position: vec3f) -> vec2u {
-    let key = spatial_key(position);
+// The key that a body is sorted by. Its tier, from 0 to 3, goes in front in place of the two finest bits,
+// and the last DROPPED_BITS are zero.
+fn key_of(tier: u32, position: vec3f) -> vec2u {
+    var key = spatial_key(position);
     if TIERED {
-        return vec2u((tiers[body] << 30u) | (key.x >> 2u), (key.x << 30u) | (key.y >> 2u));
+        key = vec2u((tier << 30u) | (key.x >> 2u), (key.x << 30u) | (key.y >> 2u));
     }
-    return key;
+    return vec2u(key.x, key.y & ~((1u << DROPPED_BITS) - 1u));
 }

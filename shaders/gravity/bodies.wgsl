@@ -3,8 +3,9 @@
 @group(0) @binding(1) var<storage, read> positions: array<vec4f>;
 // The body at each rank. Read only if TRACERS.
 @group(0) @binding(2) var<storage, read> order: array<u32>;
-// Half of each body's ε², so that a pair's is the sum. Read only if MIXED_SOFTENING.
+// Half of each population's ε², so that a pair's is the sum. These are read only if MIXED_SOFTENING.
 @group(0) @binding(3) var<storage, read> half_softenings: array<f32>;
+@group(0) @binding(4) var<storage, read> populations: array<u32>;
 
 // Fills the end of a tile. It is so far away that 1/r³ underflows to zero.
 const PADDING = vec4f(1e18, 0.0, 0.0, 0.0);
@@ -21,5 +22,5 @@ fn position_at(rank: u32, end: u32) -> vec4f {
 }
 
 fn half_softening_at(rank: u32, end: u32) -> f32 {
-    return half_softenings[body_at(min(rank, end - 1u))];
+    return half_softenings[population_of(body_at(min(rank, end - 1u)))];
 }

@@ -20,8 +20,8 @@ struct Likeness {
 
 @group(0) @binding(0) var<uniform> batch: Batch;
 // Two slots for each diagonal of a batch: the pulls, then the reactions.
-@group(0) @binding(4) var<storage, read_write> partial_sums: array<vec4f>;
-@group(0) @binding(5) var<storage, read> likenesses: array<Likeness>;
+@group(0) @binding(5) var<storage, read_write> partial_sums: array<vec4f>;
+@group(0) @binding(6) var<storage, read> likenesses: array<Likeness>;
 
 const BLOCK = TILE * PER_THREAD;
 const RINGS = TILE / LANES;

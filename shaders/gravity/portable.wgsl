@@ -15,25 +15,44 @@ struct Sweep {
 
 @group(0) @binding(0) var<uniform> sweep: Sweep;
 // One slot of partial sums for each slice.
-@group(0) @binding(4) var<storage, read_write> partial_sums: array<vec4f>;
+@group(0) @binding(5) var<storage, read_write> partial_sums: array<vec4f>;
+// With ONLY_ACTIVE the targets are these bodies, and their sums are stored by body and not by rank.
+@group(0) @binding(6) var<storage, read> listed: Listed;
+
+struct Listed {
+    count: u32,
+    cursor: u32,
+    bodies: array<u32>,
+}
 
 const UNROLL = 16u;
 
 var<workgroup> tile: array<vec4f, TILE>;
 var<workgroup> tile_half_softenings: array<f32, 1u + (TILE - 1u) * u32(MIXED_SOFTENING)>;
 
+fn target_at(index: u32) -> u32 {
+    if ONLY_ACTIVE {
+        return listed.bodies[index];
+    }
+    return body_at(sweep.first_target + index);
+}
+
 @compute @workgroup_size(TILE)
 fn portable(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let targets = select(sweep.targets, listed.count, ONLY_ACTIVE);
+    if group_index(group) * TILE * PER_THREAD >= targets {
+        return;
+    }
     // Threads past the last target work on too: every thread must reach the barriers.
     let first = group_index(group) * TILE * PER_THREAD + thread;
-    let targets_end = sweep.first_target + sweep.targets;
     var own: array<vec3f, PER_THREAD>;
     var own_half_softening: array<f32, PER_THREAD>;
     var sum: array<vec3f, PER_THREAD>;
     for (var b = 0u; b < PER_THREAD; b++) {
-        own[b] = position_at(sweep.first_target + first + b * TILE, targets_end).xyz;
+        let body = target_at(min(first + b * TILE, targets - 1u));
+        own[b] = positions[body].xyz;
         if MIXED_SOFTENING {
-            own_half_softening[b] = half_softening_at(sweep.first_target + first + b * TILE, targets_end);
+            own_half_softening[b] = half_softenings[population_of(body)];
         }
     }
 
@@ -67,8 +86,12 @@ fn portable(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index
     }
 
     for (var b = 0u; b < PER_THREAD; b++) {
-        if first + b * TILE < sweep.targets {
-            let slot = group.z * sweep.targets + first + b * TILE;
+        var index = first + b * TILE;
+        if index < targets {
+            if ONLY_ACTIVE {
+                index = target_at(index);
+            }
+            let slot = group.z * sweep.targets + index;
             if sweep.first_source > 0u {
                 sum[b] += partial_sums[slot].xyz;
             }

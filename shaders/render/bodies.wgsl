@@ -118,6 +118,9 @@ fn color_of(body: Body) -> vec3f {
         case BY_STARTING_RADIUS: {
             return along_ramp((palette.outer_radius - body.radius) / (palette.outer_radius - palette.inner_radius));
         }
+        case BY_STEP_LEVEL: {
+            return palette.ramp[min(u32(velocities[body.row].w), 15u)].rgb;
+        }
         default: {
             return mix(body.paint.inner_color, body.paint.outer_color, smoothstep(0.2, 0.65, body.radius));
         }

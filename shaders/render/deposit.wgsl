@@ -42,13 +42,13 @@ struct Blob {
     is_alone: bool,
 }
 
-fn deposit_at_level(blob: Blob, index: u32, channel: u32, flux: f32) {
+fn deposit_at_level(blob: Blob, index: u32, channel: u32, flux: vec4f) {
     let level = pyramid.levels[index];
     let pixel = blob.place * pyramid.picture.x + 0.5 * pyramid.picture;
     let place = pixel / f32(1u << index) - select(0.5, 1.0, blob.is_alone);
     let first = floor(place) - vec2f(level.origin);
     let taps = select(2u, 3u, blob.is_alone);
-    if any(first < vec2f(0.0)) || any(first + f32(taps) > vec2f(level.size)) {
+    if !(all(first >= vec2f(0.0)) && all(first + f32(taps) <= vec2f(level.size))) {
         return;
     }
     // The weights of a linear or a quadratic B-spline.
@@ -67,19 +67,24 @@ fn deposit_at_level(blob: Blob, index: u32, channel: u32, flux: f32) {
         let y = select(down.xy, vec2f(down.z, 0.0), square >= 2u);
         let texel = corner + 2u * (square / 2u * level.size.x + square % 2u);
         let texels = texel + vec4u(0u, 1u, level.size.x, level.size.x + 1u);
-        add(CHANNELS * texels + channel, x.xyxy * y.xxyy * amount + blob.dither);
+        for (var k = 0u; k < SPAN; k++) {
+            if SPAN == 1u || flux[k] > 0.0 {
+                add(CHANNELS * texels + channel + k, x.xyxy * y.xxyy * amount[k] + blob.dither);
+            }
+        }
     }
 }
 
+// Deposits the first SPAN of `flux`, in the channels from `channel` on.
 // Call this from one place in a shader: each copy of its atomics takes some drivers seconds to compile.
-fn deposit(blob: Blob, channel: u32, flux: f32) {
+fn deposit(blob: Blob, channel: u32, flux: vec4f) {
     // After blurring, a blob in level l has a standard deviation of 0.95 × 2^l pixels.
     let level = max(log2(max(blob.size * pyramid.picture.x / 0.95, 1e-6)), 0.0);
     let top = f32(pyramid.top);
     // One that is wider than the picture keeps its surface brightness, and loses what would fall outside.
     let kept = exp2(2.0 * min(top - level, 0.0));
     let within = min(level, top);
-    for (var index = floor(within); index <= ceil(within); index += 1.0) {
-        deposit_at_level(blob, u32(index), channel, flux * kept * (1.0 - abs(within - index)));
+    for (var index = u32(within); index <= min(u32(ceil(within)), pyramid.top); index++) {
+        deposit_at_level(blob, index, channel, flux * kept * (1.0 - abs(within - f32(index))));
     }
 }

@@ -105,6 +105,7 @@ fn light_streaks(member: u32) -> array<Streak, 2> {
     let dither = random(body.row, 0u);
     smoothed.middle = Blob(seen.place, width, dither, false);
     smoothed.flux = in_planes(vec4f(color * light_of(body), dust_of(body) * palette.opacity) * fading, behind);
+    smoothed.is_dust = body.paint.light == 0.0;
     // Gas is sheared into filaments, so dust and young stars are each a row of blobs along their flow.
     if body.paint.streak * width * pyramid.picture.x > 0.5 {
         smoothed.reach = body.paint.streak;
@@ -112,7 +113,7 @@ fn light_streaks(member: u32) -> array<Streak, 2> {
     }
     let spot = spot_of(body, seen, color, dust.x);
     let alone = Blob(seen.place, spot.a, dither, true);
-    return array(smoothed, Streak(alone, vec2f(), 0.0, in_planes(vec4f(spot.rgb, 0.0), behind)));
+    return array(smoothed, Streak(alone, vec2f(), 0.0, false, in_planes(vec4f(spot.rgb, 0.0), behind)));
 }
 
 @compute @workgroup_size(THREADS)

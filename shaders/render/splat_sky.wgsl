@@ -42,6 +42,6 @@ fn splat_sky(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
             share = select(0.12, 0.05, part == 2u);
         }
         let blob = Blob(seen.place + offset * lens.dot_size, size * lens.dot_size, random(star, 14u), true);
-        deposit(blob, channel, light[channel] * share);
+        deposit(blob, channel, vec4f(light[channel] * share));
     }
 }

@@ -46,6 +46,10 @@ pub enum Action {
     /// A factor on the scene's pace.
     SetSpeed(f64),
     Configure(SimulationSettings),
+    /// Switches to all pairs if need be, with as many bodies as then run in real time.
+    SetTileSize(u32),
+    /// Undoes that switch.
+    LeaveAllPairs,
     Throw(Projectile),
     TimeSolvers,
 

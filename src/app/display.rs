@@ -1,4 +1,4 @@
-//! The window's surface and device, and the painting of egui's output on them.
+//! The window's surface and device.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,8 +10,9 @@ use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::WindowError;
-use super::picture::{self, fitted};
-use crate::gpu::{Gpu, GpuError, GpuOptions, with_instance};
+use super::painter::Painter;
+use super::picture::fitted;
+use crate::gpu::{Gpu, GpuOptions, with_instance};
 
 /// egui sends each texture once, so copies are kept for a device that replaces a lost one.
 #[derive(Default)]
@@ -50,14 +51,6 @@ fn upkeep(answer: CurrentSurfaceTexture) -> (Option<wgpu::SurfaceTexture>, Upkee
     }
 }
 
-/// A window without a painter would stay black, and could not show why.
-fn new_painter(gpu: &Gpu, format: wgpu::TextureFormat) -> Result<egui_wgpu::Renderer, WindowError> {
-    gpu.checked(|device| egui_wgpu::Renderer::new(device, format, Default::default())).map_err(|error| match error {
-        GpuError::Rejected(why) => WindowError::NoSurface(format!("{} refused the panel: {}", gpu.name(), why.trim())),
-        other => other.into(),
-    })
-}
-
 pub struct Display {
     /// `None` from its loss until it is made again.
     surface: Option<wgpu::Surface<'static>>,
@@ -66,8 +59,7 @@ pub struct Display {
     gpu: Gpu,
     configuration: wgpu::SurfaceConfiguration,
     configured: bool,
-    painter: egui_wgpu::Renderer,
-    picture_ids: [TextureId; 2],
+    painter: Painter,
 }
 
 impl Display {
@@ -90,18 +82,8 @@ impl Display {
             plain.into_iter().find(|format| formats.contains(format)).unwrap_or(configuration.format);
         // `AutoVsync` prefers a mode that tears when a frame is late.
         configuration.present_mode = wgpu::PresentMode::Fifo;
-        let mut painter = new_painter(&gpu, configuration.format)?;
-        let picture_ids = picture::register(&mut painter, &gpu);
-        Ok(Self {
-            surface: Some(surface),
-            instance,
-            window,
-            gpu,
-            configuration,
-            configured: false,
-            painter,
-            picture_ids,
-        })
+        let painter = Painter::new(&gpu, configuration.format)?;
+        Ok(Self { surface: Some(surface), instance, window, gpu, configuration, configured: false, painter })
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -114,15 +96,11 @@ impl Display {
 
     /// The names by which egui's shapes refer to the pictures of the two runs.
     pub fn picture_ids(&self) -> [TextureId; 2] {
-        self.picture_ids
+        self.painter.picture_ids
     }
 
     pub fn reload(&mut self, copies: &TextureCopies) {
-        for (id, deltas) in &copies.0 {
-            deltas
-                .iter()
-                .for_each(|delta| self.painter.update_texture(self.gpu.device(), self.gpu.queue(), *id, delta));
-        }
+        copies.0.iter().for_each(|(id, deltas)| self.painter.update_texture(*id, deltas));
     }
 
     /// Returns false if the frame could not be shown, and should be tried again.
@@ -133,23 +111,17 @@ impl Display {
         pictures: impl Iterator<Item = &'a wgpu::Texture>,
     ) -> bool {
         let gpu = self.gpu.clone();
-        let (changed, freed) =
-            (std::mem::take(&mut output.textures_delta.set), std::mem::take(&mut output.textures_delta.free));
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        let drawn = gpu.catching_loss(|| {
-            for (id, deltas) in &changed {
-                deltas.iter().for_each(|delta| self.painter.update_texture(gpu.device(), gpu.queue(), *id, delta));
-            }
-            picture::bind(&mut self.painter, gpu.device(), self.picture_ids, pictures);
-        });
+        let drawn = gpu.catching_loss(|| self.painter.prepare(&mut output.textures_delta, pictures));
         let drawn = drawn.ok().and_then(|()| self.next_frame()).map(|frame| {
+            let shrink = frame.texture.width() as f32 / self.window.inner_size().width.max(1) as f32;
             gpu.catching_loss(|| {
-                self.draw(&frame.texture, &shapes, output.pixels_per_point);
+                self.painter.draw(&frame.texture, &shapes, output.pixels_per_point * shrink);
                 self.window.pre_present_notify();
                 gpu.queue().present(frame);
             })
         });
-        freed.iter().for_each(|id| self.painter.free_texture(id));
+        self.painter.finish(&mut output.textures_delta);
         matches!(drawn, Some(Ok(())))
     }
 
@@ -175,23 +147,6 @@ impl Display {
         }
         frame
     }
-
-    fn draw(&mut self, target: &wgpu::Texture, shapes: &[egui::ClippedPrimitive], pixels_per_point: f32) {
-        let (device, queue) = (self.gpu.device(), self.gpu.queue());
-        let shrink = target.width() as f32 / self.window.inner_size().width.max(1) as f32;
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [target.width(), target.height()],
-            pixels_per_point: pixels_per_point * shrink,
-        };
-        let mut encoder = device.create_command_encoder(&Default::default());
-        let uploads = self.painter.update_buffers(device, queue, &mut encoder, shapes, &screen);
-        let view = target.create_view(&Default::default());
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
-        let attachment = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
-        let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
-        self.painter.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), shapes, &screen);
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
-    }
 }
 
 #[cfg(test)]
@@ -203,14 +158,6 @@ mod tests {
         assert_eq!(upkeep(CurrentSurfaceTexture::Lost).1, Upkeep::Recreate);
         assert_eq!(upkeep(CurrentSurfaceTexture::Outdated).1, Upkeep::Reconfigure);
         assert_eq!(upkeep(CurrentSurfaceTexture::Occluded).1, Upkeep::None);
-    }
-
-    #[test]
-    fn a_driver_that_cannot_draw_the_panel_is_named() {
-        let gpu = crate::testing::gpu();
-        assert!(new_painter(&gpu, wgpu::TextureFormat::Rgba8Unorm).is_ok());
-        let message = new_painter(&gpu, wgpu::TextureFormat::Rgb9e5Ufloat).err().unwrap().to_string();
-        assert!(message.contains(&gpu.name()) && message.contains("--adapter"), "{message}");
     }
 
     #[test]

@@ -7,10 +7,14 @@
 mod action;
 mod background;
 #[cfg(not(target_family = "wasm"))]
+mod bench;
+#[cfg(not(target_family = "wasm"))]
 mod display;
 #[cfg(not(target_family = "wasm"))]
 mod launch;
 mod notices;
+#[cfg(not(target_family = "wasm"))]
+mod painter;
 mod panels;
 mod picture;
 mod picture_watch;
@@ -28,6 +32,8 @@ mod worker;
 
 use std::sync::{Arc, Mutex};
 
+#[cfg(not(target_family = "wasm"))]
+pub use bench::{WindowTiming, time_window, usual_window_bodies};
 #[cfg(not(target_family = "wasm"))]
 pub use launch::{alert, is_from_icon};
 pub use notices::{Notice, Tone};
@@ -62,6 +68,9 @@ pub enum WindowError {
         (Debian and Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers), or choose another with --adapter"
     )]
     NoSurface(String),
+    /// The run that was to be timed has stopped.
+    #[error("the window could not be timed: {0}")]
+    Stopped(String),
     /// The GPU is missing or has failed.
     #[error(transparent)]
     Gpu(#[from] GpuError),

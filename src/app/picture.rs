@@ -38,7 +38,7 @@ pub fn blank_texture(gpu: &Gpu, [width, height]: [u32; 2]) -> wgpu::Texture {
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format: wgpu::TextureFormat::Rgba8Unorm,
-        usage: Usage::TEXTURE_BINDING | Usage::COPY_DST,
+        usage: Usage::TEXTURE_BINDING | Usage::COPY_DST | Usage::RENDER_ATTACHMENT,
         view_formats: &[],
     })
 }
@@ -94,6 +94,7 @@ struct Content {
     look: LookSettings,
     traced: Arc<Vec<usize>>,
     size: [u32; 2],
+    is_playing: bool,
 }
 
 pub struct Pictures {
@@ -166,6 +167,7 @@ impl Pictures {
             look: shown.scene.look.clone(),
             traced: shown.traced.clone(),
             size: self.size(),
+            is_playing: motion.is_playing,
         };
         let level = match &self.drawn {
             Some((last, at, level)) if *last == content => {
@@ -189,6 +191,7 @@ impl Pictures {
         let mut screens = self.screens.iter_mut().enumerate();
         self.watch.follow(gpu, is_timed, || {
             screens.try_for_each(|(index, screen)| {
+                screen.renderer.set_moving(motion.is_playing);
                 screen.renderer.draw(&shown.shot(index, &shown.camera_for(index, size)), &screen.texture)
             })
         })?;

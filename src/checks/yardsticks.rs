@@ -36,14 +36,14 @@ fn target(case: &Case, yardstick: &str) -> Option<f64> {
     Some(match (case.input, case.settings.kernel, case.bodies, yardstick) {
         (Input::UnequalMasses, Kernel::Auto, 4096, "textbook") => 2.0,
         (Input::UnequalMasses, Kernel::Auto, 16_384, "textbook") => 2.5,
-        (Input::UnequalMasses, Kernel::Auto, 131_072, "textbook") => 1.65,
+        (Input::UnequalMasses, Kernel::Auto, 131_072, "textbook") => 2.0,
         (Input::UnequalMasses, Kernel::Auto, 131_072, "tuned") => 1.3,
         (Input::UnequalMasses, Kernel::Portable, 131_072, "textbook") => 1.22,
         (Input::EqualMasses, Kernel::Auto, 131_072, "textbook") => 2.0,
         (Input::EqualMasses, _, 262_144, FAST_MULTIPOLE) => 2.0,
         (Input::EqualMasses, _, 1_048_576, FAST_MULTIPOLE) => 1.5,
-        (Input::EqualMasses, _, 4_194_304, FAST_MULTIPOLE) => 1.15,
-        (Input::EqualMasses, _, 16_777_216, FAST_MULTIPOLE) => 1.0,
+        (Input::EqualMasses, _, 4_194_304, FAST_MULTIPOLE) => 3.7,
+        (Input::EqualMasses, _, 16_777_216, FAST_MULTIPOLE) => 4.0,
         _ => return None,
     })
 }

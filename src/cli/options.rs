@@ -92,6 +92,9 @@ pub struct InputOptions {
     /// The time step, such as 0.001 or 0.5Myr
     #[arg(long, value_name = "T", allow_hyphen_values = true, help_heading = "Simulation")]
     dt: Option<String>,
+    /// Let each body take steps of dt, dt/2, dt/4 and so on, on this many levels, as it needs
+    #[arg(long, value_name = "K", allow_hyphen_values = true, help_heading = "Simulation")]
+    step_levels: Option<String>,
     /// The rule for a step
     #[arg(long, value_parser = one_of!(Integrator), ignore_case = true, help_heading = "Simulation")]
     integrator: Option<String>,
@@ -123,6 +126,7 @@ impl InputOptions {
             ("--seed", "seed", &self.seed),
             ("--softening", "simulation.softening", &self.softening),
             ("--dt", "simulation.dt", &self.dt),
+            ("--step-levels", "simulation.step_levels", &self.step_levels),
             ("--integrator", "simulation.integrator", &self.integrator),
             ("--solver", "simulation.solver", &self.solver),
             ("--kernel", "simulation.kernel", &self.kernel),

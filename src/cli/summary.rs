@@ -46,6 +46,7 @@ fn flags_for(new: &SimulationSettings, old: &SimulationSettings) -> String {
         (new.precision != old.precision, format!("--precision {}", new.precision)),
         (new.theta != old.theta, format!("--theta {}", new.theta)),
         (new.dt != old.dt, format!("--dt {:?}", new.dt)),
+        (new.step_accuracy != old.step_accuracy, format!("--set simulation.step_accuracy={:?}", new.step_accuracy)),
     ];
     flags.into_iter().filter(|(is_changed, _)| *is_changed).map(|(_, flag)| flag).collect::<Vec<_>>().join(" ")
 }
@@ -61,11 +62,21 @@ pub struct Summary {
     pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapshots: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bodies_on_levels: Vec<usize>,
 }
 
 impl Summary {
     pub fn new(diagnostics: Diagnostics, Structure { separation, lagrangian_radii }: Structure) -> Self {
-        Self { diagnostics, separation, lagrangian_radii, orbit_error: None, warnings: Vec::new(), snapshots: None }
+        Self {
+            diagnostics,
+            separation,
+            lagrangian_radii,
+            orbit_error: None,
+            warnings: Vec::new(),
+            snapshots: None,
+            bodies_on_levels: Vec::new(),
+        }
     }
 
     pub fn print(&self, as_json: bool, scene: &Scene) -> Result<(), Failure> {
@@ -86,6 +97,8 @@ impl Summary {
         let is_hidden = end.internal_energy_error.abs() > 2.0 * end.energy_error.abs();
         rows.extend(is_hidden.then(|| ("internal error", significant(end.internal_energy_error, 3))));
         rows.extend(self.orbit_error.map(|error| ("orbit error", significant(error, 3))));
+        let levels = Vec::from_iter(self.bodies_on_levels.iter().map(|&count| grouped(count as u64)));
+        rows.extend((!levels.is_empty()).then(|| ("bodies on levels", levels.join(" | "))));
         console::print(labelled(rows))
     }
 }

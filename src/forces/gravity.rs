@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Force, Plan, Pull};
 use crate::bodies::Bodies;
-use crate::gpu::{BodyBuffers, Gpu, GpuError};
+use crate::gpu::{Active, BodyBuffers, Gpu, GpuError};
 #[cfg(test)]
 pub(super) use crate::gravity::shader_variants;
 use crate::gravity::{ExactGravity, Gravity};
@@ -24,10 +24,10 @@ pub(super) fn select(bodies: &Arc<Bodies>, physics: &Physics) -> Option<Box<dyn 
 }
 
 impl Force for SelfGravity {
-    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers) -> Result<Plan, GpuError> {
-        let solver = Gravity::new(gpu, &self.bodies, buffers, &self.settings)?;
+    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, active: Option<&Active>) -> Result<Plan, GpuError> {
+        let solver = Gravity::new(gpu, &self.bodies, buffers, &self.settings, active)?;
         let (accelerations, potentials) = (solver.accelerations.clone(), solver.potentials.clone());
-        Ok(Plan { accelerations, potentials, solver: Some(solver) })
+        Ok(Plan { accelerations, of_active: solver.of_active.clone(), potentials, solver: Some(solver) })
     }
 
     fn reference(&self, state: &State, rows: &[usize]) -> Vec<Pull> {

@@ -13,7 +13,7 @@ pub use sum::{ForceSum, PlannedSum, TotalPull};
 
 use crate::bodies::Bodies;
 use crate::columns::Column;
-use crate::gpu::{BodyBuffers, Field, Gpu, GpuError, Scales};
+use crate::gpu::{Active, BodyBuffers, Field, Gpu, GpuError, Scales};
 use crate::gravity::Gravity;
 use crate::settings::Physics;
 use crate::state::State;
@@ -40,7 +40,8 @@ forces!(gravity, fixed);
 /// One kind of force, on one set of bodies.
 pub trait Force: Send {
     /// Plans the GPU's work, which reads `buffers` afresh each time that it runs.
-    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers) -> Result<Plan, GpuError>;
+    /// A run with block steps says where to find its `active` bodies.
+    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, active: Option<&Active>) -> Result<Plan, GpuError>;
 
     /// The pull on the bodies at `rows`, in double precision. It checks the GPU, and runs `--precision double`.
     fn reference(&self, state: &State, rows: &[usize]) -> Vec<Pull>;
@@ -69,6 +70,8 @@ pub trait Force: Send {
 /// A force's work on the GPU, in the units of the buffers' frame.
 pub struct Plan {
     pub accelerations: Field,
+    /// Work that finds only the active bodies' accelerations, if that is worth having. Otherwise a substep finds all.
+    pub of_active: Option<Field>,
     /// Potentials, in x, one slot a body. They are found only when asked for, after the accelerations.
     pub potentials: Field,
     /// The solver behind the fields, if this is gravity.

@@ -1,13 +1,14 @@
 //! All of a run's forces added up, on the CPU and on the GPU.
 
 use bytemuck::{Pod, Zeroable};
-use glam::DVec3;
+use glam::{DVec3, Vec4};
+use wgpu::Buffer;
 
 use super::rigid::RigidGalaxies;
 use super::{Force, Plan};
 use crate::bodies::Bodies;
 use crate::columns::{ACCELERATION, Column};
-use crate::gpu::{BodyBuffers, Field, Gpu, GpuError, Groups, Scales, Shader};
+use crate::gpu::{Active, BodyBuffers, Field, Gpu, GpuError, Groups, Scales, Shader};
 use crate::gravity::Gravity;
 use crate::state::State;
 
@@ -43,6 +44,8 @@ pub struct ForceSum {
 pub struct PlannedSum {
     /// The total. Its work runs every force's.
     pub accelerations: Field,
+    /// The same for the active bodies, in a run with block steps.
+    pub of_active: Option<Field>,
     /// Each force's own plan, with the share of Σ m φ that is its energy.
     pub parts: Vec<(Plan, f64)>,
 }
@@ -92,39 +95,47 @@ impl ForceSum {
 
     /// The total pull on every body, with each galaxy's rigid bodies sharing their mean acceleration.
     pub fn pulls(&self, state: &State) -> Vec<TotalPull> {
-        let mut pulls = self.pulls_on(state, &Vec::from_iter(0..state.positions.len()));
-        for (body, acceleration) in self.rigid.shared(|body| pulls[body].acceleration) {
-            pulls[body].acceleration = acceleration;
-        }
+        let mut pulls = vec![TotalPull::default(); state.positions.len()];
+        self.renew(state, &Vec::from_iter(0..pulls.len()), &mut pulls);
         pulls
     }
 
-    pub fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers) -> Result<PlannedSum, GpuError> {
-        let plan = |force: &dyn Force| Ok((force.plan(gpu, buffers)?, energy_share(force)));
+    /// Finds those of `pulls` that are at `rows` again. All rigid bodies must be among them.
+    pub fn renew(&self, state: &State, rows: &[usize], pulls: &mut [TotalPull]) {
+        rows.iter().zip(self.pulls_on(state, rows)).for_each(|(&row, pull)| pulls[row] = pull);
+        for (body, acceleration) in self.rigid.shared(|body| pulls[body].acceleration) {
+            pulls[body].acceleration = acceleration;
+        }
+    }
+
+    pub fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, active: Option<&Active>) -> Result<PlannedSum, GpuError> {
+        let plan = |force: &dyn Force| Ok((force.plan(gpu, buffers, active)?, energy_share(force)));
         let parts = self.forces.iter().map(|force| plan(&**force)).collect::<Result<Vec<_>, GpuError>>()?;
-        let total = match (&parts[..], buffers.column(&ACCELERATION).filter(|_| !self.is_positional())) {
-            // The integrator adds up a lone force's partial sums itself, which spares a pass.
-            ([(lone, _)], None) => lone.accelerations.clone(),
-            (_, None) => add_up(gpu, &parts, Field::empty(gpu, buffers.count, 1)?)?,
-            (_, Some(kept)) => add_up(
-                gpu,
-                &parts,
-                Field { work: Vec::new(), partial_sums: kept.clone(), count: buffers.count, slots: 1 },
-            )?,
+        let total = |field_of: fn(&Plan) -> &Field| {
+            let fields = Vec::from_iter(parts.iter().map(|(plan, _)| field_of(plan)));
+            let total = match (&fields[..], buffers.column(&ACCELERATION).filter(|_| !self.is_positional())) {
+                // The integrator adds up a lone force's partial sums itself, which spares a pass.
+                ([lone], None) => Field::clone(lone),
+                (_, None) => add_up(gpu, &fields, gpu.scratch::<Vec4>("total force", buffers.count as usize)?)?,
+                (_, Some(kept)) => add_up(gpu, &fields, kept.clone())?,
+            };
+            self.rigid.plan(gpu, buffers, total)
         };
-        Ok(PlannedSum { accelerations: self.rigid.plan(gpu, buffers, total)?, parts })
+        let of_active = active.map(|_| total(|plan| plan.of_active.as_ref().unwrap_or(&plan.accelerations)));
+        Ok(PlannedSum { accelerations: total(|plan| &plan.accelerations)?, of_active: of_active.transpose()?, parts })
     }
 }
 
-/// Gives `total` the work of every part, and the passes that add them into it.
-fn add_up(gpu: &Gpu, parts: &[(Plan, f64)], mut total: Field) -> Result<Field, GpuError> {
-    for (index, (Plan { accelerations: part, .. }, _)) in parts.iter().enumerate() {
+/// The work of every part, of which there is one at least, and the passes that add them into `total`.
+fn add_up(gpu: &Gpu, parts: &[&Field], total: Buffer) -> Result<Field, GpuError> {
+    let mut work = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
         let addend = Addend { count: part.count, slots: part.slots, is_first: (index == 0).into() };
-        let buffers = [&gpu.uniform("addend", &addend)?, &part.partial_sums, &total.partial_sums];
+        let buffers = [&gpu.uniform("addend", &addend)?, &part.partial_sums, &total];
         let add = gpu.kernel(&shader())?.dispatch(gpu, &buffers, Groups::covering(part.count, 64))?;
-        total.work.extend(part.work.iter().cloned().chain([add.in_stage("gather")]));
+        work.extend(part.work.iter().cloned().chain([add.in_stage("gather")]));
     }
-    Ok(total)
+    Ok(Field { work, partial_sums: total, count: parts[0].count, slots: 1 })
 }
 
 impl PlannedSum {

@@ -13,7 +13,7 @@ use crate::columns::{Column, Columns, Element, POSITION, VELOCITY, Values};
 pub struct BodyBuffers {
     /// `vec4f`: position and mass.
     pub(crate) positions: Buffer,
-    /// `vec4f`: velocity and zero.
+    /// `vec4f`: velocity, and in a copy for drawing the level of its step.
     pub(crate) velocities: Buffer,
     /// `vec4f`, `f32` or `u32`, by the column's element.
     others: Vec<(&'static Column, Buffer)>,
@@ -56,7 +56,7 @@ impl BodyBuffers {
     /// Copies bodies and their other columns to the GPU.
     pub(crate) fn upload_in(gpu: &Gpu, frame: Frame, bodies: &Bodies, columns: &Columns) -> Result<Self, GpuError> {
         let buffers = Self::empty(gpu, bodies.len(), frame, columns.iter().map(|(column, _)| column))?;
-        buffers.write(gpu, &bodies.masses, &bodies.positions, &bodies.velocities)?;
+        buffers.write(gpu, &bodies.masses, &bodies.positions, &bodies.velocities, &[])?;
         buffers.write_columns(gpu, columns)?;
         Ok(buffers)
     }
@@ -78,6 +78,7 @@ impl BodyBuffers {
         masses: &[f64],
         positions: &[DVec3],
         velocities: &[DVec3],
+        levels: &[u32],
     ) -> Result<(), GpuError> {
         let frame = self.frame;
         let place = |(&position, &mass)| frame.position_to_gpu(position).extend(frame.mass_to_gpu(mass));
@@ -85,6 +86,7 @@ impl BodyBuffers {
         gpu.write(&self.positions, &packed)?;
         let pace = |&velocity| frame.velocity_to_gpu(velocity).extend(0.0);
         velocities.par_iter().with_min_len(1 << 16).map(pace).collect_into_vec(&mut packed);
+        packed.iter_mut().zip(levels).for_each(|(velocity, &level)| velocity.w = level as f32);
         gpu.write(&self.velocities, &packed)
     }
 

@@ -1,5 +1,7 @@
 //! Allocating, filling and reading buffers.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferUsages as Usage};
 
@@ -90,12 +92,24 @@ impl Gpu {
         let mut items: Vec<T> = bytemuck::zeroed_vec(count);
         let bytes = bytemuck::cast_slice_mut::<T, u8>(&mut items);
         let staging = self.staging(bytes.len().min(TRANSFER_BYTES) as u64)?;
-        for (index, piece) in bytes.chunks_mut(TRANSFER_BYTES).enumerate() {
-            let mut encoder = self.encoder();
-            encoder.copy_buffer_to_buffer(buffer, (index * TRANSFER_BYTES) as u64, &staging, 0, piece.len() as u64);
-            let submission = self.submit_filling(encoder, Some(&staging));
-            self.read_mapped(&staging, submission, |mapped| piece.copy_from_slice(&mapped[..piece.len()])).await?;
+        for (start, piece) in (0..).step_by(TRANSFER_BYTES).zip(bytes.chunks_mut(TRANSFER_BYTES)) {
+            self.read_part(buffer, start..start + piece.len(), &staging, |mapped| piece.copy_from_slice(mapped))
+                .await?;
         }
         Ok(items)
+    }
+
+    /// Shows some of `buffer`'s bytes to `look`, through `staging`.
+    pub(crate) async fn read_part(
+        &self,
+        buffer: &Buffer,
+        part: Range<usize>,
+        staging: &Buffer,
+        look: impl FnOnce(&[u8]),
+    ) -> Result<(), GpuError> {
+        let mut encoder = self.encoder();
+        encoder.copy_buffer_to_buffer(buffer, part.start as u64, staging, 0, part.len() as u64);
+        self.read_mapped(staging, self.submit_filling(encoder, Some(staging)), |mapped| look(&mapped[..part.len()]))
+            .await
     }
 }

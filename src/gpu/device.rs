@@ -8,6 +8,8 @@ use super::faults::Faults;
 use super::receipts::Receipts;
 #[cfg(test)]
 use super::sabotage::Sabotage;
+use super::scratch::Scratch;
+use super::shader::ShaderKey;
 use super::{GpuError, Pipeline};
 
 /// Which adapter to open.
@@ -28,15 +30,17 @@ struct Shared {
     faults: Arc<Faults>,
     receipts: OnceLock<Receipts>,
     submitting: Mutex<()>,
-    pipelines: Mutex<HashMap<(String, bool), Pipeline>>,
+    pipelines: Mutex<HashMap<ShaderKey, Pipeline>>,
 }
 
 /// An open GPU. Clones are cheap and share the device.
 #[derive(Clone)]
 pub struct Gpu {
     shared: Arc<Shared>,
+    class: AdapterClass,
     subgroups: Option<Subgroups>,
     pub(super) checks_every_shader: bool,
+    pub(super) scratch: Option<Scratch>,
     /// Whether the device calls back only when it is polled, as everywhere but in a browser.
     pub(super) is_polled: bool,
     #[cfg(test)]
@@ -92,9 +96,11 @@ impl Gpu {
             pipelines: Mutex::default(),
         };
         let gpu = Self {
+            class: AdapterClass::of(&shared.info),
             shared: Arc::new(shared),
             subgroups,
             checks_every_shader: false,
+            scratch: None,
             is_polled: !cfg!(target_family = "wasm"),
             #[cfg(test)]
             sabotage: None,
@@ -136,7 +142,13 @@ impl Gpu {
     }
 
     pub(crate) fn class(&self) -> AdapterClass {
-        AdapterClass::of(&self.shared.info)
+        self.class
+    }
+
+    /// The same device, with the kernels' shapes that are chosen for another kind.
+    #[cfg(test)]
+    pub(crate) fn as_if(&self, class: AdapterClass) -> Self {
+        Self { class, ..self.clone() }
     }
 
     /// `None` where kernels must do without subgroups.
@@ -166,7 +178,7 @@ impl Gpu {
         self.device().generate_allocator_report().map(|report| report.total_allocated_bytes)
     }
 
-    pub(super) fn pipelines(&self) -> MutexGuard<'_, HashMap<(String, bool), Pipeline>> {
+    pub(super) fn pipelines(&self) -> MutexGuard<'_, HashMap<ShaderKey, Pipeline>> {
         lock(&self.shared.pipelines)
     }
 

@@ -35,8 +35,11 @@ pub struct Dispatch {
     pub(super) stage: &'static str,
     pipeline: wgpu::ComputePipeline,
     bind_group: wgpu::BindGroup,
-    groups: Groups,
+    pub(super) groups: Groups,
     cost: f64,
+    pub(super) conditions: u32,
+    /// Where the GPU finds its size, once it is gated.
+    pub(super) indirect: Option<(wgpu::Buffer, u64)>,
 }
 
 impl Pipeline {
@@ -58,7 +61,8 @@ impl Pipeline {
             let layout = &self.pipeline.get_bind_group_layout(0);
             device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(self.name), layout, entries: &entries })
         })?;
-        Ok(Dispatch { stage: self.name, pipeline: self.pipeline.clone(), bind_group, groups, cost: 0.0 })
+        let (stage, pipeline) = (self.name, self.pipeline.clone());
+        Ok(Dispatch { stage, pipeline, bind_group, groups, cost: 0.0, conditions: 0, indirect: None })
     }
 }
 
@@ -73,6 +77,11 @@ impl Dispatch {
         Self { cost, ..self }
     }
 
+    /// Adds conditions, a bit for each, which count once it is [`gated`](super::gated).
+    pub fn only_if(self, conditions: u32) -> Self {
+        Self { conditions: self.conditions | conditions, ..self }
+    }
+
     pub fn cost(&self) -> f64 {
         self.cost
     }
@@ -82,14 +91,17 @@ impl Dispatch {
         let [x, y, z] = self.groups.0;
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bind_group, &[]);
-        pass.dispatch_workgroups(x, y, z);
+        match &self.indirect {
+            Some((sizes, offset)) => pass.dispatch_workgroups_indirect(sizes, *offset),
+            None => pass.dispatch_workgroups(x, y, z),
+        }
     }
 }
 
 impl Gpu {
     /// Compiles a compute shader, or finds it already compiled. Workgroup memory is not zeroed.
     pub(crate) fn kernel(&self, shader: &Shader) -> Result<Pipeline, GpuError> {
-        let key = (self.source_of(shader), shader.is_checked_on(self));
+        let key = self.key_of(shader);
         if let Some(known) = self.pipelines().get(&key) {
             return Ok(known.clone());
         }

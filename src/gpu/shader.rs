@@ -78,14 +78,32 @@ impl Shader {
         self.files.join("\n") + &self.constants
     }
 
-    pub(super) fn is_checked_on(&self, gpu: &Gpu) -> bool {
+    fn is_checked_on(&self, gpu: &Gpu) -> bool {
         !self.trusted || gpu.checks_every_shader
     }
 }
 
+/// What tells one compiled shader from another. Every frame looks some up, so the files go by their addresses.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct ShaderKey {
+    files: Vec<usize>,
+    constants: String,
+    is_checked: bool,
+}
+
 impl Gpu {
+    pub(super) fn key_of(&self, shader: &Shader) -> ShaderKey {
+        let files = shader.files.iter().map(|file| file.as_ptr().addr()).collect();
+        let key = ShaderKey { files, constants: shader.constants.clone(), is_checked: shader.is_checked_on(self) };
+        #[cfg(test)]
+        if self.sabotage.is_some() {
+            return ShaderKey { constants: self.source_of(shader), ..key };
+        }
+        key
+    }
+
     /// The text that is compiled for `shader`.
-    pub(super) fn source_of(&self, shader: &Shader) -> String {
+    fn source_of(&self, shader: &Shader) -> String {
         #[cfg(test)]
         if let Some(sabotage) = &self.sabotage {
             return sabotage.apply(&shader.source());

@@ -35,19 +35,30 @@ pub(super) fn shaders() -> [Shader; 2] {
 
 /// Plans a sort, in place, of `count` (at least one) `keys` and their `values`.
 pub fn sort_pairs(gpu: &Gpu, keys: &Buffer, values: &Buffer, count: u32) -> Result<Vec<Dispatch>, GpuError> {
+    Ok(sort_by_halves(gpu, keys, values, count)?.concat())
+}
+
+/// The same in two parts, which sort by the keys' low and high 16 bits.
+pub(super) fn sort_by_halves(
+    gpu: &Gpu,
+    keys: &Buffer,
+    values: &Buffer,
+    count: u32,
+) -> Result<[Vec<Dispatch>; 2], GpuError> {
     let [count_shader, scatter_shader] = shaders();
     let (count_digits, scatter) = (gpu.kernel(&count_shader)?, gpu.kernel(&scatter_shader)?);
     let tiles = count.div_ceil(TILE);
     let groups = Groups::covering(count, TILE);
-    let table = gpu.buffer::<u32>("sort's digit table", (DIGITS * tiles) as usize)?;
+    let table = gpu.scratch::<u32>("sort's digit table", (DIGITS * tiles) as usize)?;
     let digit_totals = gpu.buffer::<u32>("sort's digit totals", DIGITS as usize)?;
-    let spare_keys = gpu.buffer::<u32>("sort's spare keys", count as usize)?;
-    let spare_values = gpu.buffer::<u32>("sort's spare values", count as usize)?;
+    let spare_keys = gpu.scratch::<u32>("sort's spare keys", count as usize)?;
+    let spare_values = gpu.scratch::<u32>("sort's spare values", count as usize)?;
     let scan_table = scan_rows(gpu, &table, &digit_totals, DIGITS * tiles, tiles)?;
 
     let (mut from, mut to) = ([keys, values], [&spare_keys, &spare_values]);
-    let mut work = Vec::new();
+    let mut halves = [Vec::new(), Vec::new()];
     for shift in [0, 8, 16, 24] {
+        let work = &mut halves[shift as usize / 16];
         let pass = gpu.uniform("sort pass", &Pass { count, tiles, shift })?;
         let scatter = scatter.dispatch(gpu, &[&pass, from[0], from[1], &table, &digit_totals, to[0], to[1]], groups)?;
         work.push(count_digits.dispatch(gpu, &[&pass, from[0], &table], groups)?);
@@ -55,7 +66,7 @@ pub fn sort_pairs(gpu: &Gpu, keys: &Buffer, values: &Buffer, count: u32) -> Resu
         work.push(scatter.costing(COST_PER_KEY * f64::from(count)));
         std::mem::swap(&mut from, &mut to);
     }
-    Ok(work)
+    Ok(halves)
 }
 
 #[cfg(test)]

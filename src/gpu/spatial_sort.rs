@@ -3,7 +3,11 @@
 use glam::Vec4;
 use wgpu::Buffer;
 
-use super::{Dispatch, Gpu, GpuError, Groups, Shader, shader, sort_pairs};
+use super::sort::sort_by_halves;
+use super::{Dispatch, Gpu, GpuError, Groups, Shader, shader};
+
+/// The side of the smallest cell, near the origin, that a key without its last 16 bits tells from the next.
+const COARSE_CELL: f32 = 1.0 / 4096.0;
 
 /// A planned sort of positions by the key in `shaders/gpu/spatial_key.wgsl`. It only reads them.
 pub struct SpatialSort {
@@ -17,11 +21,27 @@ pub struct SpatialSort {
     pub keys: Buffer,
 }
 
-pub(super) fn shaders(tiered: bool) -> [Shader; 3] {
+/// Sets of bodies that are sorted apart, one after another.
+pub struct Tiers {
+    /// From [`Gpu::populations`].
+    pub populations: Buffer,
+    /// `u32`: each population's tier.
+    pub of_populations: Buffer,
+}
+
+pub(super) fn shaders(tiered: bool, is_coarse: bool) -> [Shader; 3] {
+    let keyed = |shader: Shader| {
+        let dropped_bits: u32 = if is_coarse { 16 } else { 0 };
+        shader
+            .with(shader!("gpu/spatial_key"))
+            .constant("TIERED", tiered)
+            .constant("DROPPED_BITS", dropped_bits)
+            .trusted()
+    };
     [
-        shader!("gpu/spatial_keys").with(shader!("gpu/spatial_key")).constant("TIERED", tiered).trusted(),
+        keyed(shader!("gpu/spatial_keys").with(shader!("gpu/population"))),
         shader!("gpu/spatial_high_words"),
-        shader!("gpu/spatial_gather").with(shader!("gpu/spatial_key")).constant("TIERED", tiered).trusted(),
+        keyed(shader!("gpu/spatial_gather")),
     ]
 }
 
@@ -29,31 +49,34 @@ impl SpatialSort {
     /// A key has two bits for a tier.
     pub const TIERS: u32 = 4;
 
-    /// Sorts the first `count` (at least one) bodies. Given `tiers`, a `u32` for each body, it sorts by those first.
-    pub fn new(gpu: &Gpu, positions: &Buffer, tiers: Option<&Buffer>, count: u32) -> Result<Self, GpuError> {
+    /// Sorts the first `count` (at least one) bodies. Given `tiers`, it sorts by those first.
+    /// Bodies that are closer together than `grain` may be left in input order, which can spare a quarter of the work.
+    pub fn new(gpu: &Gpu, positions: &Buffer, tiers: Option<&Tiers>, count: u32, grain: f32) -> Result<Self, GpuError> {
+        let is_coarse = grain >= COARSE_CELL;
         let places = count as usize;
-        let order = gpu.buffer::<u32>("sorted order", places)?;
-        let sorted_positions = gpu.buffer::<Vec4>("sorted positions", places)?;
-        let keys = gpu.buffer::<[u32; 2]>("sorted keys", places)?;
-        let sort_keys = gpu.buffer::<u32>("sort keys", places)?;
-        let high_words = gpu.buffer::<u32>("high key words", places)?;
+        let order = gpu.scratch::<u32>("sorted order", places)?;
+        let sorted_positions = gpu.scratch::<Vec4>("sorted positions", places)?;
+        let keys = gpu.scratch::<[u32; 2]>("sorted keys", places)?;
+        let sort_keys = gpu.scratch::<u32>("sort keys", places)?;
+        let high_words = gpu.scratch::<u32>("high key words", places)?;
         let count_uniform = gpu.uniform("sorted count", &count)?;
 
-        let [keys_shader, high_words_shader, gather_shader] = shaders(tiers.is_some());
+        let [keys_shader, high_words_shader, gather_shader] = shaders(tiers.is_some(), is_coarse);
         let pass = |shader: &Shader, buffers: &[&Buffer], stage| {
             let buffers = [&[&count_uniform], buffers].concat();
             let dispatch = gpu.kernel(shader)?.dispatch(gpu, &buffers, Groups::covering(count, 256))?;
             Ok::<_, GpuError>(dispatch.in_stage(stage).costing(30.0 * f64::from(count)))
         };
-        let by_one_word: Vec<_> =
-            sort_pairs(gpu, &sort_keys, &order, count)?.into_iter().map(|pass| pass.in_stage("sort")).collect();
+        let [by_low_half, by_high_half] = sort_by_halves(gpu, &sort_keys, &order, count)?
+            .map(|half| Vec::from_iter(half.into_iter().map(|pass| pass.in_stage("sort"))));
 
-        let tiers = tiers.unwrap_or(positions);
-        let mut work = vec![pass(&keys_shader, &[positions, tiers, &high_words, &sort_keys, &order], "keys")?];
-        work.extend(by_one_word.iter().cloned());
+        let [populations, tiers] = tiers.map_or([positions; 2], |tiers| [&tiers.populations, &tiers.of_populations]);
+        let mut work =
+            vec![pass(&keys_shader, &[positions, populations, tiers, &high_words, &sort_keys, &order], "keys")?];
+        work.extend(by_low_half.iter().filter(|_| !is_coarse).chain(&by_high_half).cloned());
         work.push(pass(&high_words_shader, &[&order, &high_words, &sort_keys], "sort")?);
-        work.extend(by_one_word);
-        work.push(pass(&gather_shader, &[&order, positions, tiers, &sorted_positions, &keys], "reorder")?);
+        work.extend([by_low_half, by_high_half].concat());
+        work.push(pass(&gather_shader, &[&order, positions, &sort_keys, &sorted_positions, &keys], "reorder")?);
         Ok(Self { work, order, sorted_positions, keys })
     }
 }
@@ -65,12 +88,15 @@ mod tests {
 
     use super::*;
 
-    fn sorted(positions: &[Vec3], tiers: Option<&[u32]>) -> (Vec<u32>, Vec<Vec3>) {
+    fn sorted(positions: &[Vec3], tiers: Option<&[u16]>, grain: f32) -> (Vec<u32>, Vec<Vec3>) {
         let gpu = crate::testing::gpu();
         let buffer = gpu.upload("positions", &positions.iter().map(|p| p.extend(1.0)).collect::<Vec<_>>()).unwrap();
         let count = positions.len();
-        let tiers = tiers.map(|tiers| gpu.upload("tiers", tiers).unwrap());
-        let sort = SpatialSort::new(&gpu, &buffer, tiers.as_ref(), count as u32).unwrap();
+        let tiers = tiers.map(|tiers| Tiers {
+            populations: gpu.populations(tiers).unwrap(),
+            of_populations: gpu.upload("tiers", &[0u32, 1, 2, 3]).unwrap(),
+        });
+        let sort = SpatialSort::new(&gpu, &buffer, tiers.as_ref(), count as u32, grain).unwrap();
         gpu.enqueue(&sort.work).unwrap();
         assert!(gpu.read::<[u32; 2]>(&sort.keys, count).block_on().unwrap().is_sorted());
         let placed = gpu.read::<Vec4>(&sort.sorted_positions, count).block_on().unwrap();
@@ -80,19 +106,21 @@ mod tests {
     /// The defining property of a Hilbert curve, from the coarsest cells to the finest.
     #[test]
     fn each_cell_of_a_grid_is_followed_by_one_that_shares_a_face() {
-        for (corner, spacing) in [(-2.0, 0.25), (1.0, 1.0 / 1024.0), (0.5, 1.0 / 262_144.0), (4096.0, 64.0)] {
+        for (corner, spacing) in [(-2.0, 0.25), (1.0, COARSE_CELL), (0.5, 1.0 / 262_144.0), (4096.0, 64.0)] {
             let cell = |i: u32| UVec3::new(i % 16, i / 16 % 16, i / 256).as_vec3();
             let grid: Vec<Vec3> = (0..4096).map(|i| corner + spacing * (cell(i) + 0.5)).collect();
-            let (order, placed) = sorted(&grid, None);
-            assert!(order.iter().zip(&placed).all(|(&body, &position)| grid[body as usize] == position));
-            assert!(placed.windows(2).all(|pair| pair[0].distance(pair[1]) == spacing), "spacing {spacing}");
+            for grain in [0.0, spacing] {
+                let (order, placed) = sorted(&grid, None, grain);
+                assert!(order.iter().zip(&placed).all(|(&body, &position)| grid[body as usize] == position));
+                assert!(placed.windows(2).all(|pair| pair[0].distance(pair[1]) == spacing), "spacing {spacing}");
+            }
         }
     }
 
     #[test]
     fn escapers_come_last_in_their_tier() {
         let positions = [Vec3::splat(1e6), Vec3::ZERO, Vec3::NAN, Vec3::splat(0.1), Vec3::splat(-30.0)];
-        assert_eq!(sorted(&positions, None).0[2..], [4, 0, 2]);
-        assert_eq!(sorted(&positions, Some(&[0, 3, 1, 1, 0])).0, [4, 0, 3, 2, 1]);
+        assert_eq!(sorted(&positions, None, 0.0).0[2..], [4, 0, 2]);
+        assert_eq!(sorted(&positions, Some(&[0, 3, 1, 1, 0]), 1.0).0, [4, 0, 3, 2, 1]);
     }
 }

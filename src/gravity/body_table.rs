@@ -1,5 +1,6 @@
 //! What stays the same about the bodies during a run: who pulls, and how softly.
 
+use rayon::prelude::*;
 use wgpu::Buffer;
 
 use super::Summed;
@@ -12,6 +13,8 @@ use crate::settings::SimulationSettings;
 pub(super) const LEAST_SOFTENING2: f32 = 4e-15;
 /// Softer than this is no force at all, and would overflow.
 const MOST_SOFTENING2: f32 = 1e18;
+/// Bodies that are worth a thread. A slider makes this table anew at every move.
+const PIECE: usize = 1 << 17;
 
 /// The features of the bodies that shaders are specialized for.
 #[derive(Clone, Copy)]
@@ -28,9 +31,15 @@ impl Features {
             .constant("TRACERS", self.tracers)
             .constant("MIXED_SOFTENING", self.mixed_softening)
             .constant("POTENTIAL", summed == Summed::Potential)
+            .constant("ONLY_ACTIVE", summed == Summed::ActiveAcceleration)
             .constant("LEAST_SOFTENING2", LEAST_SOFTENING2)
             .trusted()
     }
+}
+
+/// Adds how the all-pairs kernels see the bodies.
+pub(super) fn with_bodies(shader: Shader) -> Shader {
+    shader.with(shader!("gravity/bodies")).with(shader!("gpu/population"))
 }
 
 /// The bodies' masses and softenings, in GPU units.
@@ -38,6 +47,7 @@ pub(super) struct BodyTable<'a> {
     bodies: &'a Bodies,
     buffers: &'a BodyBuffers,
     half_softening_by_population: Vec<f32>,
+    count_by_population: Vec<usize>,
     /// The body at each rank; empty while that is the rank itself.
     ranked: Vec<u32>,
     pub count: u32,
@@ -46,10 +56,23 @@ pub(super) struct BodyTable<'a> {
     pub features: Features,
     /// Every pair's ε², unless softenings are mixed.
     pub softening2: f32,
-    /// `f32`: half of each body's ε², if softenings are mixed.
+    /// `f32`: half of each population's ε².
     pub half_softenings: Buffer,
+    /// Each body's population, if softenings are mixed.
+    pub populations: Buffer,
     /// `u32`: `ranked`, on the GPU.
     pub order: Buffer,
+}
+
+fn count_by_population(bodies: &Bodies) -> Vec<usize> {
+    let none = || vec![0; bodies.populations.len()];
+    let of_piece = |piece: &[u16]| {
+        let mut counts = none();
+        piece.chunk_by(u16::eq).for_each(|run| counts[usize::from(run[0])] += run.len());
+        counts
+    };
+    let added = |a: Vec<usize>, b: Vec<usize>| a.iter().zip(b).map(|(a, b)| a + b).collect();
+    bodies.population_of.par_chunks(PIECE).map(of_piece).reduce(none, added)
 }
 
 impl<'a> BodyTable<'a> {
@@ -64,21 +87,27 @@ impl<'a> BodyTable<'a> {
             |length: f64| 0.5 * ((length / frame.length).powi(2) as f32).clamp(LEAST_SOFTENING2, MOST_SOFTENING2);
         let by_population: Vec<f32> =
             bodies.populations.iter().map(|p| half_square(settings.softening_of(p))).collect();
-        let each = bodies.population_of.iter().map(|&population| by_population[usize::from(population)]);
-        let first = each.clone().next().unwrap_or_default();
-        let mixed_softening = each.clone().any(|half| half != first);
-        let half_softenings = gpu.upload("softenings", &if mixed_softening { each.collect() } else { Vec::new() })?;
-        let sources = bodies.masses.iter().filter(|&&mass| frame.mass_to_gpu(mass) > 0.0).count() as u32;
+        let counts = count_by_population(bodies);
+        let mut in_use = by_population.iter().zip(&counts).filter(|&(_, &count)| count > 0).map(|(&half, _)| half);
+        let first = in_use.next().unwrap_or_default();
+        let mixed_softening = in_use.any(|half| half != first);
+        let masses = bodies.masses.par_iter().with_min_len(PIECE);
+        let sources = masses.filter(|&&mass| frame.mass_to_gpu(mass) > 0.0).count() as u32;
+        let half_softenings = gpu.upload("softenings", &by_population)?;
+        let populations =
+            if mixed_softening { gpu.populations(&bodies.population_of)? } else { half_softenings.clone() };
         Ok(Self {
             bodies,
             buffers,
             half_softening_by_population: by_population,
+            count_by_population: counts,
             ranked: Vec::new(),
             count: buffers.count,
             sources,
             features: Features { tracers: sources < buffers.count, mixed_softening },
             softening2: 2.0 * first,
             half_softenings,
+            populations,
             order: gpu.buffer::<u32>("ranks", 0)?,
         })
     }
@@ -87,9 +116,20 @@ impl<'a> BodyTable<'a> {
         &self.buffers.positions
     }
 
-    /// Half of each population's ε², and each body's population.
-    pub fn softenings(&self) -> (&[f32], &[u16]) {
-        (&self.half_softening_by_population, &self.bodies.population_of)
+    /// Half of each population's ε², and how many bodies it has.
+    pub fn softenings(&self) -> (&[f32], &[usize]) {
+        (&self.half_softening_by_population, &self.count_by_population)
+    }
+
+    pub fn least_softening(&self) -> f32 {
+        let (halves, counts) = self.softenings();
+        let in_use = halves.iter().zip(counts).filter(|&(_, &count)| count > 0);
+        in_use.map(|(half, _)| (2.0 * half).sqrt()).fold(f32::INFINITY, f32::min)
+    }
+
+    /// What `shaders/gravity/bodies.wgsl` binds.
+    pub fn by_rank(&self) -> [&Buffer; 4] {
+        [self.positions(), &self.order, &self.half_softenings, &self.populations]
     }
 
     fn mass_of(&self, body: u32) -> f32 {

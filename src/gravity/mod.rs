@@ -1,6 +1,7 @@
 //! Gravity: all pairs or a tree on the GPU behind one interface, and an exact sum on the CPU.
 //!
-//! A solver keeps no state. Its forces depend on the positions alone, so a restart repeats them.
+//! A solver keeps no state from one whole step to the next. Its forces depend on the positions alone,
+//! so a restart repeats them.
 
 mod body_table;
 mod choice;
@@ -17,7 +18,7 @@ pub use reference::{ExactGravity, Pull};
 pub use tree::Cell;
 
 use crate::bodies::Bodies;
-use crate::gpu::{BodyBuffers, Field, Gpu, GpuError};
+use crate::gpu::{Active, BodyBuffers, Field, Gpu, GpuError};
 use crate::settings::{SimulationSettings, Solver};
 use body_table::BodyTable;
 
@@ -25,7 +26,14 @@ use body_table::BodyTable;
 #[derive(Clone, Copy, PartialEq)]
 enum Summed {
     Acceleration,
+    /// That of the bodies which are active in a substep.
+    ActiveAcceleration,
     Potential,
+}
+
+#[cfg(test)]
+impl Summed {
+    const ALL: [Self; 3] = [Self::Acceleration, Self::ActiveAcceleration, Self::Potential];
 }
 
 /// A solver, planned for one set of bodies and settings.
@@ -35,6 +43,8 @@ pub struct Gravity {
     pub accelerations: Field,
     /// Potentials, in x, one slot a body. The accelerations must have been found first.
     pub potentials: Field,
+    /// Those of the active bodies alone, in a run with block steps. All bodies' must have been found at the step's start.
+    pub of_active: Option<Field>,
     tree: Option<tree::Tree>,
 }
 
@@ -45,18 +55,29 @@ impl Gravity {
         bodies: &Bodies,
         buffers: &BodyBuffers,
         settings: &SimulationSettings,
+        active: Option<&Active>,
     ) -> Result<Self, GpuError> {
         let mut table = BodyTable::new(gpu, bodies, buffers, settings)?;
         let choice = SolverChoice::new(gpu, settings, &table);
-        let (accelerations, potentials, tree) = if choice.solver == Solver::Tree {
+        if choice.solver == Solver::Tree {
             let tree = tree::Tree::new(gpu, &table, settings.theta)?;
-            (tree.field(gpu, &table, Summed::Acceleration)?, tree.field(gpu, &table, Summed::Potential)?, Some(tree))
-        } else {
-            table.rank_sources_first(gpu)?;
-            let field = |summed| direct::field(gpu, &table, &choice, summed);
-            (field(Summed::Acceleration)?, field(Summed::Potential)?.gathered(gpu)?, None)
-        };
-        Ok(Self { choice, accelerations, potentials, tree })
+            return Ok(Self {
+                choice,
+                accelerations: tree.accelerations(gpu, &table)?,
+                potentials: tree.potentials(gpu, &table)?,
+                of_active: active.map(|active| tree.of_active(gpu, &table, active)).transpose()?,
+                tree: Some(tree),
+            });
+        }
+        table.rank_sources_first(gpu)?;
+        let of_active = |active| portable::of_active(gpu, &table, choice.tile_size, active);
+        Ok(Self {
+            accelerations: direct::field(gpu, &table, &choice, Summed::Acceleration)?,
+            potentials: direct::field(gpu, &table, &choice, Summed::Potential)?.gathered(gpu)?,
+            of_active: active.filter(|_| table.sources > 0).map(of_active).transpose()?,
+            choice,
+            tree: None,
+        })
     }
 
     /// Up to `most` of the tree's cells, the largest first, in GPU units. All pairs has none.

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::body_table::Features;
+use super::body_table::{Features, with_bodies};
 use super::{BodyTable, Field, Summed};
 use crate::gpu::SCRATCH_BYTES;
 use crate::gpu::{AdapterClass, Gpu, GpuError, Groups, Shader, shader};
@@ -54,7 +54,7 @@ pub(super) fn usual_tile(sources: u32) -> u32 {
 
 fn pair_once_shader(features: Features, shape: Shape, any_alike: bool, any_unalike: bool) -> Shader {
     features
-        .specialize(shader!("gravity/pair_once").with(shader!("gravity/bodies")), Summed::Acceleration)
+        .specialize(with_bodies(shader!("gravity/pair_once")), Summed::Acceleration)
         .constant("TILE", shape.tile)
         .constant("PER_THREAD", shape.per_thread)
         .constant("LANES", shape.lanes)
@@ -113,8 +113,7 @@ pub(super) fn field(gpu: &Gpu, table: &BodyTable, tile: u32) -> Result<Field, Gp
     let mut field = Field::empty(gpu, sources, 2 * per_batch)?;
     for first_diagonal in (0..diagonals).step_by(per_batch as usize) {
         let batch = gpu.uniform("batch", &Batch { sources, blocks, first_diagonal, softening2: table.softening2 })?;
-        let buffers =
-            [&batch, table.positions(), &table.order, &table.half_softenings, &field.partial_sums, &likenesses];
+        let buffers = [&[&batch][..], &table.by_rank(), &[&field.partial_sums, &likenesses]].concat();
         let rows = per_batch.min(diagonals - first_diagonal);
         let dispatch = pipeline.dispatch(gpu, &buffers, Groups([blocks, rows, 1]))?;
         field.work.push(dispatch.in_stage("all pairs").costing(diagonal_cost * f64::from(rows)));

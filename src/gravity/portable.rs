@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use wgpu::Buffer;
 
-use super::body_table::Features;
+use super::body_table::{Features, with_bodies};
 use super::{BodyTable, Field, Summed};
-use crate::gpu::{AdapterClass, Gpu, GpuError, Groups, Shader, shader};
+use crate::gpu::{Active, AdapterClass, Gpu, GpuError, Groups, Shader, shader};
 
 pub(super) const USUAL_TILE: u32 = 256;
 /// Mesa's software driver ends a thread's loops after 65,535 rounds in all. Short sums round less, too.
@@ -28,8 +29,12 @@ struct Sweep {
 }
 
 fn portable_shader(features: Features, tile: u32, per_thread: u32, summed: Summed) -> Shader {
-    let shader = shader!("gravity/portable").with(shader!("gravity/bodies"));
+    let shader = with_bodies(shader!("gravity/portable"));
     features.specialize(shader, summed).constant("TILE", tile).constant("PER_THREAD", per_thread)
+}
+
+fn list_shader() -> Shader {
+    Active::declared_in(shader!("gravity/list_active"))
 }
 
 /// A few bodies get a small tile, or most of the threads would only wait at the barriers.
@@ -59,6 +64,27 @@ pub(super) fn field(
     tile: u32,
     summed: Summed,
 ) -> Result<Field, GpuError> {
+    sweeps(gpu, table, targets, tile, summed, &gpu.buffer::<u32>("no list", 4)?)
+}
+
+/// The pull of all the sources on the active bodies. The other bodies' sums are left as they were.
+pub(super) fn of_active(gpu: &Gpu, table: &BodyTable, tile: u32, active: &Active) -> Result<Field, GpuError> {
+    let listed = gpu.buffer::<u32>("active bodies", 2 + table.count as usize)?;
+    let buffers = [&gpu.uniform("count", &table.count)?, &active.tick, &active.levels, &listed];
+    let list = gpu.kernel(&list_shader())?.dispatch(gpu, &buffers, Groups::covering(table.count, 256))?;
+    let mut field = sweeps(gpu, table, 0..table.count, tile, Summed::ActiveAcceleration, &listed)?;
+    field.work.insert(0, list.in_stage("select"));
+    Ok(field)
+}
+
+fn sweeps(
+    gpu: &Gpu,
+    table: &BodyTable,
+    targets: Range<u32>,
+    tile: u32,
+    summed: Summed,
+    listed: &Buffer,
+) -> Result<Field, GpuError> {
     let (count, sources) = (targets.end - targets.start, table.sources);
     let per_thread = if count < 8192 || tile > 256 { 2 } else { 4 };
     let tiles = sources.div_ceil(tile);
@@ -76,7 +102,7 @@ pub(super) fn field(
         let (first_target, softening2) = (targets.start, table.softening2);
         let sweep = Sweep { first_target, targets: count, first_source, sources, slice_length, softening2 };
         let sweep = gpu.uniform("sweep", &sweep)?;
-        let buffers = [&sweep, table.positions(), &table.order, &table.half_softenings, &field.partial_sums];
+        let buffers = [&[&sweep][..], &table.by_rank(), &[&field.partial_sums, listed]].concat();
         let swept = (sources - first_source).min(slices * slice_length);
         let groups = Groups::covering(count, tile * per_thread).layered(swept.div_ceil(slice_length));
         let dispatch = pipeline.dispatch(gpu, &buffers, groups)?;
@@ -86,13 +112,17 @@ pub(super) fn field(
 }
 
 #[cfg(test)]
-pub(super) fn shader_variants(features: Features) -> [Shader; 2] {
-    [Summed::Acceleration, Summed::Potential].map(|summed| portable_shader(features, USUAL_TILE, 4, summed))
+pub(super) fn shader_variants(features: Features) -> Vec<Shader> {
+    Summed::ALL
+        .map(|summed| portable_shader(features, USUAL_TILE, 4, summed))
+        .into_iter()
+        .chain([list_shader()])
+        .collect()
 }
 
 #[test]
 fn a_sweep_matches_its_wgsl_layout() {
-    let [shader, _] = shader_variants(Features { tracers: true, mixed_softening: true });
+    let shader = shader_variants(Features { tracers: true, mixed_softening: true }).remove(0);
     crate::gpu::layout::assert_layout!(
         shader,
         Sweep { first_target, targets, first_source, sources, slice_length, softening2 }

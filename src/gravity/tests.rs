@@ -117,7 +117,7 @@ fn tracers_add_only_their_own_share_of_the_work() {
     let mut bodies = sphere(20_000);
     bodies.masses[10..].fill(0.0);
     let buffers = crate::gpu::BodyBuffers::upload(&gpu(), &bodies).unwrap();
-    let gravity = super::Gravity::new(&gpu(), &bodies, &buffers, &SimulationSettings::default()).unwrap();
+    let gravity = super::Gravity::new(&gpu(), &bodies, &buffers, &SimulationSettings::default(), None).unwrap();
     assert_eq!(gravity.accelerations.cost(), 10.0 * 20_000.0);
 }
 
@@ -181,7 +181,7 @@ fn effect_of_the_series(gpu: &Gpu, bodies: &Bodies) -> f64 {
         let simulation = Simulation::new(gpu, Arc::new(bodies.clone()), &tree(0.75)).unwrap();
         simulation.forces().unwrap().accelerations.into_iter().skip(1).step_by(2).collect::<Vec<_>>()
     };
-    let (with, without) = (pulls(gpu), pulls(&gpu.sabotaged("if !POTENTIAL {", "if false {")));
+    let (with, without) = (pulls(gpu), pulls(&gpu.sabotaged("if !has_room ||", "if true ||")));
     let mut differences: Vec<f64> = with.iter().zip(&without).map(|(a, b)| a.distance(*b) / b.length()).collect();
     crate::bodies::quantile(&mut differences, 0.5)
 }

@@ -38,11 +38,21 @@ pub(super) fn speed_color(fraction: f64) -> [u8; 3] {
     colorous::TURBO.eval_continuous(0.1 + 0.8 * fraction).as_array()
 }
 
+/// The sRGB colour of the bodies on a level of the block steps. Past red it goes on through purple to white.
+pub fn level_color(level: usize) -> [u8; 3] {
+    const BEYOND_RED: [[u8; 3]; 3] = [[240, 70, 200], [170, 120, 255], [255, 255, 255]];
+    match level {
+        0..5 => speed_color([0.05, 0.27, 0.5, 0.7, 0.93][level]),
+        _ => BEYOND_RED[(level - 5).min(2)],
+    }
+}
+
 /// The sixteen colours that `bodies.wgsl` picks from, linear and with a mean of 1.
 pub(super) fn ramp(color_by: ColorBy) -> [[f32; 4]; 16] {
     std::array::from_fn(|index| {
         let color = match color_by {
             ColorBy::Speed | ColorBy::StartingRadius => speed_color(index as f64 / 15.0),
+            ColorBy::StepLevel => level_color(index),
             ColorBy::Population | ColorBy::Galaxy => DISTINCT[index % DISTINCT.len()],
         };
         // This undoes the power that the stretch raises the channels' ratios to.

@@ -29,6 +29,7 @@ mod youth;
 pub use annotations::{Label, Legend, labels, scale_bar};
 pub(crate) use annotations::{linear_ticks, round_down, tick_text, ticks_within};
 pub use camera::Camera;
+pub use color::level_color;
 pub use develop::Encoding;
 pub use map::MapScale;
 pub(crate) use provenance::{Provenance, ProvenanceError, StartingFile};
@@ -45,7 +46,9 @@ pub fn shader_variants() -> Vec<crate::gpu::Shader> {
     let mut shaders =
         [&pyramid::shaders(1)[..], &pyramid::shaders(2), &smoothing::shaders(), &develop::shaders()].concat();
     for &projection in crate::settings::Projection::ALL {
-        shaders.extend(splatter::shaders(projection).into_iter().chain(sprites::shaders(projection)));
+        use crate::gpu::AdapterClass::{Discrete, Software};
+        let splats = [Discrete, Software].map(|class| splatter::shaders(projection, class));
+        shaders.extend(splats.into_iter().flatten().chain(sprites::shaders(projection)));
     }
     shaders
 }

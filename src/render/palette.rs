@@ -74,6 +74,7 @@ pub(super) fn drawing_bodies(shader: Shader, projection: Projection) -> Shader {
         .constant("BY_POPULATION", ColorBy::Population as u32)
         .constant("BY_GALAXY", ColorBy::Galaxy as u32)
         .constant("BY_SPEED", ColorBy::Speed as u32)
+        .constant("BY_STEP_LEVEL", ColorBy::StepLevel as u32)
         .constant("BY_STARTING_RADIUS", ColorBy::StartingRadius as u32)
 }
 

@@ -41,9 +41,13 @@ pub(super) enum Quantum {
     Flux(f64),
 }
 
-/// Adds what any shader that deposits into a pyramid of so many planes needs.
-pub(super) fn depositing(shader: Shader, planes: u32) -> Shader {
-    shader.with(shader!("render/pyramid")).with(shader!("render/deposit")).constant("PLANES", planes)
+/// Adds what any shader that deposits into a pyramid of so many planes needs, if a thread takes `span` channels.
+pub(super) fn depositing(shader: Shader, planes: u32, span: u32) -> Shader {
+    shader
+        .with(shader!("render/pyramid"))
+        .with(shader!("render/deposit"))
+        .constant("PLANES", planes)
+        .constant("SPAN", span)
 }
 
 pub(super) fn shaders(planes: u32) -> [Shader; 3] {

@@ -51,6 +51,7 @@ pub struct Renderer {
     /// The lens, the palette, the paints and the attributes.
     buffers: [Buffer; 4],
     traced: Vec<usize>,
+    is_moving: bool,
     members: Option<Members>,
     quads: Option<Quads>,
     canvas: Option<Canvas>,
@@ -99,7 +100,17 @@ impl Renderer {
             gpu.upload("bodies' attributes", &subject.attributes)?,
         ];
         let (gpu, tile_budget) = (gpu.clone(), tile_budget(gpu));
-        Ok(Self { gpu, subject, buffers, traced: Vec::new(), members: None, quads: None, canvas: None, tile_budget })
+        Ok(Self {
+            gpu,
+            subject,
+            buffers,
+            traced: Vec::new(),
+            is_moving: false,
+            members: None,
+            quads: None,
+            canvas: None,
+            tile_budget,
+        })
     }
 
     /// The bodies that it draws.
@@ -112,6 +123,12 @@ impl Renderer {
         if self.traced != rows {
             (self.traced, self.members) = (rows.to_vec(), None);
         }
+    }
+
+    /// Says whether the next pictures follow each other closely, and are each seen for a moment only.
+    /// Such a picture may take its smoothing lengths from a few frames before.
+    pub fn set_moving(&mut self, is_moving: bool) {
+        self.is_moving = is_moving;
     }
 
     /// Draws into an `Rgba8Unorm` texture with `COPY_DST` usage. It does not wait for the picture.
@@ -185,7 +202,7 @@ impl Renderer {
         // Each stage is submitted as soon as it is planned, so that the GPU works while the next is.
         let is_splatted = !matches!(splatter, Splatter::None);
         let (spacings, smoothing) = match is_splatted {
-            true => members.spacings(gpu, shot.bodies, shot.survey)?,
+            true => members.spacings(gpu, shot.bodies, shot.survey, self.is_moving)?,
             false => (members.buffer.clone(), Vec::new()),
         };
         submit(&smoothing)?;

@@ -13,6 +13,9 @@ use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError, Groups, Shader, SpatialSo
 pub(super) const REACH: u32 = 64;
 /// Of those, every so many are measured.
 pub(super) const STRIDE: u32 = 2;
+/// While a picture plays, finding the spacings of more bodies than this is spread over so many frames.
+const MANY: u32 = 100_000;
+const FRAMES: usize = 4;
 /// The bit of a member that marks it as traced.
 const TRACED: u32 = 1 << 31;
 
@@ -46,6 +49,8 @@ struct Smoothing {
     work: Vec<Dispatch>,
     /// The moment that `spacings` belongs to.
     found_for: Option<Survey>,
+    /// What is left of `work` for the next frames. `None` until there are any spacings.
+    put_off: Option<Vec<Dispatch>>,
 }
 
 fn place_among(rows: &[u32], row: usize) -> Option<usize> {
@@ -73,24 +78,33 @@ impl Members {
     }
 
     /// Each member's distance from its neighbours, and the work that must run before it is read.
+    /// If `is_moving`, they may be those of a few frames ago.
     pub fn spacings(
         &mut self,
         gpu: &Gpu,
         bodies: &BodyBuffers,
         survey: &Survey,
+        is_moving: bool,
     ) -> Result<(Buffer, Vec<Dispatch>), GpuError> {
         let count = self.count();
         let smoothing = match &mut self.smoothing {
             Some(smoothing) => smoothing,
             unplanned => unplanned.insert(Smoothing::new(gpu, count)?),
         };
-        let mut work = Vec::new();
         // Circling a frozen moment needs no new sort.
-        if count > 0 && !smoothing.found_for.replace(survey.clone()).is_some_and(|last| last.is(survey)) {
+        if count == 0 || smoothing.found_for.as_ref().is_some_and(|last| last.is(survey)) {
+            return Ok((smoothing.spacings.clone(), Vec::new()));
+        }
+        let is_spread = is_moving && count > MANY && smoothing.put_off.is_some();
+        let mut work = smoothing.put_off.take().filter(|_| is_spread).unwrap_or_default();
+        if work.is_empty() {
             let copy = gather(gpu, [&smoothing.count, &self.buffer, &bodies.positions, &smoothing.positions], count)?;
             work.push(copy.in_stage("smoothing"));
             work.extend(smoothing.work.iter().cloned());
         }
+        let share = if is_spread { (smoothing.work.len() + 1).div_ceil(FRAMES) } else { work.len() };
+        smoothing.put_off = Some(work.split_off(share.min(work.len())));
+        smoothing.found_for = (!is_spread).then(|| survey.clone());
         Ok((smoothing.spacings.clone(), work))
     }
 }
@@ -100,11 +114,11 @@ impl Smoothing {
         let count = gpu.uniform("shown count", &members)?;
         let positions = gpu.buffer::<Vec4>("shown positions", members as usize)?;
         let spacings = gpu.buffer::<f32>("smoothing lengths", members as usize)?;
-        let sort = SpatialSort::new(gpu, &positions, None, members.max(1))?;
+        let sort = SpatialSort::new(gpu, &positions, None, members.max(1), 0.0)?;
         let buffers = [&count, &sort.order, &sort.sorted_positions, &spacings];
         let measure = gpu.kernel(&shaders()[1])?.dispatch(gpu, &buffers, Groups::covering(members, 256))?;
         let mut work: Vec<Dispatch> = sort.work.into_iter().map(|pass| pass.in_stage("sort")).collect();
         work.push(measure.in_stage("smoothing"));
-        Ok(Self { count, positions, spacings, work, found_for: None })
+        Ok(Self { count, positions, spacings, work, found_for: None, put_off: None })
     }
 }

@@ -8,7 +8,7 @@ use super::lens::with_lens;
 use super::palette::drawing_bodies;
 use super::pyramid::{Quantum, Splats, depositing};
 use super::tiles::Tile;
-use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, shader};
+use crate::gpu::{AdapterClass, Dispatch, Gpu, GpuError, Groups, Shader, shader};
 use crate::settings::Projection;
 
 /// Light fills its sums at 32,768 times the typical surface brightness, far past white.
@@ -26,16 +26,18 @@ const COLORS: u32 = 3;
 const THREADS: u32 = 128;
 
 /// Dust, light, mass and sky.
-pub(super) fn shaders(projection: Projection) -> [Shader; 4] {
+pub(super) fn shaders(projection: Projection, class: AdapterClass) -> [Shader; 4] {
+    let span = if class == AdapterClass::Software { 4 } else { 1 };
     let of_bodies = |shader: Shader, planes| {
-        depositing(drawing_bodies(shader.with(shader!("render/splat")), projection), planes)
+        depositing(drawing_bodies(shader.with(shader!("render/splat")), projection), planes, span)
             .constant("THREADS", THREADS)
+            .trusted()
     };
     [
         of_bodies(shader!("render/splat_dust"), 1),
         of_bodies(shader!("render/splat_light"), 2),
         of_bodies(shader!("render/splat_mass"), 1),
-        depositing(with_lens(shader!("render/splat_sky"), projection).with(shader!("render/random")), 2),
+        depositing(with_lens(shader!("render/splat_sky"), projection).with(shader!("render/random")), 2, 1),
     ]
 }
 
@@ -78,8 +80,10 @@ impl Photo {
 
     /// The passes that find the dust's depth, once for all the tiles of a picture.
     pub fn find_dust(&self, gpu: &Gpu, bodies: &Splatted) -> Result<Vec<Dispatch>, GpuError> {
-        let mut work =
-            vec![self.dust.clear.clone(), bodies.pass(gpu, &shaders(bodies.projection)[0], &self.dust, &[])?];
+        let mut work = vec![
+            self.dust.clear.clone(),
+            bodies.pass(gpu, &shaders(bodies.projection, gpu.class())[0], &self.dust, &[])?,
+        ];
         work.extend(self.dust.cover(gpu, &self.dust_picture, DUST_QUANTUM)?);
         Ok(work.into_iter().map(|pass| pass.in_stage("dust")).collect())
     }
@@ -93,7 +97,7 @@ impl Photo {
         tile: &Tile,
         light: &Buffer,
     ) -> Result<Vec<Dispatch>, GpuError> {
-        let [_, light_shader, _, sky_shader] = shaders(bodies.projection);
+        let [_, light_shader, _, sky_shader] = shaders(bodies.projection, gpu.class());
         let splat = bodies.pass(gpu, &light_shader, &self.light, &[&self.dust.layout, &self.dust.resolved])?;
         let mut work = vec![self.light.clear.clone(), splat.in_stage("splat")];
         if shot.look.field_stars > 0.0 {
@@ -116,8 +120,10 @@ pub(super) fn splat_map(
     tile: &Tile,
     grid: &Buffer,
 ) -> Result<Vec<Dispatch>, GpuError> {
-    let mut work =
-        vec![splats.clear.clone(), bodies.pass(gpu, &shaders(bodies.projection)[2], splats, &[])?.in_stage("splat")];
+    let mut work = vec![
+        splats.clear.clone(),
+        bodies.pass(gpu, &shaders(bodies.projection, gpu.class())[2], splats, &[])?.in_stage("splat"),
+    ];
     work.extend(splats.cover(gpu, tile, MASS_QUANTUM)?);
     work.push(splats.compose(gpu, grid)?);
     Ok(work)

@@ -27,7 +27,7 @@ impl Recording {
         if time.clamp(first, last) != self.bodies.time {
             (self.bodies, self.columns) = self.playback.bodies_at(time)?;
             let Bodies { masses, positions, velocities, .. } = &self.bodies;
-            self.buffers.write(&self.gpu, masses, positions, velocities)?;
+            self.buffers.write(&self.gpu, masses, positions, velocities, &[])?;
             self.buffers.write_columns(&self.gpu, &self.columns)?;
         }
         Ok(())

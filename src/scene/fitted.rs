@@ -17,6 +17,11 @@ impl Scene {
         self.bodies = Some(count);
     }
 
+    /// Gives it the count of an earlier version, fitted or not.
+    pub(crate) fn take_count_of(&mut self, earlier: &Scene) {
+        (self.bodies, self.origin.fitted.count) = (earlier.bodies, earlier.origin.fitted.count);
+    }
+
     /// Makes its galaxies rigid, and remembers that they were not.
     pub(crate) fn restrict_to_fit(&mut self) {
         (self.restricted, self.origin.fitted.is_restricted) = (true, true);

@@ -18,15 +18,29 @@ pub enum Purpose<'a> {
 }
 
 const RECIPES: [&str; 5] = ["galaxy", "sphere", "cloud", "body", "encounter"];
-const STEPPING: [&str; 3] = ["simulation.dt", "simulation.integrator", "simulation.damping"];
+const STEPPING: [&str; 5] = [
+    "simulation.dt",
+    "simulation.step_levels",
+    "simulation.step_accuracy",
+    "simulation.integrator",
+    "simulation.damping",
+];
 const SOLVING: [&str; 5] =
     ["simulation.solver", "simulation.theta", "simulation.kernel", "simulation.tile_size", "simulation.precision"];
 
 /// The keys of `assignments`, and those that may be idle in a scene that the user wrote.
 pub(super) fn given_keys(document: &Document, is_users: bool, assignments: &[Assignment]) -> Vec<(String, String)> {
     let typed = assignments.iter().map(|assignment| (assignment.key().to_owned(), assignment.label().to_owned()));
-    let keys =
-        ["seed", "restricted", "event", "simulation.theta", "simulation.kernel", "simulation.tile_size"].into_iter();
+    let keys = [
+        "seed",
+        "restricted",
+        "event",
+        "simulation.step_accuracy",
+        "simulation.theta",
+        "simulation.kernel",
+        "simulation.tile_size",
+    ]
+    .into_iter();
     let written =
         keys.filter(|key| is_users && document.has(key) && assignments.iter().all(|other| other.key() != *key));
     typed.chain(written.map(|key| (key.to_owned(), format!("`{key}`")))).collect()
@@ -58,6 +72,9 @@ impl Scene {
             {
                 "no step is taken"
             }
+            "simulation.step_accuracy" if !self.simulation.has_block_steps() => {
+                "all bodies share one step, and it is for --step-levels"
+            }
             _ if is_played && solver.is_none() && (SOLVING.contains(&key) || root == "potential") => {
                 "a playback sums no forces"
             }
@@ -83,6 +100,21 @@ impl Setup {
         });
         // The first snapshot of a playback is never thinned.
         let notices = if is_played { &scene.origin.notices } else { &self.notices };
-        notices.iter().filter(apply).cloned().chain(idle).collect()
+        notices
+            .iter()
+            .filter(apply)
+            .cloned()
+            .chain(idle)
+            .chain(self.unsoftened_levels().filter(|_| is_stepped))
+            .collect()
+    }
+
+    fn unsoftened_levels(&self) -> Option<String> {
+        let settings = Some(&self.scene.simulation).filter(|settings| settings.has_block_steps())?;
+        let hard = self.bodies.populations.iter().find(|population| settings.softening_of(population) == 0.0)?;
+        Some(format!(
+            "Step levels are chosen from the softening, and {} has none, so all of it takes the shortest step.",
+            hard.name
+        ))
     }
 }

@@ -21,6 +21,10 @@ pub struct SettingsChange {
     #[serde(deserialize_with = "quantity::time")]
     #[schemars(with = "Option<Quantity>")]
     pub dt: Option<f64>,
+    /// How many lengths of step the bodies choose among.
+    pub step_levels: Option<u32>,
+    /// The η by which they choose.
+    pub step_accuracy: Option<f64>,
     /// The rule for a step.
     pub integrator: Option<Integrator>,
     /// Velocities decay as exp(-damping × time).
@@ -41,7 +45,7 @@ pub struct SettingsChange {
 macro_rules! for_each_key {
     (($name:ident, $ours:ident, $theirs:ident) in ($first:expr, $second:expr) => $value:expr) => {
         for_each_key!(@ $name, $ours, $theirs, $first, $second, $value;
-            softening softening_scale dt integrator damping solver kernel tile_size theta precision)
+            softening softening_scale dt step_levels step_accuracy integrator damping solver kernel tile_size theta precision)
     };
     (@ $name:ident, $ours:ident, $theirs:ident, $first:expr, $second:expr, $value:expr; $($key:ident)+) => {
         SettingsChange {
@@ -57,6 +61,8 @@ impl SettingsChange {
             softening: Some(settings.softening),
             softening_scale: Some(settings.softening_scale),
             dt: Some(settings.dt),
+            step_levels: Some(settings.step_levels),
+            step_accuracy: Some(settings.step_accuracy),
             integrator: Some(settings.integrator),
             damping: Some(settings.damping),
             solver: Some(settings.solver),
@@ -97,6 +103,8 @@ impl SettingsChange {
             softening: self.softening.unwrap_or(old.softening),
             softening_scale: self.softening_scale.unwrap_or(old.softening_scale),
             dt: self.dt.unwrap_or(old.dt),
+            step_levels: self.step_levels.unwrap_or(old.step_levels),
+            step_accuracy: self.step_accuracy.unwrap_or(old.step_accuracy),
             integrator: self.integrator.unwrap_or(old.integrator),
             damping: self.damping.unwrap_or(old.damping),
             solver: self.solver.unwrap_or(old.solver),

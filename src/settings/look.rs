@@ -36,6 +36,8 @@ choice! {
         Speed = "speed",
         /// How far from its galaxy's centre it started, from red inside to blue outside.
         StartingRadius = "starting-radius",
+        /// The level of its block step, from blue for the longest step through red for the fifth.
+        StepLevel = "step-level",
     }
 }
 

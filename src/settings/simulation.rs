@@ -46,6 +46,20 @@ choice! {
 /// The tile sizes that the all-pairs kernels take, where the adapter allows.
 pub const TILE_SIZES: [u32; 6] = [32, 64, 128, 256, 512, 1024];
 
+/// The shortest step is then a 2,048th of the longest.
+pub const MOST_STEP_LEVELS: u32 = 12;
+/// GADGET's η.
+const USUAL_STEP_ACCURACY: f64 = 0.025;
+
+// What has no block steps is written without their keys, so that every release reads it.
+fn is_one_level(levels: &u32) -> bool {
+    *levels == 1
+}
+
+fn is_usual_accuracy(accuracy: &f64) -> bool {
+    *accuracy == USUAL_STEP_ACCURACY
+}
+
 /// How gravity is summed and time is stepped. Lengths and times are in the bodies' units.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -61,6 +75,12 @@ pub struct SimulationSettings {
     #[serde(deserialize_with = "quantity::time")]
     #[schemars(with = "Quantity")]
     pub dt: f64,
+    /// Each body takes steps of `dt`, or of `dt` halved up to one time fewer than this, as its acceleration demands.
+    #[serde(skip_serializing_if = "is_one_level")]
+    pub step_levels: u32,
+    /// With several levels, a body's step is at most √(2 × this × softening / acceleration).
+    #[serde(skip_serializing_if = "is_usual_accuracy")]
+    pub step_accuracy: f64,
     /// The rule for a step.
     pub integrator: Integrator,
     /// Velocities decay as exp(-damping × time).
@@ -84,6 +104,8 @@ impl Default for SimulationSettings {
             softening: 0.01,
             softening_scale: 1.0,
             dt: 0.01,
+            step_levels: 1,
+            step_accuracy: USUAL_STEP_ACCURACY,
             integrator: Integrator::default(),
             damping: 0.0,
             solver: Solver::default(),
@@ -103,6 +125,14 @@ impl SimulationSettings {
         within("simulation.dt", self.dt, 1e-60..=1e60)?;
         within("simulation.damping", self.damping, 0.0..=1e60)?;
         within("simulation.theta", self.theta, 0.05..=1.5)?;
+        within("simulation.step_levels", self.step_levels.into(), 1.0..=MOST_STEP_LEVELS.into())?;
+        within("simulation.step_accuracy", self.step_accuracy, 1e-6..=1.0)?;
+        if self.has_block_steps() && self.integrator != Integrator::default() {
+            let (levels, integrator) = (self.step_levels, self.integrator);
+            let problem =
+                format!("is {levels}, but {integrator} has one step for all bodies; use leapfrog, or 1 level");
+            return Err(SettingError::new("simulation.step_levels", problem));
+        }
         match self.tile_size {
             Some(size) if !TILE_SIZES.contains(&size) => Err(SettingError::new(
                 "simulation.tile_size",
@@ -110,6 +140,20 @@ impl SimulationSettings {
             )),
             _ => Ok(()),
         }
+    }
+
+    pub(crate) fn has_block_steps(&self) -> bool {
+        self.step_levels > 1
+    }
+
+    /// The step on the deepest level.
+    pub(crate) fn shortest_step(&self) -> f64 {
+        self.dt / 2f64.powi(self.step_levels as i32 - 1)
+    }
+
+    /// Whether the first release can read these.
+    pub(crate) fn lacks_block_keys(&self) -> bool {
+        is_one_level(&self.step_levels) && is_usual_accuracy(&self.step_accuracy)
     }
 
     /// The softening length that a population has under these settings.

@@ -3,7 +3,7 @@
 //! As bytes: a little-endian u32 format version, a u32 length, that much JSON, and then each column in turn,
 //! positions and velocities first, as little-endian u32s or floats of the run's precision.
 //!
-//! Version 1 has just those two columns, gravity alone and a clock that goes forwards. It is still written
+//! Version 1 has just those two columns, gravity alone, one step for all and a clock that goes forwards. It is still written
 //! whenever that is enough, so that any release can carry such a run on.
 
 use serde::{Deserialize, Serialize};
@@ -44,7 +44,8 @@ fn damaged(problem: impl ToString) -> SimulationError {
 
 impl Header {
     fn version(&self) -> u32 {
-        let is_gravity_alone = self.physics == Physics::from(&self.physics.settings);
+        let settings = &self.physics.settings;
+        let is_gravity_alone = self.physics == Physics::from(settings) && settings.lacks_block_keys();
         let is_plain = is_gravity_alone && self.columns.is_empty() && self.clock.direction() == Direction::Forwards;
         if is_plain { 1 } else { NEWEST_VERSION }
     }

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::cpu_engine::CpuEngine;
 use super::diagnostics::Totals;
-use super::gpu_engine::GpuEngine;
+use super::gpu_engine::{GpuEngine, TotalsOnGpu};
 use super::laws::Laws;
 use super::saved::Saved;
 use super::stages::StepRule;
@@ -50,6 +50,20 @@ pub(super) struct Start<'a> {
     pub saved: Option<&'a Saved>,
 }
 
+pub(super) enum ComingTotals {
+    OnGpu(TotalsOnGpu),
+    Known(Totals),
+}
+
+impl ComingTotals {
+    pub async fn finish(self) -> Outcome<Totals> {
+        match self {
+            Self::OnGpu(totals) => Ok(totals.read().await?),
+            Self::Known(totals) => Ok(totals),
+        }
+    }
+}
+
 /// Between calls, the accelerations always belong to the present state. Values are in the user's units.
 pub(super) enum Engine {
     Gpu(Box<GpuEngine>),
@@ -68,7 +82,7 @@ impl Engine {
 
     pub fn choice(&self) -> &SolverChoice {
         match self {
-            Self::Gpu(engine) => &engine.choice,
+            Self::Gpu(engine) => engine.choice(),
             Self::Cpu(engine) => &engine.choice,
         }
     }
@@ -140,14 +154,14 @@ impl Engine {
     /// Every column but the positions and velocities.
     pub async fn columns(&self) -> Outcome<Columns> {
         match self {
-            Self::Gpu(engine) => Ok(engine.live.read_columns(&engine.gpu).await?),
+            Self::Gpu(engine) => Ok(engine.live.read_columns(engine.gpu()).await?),
             Self::Cpu(engine) => Ok(engine.columns().clone()),
         }
     }
 
     pub async fn column(&self, column: &Column) -> Outcome<Option<Values>> {
         match self {
-            Self::Gpu(engine) => Ok(engine.live.read_column(&engine.gpu, column).await?),
+            Self::Gpu(engine) => Ok(engine.live.read_column(engine.gpu(), column).await?),
             Self::Cpu(engine) => Ok(engine.columns().get(column).cloned()),
         }
     }
@@ -167,10 +181,15 @@ impl Engine {
     }
 
     pub async fn totals(&self) -> Outcome<Totals> {
-        match self {
-            Self::Gpu(engine) => engine.totals().await,
-            Self::Cpu(engine) => Ok(engine.totals()),
-        }
+        self.begin_totals().await?.finish().await
+    }
+
+    /// The totals of now, which can be picked up after a change of laws.
+    pub async fn begin_totals(&self) -> Outcome<ComingTotals> {
+        Ok(match self {
+            Self::Gpu(engine) => ComingTotals::OnGpu(engine.begin_totals().await?),
+            Self::Cpu(engine) => ComingTotals::Known(engine.totals()),
+        })
     }
 
     pub fn buffers(&self) -> Option<&BodyBuffers> {
@@ -180,11 +199,19 @@ impl Engine {
         }
     }
 
-    /// A copy of the bodies, each moved `ahead` along its parabola.
-    pub fn preview(&mut self, ahead: f64) -> Outcome<BodyBuffers> {
+    /// The bodies on each level for a step of `dt`; nothing without block steps.
+    pub async fn level_counts(&self, dt: f64) -> Outcome<Vec<usize>> {
         match self {
-            Self::Gpu(engine) => engine.preview(ahead),
-            Self::Cpu(engine) => engine.preview(ahead),
+            Self::Gpu(engine) => engine.level_counts(dt).await,
+            Self::Cpu(engine) => Ok(engine.level_counts(dt)),
+        }
+    }
+
+    /// A copy of the bodies, each moved `ahead` along its parabola, within a step of `dt`.
+    pub fn preview(&mut self, ahead: f64, dt: f64) -> Outcome<BodyBuffers> {
+        match self {
+            Self::Gpu(engine) => engine.preview(ahead, dt),
+            Self::Cpu(engine) => engine.preview(ahead, dt),
         }
     }
 

@@ -110,7 +110,7 @@ impl System {
         self.engine = Engine::new(self.gpu.as_ref(), start, laws, self.settings()).await?;
         Arc::make_mut(&mut self.initial).append(others.clone());
         (self.mass, self.is_untouched) = (self.initial.total_mass(), false);
-        self.baseline.set(None);
+        self.ledger.set(None.into());
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::levels::Levels;
 use crate::bodies::Bodies;
 use crate::columns::{Column, Columns, POPULATION, Values};
 use crate::forces::{self, ForceSum};
@@ -14,12 +15,13 @@ pub(super) type Selection = fn(&Arc<Bodies>, &Physics) -> Laws;
 pub(super) struct Laws {
     pub forces: ForceSum,
     pub operators: Vec<Box<dyn Operator>>,
+    pub levels: Option<Levels>,
 }
 
 impl Laws {
     pub fn select(bodies: &Arc<Bodies>, physics: &Physics) -> Self {
         let forces = ForceSum::new(bodies, forces::select(bodies, physics));
-        Self { forces, operators: operators::select(bodies, physics) }
+        Self { forces, operators: operators::select(bodies, physics), levels: Levels::of(bodies, &physics.settings) }
     }
 
     pub fn columns(&self) -> Vec<&'static Column> {

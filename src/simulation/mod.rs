@@ -10,11 +10,14 @@ mod checkpoint;
 mod clock;
 mod cpu_engine;
 mod diagnostics;
+mod draft;
 mod engine;
 mod error;
 mod gpu_engine;
 mod interventions;
 mod laws;
+mod ledger;
+mod levels;
 mod observe;
 mod saved;
 mod stages;
@@ -31,6 +34,7 @@ pub use capacity::{
 pub use checkpoint::Checkpoint;
 pub use clock::Direction;
 pub use diagnostics::{Diagnostics, ForceError, Forces};
+pub use draft::DraftCheckpoint;
 pub use error::SimulationError;
 #[cfg(test)]
 pub use gpu_engine::shader_variants;

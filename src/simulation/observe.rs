@@ -1,6 +1,5 @@
 //! Reading a run: its bodies, forces, diagnostics and buffers.
 
-use super::diagnostics::Baseline;
 use super::{Diagnostics, ForceError, Forces, Outcome, SimulationError, System};
 use crate::bodies::Bodies;
 use crate::columns::{ACCELERATION, Columns, POPULATION, Values};
@@ -62,14 +61,15 @@ impl System {
 
     /// Energies, momenta and the virial tensor now. It costs about one force sum.
     pub async fn diagnostics(&self) -> Outcome<Diagnostics> {
-        let totals = self.engine.totals().await?;
-        let baseline = self.baseline.get().unwrap_or(Baseline::of(&totals));
-        self.baseline.set(Some(baseline));
-        Ok(Diagnostics::new(self.initial.len(), self.steps(), self.time(), &totals).with_errors(
-            baseline,
-            self.mass,
-            self.physics(),
-        ))
+        Ok(self.diagnostics_during(|| ()).await?.0)
+    }
+
+    /// The same, with the result of some `work` that the CPU does while the GPU sums.
+    pub async fn diagnostics_during<T>(&self, work: impl FnOnce() -> T) -> Outcome<(Diagnostics, T)> {
+        let coming = self.engine.begin_totals().await?;
+        let (result, totals) = (work(), coming.finish().await?);
+        let diagnostics = Diagnostics::new(self.initial.len(), self.steps(), self.time(), &totals);
+        Ok((diagnostics.with_errors(self.baseline_at(&totals), self.mass, self.physics()), result))
     }
 
     /// The state as the engine holds it, which at the start has fewer digits than the bodies had.
@@ -82,6 +82,11 @@ impl System {
     pub async fn force_error(&self, samples: usize) -> Outcome<ForceError> {
         let (state, found) = (self.state().await?, self.engine.accelerations().await?);
         Ok(ForceError::measure(&self.initial, &self.laws().forces, &state, &found, samples))
+    }
+
+    /// How many bodies would take each length of step from here, the longest first. Empty where all share one.
+    pub async fn level_counts(&self) -> Outcome<Vec<usize>> {
+        self.engine.level_counts(self.clock.dt()).await
     }
 
     /// Up to `most` of the tree's cells, the largest first. All pairs has none.
@@ -99,7 +104,7 @@ impl System {
     /// Between steps each body follows its parabola, which costs no force sum.
     pub async fn buffers_at(&mut self, time: f64) -> Outcome<BodyBuffers> {
         let remainder = self.step_towards(time).await?;
-        self.engine.preview(remainder)
+        self.engine.preview(remainder, self.clock.dt())
     }
 
     /// The time that each stage of one step takes on the GPU. The step is undone.

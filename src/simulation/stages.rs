@@ -11,12 +11,16 @@ pub(super) enum Stage {
     Leap { closing_kick: f64, kick: f64, drift: f64 },
     /// Adds the slope here to the step's sum, and moves to the next trial point or to the end.
     Slope { is_first: bool, weight: f64, trial: Option<f64> },
+    /// Takes a whole block step, but for the last kicks.
+    Substeps,
+    /// Ends each body's own step with its kick.
+    CloseSubsteps,
 }
 
 impl Stage {
     /// Whether the forces must be found again afterwards.
     pub fn moves_bodies(&self) -> bool {
-        !matches!(self, Self::Operate | Self::Leap { drift: 0.0, .. })
+        !matches!(self, Self::Operate | Self::CloseSubsteps | Self::Leap { drift: 0.0, .. })
     }
 }
 
@@ -42,8 +46,12 @@ impl<T> Sequence<T> {
 }
 
 impl StepRule {
-    pub fn stages(&self, has_operators: bool) -> Sequence<Stage> {
-        let Sequence { first, later, closing } = self.integrator_stages();
+    pub fn stages(&self, has_operators: bool, has_levels: bool) -> Sequence<Stage> {
+        let block_step = || vec![Stage::Substeps, Stage::CloseSubsteps];
+        let Sequence { first, later, closing } = match has_levels {
+            true => Sequence { first: block_step(), later: block_step(), closing: Vec::new() },
+            false => self.integrator_stages(),
+        };
         if !has_operators {
             return Sequence { first, later, closing };
         }

@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::clock::Clock;
-use super::diagnostics::Baseline;
 use super::engine::{Engine, Health, Start};
 use super::interventions::Plan;
 use super::laws::{Laws, Selection};
+use super::ledger::Ledger;
 use super::stages::StepRule;
 use super::{Checkpoint, Direction, Outcome, SimulationError, capacity};
 use crate::bodies::Bodies;
@@ -34,8 +34,7 @@ pub struct System {
     pub(super) between_steps: Option<f64>,
     /// Whether `initial` is still the state, to more digits than the engine keeps.
     pub(super) is_untouched: bool,
-    /// Found just before the first step, so that a picture of the start does not wait for it.
-    pub(super) baseline: Cell<Option<Baseline>>,
+    pub(super) ledger: Cell<Ledger>,
 }
 
 impl System {
@@ -72,7 +71,7 @@ impl System {
             select,
             between_steps: None,
             is_untouched: true,
-            baseline: Cell::new(None),
+            ledger: Cell::new(Ledger::Blank),
         })
     }
 
@@ -156,10 +155,9 @@ impl System {
         if keeps_state && !self.physics.differs_in_forces(physics) {
             self.engine.set_operators(laws.operators);
         } else {
-            let before = match self.baseline.get().filter(|_| self.steps() > 0) {
-                Some(baseline) => Some((baseline, self.engine.totals().await?.energy())),
-                None => None,
-            };
+            // The GPU sums the old energy while the new forces are being planned.
+            let ledger = if self.steps() > 0 { self.ledger.get() } else { Ledger::Blank };
+            let before = if let Ledger::Kept(_) = ledger { Some(self.engine.begin_totals().await?) } else { None };
             if keeps_state {
                 self.engine.set_laws(laws, &physics.settings).await?;
             } else {
@@ -167,9 +165,9 @@ impl System {
                 let start = Start { bodies: &bodies, given: &self.columns().await?, saved: None };
                 self.engine = Engine::new(self.gpu.as_ref(), start, laws, &physics.settings).await?;
             }
-            self.baseline.set(match before {
-                Some((baseline, old)) => Some(baseline.shifted(self.engine.totals().await?.energy() - old)),
-                None => None,
+            self.ledger.set(match (ledger, before) {
+                (Ledger::Kept(baseline), Some(before)) => Ledger::Changed(baseline, before.finish().await?.energy()),
+                _ => ledger,
             });
         }
         self.physics = physics.clone();
@@ -182,7 +180,7 @@ impl System {
         let mut left = count;
         while left > 0 {
             self.make_due().await?;
-            self.ensure_baseline().await?;
+            self.baseline().await?;
             let between_checks = left.min(self.engine.steps_between_checks()).min(self.plan.free_steps(&self.clock));
             if self.try_steps(between_checks).await? != Health::Good {
                 // Runs repeat, so going again one at a time finds the step that fails.
@@ -227,7 +225,7 @@ impl System {
     pub async fn visit(&mut self, time: f64) -> Outcome<()> {
         let remainder = self.step_towards(time).await?;
         if remainder != 0.0 {
-            self.ensure_baseline().await?;
+            self.baseline().await?;
             let health = self.engine.advance(self.step_rule(Some(remainder)), 1).await?;
             if health != Health::Good {
                 self.engine.undo().await?;
@@ -243,17 +241,10 @@ impl System {
         if self.between_steps.take().is_some() { self.engine.undo().await } else { Ok(()) }
     }
 
-    async fn ensure_baseline(&self) -> Outcome<()> {
-        if self.baseline.get().is_none() {
-            self.baseline.set(Some(Baseline::of(&self.engine.totals().await?)));
-        }
-        Ok(())
-    }
-
     /// All that is needed to carry on from the last whole step, bit for bit.
     pub async fn checkpoint(&self) -> Outcome<Checkpoint> {
         let saved = self.engine.save(self.between_steps.is_some()).await?;
-        Ok(Checkpoint::new(self.physics.clone(), self.clock, self.baseline.get(), saved))
+        Ok(Checkpoint::new(self.physics.clone(), self.clock, self.baseline_to_save().await?, saved))
     }
 
     /// Goes to a checkpoint of bodies with these masses and populations, and takes its physics and direction.
@@ -281,7 +272,7 @@ impl System {
         self.plan = plan;
         self.physics = physics.clone();
         self.clock = checkpoint.clock();
-        self.baseline.set(checkpoint.baseline());
+        self.ledger.set(checkpoint.baseline().into());
         self.is_untouched = false;
         Ok(())
     }

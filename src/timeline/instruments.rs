@@ -7,7 +7,7 @@ use web_time::Instant;
 use super::run_bodies::RunBodies;
 use super::throttle::Throttle;
 use super::{Measured, Watched};
-use crate::analysis::{Audit, Chart, Sample};
+use crate::analysis::{Audit, Chart, Sample, Structure};
 use crate::bodies::Bodies;
 use crate::run::{Run, RunError};
 use crate::settings::Physics;
@@ -21,9 +21,9 @@ const FORCE_SAMPLES: usize = 128;
 /// More cells than this would hide the bodies.
 const MOST_CELLS: usize = 1000;
 
-/// Radii and centres from this many bodies are good to a fraction of a per cent. A page measures on its only
-/// thread, and makes do with one per cent.
-const MOST_MEASURED: usize = if cfg!(target_family = "wasm") { 8192 } else { 65_536 };
+/// Radii and centres from this many bodies are good to about one per cent, and take a few milliseconds. A page measures
+/// on its only thread.
+const MOST_MEASURED: usize = if cfg!(target_family = "wasm") { 8192 } else { 16_384 };
 
 /// A sample of a large run, so that measuring it drops no frames.
 async fn bodies_to_measure(run: &Run, all: &RunBodies) -> Result<Bodies, RunError> {
@@ -83,9 +83,10 @@ impl Instruments {
         (self.sampled, self.watched, self.audit) = (None, None, None);
     }
 
-    pub async fn sample_if_due(&mut self, run: &Run, all: &RunBodies) -> Result<(), RunError> {
+    /// Returns whether it took one.
+    pub async fn sample_if_due(&mut self, run: &Run, all: &RunBodies) -> Result<bool, RunError> {
         let is_due = self.sampled.is_none_or(|last| (run.time() - last).abs() >= 0.999 * self.spacing);
-        if is_due && self.sampling.is_ready() { self.sample(run, all).await } else { Ok(()) }
+        if is_due && self.sampling.is_ready() { self.sample(run, all).await.map(|()| true) } else { Ok(false) }
     }
 
     async fn sample(&mut self, run: &Run, all: &RunBodies) -> Result<(), RunError> {
@@ -93,12 +94,15 @@ impl Instruments {
         let bodies = bodies_to_measure(run, all).await?;
         match run.system() {
             Some(system) => {
-                let diagnostics = system.diagnostics().await?;
                 self.audit.take_if(|audit| audit.physics != *system.physics());
-                let audit = self.audit.get_or_insert_with(|| Audit::new(system, &bodies));
-                audit.follow(system, &bodies, AUDIT_WORK);
-                self.measured.warning = audit.warnings(&diagnostics, &all.bodies).into_iter().next();
-                self.insert(Sample::new(&diagnostics, Some(&bodies)));
+                let on_the_cpu = || {
+                    let audit = self.audit.get_or_insert_with(|| Audit::new(system, &bodies));
+                    audit.follow(system, &bodies, AUDIT_WORK);
+                    Structure::of(&bodies)
+                };
+                let (diagnostics, structure) = system.diagnostics_during(on_the_cpu).await?;
+                self.measured.warning = self.audit.iter().flat_map(|it| it.warnings(&diagnostics, &all.bodies)).next();
+                self.insert(Sample { structure: Some(structure), ..Sample::new(&diagnostics, None) });
             }
             None => self.insert(Sample::without_forces(&bodies)),
         }
@@ -136,13 +140,16 @@ impl Instruments {
         }
         if self.watched != Some((now, watched)) && (at_rest || self.watching.is_ready()) {
             let started = Instant::now();
-            let Measured { force_error, tree_cells, rotation_curve, .. } = &mut self.measured;
-            (*force_error, *tree_cells, *rotation_curve) = Default::default();
+            let Measured { force_error, tree_cells, rotation_curve, level_counts, .. } = &mut self.measured;
+            (*force_error, *tree_cells, *rotation_curve, *level_counts) = Default::default();
             if let Some(system) = run.system().filter(|_| watched.force_error) {
                 *force_error = Some(system.force_error(FORCE_SAMPLES).await?);
             }
             if let Some(system) = run.system().filter(|_| watched.tree_cells) {
                 *tree_cells = Arc::new(system.tree_cells(MOST_CELLS).await?);
+            }
+            if let Some(system) = run.system().filter(|_| watched.step_levels) {
+                *level_counts = system.level_counts().await?;
             }
             if watched.rotation_curve {
                 let bodies = bodies_to_measure(run, all).await?;

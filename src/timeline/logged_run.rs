@@ -16,13 +16,18 @@ use crate::render::{Survey, Trails};
 use crate::run::{Run, RunError};
 use crate::scene::{Event, Scene, Setup};
 use crate::settings::Physics;
-use crate::simulation::{Checkpoint, System};
+use crate::simulation::{Checkpoint, DraftCheckpoint, System};
 
 /// A batch this long hides the wait for its result, and is short enough to look at the clock after.
 /// A browser takes several milliseconds to pass a result on.
 const BATCH: Duration = Duration::from_millis(if cfg!(target_family = "wasm") { 24 } else { 4 });
+/// Each batch copies and checks all the bodies, so a large run should take a whole frame's steps in one.
+const LARGE_BATCH: Duration = Duration::from_millis(24);
 /// Checkpoints in the span of a scene, where they are cheap.
 const CHECKPOINTS_IN_SPAN: f64 = 100.0;
+/// During play, a checkpoint of more bodies than this is read for so long after each frame.
+const MANY_BODIES: usize = 100_000;
+const READING: Duration = Duration::from_millis(2);
 /// The orbits of this many bodies are worth stopping between frames to trace.
 const FEW_BODIES: usize = 100;
 
@@ -40,6 +45,7 @@ pub struct LoggedRun {
     bodies: RunBodies,
     instruments: Instruments,
     checkpointing: Throttle,
+    draft: Option<DraftCheckpoint>,
     span: f64,
     steps_taken: u64,
     trails: Arc<Trails>,
@@ -58,6 +64,7 @@ impl LoggedRun {
             written: setup.clone(),
             instruments: Instruments::new(span),
             checkpointing: Throttle::default(),
+            draft: None,
             span,
             steps_taken: 0,
             trails: Arc::default(),
@@ -101,23 +108,26 @@ impl LoggedRun {
     }
 
     /// Where to stop next on the way to `goal`: after a batch of steps, or sooner for a sample or a trail.
-    pub(super) fn next_halt(&self, goal: f64) -> f64 {
+    pub(super) fn next_halt(&self, goal: f64, is_playing: bool) -> f64 {
         let Some(system) = self.run.system() else { return goal };
         let (now, dt, lead) = (system.time(), system.settings().dt, self.lead());
         let for_trails = (lead > 0.0).then(|| Trails::interval(lead).max(goal - lead - now));
-        let stride = self.instruments.wanted_spacing().into_iter().chain(for_trails).fold(f64::INFINITY, f64::min);
+        let for_samples = self.instruments.wanted_spacing().filter(|_| !is_playing || self.is_small());
+        let stride = for_samples.into_iter().chain(for_trails).fold(f64::INFINITY, f64::min);
         now + (stride / dt).ceil().clamp(1.0, self.run.batch() as f64) * dt
     }
 
     /// Takes a batch of steps towards `halt`, on the way to `goal`. Returns whether it is at `halt`.
-    pub(super) async fn advance(&mut self, halt: f64, goal: f64) -> Result<bool, RunError> {
+    pub(super) async fn advance(&mut self, halt: f64, goal: f64, is_playing: bool) -> Result<bool, RunError> {
         if self.lead() > 0.0 && self.run.time() > goal - self.lead() {
             self.look_at(self.run.time()).await?;
         }
-        self.record().await?;
+        if !is_playing || self.is_small() {
+            self.record(false).await?;
+        }
         let steps = |run: &Run| run.system().map_or(0, System::steps);
         let before = steps(&self.run);
-        let is_there = self.run.advance(halt, BATCH).await?;
+        let is_there = self.run.advance(halt, if self.is_small() { BATCH } else { LARGE_BATCH }).await?;
         self.steps_taken += steps(&self.run) - before;
         Ok(is_there)
     }
@@ -130,18 +140,40 @@ impl LoggedRun {
         Ok((moment.buffers, survey))
     }
 
-    /// Takes the checkpoint and the sample that are due, if there is time for them.
-    async fn record(&mut self) -> Result<(), RunError> {
-        let now = self.run.time();
-        let is_due = self.history.latest(now).is_none_or(|last| now - last.time >= self.span / CHECKPOINTS_IN_SPAN);
-        if let Some(system) = self.run.system().filter(|_| is_due && self.checkpointing.is_ready()) {
-            let started = Instant::now();
-            let state = system.checkpoint().await?;
-            self.keep(state);
-            self.checkpointing.ran_since(started);
-        }
+    fn is_small(&self) -> bool {
+        self.run.first_bodies().len() <= MANY_BODIES
+    }
+
+    /// Does the recording that play has put off, so that it falls between a frame and the next one's steps.
+    pub(super) async fn catch_up(&mut self) -> Result<(), RunError> {
+        if self.is_small() { Ok(()) } else { self.record(true).await }
+    }
+
+    /// Takes the sample and the checkpoint that are due, if there is time for them. `in_pieces`, it takes one of the two
+    /// at most, and only a piece of a checkpoint.
+    async fn record(&mut self, in_pieces: bool) -> Result<(), RunError> {
         let bodies = self.present_bodies();
-        self.instruments.sample_if_due(&self.run, &bodies).await
+        if self.instruments.sample_if_due(&self.run, &bodies).await? && in_pieces {
+            return Ok(());
+        }
+        let (now, started) = (self.run.time(), Instant::now());
+        let is_due = self.history.latest(now).is_none_or(|last| now - last.time >= self.span / CHECKPOINTS_IN_SPAN);
+        let is_begun = is_due && self.draft.is_none() && self.checkpointing.is_ready();
+        if let Some(system) = self.run.system_mut().filter(|_| is_begun) {
+            self.draft = if in_pieces { system.draft_checkpoint().await? } else { None };
+            if self.draft.is_none() {
+                let state = system.checkpoint().await?;
+                self.keep(state);
+                self.checkpointing.ran_since(started);
+            }
+        }
+        while let Some(mut draft) = self.draft.take_if(|_| !in_pieces || started.elapsed() < READING) {
+            match draft.read_piece().await? {
+                Some(state) => self.keep(state),
+                None => self.draft = Some(draft),
+            }
+        }
+        Ok(())
     }
 
     fn keep(&mut self, state: Checkpoint) {
@@ -172,7 +204,7 @@ impl LoggedRun {
     /// Goes on with a new device, from the last checkpoint, or from the recording's moment on show.
     pub(super) async fn recover(&mut self, gpu: &Gpu) -> Result<(), RunError> {
         let (time, is_recorded) = (self.run.time(), self.run.system().is_none());
-        self.gpu = gpu.clone();
+        (self.gpu, self.draft) = (gpu.clone(), None);
         self.restore(time, true).await?;
         if is_recorded { self.rewind_for(time).await } else { Ok(()) }
     }
@@ -182,6 +214,7 @@ impl LoggedRun {
         let setup = log::restarted(&self.written, self.start, &self.physics().settings).await?;
         (self.run, self.setup) = (Run::open(&self.gpu, &setup).await?, setup);
         self.history.forget_from(f64::NEG_INFINITY);
+        self.draft = None;
         self.instruments = Instruments::new(self.span);
         Ok(())
     }
@@ -195,6 +228,7 @@ impl LoggedRun {
         system.plan(&setup.interventions, made.min(place)).await?;
         self.setup = setup;
         self.history.forget_from(time);
+        self.draft.take_if(|draft| draft.time() >= time);
         self.instruments.forget_after(time);
         let is_pending = !is_empty && system.interventions_made() <= place;
         Ok(system.step(is_pending.into()).await?)

@@ -104,14 +104,31 @@ impl Timeline {
 
     /// Moves the clock on to `time`, or as far as it gets in about `length`. Returns whether it is there.
     pub async fn advance(&mut self, time: f64, length: Duration) -> Result<bool, RunError> {
+        self.move_on(time, length, false).await
+    }
+
+    /// As [`advance`](Self::advance), but a large run leaves its samples and checkpoints to [`catch_up`](Self::catch_up).
+    pub async fn play(&mut self, time: f64, length: Duration) -> Result<(), RunError> {
+        self.move_on(time, length, true).await.map(drop)
+    }
+
+    /// A little of the recording that play has put off, for when the window has its picture.
+    pub async fn catch_up(&mut self) -> Result<(), RunError> {
+        for run in &mut self.runs {
+            run.catch_up().await?;
+        }
+        Ok(())
+    }
+
+    async fn move_on(&mut self, time: f64, length: Duration, is_playing: bool) -> Result<bool, RunError> {
         let time = self.nearest(time);
         self.slice.begin(length);
         loop {
             let started = Instant::now();
-            let halt = self.runs.iter().map(|run| run.next_halt(time)).fold(time, f64::min);
+            let halt = self.runs.iter().map(|run| run.next_halt(time, is_playing)).fold(time, f64::min);
             let mut clock = halt;
             for run in &mut self.runs {
-                match run.advance(halt, time).await {
+                match run.advance(halt, time, is_playing).await {
                     Ok(true) => {}
                     Ok(false) => clock = clock.min(run.run.time()),
                     Err(error) => {

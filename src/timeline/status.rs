@@ -17,6 +17,7 @@ pub struct Watched {
     pub force_error: bool,
     pub tree_cells: bool,
     pub rotation_curve: bool,
+    pub step_levels: bool,
 }
 
 /// Everything that the window shows of the runs, at one moment.
@@ -90,4 +91,6 @@ pub struct Measured {
     pub force_error: Option<ForceError>,
     pub tree_cells: Arc<Vec<Cell>>,
     pub rotation_curve: Option<Arc<Chart>>,
+    /// The bodies on each level of the block steps.
+    pub level_counts: Vec<usize>,
 }

@@ -9,12 +9,12 @@
 @group(0) @binding(5) var<storage, read> half_softenings: array<f32>;
 // The first source's key, its place, and the place past the last.
 @group(0) @binding(6) var<storage, read_write> leaves: array<vec4u>;
-@group(0) @binding(7) var<storage, read_write> summaries: array<Summary>;
+@group(0) @binding(7) var<storage, read_write> summaries: array<SummaryWords>;
 
-fn summary_at(rank: u32) -> Summary {
+fn summary_of_source(rank: u32) -> Summary {
     var half_softening = 0.0;
     if MIXED_SOFTENING {
-        half_softening = half_softenings[rank];
+        half_softening = half_softenings[u32(TRACERS) * tree.bodies + rank];
     }
     return summary_of_body(sources[rank], half_softening);
 }
@@ -32,10 +32,10 @@ fn sum_leaves(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     }
     end = min(end, tree.sources);
 
-    var summary = summary_at(first);
+    var summary = summary_of_source(first);
     for (var rank = first + 1u; rank < end; rank++) {
-        summary = merged(summary, summary_at(rank));
+        summary = merged(summary, summary_of_source(rank));
     }
     leaves[leaf_of_slot[slot]] = vec4u(keys[first], first, end);
-    summaries[leaf_of_slot[slot]] = summary;
+    summaries[leaf_of_slot[slot]] = words_of(summary);
 }

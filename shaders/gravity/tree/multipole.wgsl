@@ -28,12 +28,15 @@ fn expand(node: Node, offset: vec3f, square: f32) -> Terms {
     return Terms(inverse, inverse2, inverse3, half_trace, turned, along, radial);
 }
 
+fn potential_of(node: Node, terms: Terms) -> f32 {
+    return terms.inverse3 * (0.5 * terms.along - terms.half_trace / 3.0) - node.mass * terms.inverse;
+}
+
 // Adds a node's acceleration to `sum`, or with POTENTIAL its potential to `sum.x`.
 fn add_multipole(sum: vec3f, node: Node, offset: vec3f, square: f32) -> vec3f {
     let terms = expand(node, offset, square);
     if POTENTIAL {
-        let quadrupole = terms.inverse3 * (0.5 * terms.along - terms.half_trace / 3.0);
-        return vec3f(sum.x - node.mass * terms.inverse + quadrupole, 0.0, 0.0);
+        return vec3f(sum.x + potential_of(node, terms), 0.0, 0.0);
     }
     return fma(offset, vec3f(terms.radial), fma(terms.turned, vec3f(terms.inverse2 * terms.inverse3), sum));
 }

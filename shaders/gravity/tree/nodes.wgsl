@@ -4,13 +4,14 @@
 @group(0) @binding(0) var<uniform> tree: Tree;
 @group(0) @binding(1) var<storage, read> leaf_count: u32;
 @group(0) @binding(2) var<storage, read> leaves: array<vec4u>;
-@group(0) @binding(3) var<storage, read> summaries: array<Summary>;
-@group(0) @binding(4) var<storage, read_write> nodes: array<Node>;
+@group(0) @binding(3) var<storage, read> summaries: array<SummaryWords>;
+@group(0) @binding(4) var<storage, read_write> nodes: array<NodeWords>;
 @group(0) @binding(5) var<storage, read_write> extents: array<Extent>;
-@group(0) @binding(6) var<storage, read_write> parents: array<u32>;
+// Each node's parent, and the bits of that parent's pull.
+@group(0) @binding(6) var<storage, read_write> parents: array<vec2u>;
 
 fn depth_between(a: i32, b: i32) -> i32 {
-    if b < 0 || b >= i32(leaf_count) {
+    if b < 0 || max(a, b) >= i32(leaf_count) {
         return -1;
     }
     return shared_bits(leaves[a].xyz, leaves[b].xyz);
@@ -32,16 +33,16 @@ fn farthest_deeper(start: i32, direction: i32, depth: i32) -> i32 {
 }
 
 fn summary_of_leaves(first: u32, last: u32) -> Summary {
-    var summary = summaries[first];
+    var summary = summary_at(first);
     var low = first + 1u;
     var high = last + 1u;
     var level_start = 0u;
     for (var level_length = tree.slots; low < high; level_length /= FAN) {
         for (; low < high && low % FAN != 0u; low++) {
-            summary = merged(summary, summaries[level_start + low]);
+            summary = merged(summary, summary_at(level_start + low));
         }
         for (; low < high && high % FAN != 0u; high--) {
-            summary = merged(summary, summaries[level_start + high - 1u]);
+            summary = merged(summary, summary_at(level_start + high - 1u));
         }
         low /= FAN;
         high /= FAN;
@@ -53,29 +54,22 @@ fn summary_of_leaves(first: u32, last: u32) -> Summary {
 // The largest subtree that starts just after the leaf `last`.
 fn node_after(last: i32) -> u32 {
     let start = last + 1;
-    if start == i32(leaf_count) {
-        return NONE;
-    }
     return 2u * u32(start) + u32(depth_between(start, start + 1) > depth_between(start, last));
 }
 
-fn store_node(index: u32, first: i32, last: i32, child: u32) {
+// Gives what the node's children are to know of it.
+fn store_node(index: u32, first: i32, last: i32, child: u32) -> vec2u {
     let summary = summary_of_leaves(u32(first), u32(last));
-    nodes[index] = Node(
-        summary.center,
-        0.0,
-        child,
-        node_after(last),
-        leaves[first].z,
-        leaves[last].w,
-        -3.0 * summary.squares,
-        summary.half_softening,
-        -3.0 * summary.products,
-        summary.mass,
+    nodes[index] = NodeWords(
+        vec4f(summary.center, 0.0),
+        vec4u(child, node_after(last), leaves[first].z, leaves[last].w),
+        vec4f(-3.0 * summary.squares, summary.half_softening),
+        vec4f(-3.0 * summary.products, summary.mass),
     );
     let size = longest(summary.high - summary.low);
-    let spread = sqrt(summary.softening_scatter / summary.mass);
-    extents[index] = Extent(summary.low, spread, summary.high, summary.mass / max(size * size, LEAST_SOFTENING2));
+    let pull = summary.mass / max(size * size, LEAST_SOFTENING2);
+    extents[index] = Extent(vec4f(summary.low, sqrt(summary.softening_scatter / summary.mass)), vec4f(summary.high, pull));
+    return vec2u(index, bitcast<u32>(pull));
 }
 
 @compute @workgroup_size(64)
@@ -87,8 +81,7 @@ fn make_nodes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let k = i32(index);
     store_node(2u * index, k, k, NONE);
     if leaf_count == 1u {
-        store_node(ROOT, 0, 0, 0u);
-        parents[0] = ROOT;
+        parents[0] = store_node(ROOT, 0, 0, NONE);
     } else if index + 1u < leaf_count {
         // Inner node k has leaf k at one end, and reaches towards the neighbour that is more like it.
         let direction = select(-1, 1, depth_between(k, k + 1) > depth_between(k, k - 1));
@@ -98,8 +91,8 @@ fn make_nodes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         let split = farthest_deeper(first, 1, depth_between(first, last));
         let left = 2u * u32(split) + u32(split > first);
         let right = 2u * u32(split + 1) + u32(split + 1 < last);
-        store_node(2u * index + 1u, first, last, left);
-        parents[left] = 2u * index + 1u;
-        parents[right] = 2u * index + 1u;
+        let parent = store_node(2u * index + 1u, first, last, left);
+        parents[left] = parent;
+        parents[right] = parent;
     }
 }

@@ -4,10 +4,8 @@
 @group(0) @binding(1) var<storage, read> ranks: array<u32>;
 @group(0) @binding(2) var<storage, read> sorted_positions: array<vec4f>;
 @group(0) @binding(3) var<storage, read> sorted_keys: array<vec2u>;
-@group(0) @binding(4) var<storage, read> order: array<u32>;
-@group(0) @binding(5) var<storage, read_write> sources: array<vec4f>;
-@group(0) @binding(6) var<storage, read_write> source_keys: array<vec2u>;
-@group(0) @binding(7) var<storage, read_write> source_order: array<u32>;
+@group(0) @binding(4) var<storage, read_write> sources: array<vec4f>;
+@group(0) @binding(5) var<storage, read_write> source_keys: array<vec2u>;
 
 @compute @workgroup_size(256)
 fn pack_sources(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -16,6 +14,5 @@ fn pack_sources(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
         let rank = ranks[place];
         sources[rank] = sorted_positions[place];
         source_keys[rank] = sorted_keys[place];
-        source_order[rank] = order[place];
     }
 }

@@ -13,7 +13,7 @@ struct Level {
 
 @group(0) @binding(0) var<uniform> level: Level;
 @group(0) @binding(1) var<storage, read> leaf_count: u32;
-@group(0) @binding(2) var<storage, read_write> summaries: array<Summary>;
+@group(0) @binding(2) var<storage, read_write> summaries: array<SummaryWords>;
 
 @compute @workgroup_size(64)
 fn pyramid(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -21,9 +21,9 @@ fn pyramid(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     if index >= leaf_count / level.span {
         return;
     }
-    var summary = summaries[level.below + index * FAN];
+    var summary = summary_at(level.below + index * FAN);
     for (var k = 1u; k < FAN; k++) {
-        summary = merged(summary, summaries[level.below + index * FAN + k]);
+        summary = merged(summary, summary_at(level.below + index * FAN + k));
     }
-    summaries[level.start + index] = summary;
+    summaries[level.start + index] = words_of(summary);
 }

@@ -13,6 +13,8 @@ struct Series {
     yy: vec3f,
     zz: vec3f,
     xyz: f32,
+    // Found only with POTENTIAL.
+    potential: f32,
 }
 
 fn add_to_series(series: Series, node: Node, offset: vec3f, square: f32) -> Series {
@@ -33,12 +35,17 @@ fn add_to_series(series: Series, node: Node, offset: vec3f, square: f32) -> Seri
         fma(bend, leaning.y - vec3f(3.0, 9.0, 3.0), series.yy),
         fma(bend, leaning.z - vec3f(3.0, 3.0, 9.0), series.zz),
         fma(bend.x, 15.0 * unit.y * unit.z, series.xyz),
+        select(0.0, series.potential + potential_of(node, terms), POTENTIAL),
     );
 }
 
+// The acceleration, or with POTENTIAL the potential in x.
 fn series_at(s: Series, step: vec3f) -> vec3f {
     let tide = symmetric_times(s.squares, s.products, step) + s.radial * step;
     let mixed = mat3x3f(s.xx.y, s.yy.x, s.xyz, s.xx.z, s.xyz, s.zz.x, s.xyz, s.yy.z, s.zz.y);
     let curvature = mat3x3f(s.xx, s.yy, s.zz) * (0.5 * step * step) + mixed * (step.xxy * step.yzz);
+    if POTENTIAL {
+        return vec3f(s.potential - dot(step, s.acceleration - tide / 2.0 + curvature / 3.0), 0.0, 0.0);
+    }
     return s.acceleration - tide + curvature;
 }

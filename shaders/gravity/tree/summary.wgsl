@@ -35,3 +35,22 @@ fn merged(a: Summary, b: Summary) -> Summary {
         a.products + b.products + reduced_mass * offset.xxy * offset.yzz,
     );
 }
+
+// As it is stored: in whole vectors, like `NodeWords`.
+alias SummaryWords = array<vec4f, 5>;
+
+fn words_of(s: Summary) -> SummaryWords {
+    return array(
+        vec4f(s.center, s.mass),
+        vec4f(s.low, s.half_softening),
+        vec4f(s.high, s.softening_scatter),
+        vec4f(s.squares, 0.0),
+        vec4f(s.products, 0.0),
+    );
+}
+
+// The including shader binds `summaries`.
+fn summary_at(index: u32) -> Summary {
+    let w = summaries[index];
+    return Summary(w[0].xyz, w[0].w, w[1].xyz, w[1].w, w[2].xyz, w[2].w, w[3].xyz, w[4].xyz);
+}

@@ -15,9 +15,10 @@ struct Tree {
 struct Node {
     center: vec3f,
     // A body nearer than the root of this to the centre of mass must look inside.
+    // Its lowest five bits hold the node's `wariness`.
     opening_radius2: f32,
     child: u32,
-    // The node that follows this one's whole subtree.
+    // The node that follows this one's whole subtree. After the last leaf it is the one that would come next.
     next: u32,
     first: u32,
     end: u32,
@@ -28,26 +29,49 @@ struct Node {
     mass: f32,
 }
 
+// A `Node`, in the four loads that it should take. Drivers would load and store each of its fields apart.
+struct NodeWords {
+    sphere: vec4f,
+    links: vec4u,
+    squares: vec4f,
+    products: vec4f,
+}
+
+fn node_of(words: NodeWords) -> Node {
+    let links = words.links;
+    return Node(
+        words.sphere.xyz,
+        words.sphere.w,
+        links.x,
+        links.y,
+        links.z,
+        links.w,
+        words.squares.xyz,
+        words.squares.w,
+        words.products.xyz,
+        words.products.w,
+    );
+}
+
 // The tight box round a node's sources.
 struct Extent {
-    low: vec3f,
-    // The standard deviation of the half softenings.
-    softening_spread: f32,
-    high: vec3f,
-    // Mass over size squared: the scale of the node's own pull, close by.
-    pull: f32,
+    // In w, the standard deviation of the half softenings.
+    low: vec4f,
+    // In w, mass over size squared: the scale of the node's own pull, close by.
+    high: vec4f,
+}
+
+// A factor on the square of the least distance at which a series may stand for the node.
+fn wariness_of(node: Node) -> f32 {
+    return exp2(0.25 * f32(bitcast<u32>(node.opening_radius2) & 31u) - 3.0);
+}
+
+fn with_wariness(radius2: f32, wariness: f32) -> f32 {
+    return bitcast<f32>((bitcast<u32>(radius2) & ~31u) | u32(clamp(round(4.0 * log2(wariness) + 12.0), 0.0, 31.0)));
 }
 
 fn longest(sides: vec3f) -> f32 {
     return max(sides.x, max(sides.y, sides.z));
-}
-
-// From the second moments: 0 for a ball, 1/4 for a disc and 1 for a line.
-fn linearity(node: Node) -> f32 {
-    let trace = min(node.squares.x + node.squares.y + node.squares.z, -1e-36);
-    let squares = node.squares / trace;
-    let products = node.products / trace;
-    return clamp(1.5 * (dot(squares, squares) + 2.0 * dot(products, products)) - 0.5, 1e-3, 1.0);
 }
 
 // How many leading bits two keys share. The sources' places break ties, so no two keys are equal.

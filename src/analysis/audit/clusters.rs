@@ -27,14 +27,14 @@ pub fn warning(bodies: &Bodies, physics: &Physics) -> Option<Warning> {
     };
     let times = bodies.populations.iter().take(MOST_CHECKED).filter_map(dynamical_time);
     let (name, time) =
-        times.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, time)| settings.dt > LONGEST_STEP * time)?;
+        times.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, time)| settings.shortest_step() > LONGEST_STEP * time)?;
     Some(Warning {
         headline: format!("The step is too long for {name}"),
         explanation: format!(
             "The bodies of {name} cross it in about {}, which a step of {} cannot follow. The total energy does not show \
              this, as they are so small a part of it.",
             bodies.units.format(time, Dimension::Time),
-            bodies.units.format(settings.dt, Dimension::Time)
+            bodies.units.format(settings.shortest_step(), Dimension::Time)
         ),
         fix: Fix::of_step(0.1 * time, settings, bodies.units),
     })

@@ -1,6 +1,6 @@
 //! Why the energy has drifted, in plain words, and settings that keep it.
 
-use super::{Fix, TOLERATED, Warning, percent, step_for};
+use super::{Fix, TOLERATED, Warning, percent, step_for, with_shortest_step};
 use crate::analysis::pericenter_time;
 use crate::analysis::structure::{FEW, Structure};
 use crate::bodies::{Bodies, PopulationKind};
@@ -39,7 +39,7 @@ impl Warning {
             .to_owned();
         if settings.integrator.order() == 1 {
             fixed.integrator = Integrator::default();
-            step = settings.dt;
+            step = settings.shortest_step();
             changes.push(fixed.integrator.to_string());
             cause = format!(
                 "The {} method is of first order: it holds the force fixed for a whole step, so \
@@ -49,7 +49,7 @@ impl Warning {
             );
         }
         if let Some(softening) = needed_softening(bodies, settings) {
-            (fixed.softening, fixed.softening_scale, step) = (softening, 1.0, settings.dt);
+            (fixed.softening, fixed.softening_scale, step) = (softening, 1.0, settings.shortest_step());
             changes.push(format!("a softening of {}", bodies.units.format(softening, Dimension::Length)));
             cause += " With so little softening, two bodies can pass so close that no step is short \
                 enough, and they are flung apart.";
@@ -60,8 +60,8 @@ impl Warning {
             cause += " The tree's wide opening angle also makes the forces rough.";
         }
         let step = step.min(resolving_step(bodies, &fixed));
-        if step < settings.dt {
-            fixed.dt = rounded_down(step);
+        if step < settings.shortest_step() {
+            fixed = with_shortest_step(step, &fixed);
             changes.push(format!("a step of {}", bodies.units.format(fixed.dt, Dimension::Time)));
         }
         let fix =

@@ -42,20 +42,32 @@ pub struct Fix {
 }
 
 impl Fix {
+    /// `step` is the shortest that any body should take.
     fn of_step(step: f64, settings: &SimulationSettings, units: Units) -> Option<Self> {
-        let settings = SimulationSettings { dt: rounded_down(step), ..settings.clone() };
+        let settings = with_shortest_step(step, settings);
         let label = format!("Use a step of {}", units.format(settings.dt, Dimension::Time));
         settings.validate().is_ok().then_some(Self { label, settings })
     }
+}
+
+/// With block steps, every level's step shortens alike.
+fn with_shortest_step(step: f64, settings: &SimulationSettings) -> SimulationSettings {
+    let mut shorter = settings.clone();
+    shorter.dt = rounded_down(step * (settings.dt / settings.shortest_step()));
+    if settings.has_block_steps() {
+        shorter.step_accuracy = rounded_down(settings.step_accuracy * (shorter.dt / settings.dt).powi(2)).max(1e-6);
+    }
+    shorter
 }
 
 fn percent(error: f64) -> String {
     format!("{}%", significant(100.0 * error.abs(), 2))
 }
 
-/// The step that would bring an error down to the one aimed for.
+/// The shortest step that would bring an error down to the one aimed for.
 fn step_for(error: f64, settings: &SimulationSettings) -> f64 {
-    settings.dt * (AIMED_FOR / error.abs().min(1.0)).powf(1.0 / f64::from(settings.integrator.order())).min(0.5)
+    settings.shortest_step()
+        * (AIMED_FOR / error.abs().min(1.0)).powf(1.0 / f64::from(settings.integrator.order())).min(0.5)
 }
 
 /// The checks on one run, from one moment on and under one set of settings.

@@ -107,7 +107,7 @@ impl OrbitCheck {
             .iter_mut()
             .flat_map(|probes| &mut probes.members)
             .for_each(|member| member.1 = model.energy(&state, member.0).0);
-        let (integrator, dt) = (physics.settings.integrator, direction.sign() * physics.settings.dt);
+        let (integrator, dt) = (physics.settings.integrator, direction.sign() * physics.settings.shortest_step());
         Some(Self { model, state, probes, integrator, dt, steps: 0 })
     }
 

@@ -22,13 +22,14 @@ pub fn warning(system: &System, bodies: &Bodies) -> Option<Warning> {
     let massive: Vec<usize> = (0..bodies.len()).filter(|&row| bodies.masses[row] > 0.0).collect();
     let stride = massive.len().div_ceil(MOST_NEIGHBORS).max(1);
     let softening = |row: usize| settings.softening_of(bodies.population(row));
+    let neighbors =
+        Vec::from_iter(massive.iter().step_by(stride).map(|&row| (row, bodies.positions[row], softening(row))));
     // A body's rounding as a share of the distance to its nearest neighbour, and that distance.
     let blur = |&row: &usize| {
-        let distance = |&other: &usize| {
-            bodies.positions[row].distance(bodies.positions[other]).hypot(softening(row).max(softening(other)))
-        };
-        let others = massive.iter().step_by(stride).filter(|&&other| other != row);
-        let nearest = others.map(distance).filter(|&distance| distance > 0.0).fold(f64::INFINITY, f64::min);
+        let (here, own) = (bodies.positions[row], softening(row));
+        let others = neighbors.iter().filter(|&&(other, ..)| other != row);
+        let squares = others.map(|&(_, there, theirs)| here.distance_squared(there) + own.max(theirs).powi(2));
+        let nearest = squares.filter(|&square| square > 0.0).fold(f64::INFINITY, f64::min).sqrt();
         // One far body sets the GPU's unit of length, and forces are lost far below that.
         (rounding(row).max(0.5 * f64::from(f32::EPSILON) * frame.length) / nearest, nearest, row)
     };
@@ -58,8 +59,10 @@ pub fn warning(system: &System, bodies: &Bodies) -> Option<Warning> {
             length(nearest)
         ),
         None => {
-            let moves =
-                probes.iter().flatten().map(|&row| bodies.velocities[row].length() * settings.dt / rounding(row));
+            let moves = probes
+                .iter()
+                .flatten()
+                .map(|&row| bodies.velocities[row].length() * settings.shortest_step() / rounding(row));
             let mut moves: Vec<f64> = moves.filter(|share| share.is_normal()).collect();
             (!moves.is_empty() && quantile(&mut moves, 0.75) < 10.0).then(|| {
                 "Single precision holds seven digits, and this step moves most bodies by no more than the last of \

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::app::action::{Action, Actions};
 use crate::app::session::{Session, Shown};
-use crate::app::widgets::{Number, Offer, button, checkbox, dropdown, note, offers, row, segments, switch};
+use crate::app::widgets::{Number, Offer, button, checkbox, dropdown, note, offers, row, switch};
 use crate::bodies::PopulationKind;
 use crate::integrators::Integrator;
 use crate::settings::{Kernel, Precision, SimulationSettings, Solver};
@@ -76,33 +76,29 @@ pub fn softening(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
 }
 
 pub fn tile_size(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
-    let tip = "How many bodies a workgroup loads into its fast, shared memory at a time. It changes the speed, not the physics.";
-    let Some(stepping) = shown.stepping() else { return };
-    let (settings, running) = (&shown.scene.simulation, &stepping.solver);
-    let is_double = stepping.settings.precision == Precision::Double;
-    let is_tiled = running.solver == Solver::Direct && !is_double;
-    let description = match running.kernel {
-        _ if is_double => "double precision runs on the CPU, untiled".to_owned(),
-        _ if !is_tiled => "belongs to all pairs; the tree is running".to_owned(),
-        kernel => format!("{kernel} kernel, tiles of {}", running.tile_size),
-    };
+    let tip = "How many bodies a workgroup loads into its fast, shared memory at a time, when all pairs are summed. \
+        It changes the speed, not the physics.";
+    let sizes = crate::gravity::tile_sizes(&session.gpu);
+    let (Some(stepping), Some(&least), Some(&most)) = (shown.stepping(), sizes.first(), sizes.last()) else { return };
+    let (asked, running) = (shown.scene.simulation.tile_size, &stepping.solver);
+    let size = Number::new("Tile size", tip, asked.unwrap_or(running.tile_size).into(), least.into()..=most.into());
+    // Leaving the tree may start the run again.
+    let size = if shown.is_tiled() { size } else { size.on_release() };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        row(ui, "Tile size", tip, |ui| note(ui, description));
-        if running.solver == Solver::Tree && !is_double {
-            let clicked =
-                button(ui, "Use all pairs", "Exact forces from the tiled kernel, at a cost that grows as N².");
-            return configure(shown, actions, clicked.then_some(Solver::Direct), |settings, solver| {
-                settings.solver = solver
-            });
+        actions.extend(size.power_of_two().show(ui).map(|size| Action::SetTileSize(size as u32)));
+        if !shown.is_tiled() {
+            let running = if shown.is_on_tree() { "The tree is running" } else { "The CPU is summing" };
+            return note(ui, format!("{running}. Move this to try all pairs, in tiles."));
         }
-        let sizes = crate::gravity::tile_sizes(&session.gpu)
-            .into_iter()
-            .map(|size| Offer::new(Some(size), size.to_string(), tip));
-        let sizes = std::iter::once(Offer::new(None, "auto", "Chosen by rule, from the adapter and the body count."))
-            .chain(sizes);
-        let new = ui.add_enabled_ui(is_tiled, |ui| segments(ui, Some(&settings.tile_size), sizes)).inner;
-        configure(shown, actions, new, |settings, size| settings.tile_size = size);
+        note(ui, format!("All pairs: {} kernel, tiles of {}", running.kernel, running.tile_size));
+        if let Some(way_back) = &shown.way_back {
+            let clicked = button(ui, &way_back.label(shown), "Undoes the switch to all pairs.");
+            actions.extend(clicked.then_some(Action::LeaveAllPairs));
+        } else if asked.is_some() {
+            let clicked = button(ui, "Choose it for me", "By rule, from the adapter and the body count.");
+            configure(shown, actions, clicked.then_some(None), |settings, size| settings.tile_size = size);
+        }
     });
 }
 
@@ -118,7 +114,10 @@ pub fn time_step(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
 pub fn integrator(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     let tip = "The rule that moves the bodies through a step.";
     let new = dropdown(ui, "Integrator", tip, &shown.scene.simulation.integrator, offers!(Integrator));
-    configure(shown, actions, new, |settings, integrator| settings.integrator = integrator);
+    configure(shown, actions, new, |settings, integrator| {
+        // Only leapfrog has block steps, so that is what is being left.
+        (settings.integrator, settings.step_levels) = (integrator, 1);
+    });
 }
 
 pub fn solver(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {

@@ -24,6 +24,7 @@ mod plots;
 mod preferences;
 mod share;
 mod side;
+mod step_levels;
 mod timeline;
 mod tools;
 mod top_bar;

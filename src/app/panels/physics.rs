@@ -1,12 +1,12 @@
 //! How time is stepped and gravity is summed, and how long each way takes on this GPU.
 
-use egui::{Align2, FontId, Sense, Ui, vec2};
+use egui::Ui;
 
-use super::controls;
 use super::workspace::Workspace;
+use super::{controls, step_levels};
 use crate::app::action::{Action, Actions};
 use crate::app::session::Shown;
-use crate::app::widgets::{Number, button, checkbox, heading, note, offers, switch, theme};
+use crate::app::widgets::{Number, bar, button, checkbox, heading, note, offers, switch, theme};
 use crate::app::worker::Timing;
 use crate::settings::{Precision, Solver};
 use crate::units::{grouped, significant};
@@ -14,6 +14,7 @@ use crate::units::{grouped, significant};
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, shown: &Shown, actions: &mut Actions) {
     let settings = &shown.scene.simulation;
     controls::time_step(ui, shown, actions);
+    step_levels::show(ui, workspace, shown, actions);
     controls::integrator(ui, shown, actions);
     controls::solver(ui, shown, actions);
     if shown.is_on_tree() {
@@ -68,22 +69,13 @@ pub fn timing(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     let (fastest, slowest) = (times().fold(f64::INFINITY, f64::min), times().fold(0.0, f64::max));
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        timings.iter().for_each(|timing| bar(ui, timing, slowest, timing.seconds == Some(fastest)));
+        timings.iter().for_each(|timing| timing_bar(ui, timing, slowest, timing.seconds == Some(fastest)));
     });
     note(ui, format!("One step of {} bodies. Shorter is faster.", grouped(first.bodies as u64)));
 }
 
-fn bar(ui: &mut Ui, timing: &Timing, slowest: f64, is_fastest: bool) {
-    const NAME_WIDTH: f32 = 88.0;
-    const TIME_WIDTH: f32 = 66.0;
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
+fn timing_bar(ui: &mut Ui, timing: &Timing, slowest: f64, is_fastest: bool) {
     let time = timing.seconds.map_or("…".into(), |seconds| format!("{} ms", significant(1e3 * seconds, 3)));
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{}: {time}", timing.name)));
-    let length =
-        (rect.width() - NAME_WIDTH - TIME_WIDTH) * timing.seconds.map_or(0.0, |seconds| seconds / slowest) as f32;
-    let bar = egui::Rect::from_min_size(rect.min + vec2(NAME_WIDTH, 3.0), vec2(length.max(1.0), 10.0));
-    let (painter, font) = (ui.painter(), FontId::proportional(12.5));
-    painter.rect_filled(bar, 2.0, if is_fastest { theme::WARM } else { theme::ACCENT_FILL });
-    painter.text(rect.left_center(), Align2::LEFT_CENTER, &timing.name, font.clone(), theme::TEXT);
-    painter.text(rect.right_center(), Align2::RIGHT_CENTER, time, font, theme::TEXT);
+    let share = timing.seconds.map_or(0.0, |seconds| seconds / slowest) as f32;
+    bar(ui, &timing.name, &time, share, if is_fastest { theme::WARM } else { theme::ACCENT_FILL });
 }

@@ -50,6 +50,8 @@ impl Session {
             Action::Seek(time) => self.seek(time)?,
             Action::SetSpeed(speed) => self.speed = within("speed", speed, SPEEDS).map(|()| speed)?,
             Action::Configure(settings) => self.configure(settings)?,
+            Action::SetTileSize(size) => self.set_tile_size(size)?,
+            Action::LeaveAllPairs => self.leave_all_pairs()?,
             Action::Throw(projectile) => self.throw(projectile)?,
             Action::TimeSolvers => {
                 self.shown()?;
@@ -199,7 +201,7 @@ impl Session {
     }
 
     /// The second run of a comparison takes every setting but those in which it differs.
-    fn configure(&mut self, settings: SimulationSettings) -> Result<(), Refusal> {
+    pub(super) fn configure(&mut self, settings: SimulationSettings) -> Result<(), Refusal> {
         let mut scene = self.simulated()?.scene.clone();
         self.check_not_opening()?;
         settings.validate()?;
@@ -207,6 +209,8 @@ impl Session {
         let second = scene.compared()?.map(|second| second.simulation);
         self.worker.send(Command::Configure(std::iter::once(settings).chain(second).collect()));
         let shown = self.shown_mut()?;
+        let method = |scene: &Scene| (scene.simulation.solver, scene.simulation.precision);
+        shown.way_back.take_if(|_| method(&scene) != method(&shown.scene));
         (shown.labels, shown.scene) = (scene.compare_labels(), scene);
         Ok(())
     }

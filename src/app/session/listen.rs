@@ -91,14 +91,18 @@ impl Session {
     fn show_opened(&mut self, opening: Opening, opened: Opened) {
         // The old scene's notices are no longer true, and its errors have been put right.
         self.notices.dismiss(|notice| notice.tone != Tone::Done);
-        opened.notices.iter().for_each(|notice| self.post(Notice::note(notice)));
+        // The switch to all pairs has a notice of its own.
+        let is_tiled = matches!(opening, Opening::Tiled(_));
+        opened.notices.iter().filter(|_| !is_tiled).for_each(|notice| self.post(Notice::note(notice)));
         let (before, is_new_run, says_traced) = (self.shown.take(), opened.is_new_run, opened.traced.is_some());
         let number = before.as_ref().map_or(0, |before| before.opening_number + 1);
         let mut shown = Shown::new(opened, None, number);
         match (opening, before) {
-            (opening @ (Opening::Variant(_) | Opening::Refit(_)), Some(before)) => {
+            (opening @ (Opening::Variant(_) | Opening::Refit(_) | Opening::Tiled(_)), Some(before)) => {
                 shown.inherit_view(&before, &before.scene);
                 (shown.original, shown.input, shown.saved) = (before.original, before.input, before.saved);
+                shown.way_back = before.way_back.filter(|_| shown.is_tiled());
+                shown.way_back.iter().filter(|_| is_tiled).for_each(|way_back| self.post(way_back.notice(&shown)));
                 if matches!(opening, Opening::Refit(_)) {
                     shown.original.restricted = shown.scene.restricted;
                 }

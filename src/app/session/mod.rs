@@ -9,6 +9,7 @@ mod listen;
 mod rates;
 mod refusal;
 mod shown;
+mod tiling;
 mod unsaved;
 mod watcher;
 
@@ -147,7 +148,9 @@ impl Session {
     fn open(&mut self, opening: Opening) {
         self.opening = Some(match &opening {
             Opening::Input(input, _) | Opening::Reload(input) => input.short_name(),
-            Opening::Variant(scene) | Opening::Refit(scene) | Opening::Design(scene) => scene.title.clone(),
+            Opening::Variant(scene) | Opening::Refit(scene) | Opening::Tiled(scene) | Opening::Design(scene) => {
+                scene.title.clone()
+            }
             Opening::Bookmark(bookmark) => bookmark.name.clone(),
         });
         self.worker.send(Command::Open(opening));

@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::tiling::WayBack;
 use super::unsaved::Saved;
 use crate::analysis::Chart;
 use crate::app::action::CameraMove;
 use crate::app::worker::{Input, Opened, Status};
 use crate::render::{Camera, Shot};
 use crate::scene::{PanelView, Scene};
-use crate::settings::{Plot, Projection, Solver, Style};
+use crate::settings::{Plot, Precision, Projection, Solver, Style};
 use crate::timeline::{RunStatus, Stepping};
 
 /// A scene's camera frames a picture of this shape.
@@ -37,6 +38,8 @@ pub struct Shown {
     pub body_count: usize,
     pub total_mass: f64,
     pub body_range: Option<RangeInclusive<usize>>,
+    /// There is one after the tile size has switched the run to all pairs.
+    pub way_back: Option<WayBack>,
     /// The width of the first view, as a measure of the scene's size.
     pub extent: f64,
     /// Rises whenever another scene is opened, so that panels can start afresh.
@@ -62,6 +65,7 @@ impl Shown {
             body_count: scene.body_count(),
             total_mass: status.runs[0].bodies.total_mass(),
             body_range: scene.body_range().filter(|_| status.playback_end.is_none()),
+            way_back: None,
             opening_number,
             status_number: 0,
             scene,
@@ -98,6 +102,11 @@ impl Shown {
 
     pub fn is_on_tree(&self) -> bool {
         self.stepping().is_some_and(|stepping| stepping.solver.solver == Solver::Tree)
+    }
+
+    /// Whether all pairs are being summed on the GPU.
+    pub fn is_tiled(&self) -> bool {
+        !self.is_on_tree() && self.stepping().is_some_and(|stepping| stepping.settings.precision == Precision::Single)
     }
 
     pub fn is_map(&self) -> bool {

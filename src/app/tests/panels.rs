@@ -9,10 +9,12 @@ use crate::settings::{Kernel, Solver, Style};
 #[test]
 fn the_first_view_has_three_controls_and_the_timeline() {
     let window = Window::on_clusters();
-    for label in ["Bodies slider", "Softening slider", "Tile size", "Timeline", "Play", "Energy error", "steps/s"] {
+    for label in
+        ["Bodies slider", "Softening slider", "Tile size slider", "Timeline", "Play", "Energy error", "steps/s"]
+    {
         assert!(window.shows(label), "{label}");
     }
-    assert_eq!(window.query_all_by_role(Role::Slider).count(), 3);
+    assert_eq!(window.query_all_by_role(Role::Slider).count(), 4);
     assert!(!window.shows("Integrator"));
 }
 
@@ -22,7 +24,7 @@ fn the_three_controls_steer_the_run() {
     window.enter("Softening", "0.2");
     window.click("Physics");
     window.click("portable");
-    window.click("64");
+    window.enter("Tile size", "70");
     window.enter("Bodies", "0.5k");
     let settings = window.settings();
     assert_eq!((settings.softening, settings.kernel, settings.tile_size), (0.2, Kernel::Portable, Some(64)));
@@ -35,15 +37,51 @@ fn the_three_controls_steer_the_run() {
 }
 
 #[test]
-fn under_the_tree_the_tile_size_offers_all_pairs() {
+fn under_the_tree_the_tile_size_switches_to_all_pairs_and_back() {
     let mut window = Window::on_clusters();
     window.click("Physics");
     window.click("tree");
     window.click("Draw the tree's cells");
-    assert!(window.shows("belongs to all pairs") && window.shows("99% under"));
+    assert!(window.shows("The tree is running") && window.shows("99% under"));
     assert!(window.session().seen().first().measured.tree_cells.len() > 1);
-    window.click("Use all pairs");
-    assert_eq!(window.settings().solver, Solver::Direct);
+    window.enter("Time", "0.05");
+    let on_the_tree = window.settings();
+
+    let slider = window.get_by_label("Tile size slider").rect();
+    window.drag(&[slider.center().into(), slider.left_center().into()]);
+    assert_eq!((window.settings().solver, window.settings().tile_size), (Solver::Direct, Some(32)));
+    assert!(window.shows("Switched to all pairs") && window.shows("tiles of 32"));
+    window.click("Back to the tree");
+    assert!(window.settings() == on_the_tree && window.session().seen().status.clock == 0.05);
+    assert!(!window.shows("Back to the tree"));
+}
+
+#[test]
+fn the_tile_size_leaves_as_many_bodies_as_all_pairs_can_run() {
+    // No adapter could keep this pace.
+    let flags = ["bodies=150000", "time_per_second=1e6", "simulation.solver=tree", "simulation.theta=1.5"];
+    let mut window = Window::open([1280.0, 720.0], |home| start(&home.write("scene.toml", CLUSTERS), &flags));
+    window.enter("Tile size", "32");
+    assert!(window.shows("3,000 of the 150,000 bodies") && window.shows("tiles of 32"));
+    window.enter("Tile size", "64");
+    window.enter("Softening", "0.2");
+    window.click("Back to the tree, with 150,000");
+    let (settings, shown) = (window.settings(), window.session().seen());
+    assert_eq!((settings.solver, settings.tile_size, settings.softening), (Solver::Tree, None, 0.2));
+    assert_eq!((shown.first().bodies.len(), shown.to_save().bodies), (150_000, Some(150_000)));
+}
+
+#[test]
+fn step_levels_are_counted_and_can_colour_the_bodies() {
+    let mut window = Window::on_clusters();
+    window.click("Physics");
+    window.enter("Time step", "0.2");
+    window.enter("Step levels", "4");
+    let counts = window.session().seen().first().measured.level_counts.clone();
+    assert!(counts.len() == 4 && counts.iter().sum::<usize>() == 300 && counts[3] > 0, "{counts:?}");
+    assert!(window.shows(&format!("0.025: {}", counts[3])));
+    window.click("Colour by step");
+    assert_eq!(window.session().seen().scene.look.color_by, crate::settings::ColorBy::StepLevel);
 }
 
 #[test]

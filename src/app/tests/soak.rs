@@ -22,9 +22,14 @@ fn random_action(random: &mut ChaCha8Rng, shown: &Shown, scenes: &[String], gpu:
         0 => return Action::Open(scenes.choose(random).unwrap().clone()),
         1 => return Action::SetBodies(random.random_range(200..600)),
         2 => settings.solver = *Solver::ALL.choose(random).unwrap(),
-        3 | 4 => settings.tile_size = crate::gravity::tile_sizes(gpu).choose(random).copied(),
+        3 if shown.way_back.is_some() => return Action::LeaveAllPairs,
+        3 => return Action::SetTileSize(*crate::gravity::tile_sizes(gpu).choose(random).unwrap()),
+        4 => (settings.step_levels, settings.integrator) = (random.random_range(1..4), Default::default()),
         5 => settings.kernel = *Kernel::ALL.choose(random).unwrap(),
-        6 => settings.integrator = *crate::integrators::Integrator::ALL.choose(random).unwrap(),
+        6 => {
+            (settings.step_levels, settings.integrator) =
+                (1, *crate::integrators::Integrator::ALL.choose(random).unwrap())
+        }
         7 => settings.softening_scale = random.random_range(0.5..2.0),
         8 | 9 => return Action::Seek(random.random_range(status.start..=status.reached)),
         10 | 11 => return Action::Seek(status.reached + random.random_range(0.0..6.0) * settings.dt),
@@ -39,6 +44,7 @@ fn random_action(random: &mut ChaCha8Rng, shown: &Shown, scenes: &[String], gpu:
         15 => return Action::Camera(CameraMove::Orbit(glam::DVec2::splat(random.random_range(-90.0..90.0)))),
         16 => {
             return Action::Watch(Watched {
+                step_levels: random.random(),
                 force_error: random.random(),
                 tree_cells: random.random(),
                 rotation_curve: random.random(),

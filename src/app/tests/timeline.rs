@@ -54,7 +54,12 @@ fn a_replay_gives_the_same_bits_through_every_change() {
 fn playing_and_looking_change_no_bit_of_a_run() {
     let home = Home::new();
     let (mut watched, mut unwatched) = (home.session(CLUSTERS), home.session(CLUSTERS));
-    watched.act(Action::Watch(crate::timeline::Watched { force_error: true, tree_cells: true, rotation_curve: true }));
+    watched.act(Action::Watch(crate::timeline::Watched {
+        force_error: true,
+        tree_cells: true,
+        rotation_curve: true,
+        step_levels: true,
+    }));
     watched.act(Action::Play(true));
     watched.run_until(|session| session.seen().status.clock > 0.1);
     let later = watched.seen().status.clock + 0.05;

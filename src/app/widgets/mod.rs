@@ -158,6 +158,19 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).size(11.0).extra_letter_spacing(1.2).color(theme::ACCENT));
 }
 
+/// One row of a bar chart: a name, a bar of this share of the room, and a figure.
+pub fn bar(ui: &mut Ui, name: &str, figure: &str, share: f32, color: Color32) {
+    const FIGURE_WIDTH: f32 = 66.0;
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), egui::Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name}: {figure}")));
+    let length = (rect.width() - NAME_WIDTH - FIGURE_WIDTH) * share;
+    let bar = egui::Rect::from_min_size(rect.min + vec2(NAME_WIDTH, 3.0), vec2(length.max(1.0), 10.0));
+    let (painter, font) = (ui.painter(), egui::FontId::proportional(12.5));
+    painter.rect_filled(bar, 2.0, color);
+    painter.text(rect.left_center(), egui::Align2::LEFT_CENTER, name, font.clone(), theme::TEXT);
+    painter.text(rect.right_center(), egui::Align2::RIGHT_CENTER, figure, font, theme::TEXT);
+}
+
 /// Small print under a control.
 pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).small().color(theme::QUIET)).wrap());

@@ -15,6 +15,7 @@ enum Notation {
         suffix: &'static str,
     },
     Count,
+    PowerOfTwo,
     Measured(UnitLabels, Dimension),
     /// A time on the clock.
     Moment(UnitLabels),
@@ -59,6 +60,11 @@ impl<'a> Number<'a> {
 
     pub fn count(self) -> Self {
         Self { notation: Notation::Count, ..self }
+    }
+
+    /// The slider and the field both round to one.
+    pub fn power_of_two(self) -> Self {
+        Self { notation: Notation::PowerOfTwo, logarithmic: true, ..self }
     }
 
     pub fn measured(self, units: impl Into<UnitLabels>, dimension: Dimension) -> Self {
@@ -120,13 +126,17 @@ impl<'a> Number<'a> {
     }
 
     fn rounded(&self, value: f64) -> f64 {
-        if matches!(self.notation, Notation::Count) { value.round() } else { value }
+        match self.notation {
+            Notation::Count => value.round(),
+            Notation::PowerOfTwo if value > 0.0 => value.log2().round().exp2(),
+            _ => value,
+        }
     }
 
     pub fn written(&self, value: f64) -> String {
         match &self.notation {
             Notation::Plain { suffix } => format!("{}{suffix}", significant(value, 3)),
-            Notation::Count => grouped(value as u64),
+            Notation::Count | Notation::PowerOfTwo => grouped(value as u64),
             Notation::Measured(units, dimension) => units.format(value, *dimension),
             Notation::Moment(units) => units.moment(value),
         }
@@ -151,7 +161,7 @@ impl<'a> Number<'a> {
         };
         let value = match &self.notation {
             Notation::Plain { suffix } => bare(text.trim_end_matches(suffix.trim()))?,
-            Notation::Count => parse_count(text).ok_or_else(no_number)?.round(),
+            Notation::Count | Notation::PowerOfTwo => self.rounded(parse_count(text).ok_or_else(no_number)?),
             Notation::Moment(units) if units.cosmology.is_some() => {
                 units.parse(text, Dimension::Time).map_err(|error| format!("{error}."))?
             }
@@ -209,7 +219,7 @@ mod tests {
 
         #[test]
         fn nothing_typed_gets_past_the_range(text in "(-?[0-9]{0,3}(e-?[0-9]{1,3})?|NaN|inf|\\PC{0,5}) ?(Myr|k|°)?") {
-            for number in [step(), step().count(), step().suffix("°")] {
+            for number in [step(), step().count(), step().power_of_two(), step().suffix("°")] {
                 match number.read(&text) {
                     Ok(value) => prop_assert!(number.allowed.contains(&value)),
                     Err(reason) => prop_assert!(reason.len() > 20),

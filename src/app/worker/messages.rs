@@ -69,6 +69,8 @@ pub enum Opening {
     Variant(Box<Scene>),
     /// As a variant, with a body count that is found afresh.
     Refit(Box<Scene>),
+    /// As a variant that has left the tree, with as many of its bodies as all pairs can run.
+    Tiled(Box<Scene>),
     /// A scene that was made in the window.
     Design(Box<Scene>),
     Bookmark(Box<Bookmark>),

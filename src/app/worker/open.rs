@@ -22,9 +22,11 @@ pub async fn open(
         Opening::Input(input, None) | Opening::Reload(input) => {
             without_freezing(|| scene::open(&input.name, &input.overrides)).await?
         }
-        Opening::Input(_, Some(scene)) | Opening::Variant(scene) | Opening::Refit(scene) | Opening::Design(scene) => {
-            Scene::clone(scene)
-        }
+        Opening::Input(_, Some(scene))
+        | Opening::Variant(scene)
+        | Opening::Refit(scene)
+        | Opening::Tiled(scene)
+        | Opening::Design(scene) => Scene::clone(scene),
         Opening::Bookmark(bookmark) => bookmark.scene()?,
     };
     let goal = match opening {
@@ -48,7 +50,7 @@ pub async fn open(
     }
     let fit = match opening {
         Opening::Input(input, _) | Opening::Reload(input) => input.fit(&scene).filter(|_| known_count.is_none()),
-        Opening::Design(_) | Opening::Refit(_) => Some(Fit::Count),
+        Opening::Design(_) | Opening::Refit(_) | Opening::Tiled(_) => Some(Fit::Count),
         Opening::Variant(_) | Opening::Bookmark(_) => None,
     };
     let Started { mut timeline, scene, mut notices } = match fit {

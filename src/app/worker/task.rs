@@ -19,7 +19,7 @@ use crate::timeline::{Timeline, Watched};
 const SEEK_SLICE: Duration = Duration::from_millis(120);
 const SOFTWARE_PROGRESS: Duration = Duration::from_secs(2);
 /// Play takes as long as drawing the last frame did, within these limits, so a slow picture cannot starve it.
-const SHORTEST_SLICE: Duration = Duration::from_millis(12);
+const SHORTEST_SLICE: Duration = Duration::from_millis(16);
 const LONGEST_SLICE: Duration = Duration::from_millis(500);
 
 pub struct Task {
@@ -28,6 +28,7 @@ pub struct Task {
     timeline: Option<Timeline>,
     /// Where a seek is going.
     goal: Option<f64>,
+    is_playing: bool,
     stopwatch: Stopwatch,
     watched: Watched,
     budget: usize,
@@ -35,6 +36,8 @@ pub struct Task {
     /// When the last slice of play ended.
     last_slice: Instant,
     last_status: Instant,
+    /// How long the last turn of play took.
+    last_turn: Duration,
 }
 
 /// Whether `later` makes `earlier` pointless. A dragged slider sends far more than a slow step can use.
@@ -51,12 +54,14 @@ impl Task {
             tell,
             timeline: None,
             goal: None,
+            is_playing: false,
             stopwatch: Stopwatch::default(),
             watched: Watched::default(),
             budget,
             devices_lost,
             last_slice: Instant::now(),
             last_status: Instant::now(),
+            last_turn: LONGEST_SLICE,
         }
     }
 
@@ -75,10 +80,16 @@ impl Task {
     }
 
     async fn take_turn(&mut self, commands: Vec<Command>) {
-        let (count, playing) = (commands.len(), matches!(commands.last(), Some(Command::Advance(_))));
+        let (count, has_moved) = (commands.len(), matches!(commands.last(), Some(Command::Advance(_))));
+        let started = Instant::now();
         let mut commands = commands.into_iter().peekable();
         while let Some(command) = commands.next() {
             if !commands.peek().is_some_and(|later| supersedes(later, &command)) {
+                self.is_playing = match command {
+                    Command::Advance(_) => true,
+                    Command::Configure(_) | Command::Watch(_) | Command::SetTrails(_) => self.is_playing,
+                    _ => false,
+                };
                 let outcome = self.carry_out(command).await;
                 self.report_failure(outcome, |message| Event::Notice(Notice::error(message)));
             }
@@ -90,16 +101,23 @@ impl Task {
         if self.goal.is_some() && count == 0 && is_too_soon {
             return;
         }
-        let outcome = self.publish(playing).await;
+        let outcome = self.publish().await;
         self.last_status = Instant::now();
         self.report_failure(outcome, Event::Halted);
         (self.tell)(Event::Done(count));
+        // Frames take unequal numbers of steps, and the longer ones have no time to spare.
+        let took = started.elapsed();
+        let is_short = has_moved && took < std::mem::replace(&mut self.last_turn, took).mul_f64(1.2);
+        if let Some(timeline) = self.timeline.as_mut().filter(|_| is_short && self.is_playing) {
+            let outcome = timeline.catch_up().await;
+            self.report_failure(outcome.map_err(CommandError::from), Event::Halted);
+        }
     }
 
     /// Ends any job, and says why, unless the device is lost: the window sees that for itself, and recovers.
     fn report_failure(&mut self, outcome: Result<(), CommandError>, event: impl FnOnce(String) -> Event) {
         if let Err(error) = outcome {
-            self.goal = None;
+            (self.goal, self.is_playing) = (None, false);
             self.stopwatch.stop();
             if !self.gpu.proves_lost() {
                 (self.tell)(event(error.to_string()));
@@ -184,9 +202,9 @@ impl Task {
         if !crate::app::IS_PAGE || self.gpu.class() == AdapterClass::Software {
             self.gpu.idle().await?;
         }
-        let outcome = timeline.advance(time, self.last_slice.elapsed().clamp(SHORTEST_SLICE, LONGEST_SLICE)).await;
+        let outcome = timeline.play(time, self.last_slice.elapsed().clamp(SHORTEST_SLICE, LONGEST_SLICE)).await;
         self.last_slice = Instant::now();
-        Ok(outcome.map(drop)?)
+        Ok(outcome?)
     }
 
     async fn work_on_job(&mut self) -> Result<(), CommandError> {
@@ -198,10 +216,10 @@ impl Task {
         Ok(())
     }
 
-    async fn publish(&mut self, playing: bool) -> Result<(), CommandError> {
+    async fn publish(&mut self) -> Result<(), CommandError> {
         let Some(timeline) = &mut self.timeline else { return Ok(()) };
         (self.tell)(Event::Status(Box::new(Status {
-            timeline: timeline.status(self.watched, !playing && self.goal.is_none()).await?,
+            timeline: timeline.status(self.watched, !self.is_playing && self.goal.is_none()).await?,
             goal: self.goal,
             timings: self.stopwatch.timings().to_vec(),
             devices_lost: self.devices_lost,

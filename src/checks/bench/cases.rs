@@ -3,6 +3,7 @@
 use crate::bodies::Bodies;
 use crate::checks::samples::{self, HARD_INPUTS, HardInput, TREE_SOFTENING};
 use crate::gpu::AdapterClass;
+use crate::scene::{self, Scene, SceneError};
 use crate::settings::{Kernel, SimulationSettings, Solver};
 
 /// The all-pairs yardstick's softening and step.
@@ -82,4 +83,11 @@ pub fn hard_cases(class: AdapterClass, counts: &[usize]) -> Vec<Case> {
     let counts = if counts.is_empty() { std::slice::from_ref(usual.get(1).unwrap_or(&usual[0])) } else { counts };
     let inputs = || [Input::EqualMasses].into_iter().chain(HARD_INPUTS.iter().map(Input::Hard));
     counts.iter().flat_map(|&count| inputs().map(move |input| Case::new(input, count, Solver::Tree))).collect()
+}
+
+/// The first release's `antennae`.
+pub fn collision(bodies: usize) -> Result<Scene, SceneError> {
+    let mut scene = scene::from_toml(include_str!("antennae.toml"))?;
+    scene.bodies = Some(bodies);
+    Ok(scene)
 }

@@ -1,5 +1,7 @@
 //! Times whole steps on the yardsticks' Plummer sphere, with the force error beside each.
 
+#[cfg(not(target_family = "wasm"))]
+mod block_steps;
 mod cases;
 #[cfg(not(target_family = "wasm"))]
 mod frame;
@@ -11,7 +13,9 @@ use std::sync::Arc;
 use serde::Serialize;
 use web_time::Instant;
 
-pub use cases::{Case, Input, hard_cases, standard_cases};
+#[cfg(not(target_family = "wasm"))]
+pub use block_steps::{MergerTiming, SubstepTiming, time_merger, time_substep, usual_block_bodies};
+pub use cases::{Case, Input, collision, hard_cases, standard_cases};
 #[cfg(not(target_family = "wasm"))]
 pub use pictures::{PictureTiming, Work, picture_cases, time_pictures};
 

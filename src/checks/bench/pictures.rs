@@ -1,4 +1,4 @@
-//! Times `photo` frames of the default collision: alone, with a step, and as a film.
+//! Times `photo` frames of a collision: alone, with a step, and as a film.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -7,12 +7,12 @@ use pollster::FutureExt;
 use serde::Serialize;
 
 use super::frame::time_frame;
-use super::{Stages, WARM_UP_SECONDS, median_milliseconds};
+use super::{Stages, WARM_UP_SECONDS, collision, median_milliseconds};
 use crate::capture::{CaptureError, Output, Shoot, Watch};
 use crate::gpu::{AdapterClass, Gpu};
 use crate::render::{Camera, Renderer, Shot, Subject, Trails};
 use crate::run::RunError;
-use crate::scene::{self, Overrides, Scene};
+use crate::scene::Scene;
 use crate::settings::FilmSettings;
 
 const SIZE: [u32; 2] = [1920, 1080];
@@ -49,14 +49,14 @@ pub fn picture_cases(class: AdapterClass, counts: &[usize]) -> Vec<(Work, usize)
             (Work::Frame, 1_048_576),
             (Work::Frame, 16_777_216),
             (Work::StepAndFrame, 2_097_152),
+            (Work::StepAndFrame, 10_000_000),
             (Work::FilmFrame, 1_048_576),
         ],
     }
 }
 
 pub fn time_pictures(gpu: &Gpu, work: Work, bodies: usize) -> Result<PictureTiming, CaptureError> {
-    let mut scene = scene::open(scene::DEFAULT, &Overrides::default())?;
-    scene.bodies = Some(bodies);
+    let scene = collision(bodies)?;
     let (milliseconds, stages) = match work {
         Work::Frame => frame(gpu, &scene)?,
         Work::StepAndFrame => (step_and_frame(gpu, &scene)?, Stages::default()),
@@ -65,7 +65,7 @@ pub fn time_pictures(gpu: &Gpu, work: Work, bodies: usize) -> Result<PictureTimi
     let target_milliseconds = match (work, bodies) {
         (Work::Frame, 1_048_576) => Some(3.0),
         (Work::Frame, 16_777_216) => Some(15.0),
-        (Work::StepAndFrame, 2_097_152) => Some(16.7),
+        (Work::StepAndFrame, 2_097_152 | 10_000_000) => Some(16.7),
         (Work::FilmFrame, _) => Some(1.3 * stages.0.iter().map(|&(_, time)| time).fold(0.0, f64::max)),
         _ => None,
     };
@@ -87,6 +87,7 @@ fn step_and_frame(gpu: &Gpu, scene: &Scene) -> Result<f64, CaptureError> {
     let subject = Arc::new(Subject::new(&setup.bodies, &scene.camera, &scene.film));
     let mut camera = Camera::new(&scene.camera, &subject.start(), f64::from(SIZE[0]) / f64::from(SIZE[1]));
     let mut renderer = Renderer::new(gpu, subject.clone())?;
+    renderer.set_moving(true);
     let target = gpu.checked(|device| {
         device.create_texture(&wgpu::TextureDescriptor {
             label: Some("benchmark frame"),

@@ -22,10 +22,10 @@ async fn diagnostics(gpu: &Gpu) -> Result<f64, Trouble> {
 }
 
 /// How many bodies end elsewhere when the same steps are taken in other batches.
-async fn repeatability(gpu: &Gpu, solver: Solver) -> Result<f64, Trouble> {
-    let (bodies, settings) = (Arc::new(samples::medley(4231)), SimulationSettings { solver, ..Default::default() });
+async fn repeatability(gpu: &Gpu, settings: &SimulationSettings) -> Result<f64, Trouble> {
+    let bodies = Arc::new(samples::medley(if settings.has_block_steps() { 1201 } else { 4231 }));
     let end = async |batches: &[u64]| -> Result<_, Trouble> {
-        let mut system = comparison::start(Some(gpu), &bodies, &settings).await?;
+        let mut system = comparison::start(Some(gpu), &bodies, settings).await?;
         for &steps in batches {
             system.step(steps).await?;
         }
@@ -46,9 +46,17 @@ pub(super) fn trials(gpu: &Gpu) -> Vec<Trial> {
     let for_diagnostics = gpu.clone();
     trials.push(Trial::new("diagnostics", 1e-5, async move || diagnostics(&for_diagnostics).await));
     for solver in [Solver::Direct, Solver::Tree] {
-        let gpu = gpu.clone();
-        trials.push(Trial::new(format!("{solver} run repeats bit for bit"), 0.0, async move || {
-            repeatability(&gpu, solver).await
+        let shared = SimulationSettings { solver, ..Default::default() };
+        let in_blocks = SimulationSettings { step_levels: 3, dt: 0.2, softening: 0.03, ..shared.clone() };
+        for (name, settings) in [("run repeats", shared), ("block steps repeat", in_blocks.clone())] {
+            let gpu = gpu.clone();
+            let differing = async move || repeatability(&gpu, &settings).await;
+            trials.push(Trial::new(format!("{solver} {name} bit for bit"), 0.0, differing));
+        }
+        // With this angle the tree is all but exact.
+        let (gpu, settings) = (gpu.clone(), SimulationSettings { theta: 0.05, ..in_blocks });
+        trials.push(Trial::new(format!("{solver} block steps"), 5e-5, async move || {
+            Ok(comparison::trajectory(&gpu, &Arc::new(samples::medley(1201)), &settings, 2).await?)
         }));
     }
     trials

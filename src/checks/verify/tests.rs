@@ -17,6 +17,8 @@ fn a_broken_shader_fails_its_check() {
         ("sort", "countOneBits(alike & (own_bit - 1u))", "countOneBits(alike >> (thread % 32u)) - 1u"),
         ("tree, unequal masses", "fma(-2.5, along", "fma(2.5, along"),
         ("rk4 integrator", "stage.trial * acceleration", "stage.weight * acceleration"),
+        ("direct block steps", "demand * share_of(2u * level)", "demand * share_of(3u * level)"),
+        ("tree block steps", "level >= tick.lowest &&", "level > tick.lowest &&"),
         ("scan", "carried + scanned.before", "this does not compile"),
     ] {
         assert!(outcome(&gpu(), name).passed, "{name}");

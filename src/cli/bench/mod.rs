@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::options::AdapterOption;
 use super::{Failure, console};
+use crate::app::{self, WindowTiming};
 use crate::capture::CaptureError;
-use crate::checks::bench::{self, Case, PictureTiming, StepTiming, Work};
+use crate::checks::bench::{self, Case, MergerTiming, PictureTiming, StepTiming, SubstepTiming, Work};
 use crate::checks::yardsticks::{self, Ratio, Yardstick};
 use crate::gpu::{Gpu, GpuError};
 use crate::integrators::Integrator;
@@ -26,8 +27,14 @@ enum Part {
     Tree,
     /// The tree on inputs that are hard for it; not run unless named
     Hard,
-    /// Frames and a film of the default collision
+    /// Frames and a film of a collision
     Pictures,
+    /// The window's own loop, without a screen
+    Window,
+    /// A substep of block steps, with 1% of the bodies active
+    Substep,
+    /// A whole merger with block steps and without; not run unless named
+    Merger,
 }
 
 #[derive(clap::Args)]
@@ -77,12 +84,15 @@ struct StepResult {
     ratios: Vec<Ratio>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Results {
     adapter: String,
     driver: String,
     steps: Vec<StepResult>,
     pictures: Vec<PictureTiming>,
+    window: Vec<WindowTiming>,
+    substeps: Vec<SubstepTiming>,
+    mergers: Vec<MergerTiming>,
 }
 
 impl BenchArgs {
@@ -90,13 +100,20 @@ impl BenchArgs {
         match self.solver {
             Some(Solver::Direct) => vec![Part::Direct],
             Some(Solver::Tree) => vec![Part::Tree],
-            _ if self.only.is_empty() => vec![Part::Direct, Part::Tree, Part::Pictures],
+            _ if self.only.is_empty() => vec![Part::Direct, Part::Tree, Part::Pictures, Part::Window, Part::Substep],
             _ => self.only.clone(),
         }
     }
 
     fn counts(&self) -> Vec<usize> {
         self.bodies.iter().map(|&count| count as usize).collect()
+    }
+
+    /// The body counts for a part that is usually timed at one.
+    fn counts_for(&self, part: Part, usual: usize, gpu: &Gpu) -> Vec<usize> {
+        let mut counts = if self.bodies.is_empty() { vec![usual.min(most_bodies(gpu))] } else { self.counts() };
+        counts.retain(|_| self.parts().contains(&part));
+        counts
     }
 
     fn picture_cases(&self, gpu: &Gpu) -> Vec<(Work, usize)> {
@@ -111,7 +128,7 @@ impl BenchArgs {
         let of_part = |part| match part {
             Part::Direct => bench::standard_cases(gpu.class(), Solver::Direct, &counts),
             Part::Tree => bench::standard_cases(gpu.class(), Solver::Tree, &counts),
-            Part::Pictures => Vec::new(),
+            Part::Pictures | Part::Window | Part::Substep | Part::Merger => Vec::new(),
             Part::Hard => bench::hard_cases(gpu.class(), &counts),
         };
         let mut cases: Vec<Case> = self.parts().into_iter().flat_map(of_part).collect();
@@ -147,8 +164,12 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
     let gpu = Gpu::new(&args.adapter.gpu_options())?;
     let gpu = if args.portable { gpu.without_subgroups() } else { gpu };
     let (cases, picture_cases) = (args.cases(&gpu)?, args.picture_cases(&gpu));
-    let mut results = Results { adapter: gpu.name(), driver: gpu.driver(), steps: Vec::new(), pictures: Vec::new() };
-    let bar = console::progress((cases.len() + picture_cases.len()) as u64, "benchmarks");
+    let mut results = Results { adapter: gpu.name(), driver: gpu.driver(), ..Results::default() };
+    let windows = args.counts_for(Part::Window, app::usual_window_bodies(gpu.class()), &gpu);
+    let [substeps, mergers] =
+        [Part::Substep, Part::Merger].map(|part| args.counts_for(part, bench::usual_block_bodies(gpu.class()), &gpu));
+    let count = cases.len() + picture_cases.len() + windows.len() + substeps.len() + mergers.len();
+    let bar = console::progress(count as u64, "benchmarks");
     let show = |text: String| if args.json { Ok(()) } else { bar.suspend(|| console::print(text)) };
     // The usual sizes are only a guess at what a card holds.
     let skip_or_fail = |bodies: usize, error: GpuError| match error {
@@ -186,6 +207,24 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
             ) => skip_or_fail(bodies, error)?,
             Err(error) => return Err(error.into()),
         }
+        bar.inc(1);
+    }
+    for bodies in windows {
+        let timing = app::time_window(&gpu, bench::collision(bodies)?)?;
+        show(table::window_lines(&timing))?;
+        results.window.push(timing);
+        bar.inc(1);
+    }
+    for bodies in substeps {
+        let timing = pollster::block_on(bench::time_substep(&gpu, bodies))?;
+        show(table::substep_lines(&timing))?;
+        results.substeps.push(timing);
+        bar.inc(1);
+    }
+    for bodies in mergers {
+        let timing = bench::time_merger(&gpu, bodies)?;
+        show(table::merger_lines(&timing))?;
+        results.mergers.push(timing);
         bar.inc(1);
     }
     if args.json { console::print_json(&results) } else { Ok(()) }

@@ -1,6 +1,7 @@
 //! The benchmark's results as text.
 
-use crate::checks::bench::{PictureTiming, Stages, StepTiming, Work};
+use crate::app::WindowTiming;
+use crate::checks::bench::{MergerTiming, PictureTiming, Stages, StepTiming, SubstepTiming, Work};
 use crate::checks::yardsticks::Ratio;
 use crate::settings::Solver;
 use crate::units::{grouped, significant};
@@ -50,7 +51,7 @@ pub fn step_lines(timing: &StepTiming, ratios: &[Ratio]) -> String {
 }
 
 pub fn picture_heading() -> String {
-    format!("\nThe default collision at 1920x1080\n{:>10}  {:<19}  {:>9}  Target on an H100", "Bodies", "Work", "ms")
+    format!("\nThe collision at 1920x1080\n{:>10}  {:<19}  {:>9}  Target on an H100", "Bodies", "Work", "ms")
 }
 
 pub fn picture_lines(timing: &PictureTiming) -> String {
@@ -65,4 +66,56 @@ pub fn picture_lines(timing: &PictureTiming) -> String {
     let (bodies, time) = (grouped(timing.bodies as u64), significant(timing.milliseconds, 3));
     let row = format!("{bodies:>10}  {work:<19}  {time:>9}{}", target.unwrap_or_default());
     if timing.stages.0.is_empty() { row } else { format!("{row}{BREAK}{}", stage_list(&timing.stages)) }
+}
+
+/// The count for which the window and block steps have targets on an H100.
+const TARGET_BODIES: usize = 4_000_000;
+
+/// A title, and a line for each figure with its target and whether that is met.
+fn figures(title: &str, bodies: usize, rows: &[(&str, String, &str, bool)]) -> String {
+    let line = |(name, figure, target, is_met): &(&str, String, &str, bool)| match bodies {
+        TARGET_BODIES if !target.is_empty() => format!("\n  {name:<26}{figure}; target {target}, {}", verdict(*is_met)),
+        _ => format!("\n  {name:<26}{figure}"),
+    };
+    format!("\n{title}, with {} bodies{}", grouped(bodies as u64), String::from_iter(rows.iter().map(line)))
+}
+
+fn ms(milliseconds: f64) -> String {
+    format!("{} ms", significant(milliseconds, 3))
+}
+
+pub fn window_lines(it: &WindowTiming) -> String {
+    let pace = format!("{} of {} Myr", significant(it.myr_per_second, 3), significant(it.full_myr_per_second, 3));
+    let slider = format!("{}, at most {}", ms(it.median_slider_ms), ms(it.longest_slider_ms));
+    let rows = [
+        ("median frame", ms(it.median_frame_ms), "", true),
+        ("99% of frames within", ms(it.p99_frame_ms), "20 ms", it.p99_frame_ms <= 20.0),
+        ("simulated time a second", pace, "all", it.myr_per_second >= 0.995 * it.full_myr_per_second),
+        ("a slider shows after", slider, "50 ms", it.longest_slider_ms <= 50.0),
+        ("recorded on the way", format!("{} checkpoints, {} samples", it.checkpoints, it.plotted_samples), "", true),
+    ];
+    figures("The window's loop at 1920x1080 and 60 Hz", it.bodies, &rows)
+}
+
+pub fn substep_lines(it: &SubstepTiming) -> String {
+    let share = it.ms_per_substep / it.ms_per_step;
+    let substep = format!("{}, or {:.1}% of that", ms(it.ms_per_substep), 100.0 * share);
+    let memory = it.gpu_bytes_per_body.map(|bytes| format!("; {bytes:.0} bytes a body"));
+    let rows = [
+        ("a step for all", ms(it.ms_per_step), "", true),
+        (&format!("a substep for {:.1}%", 100.0 * it.active_share), substep, "15%", share <= 0.15),
+        ("both", stage_list(&it.stages) + &memory.unwrap_or_default(), "", true),
+    ];
+    figures("Block steps in the collision", it.bodies, &rows)
+}
+
+pub fn merger_lines(it: &MergerTiming) -> String {
+    let run = |seconds: f64, error: f64| format!("{} s, |ΔE/E| {:.1e}", significant(seconds, 3), error.abs());
+    let gain = it.shared_seconds / it.seconds;
+    let rows = [
+        ("a shared 0.125 Myr", run(it.shared_seconds, it.shared_energy_error), "", true),
+        ("2 Myr on five levels", run(it.seconds, it.energy_error), "1e-3", it.energy_error.abs() < 1e-3),
+        ("block steps are", format!("{gain:.2}× as fast"), "2×", gain >= 2.0),
+    ];
+    figures("The collision to 1.2 Gyr at a softening of 0.05 kpc", it.bodies, &rows)
 }

@@ -205,7 +205,7 @@ impl Job<'_> {
                 let warnings = Vec::from_iter(warnings.iter().map(|it| summary::advice(it, system.settings())));
                 // It counts from this command's start, and a sound run must print the same whether or not it was resumed.
                 let orbit_error = audit.orbit_error().filter(|_| !warnings.is_empty());
-                Ok(Some(Summary { orbit_error, warnings, ..summary }))
+                Ok(Some(Summary { orbit_error, warnings, bodies_on_levels: system.level_counts().await?, ..summary }))
             };
             if let Some(summary) = run.at(time, look).await? {
                 return Ok(summary);

@@ -35,9 +35,9 @@ pub struct ClusterRun<'a> {
 }
 
 impl ClusterRun<'_> {
-    /// Both codes' steps adapt, so their longest can be several of our fixed ones.
+    /// Both codes' steps adapt, so their longest can be several of our shared ones.
     fn longest_step(&self) -> f64 {
-        (8.0 * self.settings.dt).min(self.snapshot_interval)
+        (8.0 * self.settings.shortest_step()).max(self.settings.dt).min(self.snapshot_interval)
     }
 
     fn softenings(&self) -> impl Iterator<Item = f64> {

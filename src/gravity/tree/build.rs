@@ -7,7 +7,7 @@ use wgpu::Buffer;
 
 use super::wgsl::{Extent, Node};
 use super::{Planner, Sources, Summed, tree_shader};
-use crate::gpu::{GpuError, Groups, Shader, shader};
+use crate::gpu::{Dispatch, GpuError, Groups, Shader, shader};
 
 /// Each summary of the pyramid covers this many of the level below.
 const FAN: u32 = 8;
@@ -27,6 +27,8 @@ pub(super) struct Built {
     pub nodes: Buffer,
     pub extents: Buffer,
     pub leaf_count: Buffer,
+    /// The work that fits the nodes to the sources' positions, once the leaves are cut.
+    pub fitting: Vec<Dispatch>,
 }
 
 pub(super) fn shaders() -> [Shader; 5] {
@@ -45,14 +47,15 @@ pub(super) fn plan(planner: &mut Planner, sources: &Sources) -> Result<Built, Gp
     let (gpu, slots) = (planner.gpu, planner.sizes.slots);
     let room = slots as usize;
 
-    let cuts = gpu.buffer::<u32>("tree's cuts", room)?;
-    let leaf_of_slot = gpu.buffer::<u32>("tree's leaf numbers", room)?;
-    let leaf_count = gpu.buffer::<u32>("tree's leaf count", 1)?;
+    let cuts = gpu.scratch::<u32>("tree's cuts", room)?;
+    let leaf_of_slot = gpu.scratch::<u32>("tree's leaf numbers", room)?;
+    let leaf_count = gpu.scratch::<u32>("tree's leaf count", 1)?;
     planner.pass("leaves", find_cuts, &[&sources.keys, &cuts, &leaf_of_slot], Groups::covering(slots, 256))?;
     planner.scan("leaves", &leaf_of_slot, &leaf_count, slots)?;
 
-    let leaves = gpu.buffer::<[u32; 4]>("tree's leaves", room)?;
-    let summaries = gpu.buffer::<Summary>("tree's summaries", room + room / (FAN as usize - 1))?;
+    let cutting = planner.work.len();
+    let leaves = gpu.scratch::<[u32; 4]>("tree's leaves", room)?;
+    let summaries = gpu.scratch::<Summary>("tree's summaries", room + room / (FAN as usize - 1))?;
     let buffers =
         [&cuts, &leaf_of_slot, &sources.keys, &sources.positions, &sources.half_softenings, &leaves, &summaries];
     planner.pass("leaves", sum_leaves, &buffers, Groups::covering(slots, 128))?;
@@ -66,13 +69,13 @@ pub(super) fn plan(planner: &mut Planner, sources: &Sources) -> Result<Built, Gp
         level = Level { below: level.start, start: level.start + length, span: level.span * FAN };
     }
 
-    let nodes = gpu.buffer::<Node>("tree's nodes", 2 * room)?;
-    let extents = gpu.buffer::<Extent>("tree's boxes", 2 * room)?;
-    let parents = gpu.buffer::<u32>("tree's parents", 2 * room)?;
+    let nodes = gpu.scratch::<Node>("tree's nodes", 2 * room)?;
+    let extents = gpu.scratch::<Extent>("tree's boxes", 2 * room)?;
+    let parents = gpu.scratch::<[u32; 2]>("tree's parents", 2 * room)?;
     let buffers = [&leaf_count, &leaves, &summaries, &nodes, &extents, &parents];
     planner.pass("nodes", make_nodes, &buffers, Groups::covering(slots, 64))?;
     planner.pass("nodes", opening, &[&leaf_count, &extents, &parents, &nodes], Groups::covering(2 * slots, 128))?;
-    Ok(Built { nodes, extents, leaf_count })
+    Ok(Built { nodes, extents, leaf_count, fitting: planner.work.split_off(cutting) })
 }
 
 #[test]

@@ -44,7 +44,7 @@ impl Tree {
             if is_split {
                 waiting.extend([node.child, nodes[node.child as usize].next].map(|half| (half, depth + 1)));
             }
-            let (low, high) = (extent.low.as_dvec3(), extent.high.as_dvec3());
+            let (low, high) = (extent.low.truncate().as_dvec3(), extent.high.truncate().as_dvec3());
             cells.push(Cell { low, high, depth, bodies, is_innermost: !is_split });
         }
         Ok(cells)

@@ -11,17 +11,13 @@ const ALIKE: f32 = 2.0;
 /// A tier has at least this share of the bodies. Fewer would be too far apart to walk the tree together.
 const LEAST_SHARE: f64 = 1.0 / 16.0;
 
-/// Each body's tier, unless one will do for all.
-pub(super) fn of_bodies(table: &BodyTable) -> Option<Vec<u32>> {
+/// Each population's tier, unless one will do for all.
+pub(super) fn of_table(table: &BodyTable) -> Option<Vec<u32>> {
     if !table.features.mixed_softening {
         return None;
     }
-    let (softenings, population_of) = table.softenings();
-    let mut counts = vec![0; softenings.len()];
-    population_of.iter().for_each(|&population| counts[usize::from(population)] += 1);
-    let tiers = of_populations(softenings, &counts);
-    let tier_of = |&population: &u16| tiers[usize::from(population)];
-    tiers.contains(&1).then(|| population_of.iter().map(tier_of).collect())
+    let (softenings, counts) = table.softenings();
+    Some(of_populations(softenings, counts)).filter(|tiers| tiers.contains(&1))
 }
 
 fn of_populations(softenings: &[f32], counts: &[usize]) -> Vec<u32> {

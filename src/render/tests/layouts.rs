@@ -10,8 +10,11 @@ use crate::render::trails::Stroke;
 
 #[test]
 fn host_structs_match_the_shaders() {
-    let ([_, light, ..], [_, trails, _], [.., develop]) =
-        (splatter::shaders(Default::default()), sprites::shaders(Default::default()), develop::shaders());
+    let ([_, light, ..], [_, trails, _], [.., develop]) = (
+        splatter::shaders(Default::default(), crate::gpu::AdapterClass::Discrete),
+        sprites::shaders(Default::default()),
+        develop::shaders(),
+    );
     assert_layout!(light, LensUniform { right, convergence, up, scale, toward, dot_size, center, angular_scale });
     assert_layout!(
         light,

@@ -206,7 +206,7 @@ fn spacings_follow_the_true_distance_to_the_32nd_neighbour() {
     let buffers = BodyBuffers::upload(&gpu, &bodies).unwrap();
     let before = gpu.read::<Vec4>(&buffers.positions, bodies.len()).block_on().unwrap();
     let mut members = Members::new(&gpu, view.renderer.subject(), vec![true], &[]).unwrap();
-    let (spacings, work) = members.spacings(&gpu, &buffers, &view.survey).unwrap();
+    let (spacings, work) = members.spacings(&gpu, &buffers, &view.survey, false).unwrap();
     gpu.enqueue(&work).unwrap();
     assert_eq!(gpu.read::<Vec4>(&buffers.positions, bodies.len()).block_on().unwrap(), before);
 
@@ -223,6 +223,37 @@ fn spacings_follow_the_true_distance_to_the_32nd_neighbour() {
         .collect();
     let [low, middle, high] = [0.05, 0.5, 0.95].map(|fraction| quantile(&mut ratios, fraction));
     assert!((1.4..1.8).contains(&middle) && high / low < 1.9, "{low} {middle} {high}");
+}
+
+#[test]
+fn spacings_that_are_found_over_several_frames_are_those_of_the_first() {
+    let (gpu, near) = (gpu(), plummer(100_001, 2));
+    let far = Bodies { positions: near.positions.iter().rev().copied().collect(), ..near.clone() };
+    let buffers = [&near, &far].map(|bodies| BodyBuffers::upload(&gpu, bodies).unwrap());
+    let views = [&near, &far].map(|bodies| view_of(bodies, Style::Photo));
+    let mut members = Members::new(&gpu, views[0].renderer.subject(), vec![true], &[]).unwrap();
+    let mut frame = |moment: usize, is_moving| {
+        let (spacings, work) = members.spacings(&gpu, &buffers[moment], &views[moment].survey, is_moving).unwrap();
+        gpu.enqueue(&work).unwrap();
+        gpu.read::<f32>(&spacings, near.len()).block_on().unwrap()
+    };
+    let [of_far, of_near] = [frame(1, true), frame(0, false)];
+    assert!(of_far != of_near);
+    assert!((0..3).all(|_| frame(1, true) == of_near) && frame(0, true) == of_far);
+    assert!(frame(1, true) == of_far && frame(0, false) == of_near);
+}
+
+#[test]
+fn software_drivers_and_gpus_splat_the_same_picture() {
+    let (right, other) = match gpu().class() {
+        crate::gpu::AdapterClass::Software => ("const SPAN = 4u", "const SPAN = 1u"),
+        _ => ("const SPAN = 1u", "const SPAN = 4u"),
+    };
+    for style in [Style::Photo, Style::Map] {
+        let [own, others] = [gpu(), gpu().sabotaged(right, other)]
+            .map(|gpu| FixedView::new(&gpu, &veiled(0.3), style).unwrap().light(SIZE).block_on().unwrap());
+        assert!(own == others && own.iter().any(|light| light.x > 0.0), "{style}");
+    }
 }
 
 #[test]

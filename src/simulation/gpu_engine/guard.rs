@@ -2,13 +2,15 @@
 //!
 //! It tests the very pipeline that will run, on the user's own bodies, so nothing more is compiled.
 
+use super::block_steps::BlockSteps;
 use super::probes::Probes;
 use crate::bodies::Bodies;
-use crate::forces::{ForceSum, PlannedSum};
+use crate::forces::PlannedSum;
 use crate::gpu::{BodyBuffers, Gpu, GpuError};
 use crate::gravity::{ExactGravity, Gravity, SolverChoice};
 use crate::settings::{SimulationSettings, Solver};
 use crate::simulation::diagnostics::sample_of;
+use crate::simulation::laws::Laws;
 use crate::simulation::{Outcome, SimulationError};
 
 const SAMPLES: usize = 24;
@@ -20,6 +22,7 @@ pub(super) struct Solved {
     pub choice: SolverChoice,
     pub forces: PlannedSum,
     pub probes: Probes,
+    pub block_steps: Option<BlockSteps>,
 }
 
 /// A subgroup kernel other than `trusted` must agree with the exact sum, or the portable ones run.
@@ -27,17 +30,18 @@ pub(super) async fn solve(
     gpu: &Gpu,
     bodies: &Bodies,
     live: &BodyBuffers,
-    sum: &ForceSum,
+    laws: &Laws,
     settings: &SimulationSettings,
     trusted: Option<&SolverChoice>,
 ) -> Outcome<Solved> {
     let attempt = async |gpu: Gpu| -> Outcome<Solved> {
-        let forces = sum.plan(&gpu, live)?;
-        let probes = Probes::new(&gpu, live, &forces, sum.has_external())?;
-        gpu.run(&forces.accelerations.work).await?;
+        let block_steps = laws.levels.clone().map(|levels| BlockSteps::new(&gpu, bodies, live, levels)).transpose()?;
+        let forces = laws.forces.plan(&gpu, live, block_steps.as_ref().map(|blocks| &blocks.active))?;
+        let probes = Probes::new(&gpu, live, &forces, laws.forces.has_external())?;
+        gpu.run(forces.accelerations.work.iter().chain([&probes.check_health])).await?;
         probes.health(&gpu).await?.into_result(0, bodies.time, settings)?;
         let choice = forces.solver().map_or_else(|| SolverChoice::on_cpu(settings), |solver| solver.choice.clone());
-        Ok(Solved { gpu, choice, forces, probes })
+        Ok(Solved { gpu, choice, forces, probes, block_steps })
     };
     let first = attempt(gpu.clone()).await;
     let is_sound = match first.as_ref().map(|solved| solved.forces.solver()) {

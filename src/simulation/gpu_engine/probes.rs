@@ -8,6 +8,7 @@ use crate::forces::{Plan, PlannedSum};
 use crate::gpu::{BodyBuffers, Dispatch, Field, Frame, Gpu, GpuError, Groups, Shader, shader};
 use crate::simulation::diagnostics;
 use crate::simulation::engine::Health;
+use crate::simulation::levels::{LEAST_TURN, MOST_TURN};
 
 const NOT_FINITE: u32 = 1;
 const UNFINISHED_WALK: u32 = 2;
@@ -43,30 +44,40 @@ struct Preview {
     slots: u32,
     stride: u32,
     ahead: f32,
+    most_rate: f32,
 }
 
-pub(super) fn shaders() -> [Shader; 3] {
+pub(super) fn shaders(has_levels: bool) -> [Shader; 3] {
     [
         shader!("simulation/health").constant("NOT_FINITE", NOT_FINITE).constant("UNFINISHED_WALK", UNFINISHED_WALK),
         shader!("simulation/totals").constant("THREADS", THREADS).constant("PER_THREAD", PER_THREAD),
-        shader!("simulation/preview"),
+        shader!("simulation/preview").constant("LEVELS", has_levels).constant("LEAST_TURN", LEAST_TURN as f32),
     ]
     .map(|shader| shader.with(shader!("gpu/field")).trusted())
 }
 
 pub(super) struct Probes {
-    check_health: Dispatch,
+    pub check_health: Dispatch,
     faults: Buffer,
-    /// For each force, the work that finds its potentials and sums the totals, and its share of Σ m φ.
-    sum_totals: Vec<(Vec<Dispatch>, f64)>,
-    totals: Buffer,
-    total_count: usize,
+    /// The work that finds each force's potentials and sums the totals.
+    pub sum_totals: Vec<Dispatch>,
+    pub totals: TotalsOnGpu,
+}
+
+/// Where `sum_totals` leaves its sums.
+#[derive(Clone)]
+pub(in crate::simulation) struct TotalsOnGpu {
+    gpu: Gpu,
+    frame: Frame,
+    /// For each force, the workgroups' `Totals` and its share of Σ m φ.
+    parts: Vec<(Buffer, f64)>,
+    count: usize,
     has_external_force: bool,
 }
 
 impl Probes {
     pub fn new(gpu: &Gpu, live: &BodyBuffers, forces: &PlannedSum, has_external_force: bool) -> Result<Self, GpuError> {
-        let [health, sum_totals, _] = shaders();
+        let [health, sum_totals, _] = shaders(false);
         let count = live.count;
         let sizes = gpu.uniform("sizes", &Sizes { count, slots: forces.accelerations.slots })?;
         let state = [&sizes, &forces.accelerations.partial_sums, &live.positions, &live.velocities];
@@ -75,23 +86,19 @@ impl Probes {
         };
         let faults = gpu.buffer::<u32>("faults", 1)?;
         let total_count = count.div_ceil(THREADS * PER_THREAD) as usize;
-        let totals = gpu.buffer::<Totals>("totals", total_count)?;
-        let plan_totals = |(Plan { potentials, .. }, share): &(Plan, f64)| {
-            let sum = plan(&sum_totals, &[&potentials.partial_sums, &totals], THREADS * PER_THREAD)?;
-            Ok(([&potentials.work[..], &[sum]].concat(), *share))
-        };
-        Ok(Self {
-            check_health: plan(&health, &[&faults], 256)?,
-            sum_totals: forces.parts.iter().map(plan_totals).collect::<Result<_, GpuError>>()?,
-            faults,
-            totals,
-            total_count,
-            has_external_force,
-        })
+        let (mut work, mut parts) = (Vec::new(), Vec::new());
+        for (Plan { potentials, .. }, share) in &forces.parts {
+            let totals = gpu.buffer::<Totals>("totals", total_count)?;
+            work.extend_from_slice(&potentials.work);
+            work.push(plan(&sum_totals, &[&potentials.partial_sums, &totals], THREADS * PER_THREAD)?);
+            parts.push((totals, *share));
+        }
+        let totals = TotalsOnGpu { gpu: gpu.clone(), frame: live.frame, parts, count: total_count, has_external_force };
+        Ok(Self { check_health: plan(&health, &[&faults], 256)?, sum_totals: work, faults, totals })
     }
 
+    /// What `check_health` has found.
     pub async fn health(&self, gpu: &Gpu) -> Result<Health, GpuError> {
-        gpu.enqueue([&self.check_health])?;
         let faults = gpu.read::<u32>(&self.faults, 1).await?[0];
         if faults == 0 {
             return Ok(Health::Good);
@@ -99,15 +106,17 @@ impl Probes {
         gpu.write(&self.faults, &[0u32])?;
         Ok(if faults & NOT_FINITE != 0 { Health::NotFinite } else { Health::UnfinishedWalk })
     }
+}
 
+impl TotalsOnGpu {
     /// The sums in the user's units, about the user's origin.
-    pub async fn totals(&self, gpu: &Gpu, frame: Frame) -> Result<diagnostics::Totals, GpuError> {
+    pub async fn read(&self) -> Result<diagnostics::Totals, GpuError> {
+        let frame = self.frame;
         let momentum = frame.mass * frame.speed;
         let energy = momentum * frame.speed;
         let (mut sum, mut net_force, mut parts) = (diagnostics::Totals::default(), DVec3::ZERO, Vec::new());
-        for (work, share) in &self.sum_totals {
-            gpu.run(work).await?;
-            parts = gpu.read::<Totals>(&self.totals, self.total_count).await?;
+        for (totals, share) in &self.parts {
+            parts = self.gpu.read::<Totals>(totals, self.count).await?;
             parts.iter().for_each(|part| sum.potential_energy += share * energy * f64::from(part.mass_potential));
         }
         // All but the potentials are the same in each force's pass.
@@ -129,7 +138,8 @@ impl Probes {
     }
 }
 
-/// Fills `copy` with every `stride`th body, each moved `ahead` along its parabola.
+/// Fills `copy` with every `stride`th body, each moved `ahead` along its parabola. `levels` are those for a whole step
+/// of the length beside them.
 pub(super) fn copy_ahead(
     gpu: &Gpu,
     live: &BodyBuffers,
@@ -137,19 +147,23 @@ pub(super) fn copy_ahead(
     copy: &BodyBuffers,
     stride: u32,
     ahead: f64,
+    levels: Option<(&Buffer, f64)>,
 ) -> Result<(), GpuError> {
-    let [.., shader] = shaders();
+    let [.., shader] = shaders(levels.is_some());
+    let (levels, dt) = levels.unwrap_or((&live.positions, 1.0));
+    let most_rate = (MOST_TURN * live.frame.time() / dt.abs()) as f32;
     let ahead = (ahead / live.frame.time()) as f32;
-    let preview = gpu.uniform("preview", &Preview { count: live.count, slots: forces.slots, stride, ahead })?;
+    let preview =
+        gpu.uniform("preview", &Preview { count: live.count, slots: forces.slots, stride, ahead, most_rate })?;
     let buffers =
-        [&preview, &forces.partial_sums, &live.positions, &live.velocities, &copy.positions, &copy.velocities];
+        [&preview, &forces.partial_sums, &live.positions, &live.velocities, &copy.positions, &copy.velocities, levels];
     gpu.enqueue([&gpu.kernel(&shader)?.dispatch(gpu, &buffers, Groups::covering(copy.count, 256))?])
 }
 
 #[test]
 fn host_structs_match_their_wgsl_layout() {
     use crate::gpu::layout::assert_layout;
-    let [health, totals, preview] = shaders();
+    let [health, totals, preview] = shaders(true);
     assert_layout!(health, Sizes { count, slots });
     assert_layout!(totals, Sizes { count, slots });
     assert_layout!(
@@ -164,5 +178,5 @@ fn host_structs_match_their_wgsl_layout() {
             net_force
         }
     );
-    assert_layout!(preview, Preview { count, slots, stride, ahead });
+    assert_layout!(preview, Preview { count, slots, stride, ahead, most_rate });
 }

@@ -4,7 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 use wgpu::Buffer;
 
-use crate::gpu::{BodyBuffers, Dispatch, Field, Gpu, GpuError, Groups, Shader, shader};
+use super::guard::Solved;
+use crate::gpu::{BodyBuffers, Dispatch, GpuError, Groups, Shader, shader};
 use crate::operators::Operator;
 use crate::simulation::stages::{Sequence, Stage, StepRule};
 
@@ -47,16 +48,15 @@ impl Stepper {
 
     pub fn steps(
         &mut self,
-        gpu: &Gpu,
         live: &BodyBuffers,
-        forces: &Field,
+        solved: &Solved,
         rule: StepRule,
     ) -> Result<&Sequence<Dispatch>, GpuError> {
         let planned = match self.planned.take() {
             Some(planned) if planned.0 == rule => planned,
             _ => {
-                let stages = rule.stages(!self.operators.is_empty());
-                let mut plan = |stages: &[Stage]| self.plan(gpu, live, forces, stages, rule.dt);
+                let stages = rule.stages(!self.operators.is_empty(), solved.block_steps.is_some());
+                let mut plan = |stages: &[Stage]| self.plan(live, solved, stages, rule.dt);
                 (
                     rule,
                     Sequence {
@@ -72,12 +72,12 @@ impl Stepper {
 
     fn plan(
         &mut self,
-        gpu: &Gpu,
         live: &BodyBuffers,
-        forces: &Field,
+        solved: &Solved,
         stages: &[Stage],
         dt: f64,
     ) -> Result<Vec<Dispatch>, GpuError> {
+        let (gpu, forces) = (&solved.gpu, &solved.forces.accelerations);
         let [leap_shader, slope_shader] = shaders();
         let (count, slots) = (live.count, forces.slots);
         let time = |time: f64| (time / live.frame.time()) as f32;
@@ -94,6 +94,14 @@ impl Stepper {
                     for operator in &self.operators {
                         work.extend(operator.plan(gpu, live, dt)?);
                     }
+                }
+                Stage::Substeps => {
+                    if let (Some(blocks), Some(of_active)) = (&solved.block_steps, &solved.forces.of_active) {
+                        work.extend(blocks.substeps(gpu, forces, of_active, dt)?);
+                    }
+                }
+                Stage::CloseSubsteps => {
+                    work.extend(solved.block_steps.as_ref().map(|blocks| blocks.close(gpu, forces, dt)).transpose()?);
                 }
                 Stage::Leap { closing_kick, kick, drift } => {
                     let [closing_kick, kick, drift] = [closing_kick, kick, drift].map(time);

@@ -4,7 +4,7 @@ use super::super::laws::Laws;
 use super::*;
 use crate::columns::{Column, Columns, Element, Extent, POPULATION, Powers, Values};
 use crate::forces::{self, Force, ForceSum, Plan, Pull};
-use crate::gpu::{BodyBuffers, Dispatch, Field, Gpu, Groups, Shader};
+use crate::gpu::{Active, BodyBuffers, Dispatch, Field, Gpu, Groups, Shader};
 use crate::operators::{self, Operator};
 use crate::state::State;
 
@@ -20,7 +20,7 @@ const DRAG_RATE: f64 = 0.7;
 struct Drag;
 
 impl Force for Drag {
-    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers) -> Result<Plan, GpuError> {
+    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, _: Option<&Active>) -> Result<Plan, GpuError> {
         let source = "
             @group(0) @binding(0) var<uniform> rate: f32;
             @group(0) @binding(1) var<storage, read> velocities: array<vec4f>;
@@ -34,7 +34,7 @@ impl Force for Drag {
         let drag =
             gpu.kernel(&Shader::new("drag", source))?.dispatch(gpu, &bound, Groups::covering(buffers.count, 1))?;
         accelerations.work.push(drag);
-        Ok(Plan { accelerations, potentials: Field::empty(gpu, buffers.count, 1)?, solver: None })
+        Ok(Plan { accelerations, potentials: Field::empty(gpu, buffers.count, 1)?, of_active: None, solver: None })
     }
 
     fn reference(&self, state: &State, rows: &[usize]) -> Vec<Pull> {
@@ -97,7 +97,7 @@ fn with_drag_and_ageing(bodies: &Arc<Bodies>, physics: &Physics) -> Laws {
     let (mut forces, mut operators) = (forces::select(bodies, physics), operators::select(bodies, physics));
     forces.push(Box::new(Drag));
     operators.push(Box::new(Ageing));
-    Laws { forces: ForceSum::new(bodies, forces), operators }
+    Laws { forces: ForceSum::new(bodies, forces), operators, levels: None }
 }
 
 /// Bodies that come with ages, and with none of the other columns.

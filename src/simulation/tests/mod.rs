@@ -1,6 +1,7 @@
 //! Whole runs: known orbits, repeatability, restarts and failures.
 
 mod backwards;
+mod block_steps;
 mod laws;
 
 use std::f64::consts::TAU;
@@ -47,7 +48,11 @@ fn every_engine() -> [SimulationSettings; 4] {
 
 fn every_engine_and_integrator() -> impl Iterator<Item = SimulationSettings> {
     let with_each = |engine: SimulationSettings| {
-        Integrator::ALL.iter().map(move |&integrator| SimulationSettings { integrator, ..engine.clone() })
+        let in_blocks = SimulationSettings { step_levels: 4, step_accuracy: 1e-4, ..engine.clone() };
+        Integrator::ALL
+            .iter()
+            .map(move |&integrator| SimulationSettings { integrator, ..engine.clone() })
+            .chain([in_blocks])
     };
     every_engine().into_iter().flat_map(with_each)
 }
@@ -155,6 +160,7 @@ fn looking_never_changes_a_bit_of_the_run() {
         watched.diagnostics().unwrap();
         watched.at(0.013, |between| between.forces().and(between.diagnostics())).unwrap();
         watched.system.buffers_at(0.027).block_on().unwrap();
+        watched.system.level_counts().block_on().unwrap();
         watched.force_error(8).unwrap();
         watched.system.every_nth_body(31).block_on().unwrap();
         watched.system.profile_step().block_on().unwrap();
@@ -176,6 +182,18 @@ fn a_restart_carries_on_bit_for_bit() {
         assert!(bits(&original) == bits(&restarted), "{settings:?}");
         assert_eq!(original.diagnostics(), restarted.diagnostics());
     }
+}
+
+#[test]
+fn a_checkpoint_that_is_read_in_pieces_is_of_the_moment_that_it_was_begun() {
+    let mut tracers = crate::checks::samples::sphere(140_000);
+    tracers.masses[10..].fill(0.0);
+    let mut simulation = Simulation::new(&gpu(), Arc::new(tracers), &SimulationSettings::default()).unwrap();
+    simulation.step(1).unwrap();
+    let (whole, mut draft) = (bits(&simulation), simulation.system.draft_checkpoint().block_on().unwrap().unwrap());
+    let step_and_read = |_| simulation.step(1).and(draft.read_piece().block_on()).unwrap();
+    assert!((0..10).find_map(step_and_read).unwrap().to_bytes() == whole);
+    assert_eq!(simulation.steps(), 6);
 }
 
 #[test]

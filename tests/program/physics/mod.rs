@@ -34,6 +34,36 @@ fn bench_reports_errors_stages_and_ratios() {
 }
 
 #[test]
+fn bench_times_a_substep_for_one_body_in_a_hundred() {
+    let substep = &Sandbox::new().json("bench --only substep --bodies 3000 --json")["substeps"][0];
+    assert!((0.003..0.03).contains(&substep["active_share"].as_f64().unwrap()), "{substep}");
+    assert!(substep["stages"]["schedule"].as_f64().unwrap() > 0.0, "{substep}");
+}
+
+#[test]
+#[ignore = "plays the window for half a minute"]
+fn bench_plays_the_window_and_moves_a_slider() {
+    let window = &Sandbox::new().json("bench --only window --bodies 1000 --json")["window"][0];
+    let number = |key: &str| window[key].as_f64().unwrap();
+    assert_eq!((number("bodies"), number("full_myr_per_second")), (1000.0, 40.0));
+    assert!(number("myr_per_second") > 0.0 && number("plotted_samples") > 0.0, "{window}");
+    assert!(number("p99_frame_ms") >= number("median_frame_ms") && number("median_slider_ms") > 0.0, "{window}");
+}
+
+#[test]
+fn a_run_with_step_levels_counts_them_and_resumes_bit_for_bit() {
+    let (sandbox, start) = (Sandbox::new(), "run plummer --bodies 500 --dt 0.1 --step-levels 4");
+    let whole = sandbox.json(&format!("{start} --until 0.6 --json"));
+    let counts: Vec<u64> = serde_json::from_value(whole["bodies_on_levels"].clone()).unwrap();
+    assert!(counts.len() == 4 && counts.iter().sum::<u64>() == 500 && counts[0] < 400, "{counts:?}");
+    sandbox.succeeds(&format!("{start} --until 0.25 --out half.hdf5"));
+    assert_eq!(sandbox.json("run half.hdf5 --until 0.6 --json"), whole);
+    assert!(sandbox.fails(2, &format!("{start} --integrator rk4")).contains("use leapfrog, or 1 level"));
+    assert!(sandbox.fails(2, "run plummer --step-levels 13").contains("12"));
+    assert!(sandbox.succeeds(&format!("{start} --softening 0 --steps 0")).stderr.contains("takes the shortest step"));
+}
+
+#[test]
 fn bench_refuses_what_it_cannot_run() {
     let sandbox = Sandbox::new();
     assert!(sandbox.fails(2, "bench --bodies 99999999999").contains("at most"));

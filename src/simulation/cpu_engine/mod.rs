@@ -1,5 +1,7 @@
 //! The engine for `--precision double`: the same stages as the GPU's, on the forces' references.
 
+mod block_steps;
+
 use std::sync::Arc;
 
 use bytemuck::pod_collect_to_vec;
@@ -8,6 +10,7 @@ use glam::{DVec3, Vec3Swizzles};
 use super::diagnostics::Totals;
 use super::engine::{Health, Start};
 use super::laws::Laws;
+use super::levels::{LEAST_TURN, Levels, MOST_TURN};
 use super::saved::Saved;
 use super::stages::{Stage, StepRule};
 use super::{MOST_IN_DOUBLE_PRECISION, Outcome, SimulationError};
@@ -49,6 +52,8 @@ pub(super) struct CpuEngine {
     state: State,
     pulls: Vec<TotalPull>,
     progress: Vec<Progress>,
+    /// Of use only within a block step.
+    level_in_step: Vec<u32>,
     before_advance: (State, Vec<TotalPull>),
     mirror: Option<Mirror>,
 }
@@ -73,6 +78,7 @@ impl CpuEngine {
             state: State { positions: bodies.positions.clone(), velocities: bodies.velocities.clone(), columns },
             pulls: Vec::new(),
             progress: vec![Progress::default(); bodies.len()],
+            level_in_step: Vec::new(),
             before_advance: Default::default(),
         };
         match start.saved {
@@ -96,6 +102,8 @@ impl CpuEngine {
         let bodies = positions.iter_mut().zip(velocities).zip(accelerations);
         match stage {
             Stage::Operate => self.laws.operators.iter().for_each(|operator| operator.apply(&mut self.state, dt)),
+            Stage::Substeps => self.substeps(dt),
+            Stage::CloseSubsteps => (0..self.bodies.len()).for_each(|body| self.half_kick(body, dt)),
             Stage::Leap { closing_kick, kick, drift } => bodies.for_each(|((position, velocity), acceleration)| {
                 if closing_kick != 0.0 {
                     *velocity += closing_kick * acceleration;
@@ -128,7 +136,7 @@ impl CpuEngine {
 
     fn refresh_mirror(&self) -> Outcome<()> {
         if let Some(Mirror { gpu, live, .. }) = &self.mirror {
-            live.write(gpu, &self.bodies.masses, &self.state.positions, &self.state.velocities)?;
+            live.write(gpu, &self.bodies.masses, &self.state.positions, &self.state.velocities, &[])?;
             live.write_columns(gpu, &self.state.columns)?;
         }
         Ok(())
@@ -140,12 +148,14 @@ impl CpuEngine {
     }
 
     pub fn steps_between_checks(&self) -> u64 {
-        (PAIRS_BETWEEN_CHECKS / (self.bodies.len() as u64 + 10).pow(2)).max(1)
+        let ticks = self.laws.levels.as_ref().map_or(1, Levels::ticks);
+        (PAIRS_BETWEEN_CHECKS / (self.bodies.len() as u64 + 10).pow(2) / u64::from(ticks)).max(1)
     }
 
     pub fn advance(&mut self, rule: StepRule, count: u64) -> Outcome<Health> {
         self.before_advance = (self.state.clone(), self.pulls.clone());
-        rule.stages(!self.laws.operators.is_empty()).of(count).for_each(|&stage| self.apply(stage, rule.dt));
+        let stages = rule.stages(!self.laws.operators.is_empty(), self.laws.levels.is_some());
+        stages.of(count).for_each(|&stage| self.apply(stage, rule.dt));
         let State { positions, velocities, .. } = &self.state;
         if !positions.iter().chain(velocities).all(|vector| vector.length_squared().is_finite()) {
             return Ok(Health::NotFinite);
@@ -226,15 +236,29 @@ impl CpuEngine {
         self.mirror.as_ref().map(|mirror| &mirror.live)
     }
 
-    pub fn preview(&self, ahead: f64) -> Outcome<BodyBuffers> {
+    pub fn preview(&self, ahead: f64, dt: f64) -> Outcome<BodyBuffers> {
         let Mirror { gpu, live, preview } = self.mirror.as_ref().ok_or(SimulationError::NoGpu)?;
+        let levels = self.levels(dt);
         let moved = |body: usize| {
-            let (velocity, gain) = (self.state.velocities[body], ahead * self.pulls[body].acceleration);
-            (self.state.positions[body] + ahead * (velocity + 0.5 * gain), velocity + gain)
+            let own_step = levels.get(body).map(|level| dt / f64::from(1 << level));
+            let (velocity, acceleration) = (self.state.velocities[body], self.pulls[body].acceleration);
+            let (shift, velocity) = coasted(velocity, acceleration, ahead, own_step);
+            (self.state.positions[body] + shift, velocity)
         };
         let (positions, velocities): (Vec<DVec3>, Vec<DVec3>) = (0..self.bodies.len()).map(moved).unzip();
-        preview.write(gpu, &self.bodies.masses, &positions, &velocities)?;
+        preview.write(gpu, &self.bodies.masses, &positions, &velocities, &levels)?;
         live.copy_others_to(gpu, preview);
         Ok(preview.clone())
     }
+}
+
+/// How far a body gets in the time `ahead`, and its velocity there, as in `shaders/simulation/preview.wgsl`.
+fn coasted(velocity: DVec3, acceleration: DVec3, ahead: f64, own_step: Option<f64>) -> (DVec3, DVec3) {
+    let rate = own_step.map_or(0.0, |step| (acceleration.length() / velocity.length()).min(MOST_TURN / step.abs()));
+    let (sine, cosine) = (rate * ahead).sin_cos();
+    if (rate * ahead).abs() < LEAST_TURN || acceleration == DVec3::ZERO {
+        return (ahead * (velocity + 0.5 * (ahead * acceleration)), velocity + ahead * acceleration);
+    }
+    let inward = acceleration / rate;
+    ((velocity * sine + inward * (1.0 - cosine)) / rate, velocity * cosine + inward * sine)
 }
