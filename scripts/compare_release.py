@@ -4,6 +4,7 @@
     scripts/compare_release.py OLD NEW [--scale N] [--only TEXT] [--keep DIR] [--adapter NAME]
 
 It prints a line for each case, and exits with 1 if any differs or cannot be run.
+The tree's forces may change within their error, so its runs need only end nearly alike.
 NEW may add JSON keys and CSV columns. It needs nothing but Python 3.11.
 """
 
@@ -87,6 +88,18 @@ def compare_csv(old: Path, new: Path) -> str | None:
     return None
 
 
+def compare_ends(old: Path, new: Path) -> None:
+    """Holds every number to 1% of the largest in its column."""
+    before, after = (list(csv.DictReader((side / "end.csv").read_text().splitlines())) for side in (old, new))
+    if not before or len(before) != len(after):
+        raise Failure(f"end.csv: {len(before)} rows became {len(after)}")
+    for column in ["x", "y", "z", "vx", "vy", "vz", "ax", "ay", "az"]:
+        pairs = [(float(one[column]), float(other[column])) for one, other in zip(before, after, strict=True)]
+        limit = 0.01 * max(abs(one) for one, _ in pairs)
+        if not all(abs(one - other) <= limit for one, other in pairs):
+            raise Failure(f"end.csv: {column} has changed by more than {limit:.2g}")
+
+
 def compare_json(old: Path, new: Path) -> str | None:
     # Numbers stay text, since 0.0 == -0.0.
     before, after = (json.loads(path.read_text(), parse_float=str) for path in (old, new))
@@ -146,6 +159,9 @@ def check(case: Case, old: Path, new: Path, extra: list[str], root: Path) -> int
         stamp.write_text(recipe)
     programs = [{"old": old, "new": new}[side] for side in case.sides or ["new"] * len(commands)]
     run(folder / "new", programs, commands)
+    if case.uses_tree:
+        compare_ends(folder / "old", folder / "new")
+        return 1
     return compare_folders(folder / "old", folder / "new")
 
 

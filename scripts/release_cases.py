@@ -55,6 +55,10 @@ class Case:
     # Which program takes each command, for the outputs that are held to OLD's. By default NEW takes all.
     sides: tuple[str, ...] = ()
 
+    @property
+    def uses_tree(self) -> bool:
+        return self.name == "run automatic solver" or METHODS["tree"] in self.commands[0]
+
 
 def runs(scale: int) -> Iterator[Case]:
     def method(name: str) -> str:

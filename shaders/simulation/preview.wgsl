@@ -35,7 +35,8 @@ fn copy_ahead(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     var position = positions[body] + preview.ahead * (velocity + 0.5 * gain);
     var new_velocity = velocity + gain;
     if LEVELS {
-        let rate = min(length(acceleration) / max(length(velocity), 1e-18), preview.most_rate * f32(1u << levels[body]));
+        let most_rate = preview.most_rate * f32(1u << levels[body]);
+        let rate = min(length(acceleration) / max(length(velocity), 1e-18), most_rate);
         let turn = rate * preview.ahead;
         if abs(turn) >= LEAST_TURN {
             let inward = acceleration / rate;

@@ -14,7 +14,7 @@ struct Schedule {
 @group(0) @binding(2) var<storage, read_write> counts: array<u32>;
 
 // A refitted tree remembers where bodies were, so its errors follow their velocities and add up to a drift in the
-// energy. It is also slow to walk. So it is built again once it has served this share of the bodies, or so many substeps.
+// energy. It is also slow to walk. So it is rebuilt once it has served this share of the bodies, or so many substeps.
 const SERVED_SHARE = 0.02;
 const MOST_REFITS = 7u;
 

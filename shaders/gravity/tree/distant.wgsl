@@ -79,7 +79,8 @@ struct Counted {
 fn count_votes(thread: u32, verdict: u32) -> Counted {
     let low = vec3u(atomicLoad(&votes[0]), atomicLoad(&votes[2]), atomicLoad(&votes[4]));
     let high = vec3u(atomicLoad(&votes[1]), atomicLoad(&votes[3]), atomicLoad(&votes[5]));
-    let own = select(select(vec2u(low.z, high.z), vec2u(low.y, high.y), verdict == WALKED), vec2u(low.x, high.x), verdict == SPLIT);
+    let of_listed = select(vec2u(low.z, high.z), vec2u(low.y, high.y), verdict == WALKED);
+    let own = select(of_listed, vec2u(low.x, high.x), verdict == SPLIT);
     let before = (1u << (thread % 32u)) - 1u;
     let earlier = countOneBits(own & select(vec2u(before, 0u), vec2u(0xffffffffu, before), thread >= 32u));
     return Counted(earlier.x + earlier.y, countOneBits(low) + countOneBits(high));
@@ -182,7 +183,8 @@ fn distant(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) th
         if has_room && verdict == SPLIT {
             pending[waiting + counted.earlier] = children;
         } else if has_room && verdict != DISTANT {
-            let place = select(MOST_SUBTREES - 1u - whole - counted.earlier, walked + counted.earlier, verdict == WALKED);
+            let from_the_end = MOST_SUBTREES - 1u - whole - counted.earlier;
+            let place = select(from_the_end, walked + counted.earlier, verdict == WALKED);
             groups[group].subtrees[place] = index;
         }
         waiting += totals.x;

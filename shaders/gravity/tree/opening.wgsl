@@ -50,7 +50,8 @@ fn opening(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     // The expansion does not converge nearer than the farthest source, and slowest along a line. Sources seldom
     // reach the very corner of their box.
     let farthest = length(0.5 * sides + lopsidedness);
-    let by_angle = longest(sides) / (tree.theta * NARROWEST * widening) + 2.0 * length(lopsidedness) / pow(widening, 0.8);
+    let angle = tree.theta * NARROWEST * widening;
+    let by_angle = longest(sides) / angle + 2.0 * length(lopsidedness) / pow(widening, 0.8);
     let thinness = pow(linearity(node), 4.0);
     let radius = max(by_angle, 0.92 * farthest) * (1.0 + 2.0 * thinness);
     // Nor does one mean softening stand for several, nearer than they differ.

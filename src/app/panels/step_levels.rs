@@ -23,6 +23,8 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, shown: &Shown, actions: &mut
     if settings.has_block_steps() {
         workspace.watched.step_levels = true;
         counts(ui, shown);
+    }
+    if settings.has_block_steps() || shown.scene.look.color_by == ColorBy::StepLevel {
         coloring(ui, shown, actions);
     }
 }
