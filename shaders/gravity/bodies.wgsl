@@ -21,6 +21,13 @@ fn position_at(rank: u32, end: u32) -> vec4f {
     return select(PADDING, positions[body_at(min(rank, end - 1u))], rank < end);
 }
 
+fn half_softening_of(body: u32) -> f32 {
+    if MIXED_SOFTENING {
+        return half_softenings[population_of(body)];
+    }
+    return 0.0;
+}
+
 fn half_softening_at(rank: u32, end: u32) -> f32 {
-    return half_softenings[population_of(body_at(min(rank, end - 1u)))];
+    return half_softening_of(body_at(min(rank, end - 1u)));
 }

@@ -30,29 +30,29 @@ const UNROLL = 16u;
 var<workgroup> tile: array<vec4f, TILE>;
 var<workgroup> tile_half_softenings: array<f32, 1u + (TILE - 1u) * u32(MIXED_SOFTENING)>;
 
-fn target_at(index: u32) -> u32 {
-    if ONLY_ACTIVE {
-        return listed.bodies[index];
-    }
-    return body_at(sweep.first_target + index);
-}
-
 @compute @workgroup_size(TILE)
 fn portable(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let targets = select(sweep.targets, listed.count, ONLY_ACTIVE);
-    if group_index(group) * TILE * PER_THREAD >= targets {
-        return;
+    var targets = sweep.targets;
+    if ONLY_ACTIVE {
+        targets = listed.count;
+        if group_index(group) * TILE * PER_THREAD >= targets {
+            return;
+        }
     }
     // Threads past the last target work on too: every thread must reach the barriers.
     let first = group_index(group) * TILE * PER_THREAD + thread;
+    let targets_end = sweep.first_target + sweep.targets;
     var own: array<vec3f, PER_THREAD>;
     var own_half_softening: array<f32, PER_THREAD>;
     var sum: array<vec3f, PER_THREAD>;
     for (var b = 0u; b < PER_THREAD; b++) {
-        let body = target_at(min(first + b * TILE, targets - 1u));
-        own[b] = positions[body].xyz;
-        if MIXED_SOFTENING {
-            own_half_softening[b] = half_softenings[population_of(body)];
+        if ONLY_ACTIVE {
+            let body = listed.bodies[min(first + b * TILE, targets - 1u)];
+            own[b] = positions[body].xyz;
+            own_half_softening[b] = half_softening_of(body);
+        } else {
+            own[b] = position_at(sweep.first_target + first + b * TILE, targets_end).xyz;
+            own_half_softening[b] = half_softening_at(sweep.first_target + first + b * TILE, targets_end);
         }
     }
 
@@ -86,12 +86,11 @@ fn portable(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index
     }
 
     for (var b = 0u; b < PER_THREAD; b++) {
-        var index = first + b * TILE;
-        if index < targets {
+        if first + b * TILE < targets {
+            var slot = group.z * sweep.targets + first + b * TILE;
             if ONLY_ACTIVE {
-                index = target_at(index);
+                slot = group.z * sweep.targets + listed.bodies[first + b * TILE];
             }
-            let slot = group.z * sweep.targets + index;
             if sweep.first_source > 0u {
                 sum[b] += partial_sums[slot].xyz;
             }
