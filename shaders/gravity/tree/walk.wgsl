@@ -10,8 +10,9 @@
 // w is 1 where the walk did not reach the end.
 @group(0) @binding(8) var<storage, read_write> totals: array<vec4f>;
 
-// The thread's bodies: position and half softening. As a private variable, NVIDIA's compiler would keep two copies.
-alias Own = array<vec4f, PER_THREAD>;
+// The thread's bodies: position and half softening. As a private variable, NVIDIA's compiler would keep two copies,
+// and passed by value, SwiftShader would copy them at every call.
+alias Own = ptr<function, array<vec4f, PER_THREAD>>;
 // Their ranks among the sources, and their sums so far.
 var<private> own_rank: array<u32, PER_THREAD>;
 var<private> sum: array<vec3f, PER_THREAD>;
@@ -22,8 +23,8 @@ fn try_multipole(own: Own, node: Node, own_ranks: vec2u) -> bool {
     var square: array<f32, PER_THREAD>;
     var is_near = holds_any(node, own_ranks);
     for (var b = 0u; b < PER_THREAD; b++) {
-        offset[b] = node.center - own[b].xyz;
-        square[b] = softened_square(offset[b], softening2_between(own[b], node.half_softening));
+        offset[b] = node.center - (*own)[b].xyz;
+        square[b] = softened_square(offset[b], softening2_between((*own)[b], node.half_softening));
         is_near |= square[b] < CAUTION * node.opening_radius2;
     }
     let is_accepted = !any_thread(is_near);
@@ -42,8 +43,8 @@ fn add_source_at(own: Own, rank: u32) {
         half_softening = half_softenings[u32(TRACERS) * stretch.bodies + rank];
     }
     for (var b = 0u; b < PER_THREAD; b++) {
-        let softening2 = softening2_between(own[b], half_softening);
-        sum[b] = add_source(sum[b], source.xyz - own[b].xyz, source.w, softening2, rank == own_rank[b]);
+        let softening2 = softening2_between((*own)[b], half_softening);
+        sum[b] = add_source(sum[b], source.xyz - (*own)[b].xyz, source.w, softening2, rank == own_rank[b]);
     }
 }
 
@@ -81,7 +82,7 @@ fn walk(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     }
     // Threads past the end repeat the last body, because they still have to vote.
     let series = groups[group].series;
-    var own: Own;
+    var own: array<vec4f, PER_THREAD>;
     var places: array<u32, PER_THREAD>;
     for (var b = 0u; b < PER_THREAD; b++) {
         places[b] = place_of(group, min(first + b, count - 1u));
@@ -101,7 +102,7 @@ fn walk(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     let subtree_count = groups[group].walked;
     var walked = 0u;
     for (var k = 0u; k < subtree_count; k++) {
-        walked += u32(add_subtree(own, groups[group].subtrees[k], own_ranks));
+        walked += u32(add_subtree(&own, groups[group].subtrees[k], own_ranks));
     }
     for (var b = 0u; b < PER_THREAD; b++) {
         if first + b < count {
