@@ -189,14 +189,14 @@ def cold_collapse(checks: Checks) -> None:
 
 def milky_way_andromeda(checks: Checks) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        flags = ("--bodies", "250000", "--until", "6500", "--log-every", "20", "--log", f"{folder}/log.csv")
+        flags = ("--bodies", "250000", "--until", "7500", "--log-every", "10", "--log", f"{folder}/log.csv")
         checks.diagnostics("milky-way-andromeda", *flags)
         log = np.genfromtxt(f"{folder}/log.csv", delimiter=",", names=True)
     times, separations = log["time"] / 1000, log["separation"]
     first = int(np.argmax((np.diff(separations) > 0) & (separations[1:] < 0.5 * separations[0])))
     checks.report("first pericentre, in Gyr", times[first], 3.6, 4.3)
-    checks.report("its distance, in kpc", separations[first], 0, 100)
-    checks.report("last time more than 5 kpc apart, in Gyr", times[separations > 5][-1], 3.6, 6.4)
+    checks.report("its distance, in kpc", separations[first], 25, 45)
+    checks.report("last time more than 5 kpc apart, in Gyr", times[separations > 5][-1], 3.6, 7)
     figure, axes = plt.subplots(figsize=(6, 3), layout="constrained")
     axes.plot(times, separations)
     axes.set(xlabel="time from now (Gyr)", ylabel="separation (kpc)", title="The Milky Way and Andromeda")

@@ -7,7 +7,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 /// The columns that particle files are searched for. A column that belongs in snapshots is listed here.
-pub const IN_FILES: &[&Column] = &[];
+pub const IN_FILES: &[&Column] = &[&INTERNAL_ENERGY, &BIRTH_TIME];
 
 /// The two columns that every state has. Files have places of their own for them.
 pub const POSITION: Column = Column::unlisted("position", Element::Vector, Powers { mass: 0, length: 1, speed: 0 });
@@ -36,6 +36,25 @@ pub const POTENTIAL: Column = Column {
     powers: Powers { mass: 0, length: 0, speed: 2 },
     extent: Extent::EachBody,
 };
+
+/// The thermal energy of a unit of gas's mass.
+pub const INTERNAL_ENERGY: Column =
+    Column { name: "internal_energy", headings: &["internal_energy"], dataset: "InternalEnergy", ..POTENTIAL };
+
+/// When a star was born. Zero is for a body that has no such time, such as a star that is simply old.
+pub const BIRTH_TIME: Column = Column {
+    name: "birth_time",
+    headings: &["birth_time"],
+    dataset: "StellarFormationTime",
+    powers: Powers { mass: 0, length: 1, speed: -1 },
+    ..POTENTIAL
+};
+
+/// The density at a particle of simulated gas, and zero at any other body.
+pub const DENSITY: Column = Column::unlisted("density", Element::Scalar, Powers { mass: 1, length: -3, speed: 0 });
+
+/// What the internal energy of gas that cools would be, had it kept all its heat.
+pub const HEAT: Column = Column::unlisted("heat", Element::Scalar, POTENTIAL.powers);
 
 /// What one column holds, and what files call it.
 #[derive(Debug, PartialEq)]
@@ -146,6 +165,11 @@ impl Columns {
 
     pub fn get(&self, column: &Column) -> Option<&Values> {
         self.0.iter().find(|(own, _)| own.name == column.name).map(|(_, values)| values)
+    }
+
+    /// The values of a column of scalars.
+    pub fn scalars(&self, column: &Column) -> Option<&[f64]> {
+        if let Values::Scalars(values) = self.get(column)? { Some(values) } else { None }
     }
 
     pub fn get_mut(&mut self, column: &Column) -> Option<&mut Values> {

@@ -32,6 +32,7 @@ mod columns;
 mod files;
 mod forces;
 mod formats;
+mod gas;
 mod gpu;
 mod gravity;
 mod helper;

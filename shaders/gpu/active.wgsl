@@ -12,4 +12,8 @@ struct Tick {
     // Since the last rebuild: the substeps, and all of their active bodies.
     refits: u32,
     served: u32,
+    // The ticks in a whole step, and the time that one lasts, which is zero between whole steps.
+    count: u32,
+    length: f32,
+    padding: vec2u,
 }

@@ -47,6 +47,9 @@ struct Paint {
     streak: f32,
     // How far a body may be moved along the flow.
     slide: f32,
+    // What its bodies are to the `telescope` look, and how many clouds one carries there on average.
+    nature: u32,
+    cloud_chance: f32,
 }
 
 struct Attributes {

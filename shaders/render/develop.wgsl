@@ -17,6 +17,9 @@ struct Development {
     faintest: f32,
     // The finest level of the bloom that is in use.
     glow_level: u32,
+    // How nearly white the brightest cores come out, and the squared excess at which they are halfway there.
+    paling: f32,
+    paling_from: f32,
 }
 
 @group(0) @binding(0) var<uniform> tile: Tile;
@@ -54,10 +57,10 @@ fn stretch(linear: vec3f, contrast: vec3f) -> vec3f {
     if peak <= SHOULDER {
         return color;
     }
-    // The brightest channel nears 1 without clipping, and only the very brightest cores pale a little.
+    // The brightest channel nears 1 without clipping, and the very brightest cores pale.
     let excess = (peak - SHOULDER) / (1.0 - SHOULDER);
     let rolled = 1.0 - (1.0 - SHOULDER) * exp(-excess);
-    return rolled * mix(color / peak, vec3f(1.0), 0.7 * excess * excess / (excess * excess + 3.5));
+    return rolled * mix(color / peak, vec3f(1.0), development.paling * excess * excess / (excess * excess + development.paling_from));
 }
 
 fn mean_velocity(sums: vec3f) -> f32 {

@@ -25,6 +25,8 @@ struct Tally {
 @group(0) @binding(5) var<storage, read_write> velocities: array<vec4f>;
 @group(0) @binding(6) var<storage, read_write> levels: array<u32>;
 @group(0) @binding(7) var<storage, read_write> tally: Tally;
+// Read only if GAS: for each body, one over the longest step that its flow allows.
+@group(0) @binding(8) var<storage, read> step_rates: array<f32>;
 
 var<workgroup> counts: array<atomic<u32>, MOST_LEVELS>;
 
@@ -40,8 +42,12 @@ fn kick_body(body: u32) {
     let last = select(0.0, velocities[body].w, stage.closing != 0.0 && stage.opening != 0.0);
     let demand = select(pull, last, pull < SHARP_FALL * last) * stage.dt * stage.dt;
     let allowance = allowances[population_of(body)];
+    var crossings = 0.0;
+    if GAS {
+        crossings = step_rates[body] * stage.dt;
+    }
     var level = tick.lowest;
-    while level + 1u < stage.levels && demand * share_of(2u * level) >= allowance {
+    while level + 1u < stage.levels && (demand * share_of(2u * level) >= allowance || crossings * share_of(level) > 1.0) {
         level++;
     }
     var velocity = velocities[body].xyz;

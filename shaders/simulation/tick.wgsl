@@ -6,6 +6,7 @@ struct Schedule {
     is_start: u32,
     // The most active bodies that are few.
     few: u32,
+    tick_length: f32,
 }
 
 @group(0) @binding(0) var<uniform> schedule: Schedule;
@@ -21,6 +22,8 @@ const MOST_REFITS = 7u;
 @compute @workgroup_size(1)
 fn next_tick() {
     var next = Tick();
+    next.count = 1u << (schedule.levels - 1u);
+    next.length = schedule.tick_length;
     if schedule.is_start == 0u {
         next = tick;
         next.now++;

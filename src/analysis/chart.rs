@@ -15,6 +15,7 @@ pub enum Quantity {
     Plain(Dimension),
     Energy,
     AngularMomentum,
+    MassRate,
 }
 
 impl Quantity {
@@ -28,6 +29,10 @@ impl Quantity {
             Self::Plain(dimension) => labels.readable_unit(size, dimension),
             Self::Energy => {
                 parts().map(|[mass, _, speed]| (format!("{} ({})²", mass.0, speed.0), mass.1 * speed.1 * speed.1))
+            }
+            Self::MassRate => {
+                let (mass, year) = (usual(Dimension::Mass)?, labels.units.parse("1 yr", Dimension::Time).ok()?);
+                Some((format!("{}/yr", mass.0), mass.1 * year))
             }
             Self::AngularMomentum => parts().map(|[mass, length, speed]| {
                 (format!("{} {} {}", mass.0, length.0, speed.0), mass.1 * length.1 * speed.1)
@@ -99,6 +104,17 @@ impl Chart {
             Plot::LagrangianRadii => {
                 ("Lagrangian radii", "radius", length, &sample::LAGRANGIAN_RADII, &["10%", "50%", "90%"])
             }
+            Plot::StarFormationRate => {
+                ("Star-formation rate", "new stars", Quantity::MassRate, &sample::STAR_FORMATION_RATE, &["new stars"])
+            }
+            Plot::GasMass => ("Gas mass", "mass", Quantity::Plain(Dimension::Mass), &sample::GAS_MASS, &["gas"]),
+            Plot::GasEnergies => (
+                "Energies with heat",
+                "energy",
+                Quantity::Energy,
+                &sample::GAS_ENERGIES,
+                &["kinetic", "potential", "total", "thermal", "radiated"],
+            ),
             Plot::RotationCurve => return Self::of_rotation(Vec::new()),
         };
         let curve = |((column, value), name): (&Measure, &&str)| Curve {

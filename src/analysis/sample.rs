@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Structure;
 use crate::bodies::Bodies;
+use crate::gas::rows_of_gas;
 use crate::simulation::Diagnostics;
 
 /// The measurements at one moment, in the bodies' units.
@@ -29,6 +30,14 @@ pub struct Sample {
     pub momentum: DVec3,
     /// Σ m x × v.
     pub angular_momentum: DVec3,
+    /// Σ m u.
+    pub thermal_energy: f64,
+    /// The heat that the gas has lost.
+    pub radiated_energy: f64,
+    /// The mass that is gas.
+    pub gas_mass: f64,
+    /// The mass that is expected to turn into stars in a unit of time.
+    pub star_formation_rate: f64,
     /// Known only if the bodies were read back.
     pub structure: Option<Structure>,
 }
@@ -39,8 +48,13 @@ pub(super) type Measure = (&'static str, fn(&Sample) -> Option<f64>);
 pub(super) const ENERGIES: [Measure; 3] = [
     ("kinetic_energy", |s| Some(s.kinetic_energy)),
     ("potential_energy", |s| Some(s.potential_energy)),
-    ("total_energy", |s| Some(s.kinetic_energy + s.potential_energy)),
+    ("total_energy", |s| Some(s.kinetic_energy + s.potential_energy + s.thermal_energy + s.radiated_energy)),
 ];
+const HEAT: [Measure; 2] =
+    [("thermal_energy", |s| Some(s.thermal_energy)), ("radiated_energy", |s| Some(s.radiated_energy))];
+pub(super) const GAS_ENERGIES: [Measure; 5] = [ENERGIES[0], ENERGIES[1], ENERGIES[2], HEAT[0], HEAT[1]];
+pub(super) const GAS_MASS: [Measure; 1] = [("gas_mass", |s| Some(s.gas_mass))];
+pub(super) const STAR_FORMATION_RATE: [Measure; 1] = [("star_formation_rate", |s| Some(s.star_formation_rate))];
 pub(super) const ENERGY_ERROR: [Measure; 1] = [("energy_error", |s| Some(s.energy_error))];
 const INTERNAL_ENERGY_ERROR: [Measure; 1] = [("internal_energy_error", |s| Some(s.internal_energy_error))];
 pub(super) const VIRIAL_RATIO: [Measure; 1] = [("virial_ratio", |s| Some(s.virial_ratio))];
@@ -63,7 +77,7 @@ pub(super) const LAGRANGIAN_RADII: [Measure; 3] = [
 ];
 
 fn log_columns() -> impl Iterator<Item = &'static Measure> {
-    let groups: [&[Measure]; 8] = [
+    let groups: [&[Measure]; 11] = [
         &ENERGIES,
         &ENERGY_ERROR,
         &VIRIAL_RATIO,
@@ -72,6 +86,9 @@ fn log_columns() -> impl Iterator<Item = &'static Measure> {
         &SEPARATION,
         &LAGRANGIAN_RADII,
         &INTERNAL_ENERGY_ERROR,
+        &HEAT,
+        &GAS_MASS,
+        &STAR_FORMATION_RATE,
     ];
     groups.into_iter().flatten()
 }
@@ -94,6 +111,10 @@ impl Sample {
             virial_ratio: diagnostics.virial_ratio,
             momentum: diagnostics.momentum,
             angular_momentum: diagnostics.angular_momentum,
+            thermal_energy: diagnostics.thermal_energy,
+            radiated_energy: diagnostics.radiated_energy,
+            gas_mass: diagnostics.gas_mass,
+            star_formation_rate: diagnostics.star_formation_rate,
             structure: bodies.map(Structure::of),
         }
     }
@@ -110,6 +131,10 @@ impl Sample {
             virial_ratio: f64::NAN,
             momentum: bodies.momentum(),
             angular_momentum: bodies.angular_momentum(),
+            thermal_energy: f64::NAN,
+            radiated_energy: f64::NAN,
+            gas_mass: rows_of_gas(bodies).fold(0.0, |mass, row| mass + bodies.masses[row]),
+            star_formation_rate: f64::NAN,
             structure: Some(Structure::of(bodies)),
         }
     }

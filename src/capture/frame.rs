@@ -147,7 +147,7 @@ impl Composer {
             if look.style == Style::Map {
                 let scale = MapScale::new(&subject, shot.survey, camera, &look);
                 notes.grid = match look.map.quantity {
-                    MapQuantity::Density => (0, scale.density_unit),
+                    MapQuantity::Density | MapQuantity::Gas => (0, scale.density_unit),
                     MapQuantity::Velocity => (1, scale.speed_unit),
                 };
                 if self.notices.is_empty() {
@@ -195,7 +195,9 @@ impl Composer {
     fn describe_grid(&self, camera: &Camera, look: &LookSettings) -> String {
         let unit = |dimension| self.scene.unit_labels().unit(dimension).unwrap_or("1".into());
         let values = match look.map.quantity {
-            MapQuantity::Density => format!("{} per ({})²", unit(Dimension::Mass), unit(Dimension::Length)),
+            MapQuantity::Density | MapQuantity::Gas => {
+                format!("{} per ({})²", unit(Dimension::Mass), unit(Dimension::Length))
+            }
             MapQuantity::Velocity => unit(Dimension::Speed),
         };
         let [width, x, y, z] =

@@ -35,6 +35,13 @@ impl FixedView {
         })
     }
 
+    /// Shows a later state of the same bodies, with its columns.
+    pub async fn show(&mut self, buffers: BodyBuffers, time: f64) -> Result<(), GpuError> {
+        self.survey = self.renderer.subject().survey(&self.gpu, &buffers, time).await?;
+        self.buffers = buffers;
+        Ok(())
+    }
+
     pub fn with_shot<T>(&mut self, draw: impl FnOnce(&mut Renderer, &Shot) -> T) -> T {
         let Self { buffers, survey, camera, look, .. } = self;
         draw(&mut self.renderer, &Shot { bodies: buffers, survey, camera, look, trails: &Trails::default() })
@@ -65,7 +72,7 @@ impl FixedView {
 
     /// Takes a new survey, as after a step, so that the next picture is made from nothing.
     pub async fn survey_again(&mut self) -> Result<(), GpuError> {
-        self.survey = self.renderer.subject().survey(&self.gpu, &self.buffers, 0.0).await?;
+        self.survey = self.renderer.subject().survey(&self.gpu, &self.buffers, self.survey.time()).await?;
         Ok(())
     }
 }

@@ -121,6 +121,10 @@ impl ConvertArgs {
         console::notices(loses_potentials.then_some("the fixed potentials are no part of what is handed on"));
         let loses_events = is_handed_on && !scene.events.is_empty();
         console::notices(loses_events.then_some("the timed events are no part of what is handed on"));
+        let loses_gas = self.code().is_some() && scene.gas.is_on() && crate::gas::has_gas(&setup.bodies);
+        console::notices(loses_gas.then_some(
+            "the gas's pressure law and star formation are no part of what is handed on; --set gas.model=none leaves a galaxy's gas out",
+        ));
         let snapshot = Snapshot {
             settings: Some(scene.simulation.clone()),
             scene: Some(scene.to_toml()?),
@@ -128,9 +132,11 @@ impl ConvertArgs {
             ..Snapshot::default()
         };
         let (files, end_time) = (scene.input_files().into_iter().map(Path::to_owned).collect(), scene.end_time());
+        let mut columns = Arc::unwrap_or_clone(setup.columns);
+        scene.add_cooled_energies(&setup.bodies, &mut columns);
         // The scene shares a file's bodies, and would force a copy of them.
         drop(setup.scene);
-        let (bodies, columns) = (Arc::unwrap_or_clone(setup.bodies), Arc::unwrap_or_clone(setup.columns));
+        let bodies = Arc::unwrap_or_clone(setup.bodies);
         Ok(Input { snapshot: Snapshot { bodies, columns, ..snapshot }, files, end_time })
     }
 

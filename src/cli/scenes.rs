@@ -31,5 +31,7 @@ fn list() -> Result<(), Failure> {
         console::print(heading)?;
         scenes.iter().try_for_each(|scene| console::print(line(scene)?))?;
     }
+    let earlier = Vec::from_iter(built_in::EARLIER.iter().map(|scene| scene.name));
+    console::print(format!("\nAs the first release had them: {}", earlier.join(", ")))?;
     console::print("\n`holmberg NAME` opens one. `holmberg scenes NAME > mine.toml` gives a copy to edit.")
 }

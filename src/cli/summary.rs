@@ -96,6 +96,15 @@ impl Summary {
         ];
         let is_hidden = end.internal_energy_error.abs() > 2.0 * end.energy_error.abs();
         rows.extend(is_hidden.then(|| ("internal error", significant(end.internal_energy_error, 3))));
+        let of_gas = [
+            ("thermal energy", end.thermal_energy),
+            ("radiated energy", end.radiated_energy),
+            ("gas mass", end.gas_mass),
+            ("star formation", end.star_formation_rate),
+        ];
+        rows.extend(
+            of_gas.into_iter().filter(|(_, value)| *value != 0.0).map(|(name, value)| (name, significant(value, 6))),
+        );
         rows.extend(self.orbit_error.map(|error| ("orbit error", significant(error, 3))));
         let levels = Vec::from_iter(self.bodies_on_levels.iter().map(|&count| grouped(count as u64)));
         rows.extend((!levels.is_empty()).then(|| ("bodies on levels", levels.join(" | "))));

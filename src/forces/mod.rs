@@ -7,12 +7,15 @@ mod sum;
 
 use std::sync::Arc;
 
+use wgpu::Buffer;
+
 pub use crate::gravity::Pull;
 pub use fixed::FixedPotential;
 pub use sum::{ForceSum, PlannedSum, TotalPull};
 
 use crate::bodies::Bodies;
 use crate::columns::Column;
+use crate::gas::Hydrodynamics;
 use crate::gpu::{Active, BodyBuffers, Field, Gpu, GpuError, Scales};
 use crate::gravity::Gravity;
 use crate::settings::Physics;
@@ -35,13 +38,12 @@ macro_rules! forces {
     };
 }
 
-forces!(gravity, fixed);
+forces!(gravity, fixed, hydrodynamics);
 
 /// One kind of force, on one set of bodies.
 pub trait Force: Send {
-    /// Plans the GPU's work, which reads `buffers` afresh each time that it runs.
-    /// A run with block steps says where to find its `active` bodies.
-    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, active: Option<&Active>) -> Result<Plan, GpuError>;
+    /// Plans the GPU's work, which reads the target's buffers afresh each time that it runs.
+    fn plan(&self, gpu: &Gpu, target: Target) -> Result<Plan, GpuError>;
 
     /// The pull on the bodies at `rows`, in double precision. It checks the GPU, and runs `--precision double`.
     fn reference(&self, state: &State, rows: &[usize]) -> Vec<Pull>;
@@ -51,7 +53,7 @@ pub trait Force: Send {
         false
     }
 
-    /// Whether the positions alone decide it. If not, the accelerations are kept as a column of the state.
+    /// Whether it can be found again from the state between two steps. If not, the accelerations are kept as a column of the state.
     fn is_positional(&self) -> bool {
         true
     }
@@ -67,13 +69,32 @@ pub trait Force: Send {
     }
 }
 
+/// What a force works on.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    pub buffers: &'a BodyBuffers,
+    /// Where to find the active bodies, in a run with block steps.
+    pub active: Option<&'a Active>,
+    /// The sum of the forces before it, if there are several. A force on few bodies adds to this, and makes it its field.
+    pub total: Option<&'a Buffer>,
+}
+
 /// A force's work on the GPU, in the units of the buffers' frame.
 pub struct Plan {
     pub accelerations: Field,
     /// Work that finds only the active bodies' accelerations, if that is worth having. Otherwise a substep finds all.
     pub of_active: Option<Field>,
     /// Potentials, in x, one slot a body. They are found only when asked for, after the accelerations.
-    pub potentials: Field,
+    pub potentials: Option<Field>,
     /// The solver behind the fields, if this is gravity.
     pub solver: Option<Gravity>,
+    /// The same, if this is the gas's pressure.
+    pub gas: Option<Hydrodynamics>,
+}
+
+impl Plan {
+    /// Accelerations, and nothing else.
+    pub fn new(accelerations: Field) -> Self {
+        Self { accelerations, of_active: None, potentials: None, solver: None, gas: None }
+    }
 }

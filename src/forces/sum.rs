@@ -5,10 +5,11 @@ use glam::{DVec3, Vec4};
 use wgpu::Buffer;
 
 use super::rigid::RigidGalaxies;
-use super::{Force, Plan};
+use super::{Force, Plan, Target};
 use crate::bodies::Bodies;
 use crate::columns::{ACCELERATION, Column};
-use crate::gpu::{Active, BodyBuffers, Field, Gpu, GpuError, Groups, Scales, Shader};
+use crate::gas::Hydrodynamics;
+use crate::gpu::{Active, BodyBuffers, Dispatch, Field, Gpu, GpuError, Groups, Scales, Shader};
 use crate::gravity::Gravity;
 use crate::state::State;
 
@@ -46,6 +47,8 @@ pub struct PlannedSum {
     pub accelerations: Field,
     /// The same for the active bodies, in a run with block steps.
     pub of_active: Option<Field>,
+    /// Brings the total up to date when velocities have changed and positions have not. Only gas needs that.
+    pub after_kick: Vec<Dispatch>,
     /// Each force's own plan, with the share of Σ m φ that is its energy.
     pub parts: Vec<(Plan, f64)>,
 }
@@ -59,12 +62,18 @@ impl ForceSum {
         Self { forces, rigid: RigidGalaxies::of(bodies) }
     }
 
+    /// Only the first force, which is the bodies' own gravity.
+    pub fn first_alone(mut self) -> Self {
+        self.forces.truncate(1);
+        self
+    }
+
     /// Whether the forces need not sum to zero.
     pub fn has_external(&self) -> bool {
         self.forces.iter().any(|force| force.is_external())
     }
 
-    /// Whether the accelerations can be found again from the positions.
+    /// Whether the accelerations can be found again from the state.
     pub fn is_positional(&self) -> bool {
         self.forces.iter().all(|force| force.is_positional())
     }
@@ -109,36 +118,55 @@ impl ForceSum {
     }
 
     pub fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, active: Option<&Active>) -> Result<PlannedSum, GpuError> {
-        let plan = |force: &dyn Force| Ok((force.plan(gpu, buffers, active)?, energy_share(force)));
-        let parts = self.forces.iter().map(|force| plan(&**force)).collect::<Result<Vec<_>, GpuError>>()?;
-        let total = |field_of: fn(&Plan) -> &Field| {
-            let fields = Vec::from_iter(parts.iter().map(|(plan, _)| field_of(plan)));
-            let total = match (&fields[..], buffers.column(&ACCELERATION).filter(|_| !self.is_positional())) {
-                // The integrator adds up a lone force's partial sums itself, which spares a pass.
-                ([lone], None) => Field::clone(lone),
-                (_, None) => add_up(gpu, &fields, gpu.scratch::<Vec4>("total force", buffers.count as usize)?)?,
-                (_, Some(kept)) => add_up(gpu, &fields, kept.clone())?,
-            };
-            self.rigid.plan(gpu, buffers, total)
+        // The integrator adds up a lone force's partial sums itself, which spares a pass.
+        let total = match buffers.column(&ACCELERATION).filter(|_| !self.is_positional()) {
+            None if self.forces.len() == 1 => None,
+            None => Some(gpu.scratch::<Vec4>("total force", buffers.count as usize)?),
+            Some(kept) => Some(kept.clone()),
         };
-        let of_active = active.map(|_| total(|plan| plan.of_active.as_ref().unwrap_or(&plan.accelerations)));
-        Ok(PlannedSum { accelerations: total(|plan| &plan.accelerations)?, of_active: of_active.transpose()?, parts })
+        let target = Target { buffers, active, total: total.as_ref() };
+        let plan = |force: &dyn Force| Ok((force.plan(gpu, target)?, energy_share(force)));
+        let parts = self.forces.iter().map(|force| plan(&**force)).collect::<Result<Vec<_>, GpuError>>()?;
+        let sum = |field_of: fn(&Plan) -> Field| {
+            let fields = Vec::from_iter(parts.iter().map(|(plan, _)| field_of(plan)));
+            let sum = total.as_ref().map_or_else(|| Ok(fields[0].clone()), |total| add_up(gpu, &fields, total))?;
+            self.rigid.plan(gpu, buffers, sum)
+        };
+        let of_active = active.map(|_| sum(|plan| plan.of_active.as_ref().unwrap_or(&plan.accelerations).clone()));
+        let renewed = |plan: &Plan| Field {
+            work: plan.gas.iter().flat_map(|gas| gas.forces.clone()).collect(),
+            ..plan.accelerations.clone()
+        };
+        let has_gas = parts.iter().any(|(plan, _)| plan.gas.is_some());
+        Ok(PlannedSum {
+            accelerations: sum(|plan| plan.accelerations.clone())?,
+            of_active: of_active.transpose()?,
+            after_kick: if has_gas { sum(renewed)?.work } else { Vec::new() },
+            parts,
+        })
     }
 }
 
 /// The work of every part, of which there is one at least, and the passes that add them into `total`.
-fn add_up(gpu: &Gpu, parts: &[&Field], total: Buffer) -> Result<Field, GpuError> {
+fn add_up(gpu: &Gpu, parts: &[Field], total: &Buffer) -> Result<Field, GpuError> {
     let mut work = Vec::new();
     for (index, part) in parts.iter().enumerate() {
-        let addend = Addend { count: part.count, slots: part.slots, is_first: (index == 0).into() };
-        let buffers = [&gpu.uniform("addend", &addend)?, &part.partial_sums, &total];
-        let add = gpu.kernel(&shader())?.dispatch(gpu, &buffers, Groups::covering(part.count, 64))?;
-        work.extend(part.work.iter().cloned().chain([add.in_stage("gather")]));
+        work.extend_from_slice(&part.work);
+        if part.partial_sums != *total {
+            let addend = Addend { count: part.count, slots: part.slots, is_first: (index == 0).into() };
+            let buffers = [&gpu.uniform("addend", &addend)?, &part.partial_sums, total];
+            let add = gpu.kernel(&shader())?.dispatch(gpu, &buffers, Groups::covering(part.count, 64))?;
+            work.push(add.in_stage("gather"));
+        }
     }
-    Ok(Field { work, partial_sums: total, count: parts[0].count, slots: 1 })
+    Ok(Field { work, partial_sums: total.clone(), count: parts[0].count, slots: 1 })
 }
 
 impl PlannedSum {
+    pub fn gas(&self) -> Option<&Hydrodynamics> {
+        self.parts.iter().find_map(|(plan, _)| plan.gas.as_ref())
+    }
+
     /// The solver of the bodies' own gravity.
     pub fn solver(&self) -> Option<&Gravity> {
         self.parts.iter().find_map(|(plan, _)| plan.solver.as_ref())

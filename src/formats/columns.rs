@@ -76,6 +76,14 @@ pub fn for_output<'a>(
     Err(Problem::Unsupported(format!("there are {count} bodies, but {rows} values of {}", column.name)))
 }
 
+/// The values of one column of scalars, if it is among `columns`.
+pub fn scalars<'a>(columns: &OutputColumns<'a>, wanted: &Column) -> Option<&'a [f64]> {
+    columns.iter().find_map(|&(column, rows)| match rows {
+        Rows::Scalars(values) if column == wanted => Some(values),
+        _ => None,
+    })
+}
+
 /// Room for the values of `count` bodies.
 pub fn zeroed_values(element: Element, count: u64) -> Result<Values, Problem> {
     Ok(match element {

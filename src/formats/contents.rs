@@ -8,7 +8,7 @@ use super::expansion::Expansion;
 use super::guess_units::{self, UnitClue};
 use super::parameters::Parameters;
 use super::{ParticleFile, Problem, ReadOptions};
-use crate::bodies::{Bodies, PopulationKind};
+use crate::bodies::Bodies;
 use crate::columns::Columns;
 use crate::units::{Units, grouped, significant};
 
@@ -20,6 +20,8 @@ pub struct Contents {
     pub columns: Columns,
     pub units: UnitClue,
     pub expansion: Expansion,
+    /// Whether temperatures stand for the energies, until the units are settled.
+    pub holds_temperatures: bool,
 }
 
 /// Room for `count` bodies. The pages are not touched, so the threads that fill them share that cost.
@@ -41,7 +43,7 @@ pub fn zeroed<T: bytemuck::Zeroable>(count: u64) -> Result<Vec<T>, Problem> {
 impl Contents {
     /// Bodies with no other columns, from a format that says nothing of cosmology.
     pub fn new(file: ParticleFile, units: UnitClue) -> Self {
-        Self { file, columns: Columns::default(), units, expansion: Expansion::default() }
+        Self { file, columns: Columns::default(), units, expansion: Expansion::default(), holds_temperatures: false }
     }
 
     /// Refuses values that no body can have.
@@ -77,7 +79,7 @@ impl Contents {
 
     /// Applies what the user said and guesses the rest. Units that cannot be guessed come back as a problem.
     pub fn settle(&mut self, options: &ReadOptions, parameters: Option<&Parameters>) -> Option<Problem> {
-        let Self { file, units: clue, expansion, .. } = self;
+        let Self { file, units: clue, expansion, columns, holds_temperatures } = self;
         if let Some(parameters) = parameters {
             parameters.apply(file);
             expansion.scale_factor = expansion.scale_factor.or(parameters.is_comoving().then_some(file.bodies.time));
@@ -87,6 +89,9 @@ impl Contents {
         match options.units.or(parameters.and_then(Parameters::units)) {
             Some(units) => impose_units(file, clue, units),
             None => doubt = guess_units::settle(file, clue).err(),
+        }
+        if *holds_temperatures {
+            super::gas::convert_temperatures(columns, file.bodies.units);
         }
         share_softening(file);
         warn_of_physics(file);
@@ -145,10 +150,5 @@ fn warn_of_physics(file: &mut ParticleFile) {
     }
     if !bodies.has_rigid_galaxies() && bodies.populations.iter().any(|population| is_rigid_name(&population.name)) {
         file.notices.push(RIGID_GALAXIES_LOST.into());
-    }
-    if bodies.populations.iter().any(|population| population.kind == PopulationKind::Gas) {
-        file.notices.push(
-            "the gas can be viewed, but its pressure and cooling are not modelled: it feels gravity alone".into(),
-        );
     }
 }

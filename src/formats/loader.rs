@@ -57,6 +57,7 @@ impl Loader {
         let read = || {
             let (input, format) = self.open(path)?;
             let mut contents = (format.read)(&input, options, &wanted)?;
+            super::gas::tidy(&mut contents.columns, &mut contents.file.notices);
             contents.check()?;
             if contents.file.parts.is_empty() {
                 contents.file.parts.push(input.path().to_owned());

@@ -11,6 +11,7 @@ mod contents;
 mod error;
 mod expansion;
 mod gadget_types;
+mod gas;
 mod guess_units;
 #[cfg(target_family = "wasm")]
 pub(crate) mod in_helper;

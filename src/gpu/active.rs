@@ -1,17 +1,17 @@
 //! Which bodies need their forces in a substep. Only the GPU knows, so a force plans for any of them.
 
-use wgpu::Buffer;
+use wgpu::{Buffer, BufferUsages as Usage};
 
 use super::{Gpu, GpuError, Shader, shader};
 
 /// Room for the `Tick` of `shaders/gpu/active.wgsl`, which the host never reads.
-type Tick = [u32; 8];
+type Tick = [u32; 12];
 
 #[derive(Clone)]
 pub struct Active {
     /// `u32`: each body's level.
     pub levels: Buffer,
-    /// A `Tick`.
+    /// A `Tick`. A shader that is short of storage buffers may bind it as a uniform.
     pub tick: Buffer,
 }
 
@@ -27,7 +27,8 @@ impl Active {
     pub const FEW: u32 = 16;
 
     pub fn new(gpu: &Gpu, count: u32) -> Result<Self, GpuError> {
-        Ok(Self { levels: gpu.scratch::<u32>("levels", count as usize)?, tick: gpu.buffer::<Tick>("tick", 1)? })
+        let tick = gpu.allocate("tick", size_of::<Tick>() as u64, Usage::STORAGE | Usage::UNIFORM)?;
+        Ok(Self { levels: gpu.scratch::<u32>("levels", count as usize)?, tick })
     }
 
     /// Gives `shader` the declaration of a `Tick`.

@@ -71,6 +71,11 @@ impl BodyBuffers {
         self.columns().find(|(column, _)| column.name == wanted.name).map(|(_, buffer)| buffer)
     }
 
+    /// A column that a force or an operator has declared.
+    pub(crate) fn required_column(&self, wanted: &Column) -> Result<&Buffer, GpuError> {
+        self.column(wanted).ok_or_else(|| GpuError::Rejected(format!("the state has no column `{}`", wanted.name)))
+    }
+
     /// Replaces the positions and velocities with those of as many other bodies, given in the user's units.
     pub(crate) fn write(
         &self,

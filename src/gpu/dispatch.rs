@@ -55,8 +55,26 @@ impl Pipeline {
         resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
         groups: Groups,
     ) -> Result<Dispatch, GpuError> {
-        let entries: Vec<_> =
-            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        self.bind(gpu, (0..).zip(resources), groups)
+    }
+
+    /// As [`Pipeline::dispatch`], for a shader whose bindings have gaps.
+    pub fn dispatch_at<'a>(
+        &self,
+        gpu: &Gpu,
+        buffers: impl IntoIterator<Item = (u32, &'a wgpu::Buffer)>,
+        groups: Groups,
+    ) -> Result<Dispatch, GpuError> {
+        self.bind(gpu, buffers.into_iter().map(|(binding, buffer)| (binding, buffer.as_entire_binding())), groups)
+    }
+
+    fn bind<'a>(
+        &self,
+        gpu: &Gpu,
+        resources: impl Iterator<Item = (u32, wgpu::BindingResource<'a>)>,
+        groups: Groups,
+    ) -> Result<Dispatch, GpuError> {
+        let entries: Vec<_> = resources.map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         let bind_group = gpu.checked(|device| {
             let layout = &self.pipeline.get_bind_group_layout(0);
             device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(self.name), layout, entries: &entries })

@@ -20,6 +20,13 @@ impl Gpu {
         gpu
     }
 
+    /// The same device, for work whose buffers must be its own.
+    pub(crate) fn without_scratch(&self) -> Self {
+        let mut gpu = self.clone();
+        gpu.scratch = None;
+        gpu
+    }
+
     /// Lets go of the buffers that no plan holds.
     pub(crate) fn forget_scratch(&self) {
         self.scratch.iter().for_each(|kept| lock(kept).clear());

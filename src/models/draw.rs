@@ -9,12 +9,13 @@ use super::radial::{Grid, RadialForce, Shells, invert};
 use super::random::ComponentSeed;
 use super::rigid;
 use super::rows::Rows;
-use super::shapes::disc::{DiscField, DiscShape};
+use super::shapes::disc::{DiscField, DiscShape, GasDiscShape};
 use super::shapes::eddington::SpeedDistribution;
 use super::shapes::profile::Profile;
 use super::shapes::sphere;
 use super::shares::apportion;
 use crate::bodies::{Bodies, Population, PopulationKind};
+use crate::gas::GasLaw;
 use crate::settings::{SettingError, SimulationSettings};
 
 /// What a model needs to know of its scene.
@@ -26,6 +27,7 @@ pub(crate) struct DrawOptions<'a> {
     pub settings: &'a SimulationSettings,
     /// Whether every population takes the simulation's softening.
     pub uniform_softening: bool,
+    pub gas: GasLaw,
 }
 
 /// All of a model's mass, as the source of its gravity.
@@ -33,21 +35,22 @@ struct MassModel {
     /// Newton's constant.
     gravity: f64,
     grid: Grid,
-    /// Everything but a live disc.
+    /// Everything but live discs.
     spherical: Vec<Shells>,
-    /// A live disc, its softening, and its average over spheres.
-    disc: Option<(DiscShape, f64, Shells)>,
+    /// The live discs of stars and gas, each with its softening and its average over spheres.
+    discs: Vec<(DiscShape, f64, Shells)>,
 }
 
 impl MassModel {
     fn radial_force(&self, softening: f64) -> RadialForce<'_> {
-        let sources: Vec<&Shells> = self.spherical.iter().chain(self.disc.iter().map(|(.., disc)| disc)).collect();
+        let sources: Vec<&Shells> = self.spherical.iter().chain(self.discs.iter().map(|(.., disc)| disc)).collect();
         RadialForce::new(&self.grid, &sources, softening)
     }
 
     fn around_disc(&self, disc: &DiscShape, softening: f64) -> DiscField {
         let spheres = RadialForce::new(&self.grid, &self.spherical.iter().collect::<Vec<_>>(), softening);
-        DiscField::new(disc, self.gravity, &spheres, self.disc.as_ref().map(|(_, softening, _)| *softening))
+        let sources = Vec::from_iter(self.discs.iter().map(|(source, softening, _)| (source, *softening)));
+        DiscField::new(disc, self.gravity, &spheres, &sources)
     }
 }
 
@@ -76,6 +79,8 @@ impl Model {
                     bodies.names.extend(named.into_iter().map(|(offset, name)| (start + offset, name)));
                 }
                 Shape::Layer(layer) => disc_field.iter().for_each(|field| layer.draw(field, &mut rows)),
+                Shape::GasDisc(gas) => disc_field.iter().for_each(|field| gas.draw(field, &options.gas, &mut rows)),
+                Shape::GasCloud(cloud) => cloud.draw(&mut rows),
                 Shape::Rings(rings) => {
                     rings.draw(&masses.radial_force(softening), masses.gravity * mass, softening, &mut rows)
                 }
@@ -94,6 +99,23 @@ impl Model {
         Ok(())
     }
 
+    /// Sets the internal energies of its gas, which `draw` has added to `bodies`.
+    pub fn heat_gas(&self, law: &GasLaw, bodies: &Bodies, energies: &mut [f64]) {
+        for component in self.components.iter().filter(|component| component.kind == PopulationKind::Gas) {
+            let is_own = |it: &Population| it.name == component.name && it.galaxy.as_ref() == Some(&self.name);
+            let Some(own) = bodies.populations.iter().rposition(is_own) else { continue };
+            let rows = Vec::from_iter((0..bodies.len()).filter(|&row| usize::from(bodies.population_of[row]) == own));
+            let values = match &component.shape {
+                Shape::GasCloud(cloud) => {
+                    let distances = rows.iter().map(|&row| bodies.positions[row].distance(self.position));
+                    cloud.energies(component.mass, &Vec::from_iter(distances))
+                }
+                _ => vec![law.first_energy().unwrap_or(0.0); rows.len()],
+            };
+            rows.into_iter().zip(values).for_each(|(row, value)| energies[row] = value);
+        }
+    }
+
     fn population(&self, component: &Component, options: DrawOptions) -> Population {
         let own = component.softening.filter(|_| !options.uniform_softening);
         let (kind, softening) = match component.shape {
@@ -109,13 +131,15 @@ impl Model {
         let extents = self.components.iter().filter_map(Component::extent);
         let (smallest, largest) = extents.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((1.0, 2.0));
         let grid = Grid::spanning(1e-3 * smallest, largest);
-        let (mut spherical, mut live_disc) = (Vec::new(), None);
+        let (mut spherical, mut discs) = (Vec::new(), Vec::new());
         let mut rigid_mass = vec![0.0; grid.radii.len()];
         for component in &self.components {
             let softening = options.settings.softening_of(&self.population(component, options));
             let enclosed = match &component.shape {
                 Shape::Sphere(profile) => grid.enclosed(|radius| profile.density(radius)),
-                Shape::Disc(disc) => grid.radii.iter().map(|&radius| disc.fraction_within(radius)).collect(),
+                Shape::Disc(disc) | Shape::GasDisc(GasDiscShape { source: disc, .. }) => {
+                    grid.radii.iter().map(|&radius| disc.fraction_within(radius)).collect()
+                }
                 Shape::Point => {
                     spherical.push(Shells::point(gravity * component.mass, softening));
                     continue;
@@ -125,7 +149,9 @@ impl Model {
             let source = Shells::extended(&grid, gravity * component.mass, &enclosed, softening);
             match &component.shape {
                 _ if self.restricted => rigid_mass.iter_mut().zip(enclosed).for_each(|(m, f)| *m += component.mass * f),
-                Shape::Disc(disc) => live_disc = Some((disc.clone(), softening, source)),
+                Shape::Disc(disc) | Shape::GasDisc(GasDiscShape { source: disc, .. }) => {
+                    discs.push((disc.clone(), softening, source))
+                }
                 _ => spherical.push(source),
             }
         }
@@ -143,7 +169,7 @@ impl Model {
                 spherical.push(Shells::point(gravity * mass, softening));
             }
         }
-        MassModel { gravity, grid, spherical, disc: live_disc }
+        MassModel { gravity, grid, spherical, discs }
     }
 }
 

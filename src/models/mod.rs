@@ -22,6 +22,7 @@ mod tests;
 
 pub(crate) use draw::DrawOptions;
 pub(crate) use model::Model;
+pub(crate) use recipes::Mode;
 pub use recipes::{BlackHole, Cloud, Encounter, EncounterPlan, Galaxy, GalaxyPlan, Preset, Sphere};
 pub(crate) use shares::{Share, apportion};
 #[cfg(test)]

@@ -5,7 +5,8 @@ use glam::{DQuat, DVec3};
 use super::checked::checked;
 use super::rigid;
 use super::shapes::cloud::CloudShape;
-use super::shapes::disc::{DiscShape, LayerShape};
+use super::shapes::disc::{DiscShape, GasDiscShape, LayerShape};
+use super::shapes::gas_cloud::GasCloudShape;
 use super::shapes::profile::Profile;
 use super::shapes::rings::RingShape;
 use super::shares::Share;
@@ -50,6 +51,8 @@ pub(super) enum Shape {
     Rings(RingShape),
     Point,
     Cloud(CloudShape),
+    GasDisc(GasDiscShape),
+    GasCloud(GasCloudShape),
 }
 
 impl Component {
@@ -80,7 +83,7 @@ impl Component {
             Shape::Sphere(profile) => Some((profile.scale_radius.min(profile.outer_radius()), profile.outer_radius())),
             Shape::Disc(disc) => Some((disc.scale_radius, 20.0 * disc.scale_radius.max(disc.scale_height))),
             Shape::Rings(rings) => Some((rings.outer_radius, 2.0 * rings.outer_radius)),
-            Shape::Layer(_) | Shape::Uniform { .. } | Shape::Point | Shape::Cloud(_) => None,
+            _ => None,
         }
     }
 }
@@ -104,6 +107,10 @@ impl Model {
 
     pub fn mass(&self) -> f64 {
         self.components.iter().map(|component| component.mass).sum()
+    }
+
+    pub fn has_gas(&self) -> bool {
+        self.components.iter().any(|component| component.kind == PopulationKind::Gas)
     }
 
     /// Makes it a rigid potential with tracers for stars. A lone point mass is one already.

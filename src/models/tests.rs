@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::shapes::profile::King;
 use super::*;
 use crate::bodies::{Bodies, PopulationKind, quantile};
+use crate::gas::GasLaw;
 use crate::settings::{SettingError, SimulationSettings};
 use crate::units::{Units, quantity};
 
@@ -15,7 +16,7 @@ fn parse<T: serde::de::DeserializeOwned>(text: &str) -> T {
 }
 
 fn galaxy(text: &str) -> Result<Model, SettingError> {
-    parse::<Galaxy>(text).resolve(1, Units::GALACTIC, false, 1.0)
+    parse::<Galaxy>(text).resolve(1, Units::GALACTIC, Mode { restricted: false, allows_gas: false }, 1.0)
 }
 
 fn settings(softening: f64) -> SimulationSettings {
@@ -24,14 +25,26 @@ fn settings(softening: f64) -> SimulationSettings {
 
 fn draw(model: &Model, count: usize, softening: f64) -> Result<Bodies, SettingError> {
     let mut bodies = Bodies::new(Units::GALACTIC);
-    let options = DrawOptions { seed: 7, index: 0, settings: &settings(softening), uniform_softening: false };
+    let options = DrawOptions {
+        seed: 7,
+        index: 0,
+        settings: &settings(softening),
+        uniform_softening: false,
+        gas: GasLaw::new(&Default::default(), Units::GALACTIC),
+    };
     model.draw(count, options, &mut bodies).map(|()| bodies)
 }
 
 /// An unsoftened Plummer sphere in Hénon units, where G = M = 1 and E = −1/4.
 pub(crate) fn plummer(count: usize, seed: u64) -> Bodies {
     let sphere = Sphere { mass: Some(1.0), scale_radius: Some(3.0 * PI / 16.0), ..Sphere::default() };
-    let options = DrawOptions { seed, index: 0, settings: &settings(0.0), uniform_softening: true };
+    let options = DrawOptions {
+        seed,
+        index: 0,
+        settings: &settings(0.0),
+        uniform_softening: true,
+        gas: GasLaw::new(&Default::default(), Units::NBODY),
+    };
     let mut bodies = Bodies::new(Units::NBODY);
     sphere.resolve(1, false).unwrap().draw(count, options, &mut bodies).unwrap();
     bodies
@@ -230,7 +243,11 @@ fn an_encounter_has_the_orbit_and_the_spins_that_it_names() {
     {
         let recipes: [Galaxy; 2] = ["mass = 3e11\ninclination = 180", "mass = 1e11\ninclination = 60\nargument = -30"]
             .map(|text| parse(&format!("preset = 'spiral'\n{text}")));
-        let mut pair = [0, 1].map(|index| recipes[index].resolve(index + 1, Units::GALACTIC, false, 1.0).unwrap());
+        let mut pair = [0, 1].map(|index| {
+            recipes[index]
+                .resolve(index + 1, Units::GALACTIC, Mode { restricted: false, allows_gas: false }, 1.0)
+                .unwrap()
+        });
         let encounter = Encounter { mass_ratio: None, pericenter, eccentricity, separation: Some(separation) };
         let plan = encounter.place(&mut pair, &recipes, Units::GALACTIC.gravity()).unwrap();
 

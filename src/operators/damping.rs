@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Operator;
+use super::{GpuClock, Operator, StepTime};
 use crate::bodies::Bodies;
 use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError, Groups, Shader, shader};
 use crate::settings::Physics;
@@ -38,7 +38,7 @@ impl Damping {
 }
 
 impl Operator for Damping {
-    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, dt: f64) -> Result<Vec<Dispatch>, GpuError> {
+    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, _: &GpuClock, dt: f64) -> Result<Vec<Dispatch>, GpuError> {
         let decay = gpu.uniform("decay", &Decay { count: buffers.count, factor: self.factor(dt) as f32 })?;
         let groups = Groups::covering(buffers.count, 64);
         Ok(vec![
@@ -46,7 +46,7 @@ impl Operator for Damping {
         ])
     }
 
-    fn apply(&self, state: &mut State, dt: f64) {
+    fn apply(&self, state: &mut State, _: StepTime, dt: f64) {
         let factor = self.factor(dt);
         state.velocities.iter_mut().for_each(|velocity| *velocity *= factor);
     }

@@ -2,7 +2,11 @@
 //!
 //! To add an operator, write a module with its [`Operator`] and a `select` function, and name it in `operators!` below.
 
+mod clock;
+
 use std::sync::Arc;
+
+pub use clock::{GpuClock, StepTime};
 
 use crate::bodies::Bodies;
 use crate::columns::Column;
@@ -22,12 +26,12 @@ macro_rules! operators {
         /// Every variant of this module's shaders.
         #[cfg(test)]
         pub fn shader_variants() -> Vec<crate::gpu::Shader> {
-            [$($module::shader_variants()),*].concat()
+            [vec![clock::count_shader()], $($module::shader_variants()),*].concat()
         }
     };
 }
 
-operators!(damping);
+operators!(damping, star_formation);
 
 /// A change made before each step, when positions and velocities are at the same time.
 ///
@@ -35,13 +39,18 @@ operators!(damping);
 /// backwards, and short in one that is only looked at. Whatever it must remember goes in a column.
 pub trait Operator: Send {
     /// Plans the change on the GPU.
-    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, dt: f64) -> Result<Vec<Dispatch>, GpuError>;
+    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, clock: &GpuClock, dt: f64) -> Result<Vec<Dispatch>, GpuError>;
 
     /// Makes the change in double precision. It checks the GPU, and runs `--precision double`.
-    fn apply(&self, state: &mut State, dt: f64);
+    fn apply(&self, state: &mut State, now: StepTime, dt: f64);
 
     /// The columns that it needs in the state. One that the input lacks starts at zero.
     fn columns(&self) -> &'static [&'static Column] {
         &[]
+    }
+
+    /// Whether its plan binds the clock, which otherwise stands still.
+    fn reads_clock(&self) -> bool {
+        false
     }
 }

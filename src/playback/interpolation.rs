@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use crate::bodies::Bodies;
-use crate::columns::{Column, Columns, Values};
+use crate::bodies::{Bodies, PopulationKind};
+use crate::columns::{BIRTH_TIME, Column, Columns, Values};
 use crate::formats::{ParticleFile, PeriodicBox};
+use crate::gas::offspring_of;
 
 #[derive(Clone, Copy, Debug)]
 struct Body {
@@ -16,7 +17,7 @@ struct Body {
     velocity: DVec3,
 }
 
-/// One snapshot in the order of the first, with `None` for the bodies that it lacks.
+/// One snapshot in the order of the roster, with `None` for the bodies that it lacks.
 #[derive(Debug)]
 pub struct Keyframe {
     time: f64,
@@ -28,8 +29,9 @@ pub struct Keyframe {
 }
 
 impl Keyframe {
-    /// `rows` gives each of the snapshot's bodies its row among the `count` of the first snapshot.
-    pub fn new(time: f64, file: &ParticleFile, columns: &Columns, rows: &[Option<usize>], count: usize) -> Self {
+    /// `rows` gives each of the snapshot's bodies its row in the `roster`.
+    pub fn new(time: f64, file: &ParticleFile, columns: &Columns, rows: &[Option<usize>], roster: &Bodies) -> Self {
+        let count = roster.len();
         let (snapshot, is_in_box) = (&file.bodies, file.periodic_box.is_some());
         let mut bodies = vec![None; count];
         // A row past the end selects zero.
@@ -40,17 +42,36 @@ impl Keyframe {
             own_rows[row] = index;
         }
         let reach = snapshot.positions.iter().map(|x| x.abs().max_element()).fold(0.0, f64::max);
-        Self {
-            time,
-            bodies,
-            columns: columns.select(own_rows.iter().copied()),
-            out_of_view: DVec3::splat(1e3 * reach),
-            is_in_box,
+        let mut columns = columns.select(own_rows.iter().copied());
+        let is_gas = |bodies: &Bodies, row| bodies.population(row).kind == PopulationKind::Gas;
+        let is_new_star =
+            |&row: &usize| bodies[row].is_some() && is_gas(roster, row) && !is_gas(snapshot, own_rows[row]);
+        let new_stars = Vec::from_iter((0..count).filter(is_new_star));
+        if !new_stars.is_empty() {
+            let mut births = columns.scalars(&BIRTH_TIME).map_or_else(|| vec![0.0; count], <[f64]>::to_vec);
+            // A file may not say when, and then they are old from the first snapshot that has them.
+            let long_ago = roster.time - 1e3 * (time - roster.time);
+            new_stars.into_iter().for_each(|row| births[row] = if births[row] == 0.0 { long_ago } else { births[row] });
+            columns.set(&BIRTH_TIME, Values::Scalars(births));
+        }
+        Self { time, bodies, columns, out_of_view: DVec3::splat(1e3 * reach), is_in_box }
+    }
+
+    /// Of `bodies` at a moment after this: hides those that are yet to be born, and makes stars of gas whose time has come.
+    pub fn apply_births(&self, bodies: &mut Bodies, births: &[f64], now: f64) {
+        let offspring = offspring_of(&bodies.populations);
+        for (row, &birth) in births.iter().enumerate().filter(|(_, birth)| **birth != 0.0) {
+            if birth <= now {
+                bodies.population_of[row] = offspring[usize::from(bodies.population_of[row])];
+            } else if self.bodies[row].is_none() {
+                (bodies.masses[row], bodies.positions[row]) = (0.0, self.out_of_view);
+            }
         }
     }
 }
 
-/// The columns at `time`. Scalars and vectors change evenly, and an integer holds until the next snapshot.
+/// The columns at `time`. Scalars and vectors change evenly, an integer holds until the next snapshot, and a birth
+/// time is known ahead.
 pub fn columns_at(time: f64, wanted: &[&'static Column], before: &Keyframe, after: &Keyframe) -> Columns {
     let interval = after.time - before.time;
     let fraction = if interval > 0.0 { (time - before.time) / interval } else { 0.0 };
@@ -67,6 +88,9 @@ pub fn columns_at(time: f64, wanted: &[&'static Column], before: &Keyframe, afte
         let weights = weights.clone();
         let values = match (&*a, &*b) {
             (Values::Vectors(a), Values::Vectors(b)) => Values::Vectors(mix(a, b, weights, DVec3::lerp)),
+            (Values::Scalars(a), Values::Scalars(b)) if *column == BIRTH_TIME => {
+                Values::Scalars(mix(a, b, weights, |a, b, _| if a == 0.0 { b } else { a }))
+            }
             (Values::Scalars(a), Values::Scalars(b)) => Values::Scalars(mix(a, b, weights, |a, b, s| a + s * (b - a))),
             (Values::Integers(a), Values::Integers(b)) => {
                 Values::Integers(mix(a, b, weights, |a, b, s| if s < 1.0 { a } else { b }))

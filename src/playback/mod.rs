@@ -7,6 +7,7 @@
 mod ids;
 mod index;
 mod interpolation;
+mod roster;
 mod runs;
 mod series;
 #[cfg(test)]
@@ -16,14 +17,16 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::bodies::{Bodies, Population};
-use crate::columns::Columns;
+use crate::bodies::{Bodies, Population, PopulationKind};
+use crate::columns::{BIRTH_TIME, Columns};
 use crate::files::Files;
 use crate::formats::{FileError, Inspection, Loader, ParticleFile, PeriodicBox, ReadOptions};
+use crate::gas::{has_gas, offspring_of};
 use crate::units::{Cosmology, grouped};
 use ids::RowsById;
 pub(crate) use index::SeriesIndex;
 use interpolation::{Interpolation, Keyframe, columns_at};
+use roster::Latecomers;
 use series::Series;
 
 /// Each of a thousand snapshots could bring a notice of its own.
@@ -59,9 +62,11 @@ pub struct Playback {
     series: Series,
     loader: Loader,
     options: ReadOptions,
-    /// Every moment has the same bodies as this, in the same order.
     first: Arc<ParticleFile>,
     first_columns: Arc<Columns>,
+    latecomers: Arc<Latecomers>,
+    /// The first snapshot's bodies and the latecomers, if there are any.
+    roster: Option<Arc<Bodies>>,
     /// `None` where bodies are matched by their row.
     rows_by_id: Option<Arc<RowsById>>,
     periodic_box: Option<PeriodicBox>,
@@ -95,18 +100,45 @@ impl Playback {
         // A guess of the units must not change from one snapshot to the next.
         let options = ReadOptions { units: Some(first.bodies.units), ..options };
         let (first, first_columns) = (Arc::new(first), Arc::new(columns));
-        Ok(Self {
+        let mut playback = Self {
             series,
             loader: loader.clone(),
             options,
             first,
             first_columns,
+            latecomers: Arc::default(),
+            roster: None,
             rows_by_id,
             periodic_box,
             cosmology,
             loaded: Vec::new(),
             notices,
-        })
+        };
+        playback.find_latecomers();
+        Ok(playback)
+    }
+
+    /// Whatever is wrong with the last snapshot is told when it is played, so that those before it can be.
+    fn find_latecomers(&mut self) {
+        let last = self.series.paths.len() - 1;
+        let may_change = self.rows_by_id.is_some() || has_gas(&self.first.bodies);
+        let Some(Ok((file, _))) = (last > 0 && may_change).then(|| self.read(last)) else { return };
+        let Ok(rows) = self.rows_of(last, &file.bodies) else { return };
+        self.latecomers = Arc::new(Latecomers::find(&self.first.bodies, &file.bodies, &rows));
+        self.roster = self.latecomers.after(&self.first.bodies).map(Arc::new);
+        if let Some(ids) = self.roster.as_ref().and_then(|roster| roster.ids.as_deref()) {
+            self.rows_by_id = Some(Arc::new(RowsById::new(ids)));
+        }
+    }
+
+    /// Every body that is ever shown, each as it is in a snapshot that has it. Every moment has them in this order.
+    pub fn roster(&self) -> &Bodies {
+        self.roster.as_deref().unwrap_or(&self.first.bodies)
+    }
+
+    /// Whether later snapshots have stars or other bodies that the first has not.
+    pub fn has_births(&self) -> bool {
+        self.roster.is_some()
     }
 
     /// The first snapshot.
@@ -145,12 +177,16 @@ impl Playback {
 
     /// See [`Bodies::label_like`].
     pub fn label_like(&mut self, labelled: &Bodies) -> bool {
-        Arc::make_mut(&mut self.first)
-            .bodies
-            .label_like(labelled, self.rows_by_id.as_ref().and_then(|rows| rows.unique()))
+        let first = &mut Arc::make_mut(&mut self.first).bodies;
+        let rows = self.rows_by_id.as_ref().and_then(|rows| rows.unique());
+        // The ids of latecomers lead past the first snapshot's end.
+        let own_rows = self.roster.as_ref().and_then(|_| first.row_of_id());
+        let is_labelled = first.label_like(labelled, if self.roster.is_some() { own_rows.as_ref() } else { rows });
+        self.roster = self.latecomers.after(first).map(Arc::new);
+        is_labelled
     }
 
-    /// The first snapshot's bodies and their columns, in its order, as they are at `time` or at the nearer end of the span.
+    /// The roster's bodies and their columns, as they are at `time` or at the nearer end of the span.
     pub fn bodies_at(&mut self, time: f64) -> Result<(Bodies, Columns), PlaybackError> {
         let time = time.max(*self.span().start()).min(*self.span().end());
         let before = self.series.times.partition_point(|&snapshot| snapshot <= time) - 1;
@@ -163,13 +199,19 @@ impl Playback {
             // Codes state a box for an isolated system too, and its bodies may leave it.
             periodic_box: self.periodic_box.filter(|_| before.is_in_box && after.is_in_box),
         };
-        let bodies = interpolation.bodies_at(time, &self.first.bodies, &before, &after);
-        Ok((bodies, columns_at(time, self.loader.wanted, &before, &after)))
+        let mut bodies = interpolation.bodies_at(time, self.roster(), &before, &after);
+        let columns = columns_at(time, self.loader.wanted, &before, &after);
+        if let Some(births) = columns.scalars(&BIRTH_TIME).filter(|_| self.roster.is_some()) {
+            // A series without times has none to hold births against.
+            let now = self.cosmology.as_ref().map_or(time, |cosmology| cosmology.scale_factor_at(time));
+            before.apply_births(&mut bodies, births, if self.series.has_times { now } else { f64::INFINITY });
+        }
+        Ok((bodies, columns))
     }
 
     /// One snapshot with all of its own bodies, in its own order, under the names that the first has for them.
     pub fn snapshot(&self, number: usize) -> Result<Bodies, PlaybackError> {
-        let (first, mut file) = (&self.first.bodies, self.read(number)?.0);
+        let (first, mut file) = (self.roster(), self.read(number)?.0);
         file.bodies.time = self.series.times[number];
         let bodies = &mut file.bodies;
         if !first.galaxies().is_empty() {
@@ -180,8 +222,12 @@ impl Playback {
                 same.map_or_else(|| bodies.add_population(own), |index| index as u16)
             };
             let places: Vec<u16> = own.into_iter().map(place).collect();
+            let offspring = offspring_of(&first.populations);
             for (population, row) in bodies.population_of.iter_mut().zip(rows) {
-                *population = row.map_or(places[usize::from(*population)], |row| first.population_of[row]);
+                let own = places[usize::from(*population)];
+                let is_gas = bodies.populations[usize::from(own)].kind == PopulationKind::Gas;
+                let was = row.map(|row| first.population_of[row]);
+                *population = was.map_or(own, |was| if is_gas { was } else { offspring[usize::from(was)] });
             }
         }
         Ok(file.bodies)
@@ -207,7 +253,7 @@ impl Playback {
                 return Err(mismatch(format!("it has {found} bodies and not {expected}, and no ids to match them by")));
             }
         };
-        if rows.iter().any(Option::is_some) {
+        if rows.iter().flatten().any(|&row| row < first.len()) {
             Ok(rows)
         } else {
             Err(mismatch("none of its ids is in the first snapshot".into()))
@@ -222,10 +268,10 @@ impl Playback {
         let (file, columns) =
             read.as_ref().map_or((&*self.first, &*self.first_columns), |(file, columns)| (file, columns));
         let (rows, count) = (self.rows_of(number, &file.bodies)?, self.first.bodies.len());
-        let matched = rows.iter().flatten().count();
+        let staying = rows.iter().flatten().filter(|&&row| row < count).count();
         let changes = [
-            (matched < rows.len(), "bodies that are not in the first snapshot are not shown"),
-            (matched < count, "some bodies leave the series, and vanish from view"),
+            (rows.contains(&None), "bodies that are in neither the first snapshot nor the last are not shown"),
+            (staying < count, "some bodies leave the series, and vanish from view"),
         ];
         let changes = changes.into_iter().filter(|(applies, _)| *applies).map(|(_, notice)| notice);
         for notice in changes.chain(file.notices.iter().map(String::as_str)) {
@@ -233,7 +279,7 @@ impl Playback {
                 self.notices.push(notice.to_owned());
             }
         }
-        let keyframe = Arc::new(Keyframe::new(self.series.times[number], file, columns, &rows, count));
+        let keyframe = Arc::new(Keyframe::new(self.series.times[number], file, columns, &rows, self.roster()));
         self.loaded.push((number, Arc::clone(&keyframe)));
         Ok(keyframe)
     }

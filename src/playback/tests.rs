@@ -141,3 +141,25 @@ fn columns_follow_their_bodies_and_integers_are_held() {
         }
     }
 }
+
+#[test]
+fn gas_turns_into_stars_and_bodies_appear_when_they_are_born() {
+    let folder = tempfile::tempdir().unwrap();
+    for (time, ids, births) in [(1.0, &[1, 2][..], &[0.0, 0.0][..]), (2.0, &[1, 2, 7], &[0.0, 1.3, 1.6])] {
+        let mut bodies = circling(time, ids);
+        let gas = bodies.add_population(Population::new("gas", PopulationKind::Gas));
+        (0..ids.len()).filter(|&row| births[row] == 0.0).for_each(|row| bodies.population_of[row] = gas);
+        let columns = Columns::from_iter([(&BIRTH_TIME, Values::Scalars(births.to_vec()))]);
+        let path = folder.path().join(format!("snap_{time}.hdf5"));
+        formats::write_columns(&path, &bodies, &columns, &WriteOptions::default()).unwrap();
+    }
+    let mut playback = open(folder.path());
+    let mut census = |time: f64| {
+        let (bodies, _) = playback.bodies_at(time).unwrap();
+        let names = (0..3).filter(|&row| bodies.masses[row] > 0.0).map(|row| bodies.population(row).name.clone());
+        names.collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!([1.0, 1.2, 1.4].map(&mut census), ["gas, gas", "gas, gas", "gas, new stars"]);
+    assert_eq!([1.7, 2.0].map(&mut census), ["gas, new stars, later stars"; 2]);
+    assert!(playback.notices().iter().all(|notice| !notice.contains("not shown") && !notice.contains("leave")));
+}

@@ -26,6 +26,8 @@ const FEW_BODIES: ToneCurve = ToneCurve { toe: 1.0, white: 6.0 };
 const DISCS: ToneCurve = ToneCurve { toe: 2.4, white: 3.6 };
 /// Without discs there are no faint tails to bring out, and a halo of stars would look like fog.
 const SPHEROIDS: ToneCurve = ToneCurve { toe: 3.0, white: 18.0 };
+/// Cores are far brighter than discs, and tails far fainter.
+const TELESCOPE: ToneCurve = ToneCurve { toe: 3.5, white: 9.0 };
 /// A sprite packs its light into a few pixels.
 const SPRITES: ToneCurve = ToneCurve { toe: 4.0, white: 24.0 };
 
@@ -62,11 +64,13 @@ pub(super) struct Development {
     pub high: f32,
     pub faintest: f32,
     pub glow_level: u32,
+    pub paling: f32,
+    pub paling_from: f32,
 }
 
 /// The bloom's gather, down and up passes, and the development.
 pub(super) fn shaders() -> [Shader; 4] {
-    let develop = (shader!("render/develop").with(shader!("render/random")))
+    let develop = (shader!("render/develop").with(shader!("gpu/random")))
         .constant("SIXTEEN_BITS", Encoding::SixteenBits as u32)
         .constant("LINEAR", Encoding::Linear as u32)
         .constant("GRID", Encoding::Grid as u32)
@@ -119,12 +123,20 @@ impl PostProcessor {
     }
 
     /// Sets the passes up for a shot.
-    pub fn prepare(&self, gpu: &Gpu, subject: &Subject, shot: &Shot, encoding: Encoding) -> Result<(), GpuError> {
+    pub fn prepare(
+        &self,
+        gpu: &Gpu,
+        subject: &Subject,
+        shot: &Shot,
+        style: Style,
+        encoding: Encoding,
+    ) -> Result<(), GpuError> {
         let look = shot.look;
-        let curve = match subject.style(look) {
+        let curve = match style {
             _ if subject.sample.is_few => FEW_BODIES,
             Style::Photo if subject.emissions.iter().any(|emission| emission.dust > 0.0) => DISCS,
             Style::Photo => SPHEROIDS,
+            Style::Telescope => TELESCOPE,
             _ => SPRITES,
         };
         let mut development = Development {
@@ -134,12 +146,14 @@ impl PostProcessor {
             white: curve.white as f32,
             saturation: look.saturation as f32,
             glow_level: self.glow_level,
+            paling: if style == Style::Telescope { 0.9 } else { 0.7 },
+            paling_from: if style == Style::Telescope { 1.2 } else { 3.5 },
             ..Development::zeroed()
         };
-        if subject.style(look) == Style::Map {
+        if style == Style::Map {
             let scale = MapScale::new(subject, shot.survey, shot.camera, look);
             [development.low, development.high] = scale.range.map(|value| match look.map.quantity {
-                MapQuantity::Density => (value / scale.density_unit).log2() as f32,
+                MapQuantity::Density | MapQuantity::Gas => (value / scale.density_unit).log2() as f32,
                 MapQuantity::Velocity => (value / scale.speed_unit) as f32,
             });
             development.faintest = (scale.faintest / scale.density_unit) as f32;

@@ -47,7 +47,7 @@ pub(super) fn given_range(subject: &Subject, look: &LookSettings) -> Result<Opti
         (low, high) if !(low < high && (high - low).is_finite()) => {
             Err(refusal("must rise from its first value to its second".into()))
         }
-        (..=0.0, _) if look.map.quantity == MapQuantity::Density => {
+        (..=0.0, _) if look.map.quantity != MapQuantity::Velocity => {
             Err(refusal("must be above 0, because density is shown on a logarithmic scale".into()))
         }
         (low, high) => Ok(Some([low, high])),
@@ -58,7 +58,7 @@ fn read_level(level: &MapLevel, units: Units, quantity: MapQuantity) -> Result<f
     match (level, quantity) {
         (MapLevel::Bare(value), _) => Ok(*value),
         (MapLevel::WithUnit(text), MapQuantity::Velocity) => units.parse(text, Dimension::Speed),
-        (MapLevel::WithUnit(text), MapQuantity::Density) => {
+        (MapLevel::WithUnit(text), MapQuantity::Density | MapQuantity::Gas) => {
             let squared = text.rsplit_once('/').and_then(|(mass, area)| {
                 Some((mass, area.trim().strip_suffix(['2', '²'])?.trim_end_matches(['^', '*'])))
             });
@@ -96,7 +96,7 @@ impl MapScale {
         let map_total = MapTotal::of(subject, look);
         let typical = map_total.total * subject.surface_brightness();
         let fitted = || match look.map.quantity {
-            MapQuantity::Density => DENSITY_RANGE.map(|factor| factor * typical),
+            MapQuantity::Density | MapQuantity::Gas => DENSITY_RANGE.map(|factor| factor * typical),
             MapQuantity::Velocity => {
                 let mut speeds: Vec<f64> =
                     subject.start().velocities_of(&camera.follow).iter().map(|v| v.length()).collect();
@@ -118,6 +118,9 @@ impl MapScale {
 impl Subject {
     /// What a reader of a map should know of the bodies in it.
     pub(crate) fn map_notices(&self, look: &LookSettings) -> Vec<String> {
+        if look.map.quantity == MapQuantity::Gas {
+            return Vec::new();
+        }
         let is_left_out = |index: &usize| self.emissions[*index].mass > 0.0 && !self.is_shown(look, *index);
         let names: Vec<&str> =
             (0..self.emissions.len()).filter(is_left_out).map(|index| &*self.populations[index].name).collect();
@@ -145,7 +148,7 @@ impl Renderer {
         let scale = MapScale::new(self.subject(), shot.survey, shot.camera, shot.look);
         let densities = || grid.iter().map(|[density, _]| f64::from(*density) * scale.density_unit);
         let range = match shot.look.map.quantity {
-            MapQuantity::Density => {
+            MapQuantity::Density | MapQuantity::Gas => {
                 let peak = densities().fold(0.0, f64::max);
                 [(1e-4 * peak).min(10.0 * scale.faintest).max(densities().fold(peak, f64::min).min(0.1 * peak)), peak]
             }

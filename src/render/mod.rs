@@ -1,8 +1,8 @@
 //! Pictures of bodies, drawn straight from the simulation's buffers.
 //!
 //! Every look first gathers linear light, in units of the subject's typical surface brightness, so
-//! brightness depends on neither the number of bodies nor the number of pixels. `photo` and `map`
-//! splat it with compute shaders, and `sprites` and `points` draw instanced quads. The same bloom
+//! brightness depends on neither the number of bodies nor the number of pixels. `photo`, `telescope`
+//! and `map` splat it with compute shaders, and `sprites` and `points` draw instanced quads. The same bloom
 //! and stretch then finish them all.
 
 mod annotations;
@@ -20,6 +20,7 @@ mod splatter;
 mod sprites;
 mod subject;
 mod survey;
+mod telescope;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -48,6 +49,7 @@ pub fn shader_variants() -> Vec<crate::gpu::Shader> {
     for &projection in crate::settings::Projection::ALL {
         use crate::gpu::AdapterClass::{Discrete, Software};
         let splats = [Discrete, Software].map(|class| splatter::shaders(projection, class));
+        shaders.extend([Discrete, Software].into_iter().flat_map(|class| telescope::shaders(projection, class)));
         shaders.extend(splats.into_iter().flatten().chain(sprites::shaders(projection)));
     }
     shaders

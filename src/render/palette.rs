@@ -65,12 +65,13 @@ pub(super) struct Paint {
     pub relative_mass: f32,
     pub streak: f32,
     pub slide: f32,
-    padding: [f32; 2],
+    pub nature: u32,
+    pub cloud_chance: f32,
 }
 
 /// Adds what any shader that draws bodies needs.
 pub(super) fn drawing_bodies(shader: Shader, projection: Projection) -> Shader {
-    (with_lens(shader, projection).with(shader!("render/bodies")).with(shader!("render/random")))
+    (with_lens(shader, projection).with(shader!("render/bodies")).with(shader!("gpu/random")))
         .constant("BY_POPULATION", ColorBy::Population as u32)
         .constant("BY_GALAXY", ColorBy::Galaxy as u32)
         .constant("BY_SPEED", ColorBy::Speed as u32)
@@ -79,7 +80,7 @@ pub(super) fn drawing_bodies(shader: Shader, projection: Projection) -> Shader {
 }
 
 /// A number that 32-bit arithmetic can multiply without overflow.
-fn bounded_f32(value: f64) -> f32 {
+pub(super) fn bounded_f32(value: f64) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(-1e15, 1e15) as f32 }
 }
 
@@ -124,7 +125,7 @@ impl Palette {
 }
 
 /// The colours of a population's bodies that started at their galaxy's centre, and far from it.
-fn colors(kind: PopulationKind, youth: f64) -> [Vec3; 2] {
+pub(super) fn colors(kind: PopulationKind, youth: f64) -> [Vec3; 2] {
     let aged = |old: f64, young: f64| 1.0 / ((1.0 - youth) / old + youth / young);
     let kelvins = match kind {
         PopulationKind::Gas => return [Vec3::new(1.4, 0.65, 0.95), Vec3::new(0.7, 0.9, 1.4)],
@@ -158,14 +159,17 @@ fn sharp_stars(kind: PopulationKind) -> (f64, f64) {
     }
 }
 
-/// The paint of each role of each population.
-pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Paint> {
-    let look = shot.look;
-    let style = subject.style(look);
-    let area = shot.camera.width.powi(2);
-    let adaptation = shot.survey.growth_since(&subject.start()).powf(2.0 * look.adaptation);
+/// What turns a share of all the light into a flux.
+pub(super) fn gain(subject: &Subject, shot: &Shot, is_tracing: bool) -> f64 {
+    let adaptation = shot.survey.growth_since(&subject.start()).powf(2.0 * shot.look.adaptation);
     let dimming = if is_tracing { UNTRACED_LIGHT } else { 1.0 };
-    let gain = look.exposure.exp2() * adaptation * dimming / (subject.surface_brightness() * area);
+    shot.look.exposure.exp2() * adaptation * dimming / (subject.surface_brightness() * shot.camera.width.powi(2))
+}
+
+/// The paint of each role of each population, in any style but `telescope`.
+pub(super) fn paints(subject: &Subject, shot: &Shot, style: Style, is_tracing: bool) -> Vec<Paint> {
+    let look = shot.look;
+    let (area, gain) = (shot.camera.width.powi(2), gain(subject, shot, is_tracing));
     // Dust and knots would falsify colours that stand for a quantity.
     let is_natural = style == Style::Photo && look.color_by == ColorBy::Population;
     let map_total = map::MapTotal::of(subject, look);
@@ -214,7 +218,7 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, is_tracing: bool) -> Vec<Pa
             },
             streak,
             slide: if is_natural { bounded_f32(slide * emission.radius / shot.bodies.frame.length) } else { 0.0 },
-            padding: [0.0; 2],
+            ..Paint::zeroed()
         }
     };
     parts().map(paint).collect()

@@ -13,10 +13,11 @@ use super::smoothing::Members;
 use super::splatter::{Photo, Splatted, splat_map};
 use super::sprites::{QuadList, Quads, add_to_light};
 use super::subject::Role;
+use super::telescope::{self, Telescope};
 use super::tiles::{Tile, cut, tile_budget};
 use super::{Camera, Subject, Survey, Trails};
 use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError};
-use crate::settings::{LookSettings, Style};
+use crate::settings::{ColorBy, LookSettings, Style};
 
 /// Everything that one picture shows.
 #[derive(Clone, Copy)]
@@ -80,9 +81,12 @@ fn get_or_make<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T, GpuErro
 }
 
 impl Canvas {
-    fn new(gpu: &Gpu, made_for: (Style, [u32; 2], u32), largest: &Tile) -> Result<Self, GpuError> {
+    fn new(gpu: &Gpu, subject: &Subject, made_for: (Style, [u32; 2], u32), largest: &Tile) -> Result<Self, GpuError> {
         let splatter = match made_for.0 {
-            Style::Photo => Splatter::Photo(Box::new(Photo::new(gpu, largest)?)),
+            Style::Photo => Splatter::Photo(Box::new(Photo::new(gpu, largest, None)?)),
+            Style::Telescope => {
+                Splatter::Photo(Box::new(Photo::new(gpu, largest, Some(Telescope::new(gpu, subject)?))?))
+            }
             Style::Map => Splatter::Map(Box::new(Splats::new(gpu, largest.samples(), 1)?)),
             _ => Splatter::None,
         };
@@ -189,14 +193,23 @@ impl Renderer {
         mut take: impl FnMut(&Tile, &Buffer) -> Result<(), E>,
     ) -> Result<(), E> {
         let (gpu, subject) = (&self.gpu.clone(), &*self.subject);
-        let style = subject.style(shot.look);
+        let style = match subject.style(shot.look) {
+            // Ages and scenery would falsify colours that stand for something else.
+            Style::Telescope if shot.look.color_by != ColorBy::Population || !self.traced.is_empty() => Style::Photo,
+            style => style,
+        };
         let tiles = cut(UVec2::from(format.size), format.supersample, self.tile_budget);
-        let shown: Vec<bool> = (0..subject.populations.len()).map(|index| subject.is_shown(shot.look, index)).collect();
+        // Stars that form stay among their gas's bodies.
+        let is_shown = |(own, offspring): (usize, &u16)| {
+            subject.is_shown(shot.look, own)
+                || (style == Style::Telescope && subject.is_shown(shot.look, usize::from(*offspring)))
+        };
+        let shown: Vec<bool> = subject.offspring.iter().enumerate().map(is_shown).collect();
         self.members.take_if(|members| members.populations != shown);
         let members = get_or_make(&mut self.members, || Members::new(gpu, subject, shown, &self.traced))?;
         let made_for = (style, format.size, format.supersample);
         self.canvas.take_if(|canvas| canvas.made_for != made_for);
-        let canvas = get_or_make(&mut self.canvas, || Canvas::new(gpu, made_for, &tiles[0]))?;
+        let canvas = get_or_make(&mut self.canvas, || Canvas::new(gpu, subject, made_for, &tiles[0]))?;
         let Canvas { post, splatter, quad_texture, .. } = canvas;
 
         // Each stage is submitted as soon as it is planned, so that the GPU works while the next is.
@@ -212,14 +225,18 @@ impl Renderer {
         let lens = LensUniform::new(&camera, shot.bodies.frame, tiles[0].picture);
         gpu.write(lens_buffer, &[lens])?;
         gpu.write(palette, &[Palette::new(subject, shot, &lens, members.count(), members.traced_count)])?;
-        gpu.write(paint_buffer, &paints(subject, shot, members.traced_count > 0))?;
+        let paints = match style {
+            Style::Telescope => telescope::paints(subject, shot),
+            style => paints(subject, shot, style, members.traced_count > 0),
+        };
+        gpu.write(paint_buffer, &paints)?;
         let BodyBuffers { positions, velocities, .. } = shot.bodies;
         let buffers = [lens_buffer, palette, paint_buffer, &members.buffer, positions, velocities, attributes];
         let bodies = Splatted { buffers, spacings: &spacings, count: members.count(), projection: camera.projection };
         if let Splatter::Photo(photo) = splatter {
-            submit(&photo.find_dust(gpu, &bodies)?)?;
+            submit(&photo.find_dust(gpu, subject, shot, &bodies)?)?;
         }
-        post.prepare(gpu, subject, shot, format.encoding)?;
+        post.prepare(gpu, subject, shot, style, format.encoding)?;
         let strokes = if style == Style::Map { Vec::new() } else { shot.trails.strokes(shot, members) };
         let list = QuadList { buffers, sprites: if is_splatted { 0 } else { members.count() }, strokes: &strokes };
 
@@ -231,7 +248,7 @@ impl Renderer {
             gpu.write(&post.tile, &[*tile])?;
             let mut work = match splatter {
                 Splatter::Photo(photo) => photo.expose(gpu, shot, &bodies, tile, &post.light)?,
-                Splatter::Map(splats) => splat_map(gpu, splats, &bodies, tile, &post.light)?,
+                Splatter::Map(splats) => splat_map(gpu, (subject, shot), splats, &bodies, tile, &post.light)?,
                 Splatter::None => vec![clear(gpu, &post.light)?],
             };
             if list.sprites > 0 || !strokes.is_empty() {

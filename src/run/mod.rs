@@ -57,7 +57,7 @@ impl Run {
             return Ok(Self::live(setup.system(Some(gpu), Direction::Forwards).await?));
         };
         let recording = Recording::new(gpu, playback)?;
-        let (first_bodies, span) = (Arc::new(recording.bodies.clone()), recording.playback.span());
+        let (first_bodies, span) = (Arc::new(recording.playback.roster().clone()), recording.playback.span());
         Ok(Self { source: Source::Recorded(Box::new(recording)), first_bodies, span, pacer: Pacer::default() })
     }
 

@@ -2,7 +2,7 @@
 
 use super::RunError;
 use crate::bodies::Bodies;
-use crate::columns::Columns;
+use crate::columns::{BIRTH_TIME, Columns, Values};
 use crate::gpu::{BodyBuffers, Frame, Gpu};
 use crate::playback::Playback;
 
@@ -17,7 +17,11 @@ pub(super) struct Recording {
 impl Recording {
     pub fn new(gpu: &Gpu, mut playback: Playback) -> Result<Self, RunError> {
         let (bodies, columns) = playback.bodies_at(*playback.span().start())?;
-        let buffers = BodyBuffers::upload_in(gpu, Frame::fitting(&bodies, Default::default()), &bodies, &columns)?;
+        let (frame, mut room) = (Frame::fitting(playback.roster(), Default::default()), columns.clone());
+        if playback.has_births() && room.get(&BIRTH_TIME).is_none() {
+            room.set(&BIRTH_TIME, Values::zeros(BIRTH_TIME.element, bodies.len()));
+        }
+        let buffers = BodyBuffers::upload_in(gpu, frame, &bodies, &room)?;
         Ok(Self { gpu: gpu.clone(), playback, bodies, columns, buffers })
     }
 
@@ -29,6 +33,9 @@ impl Recording {
             let Bodies { masses, positions, velocities, .. } = &self.bodies;
             self.buffers.write(&self.gpu, masses, positions, velocities, &[])?;
             self.buffers.write_columns(&self.gpu, &self.columns)?;
+            if let (None, Some(births)) = (self.columns.get(&BIRTH_TIME), self.buffers.column(&BIRTH_TIME)) {
+                self.gpu.write(births, &vec![0f32; masses.len()])?;
+            }
         }
         Ok(())
     }

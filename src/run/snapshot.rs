@@ -38,7 +38,8 @@ impl Run {
             snapshot.columns.clone_from(&recording.columns);
         }
         if let Some(system) = self.system() {
-            (snapshot.columns, snapshot.settings) = (system.columns().await?, Some(system.settings().clone()));
+            (snapshot.columns, snapshot.settings) =
+                (system.columns_for_files().await?, Some(system.settings().clone()));
             snapshot.scene = Some(scene.as_of(system).to_toml()?);
             if extension == "hdf5" {
                 snapshot.restart = Some(system.checkpoint().await?.to_bytes());

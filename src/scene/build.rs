@@ -42,8 +42,7 @@ impl Scene {
             let problem = format!("brings the scene past its limit of {MOST_MODELS} galaxies, spheres and clouds");
             return Err(SettingError::new(if self.galaxies.is_empty() { "sphere" } else { "galaxy" }, problem));
         }
-        let galaxy =
-            |index: usize, factor| self.galaxies[index].resolve(index + 1, self.units, self.restricted, factor);
+        let galaxy = |index: usize, factor| self.galaxies[index].resolve(index + 1, self.units, self.mode(), factor);
         let galaxies = (0..self.galaxies.len()).map(|index| galaxy(index, 1.0));
         let spheres = self.spheres.iter().zip(1..).map(|(sphere, number)| sphere.resolve(number, self.restricted));
         let clouds = self.clouds.iter().zip(1..).map(|(cloud, number)| cloud.resolve(number));
@@ -151,12 +150,15 @@ impl Scene {
                 notices.extend(Model::overlap(&models));
                 // The bodies that follow the file's get zeros.
                 columns = Arc::new(columns.select(0..count));
-                (Arc::new(self.drawn_by_helper().unwrap_or_else(|| self.draw(&models, count))?), None)
+                let drawn = self.drawn_by_helper().unwrap_or_else(|| self.draw(&models, count))?;
+                self.heat_gas(&models, &drawn, &mut columns);
+                (Arc::new(drawn), None)
             }
         };
         if self.uniform_softening && populations::have_own_softening(&bodies) {
             populations::clear_softening(Arc::make_mut(&mut bodies));
         }
+        notices.extend(self.prepare_gas(&mut bodies, &mut columns));
         let interventions = self.interventions(&bodies)?;
         Ok(Setup { scene: self.clone(), bodies, notices, columns, restart, interventions })
     }
@@ -185,6 +187,7 @@ impl Scene {
                 index,
                 settings: &self.simulation,
                 uniform_softening: self.uniform_softening,
+                gas: self.gas_law(),
             };
             let first = made.len();
             model.draw(count, options, &mut made).map_err(|error| self.locate(error))?;

@@ -42,6 +42,9 @@ pub const SCENES: &[BuiltIn] = embed!("scenes", "":
     "shell",
     "random-cloud",
     "expanding-cloud",
+    "sod",
+    "sedov",
+    "evrard",
     "figure-eight",
     "kepler",
     "solar-system",
@@ -55,11 +58,16 @@ pub const LESSONS: &[BuiltIn] = embed!("scenes/lessons", "lesson-":
     "dark-halo",
     "elliptical",
     "ring",
+    "starburst",
     "integrators",
     "softening",
     "virial",
     "gpu",
 );
+
+/// Scenes as the first release had them, where their bodies have changed since. These never change.
+pub const EARLIER: &[BuiltIn] =
+    embed!("scenes/v1", "": "antennae-v1", "mice-v1", "cartwheel-v1", "whirlpool-v1", "milky-way-andromeda-v1");
 
 impl BuiltIn {
     /// Reads it.
@@ -75,5 +83,12 @@ pub fn all() -> impl Iterator<Item = &'static BuiltIn> {
 
 /// The scene or lesson of that name, in any letter case.
 pub fn find(name: &str) -> Option<&'static BuiltIn> {
-    all().find(|scene| scene.name.eq_ignore_ascii_case(name))
+    all().chain(EARLIER).find(|scene| scene.name.eq_ignore_ascii_case(name))
+}
+
+/// The earlier versions of the scene of that name.
+pub fn earlier(name: &str) -> impl Iterator<Item = &'static BuiltIn> {
+    EARLIER
+        .iter()
+        .filter(move |scene| scene.name.rsplit_once("-v").is_some_and(|(own, _)| own.eq_ignore_ascii_case(name)))
 }

@@ -3,6 +3,7 @@
 use super::{Projectile, Scene, SceneError};
 use crate::bodies::Bodies;
 use crate::models::{BlackHole, Encounter, EncounterPlan, Galaxy, Preset};
+use crate::settings::GasModel;
 use crate::units::{Dimension, Units};
 
 impl Scene {
@@ -26,6 +27,17 @@ impl Scene {
         };
         (scene.simulation.softening, scene.simulation.dt) = (0.25, 0.5);
         scene
+    }
+
+    /// Sets the share of a galaxy's disc that is gas. The scene's gas is on for as long as any galaxy has some.
+    pub(crate) fn set_gas_fraction(&mut self, galaxy: usize, fraction: f64) {
+        self.change_gas(|scene| {
+            scene.galaxies[galaxy].gas.get_or_insert_default().fraction = Some(fraction);
+            let has_gas = scene.galaxies.iter().any(|galaxy| galaxy.gas_fraction() > 0.0);
+            if has_gas != scene.gas.is_on() {
+                scene.gas.model = if has_gas { GasModel::Interstellar } else { GasModel::None };
+            }
+        });
     }
 
     /// The encounter as it would go between point masses, if the scene has one. It makes no bodies.

@@ -8,6 +8,8 @@ pub(super) struct Fitted {
     count: Option<(usize, Option<usize>)>,
     /// Whether its galaxies were made rigid.
     is_restricted: bool,
+    /// The step levels that it had for its gas, which rigid galaxies do without.
+    step_levels: Option<u32>,
 }
 
 impl Scene {
@@ -24,7 +26,11 @@ impl Scene {
 
     /// Makes its galaxies rigid, and remembers that they were not.
     pub(crate) fn restrict_to_fit(&mut self) {
-        (self.restricted, self.origin.fitted.is_restricted) = (true, true);
+        let levels = self.simulation.step_levels;
+        self.change_gas(|scene| scene.restricted = true);
+        self.origin.fitted.is_restricted = true;
+        self.origin.fitted.step_levels =
+            self.origin.fitted.step_levels.or(Some(levels).filter(|_| self.simulation.step_levels < levels));
     }
 
     pub(crate) fn is_restricted_to_fit(&self) -> bool {
@@ -35,7 +41,11 @@ impl Scene {
     pub(crate) fn unfitted(&self) -> Scene {
         let asked = self.origin.fitted.count.filter(|(count, _)| self.bodies == Some(*count));
         let mut scene = Scene { bodies: asked.map_or(self.bodies, |(_, asked)| asked), ..self.clone() };
-        scene.restricted &= !self.is_restricted_to_fit();
+        scene.change_gas(|scene| scene.restricted &= !self.is_restricted_to_fit());
+        let may_have_levels = scene.simulation.step_levels != self.simulation.step_levels;
+        if let Some(levels) = self.origin.fitted.step_levels.filter(|_| may_have_levels) {
+            scene.simulation.step_levels = levels;
+        }
         scene.origin.fitted = Fitted::default();
         scene
     }

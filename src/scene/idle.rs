@@ -72,6 +72,7 @@ impl Scene {
             {
                 "no step is taken"
             }
+            _ if root == "gas" && key != "gas.model" && !self.gas.is_on() => "`gas.model` is `none`",
             "simulation.step_accuracy" if !self.simulation.has_block_steps() => {
                 "all bodies share one step, and it is for --step-levels"
             }
@@ -105,6 +106,7 @@ impl Setup {
             .filter(apply)
             .cloned()
             .chain(idle)
+            .chain(scene.notice_of_pressureless_gas(&self.bodies).filter(|_| matches!(purpose, Purpose::Stepped(_))))
             .chain(self.unsoftened_levels().filter(|_| is_stepped))
             .collect()
     }

@@ -15,7 +15,9 @@ mod document;
 mod error;
 mod estimate;
 mod events;
+mod exports;
 mod fitted;
+mod gas;
 mod idle;
 mod link;
 mod listed;
@@ -50,8 +52,8 @@ pub(crate) use populations::clear_softening;
 
 use crate::models::{Cloud, Encounter, Galaxy, Sphere};
 use crate::settings::{
-    CameraSettings, CompareSettings, FilmSettings, Lesson, LookSettings, Potential, SettingError, SimulationSettings,
-    within,
+    CameraSettings, CompareSettings, FilmSettings, GasSettings, Lesson, LookSettings, Potential, SettingError,
+    SimulationSettings, within,
 };
 use crate::units::quantity::{self, Quantity};
 use crate::units::{Units, grouped, parse_count, whole_count};
@@ -101,6 +103,8 @@ pub struct Scene {
     pub(crate) lookback_time: Option<f64>,
     /// How gravity is summed and time is stepped. A softening or step that is left out is estimated.
     pub simulation: SimulationSettings,
+    /// What gas does beyond feeling gravity.
+    pub(crate) gas: GasSettings,
     /// Fixed potentials, which are summed.
     #[serde(rename = "potential")]
     pub(crate) potentials: Vec<Potential>,
@@ -154,6 +158,7 @@ impl Default for Scene {
             time_per_second: None,
             lookback_time: None,
             simulation: SimulationSettings::default(),
+            gas: GasSettings::default(),
             potentials: Vec::new(),
             encounter: None,
             galaxies: Vec::new(),
@@ -196,6 +201,7 @@ impl Scene {
             self.time_per_second.map_or(Ok(()), |pace| within("time_per_second", pace, 1e-60..=1e60))?;
             self.physics().validate()?;
             Potential::check_units(&self.potentials, self.units)?;
+            self.gas.check_units(self.units)?;
             self.check_lookback()?;
             self.check_events()?;
             self.look.validate()?;

@@ -33,8 +33,8 @@ pub struct Overrides {
 /// The tables that say how a scene is shown, and nothing of what moves.
 const PRESENTATION: [&str; 3] = ["look", "camera", "film"];
 /// The keys that say what moves, which a scene that only lends its presentation need not get right.
-const CONTENTS: [&str; 9] =
-    ["event", "galaxy", "sphere", "cloud", "body", "encounter", "simulation", "potential", "lookback_time"];
+const CONTENTS: [&str; 10] =
+    ["event", "galaxy", "sphere", "cloud", "body", "encounter", "simulation", "gas", "potential", "lookback_time"];
 
 /// Opens a built-in scene, a scene file, a particle file, a series of snapshots, a checkpoint, a picture or a link.
 pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
@@ -210,12 +210,14 @@ pub(super) fn read(
     unchanged.and_then(|document| document.scene(units).ok()).iter().for_each(|it| scene.drop_labels_of(it));
     let [has_softening, has_step] = ["simulation.softening", "simulation.dt"].map(|key| document.has(key));
 
+    let has_steps = has_step || document.has("simulation.step_levels");
     let given = idle::given_keys(&document, document.is_users, &overrides.assignments);
     scene.origin =
         Origin { files: files.clone(), document: Some(Arc::new(document)), given, notices, ..Origin::default() };
     if let Some(particles) = particles {
         scene.set_particles(particles)?;
     }
+    scene.suit_levels_to_gas(&overrides.assignments, has_steps);
     scene.validate()?;
     scene.estimate_settings(has_softening, has_step)?;
     scene.check_lookback_work()?;
@@ -225,6 +227,14 @@ pub(super) fn read(
 impl Scene {
     /// Takes the look, camera, film and population names of another scene, in this one's units.
     fn borrow_presentation(&mut self, files: &Files, lender: &str, overrides: &Overrides) -> Result<(), SceneError> {
+        let export = self.find_export(lender);
+        let version = export.as_ref().map_or(lender, |export| &export.name);
+        if version != lender {
+            self.origin
+                .notices
+                .push(format!("these bodies are of an earlier {lender}, so they are shown as {version}"));
+        }
+        let lender = version;
         let refusal = || SceneError::within(format!("--scene {lender}"), "name a built-in scene or a scene file");
         let shown = overrides.assignments.iter().filter(|assignment| PRESENTATION.contains(&assignment.root()));
         let mut document = find_document(files, lender)?.ok_or_else(refusal)?.with(shown)?;
@@ -249,7 +259,7 @@ impl Scene {
             file.populations = lent.populations;
             self.set_particles(particles)?;
         }
-        self.relabel_snapshot(lender)?;
+        export.iter().try_for_each(|export| self.relabel_snapshot(export))?;
         self.validate()
     }
 }

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::open::open_in;
-use super::{Assignment, FilePopulation, Overrides, Scene, SceneError, populations};
+use super::{FilePopulation, Overrides, Scene, SceneError, populations};
 use crate::bodies::Bodies;
 use crate::columns::Columns;
 use crate::files::Files;
@@ -122,17 +121,6 @@ impl Particles {
     }
 }
 
-/// The bodies of the scene `lender`, if `snapshot` is a later state of them.
-///
-/// Another code keeps the ids of exported bodies, but not their populations.
-fn exported_bodies(files: &Files, lender: &str, snapshot: &Bodies) -> Option<Bodies> {
-    let assignments = vec![Assignment::new("bodies", snapshot.len() as f64)];
-    let lender = open_in(files, lender, &Overrides { assignments, ..Overrides::default() }).ok()?;
-    let bodies = lender.file.is_none().then(|| lender.build().ok())??.bodies;
-    let bodies = Arc::unwrap_or_clone(bodies).converted_to(snapshot.units)?;
-    ((bodies.total_mass() / snapshot.total_mass() - 1.0).abs() < 1e-3).then_some(bodies)
-}
-
 impl Scene {
     /// What its numbers are called.
     pub(crate) fn unit_labels(&self) -> UnitLabels {
@@ -178,18 +166,6 @@ impl Scene {
         let mut playback = particles.playback.clone()?;
         playback.label_like(&particles.bodies);
         Some(playback)
-    }
-
-    /// Gives a snapshot from another code, or the first of a series, the populations of the scene that it came from.
-    pub(super) fn relabel_snapshot(&mut self, lender: &str) -> Result<(), SceneError> {
-        let foreign = self.origin.particles.as_ref().filter(|particles| !particles.is_snapshot);
-        let Some(exported) = foreign.and_then(|own| exported_bodies(&self.origin.files, lender, &own.bodies)) else {
-            return Ok(());
-        };
-        let Some(mut particles) = self.origin.particles.take() else { return Ok(()) };
-        let bodies = Arc::make_mut(&mut Arc::make_mut(&mut particles).bodies);
-        bodies.label_like(&exported, bodies.row_of_id().as_ref());
-        self.set_particles(particles)
     }
 
     /// Makes `particles` the scene's own, under the names that it gives them.

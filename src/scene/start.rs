@@ -2,6 +2,7 @@
 
 use super::{Scene, SceneError, Setup};
 use crate::bodies::Bodies;
+use crate::columns::BIRTH_TIME;
 use crate::gpu::Gpu;
 use crate::render::Subject;
 use crate::settings::Physics;
@@ -25,14 +26,22 @@ impl Scene {
 
     /// What the renderer needs to know of its bodies.
     pub(crate) fn subject(&self, bodies: &Bodies) -> Subject {
-        let mut subject = Subject::new(bodies, &self.camera, &self.film);
+        let series = self.origin.particles.as_ref().filter(|particles| particles.playback.is_some());
+        let present = series.map_or(bodies.len(), |series| series.bodies.len());
+        let mut subject = Subject::with_latecomers(bodies, present, &self.camera, &self.film);
         subject.labels = self.unit_labels();
+        subject.history.has_ages =
+            self.origin.particles.as_ref().is_some_and(|it| it.columns.get(&BIRTH_TIME).is_some());
+        if self.is_snapshot() {
+            subject.history.began = -self.lookback_time.unwrap_or(0.0);
+        }
         subject
     }
 
     /// Everything that decides how its bodies move.
     pub(crate) fn physics(&self) -> Physics {
-        Physics { settings: self.simulation.clone(), potentials: self.potentials.clone() }
+        let (settings, potentials, gas) = (self.simulation.clone(), self.potentials.clone(), self.gas.clone());
+        Physics { settings, potentials, seed: gas.forms_stars().then_some(self.seed), gas, is_backwards: false }
     }
 }
 
@@ -60,11 +69,18 @@ impl Setup {
         if gpu.is_none() {
             physics.settings.precision = crate::settings::Precision::Double;
         }
-        let mut system = System::new(gpu, self.bodies.clone(), self.columns.clone(), &physics).await?;
+        // Shocks cannot be undone.
+        physics.is_backwards = physics.gas.is_on() && direction == Direction::Backwards;
         let checkpoint = self.restart.as_deref().map(Checkpoint::from_bytes).transpose()?;
         // A snapshot made between two steps holds the step before, which a run the other way must not start from.
         let leads_here = |saved: &Checkpoint| saved.direction() == direction || saved.time() == self.bodies.time;
-        if let Some(checkpoint) = checkpoint.filter(leads_here) {
+        let (checkpoint, mut columns) = (checkpoint.filter(leads_here), self.columns.clone());
+        if let Some(checkpoint) = &checkpoint {
+            // A snapshot may have more for other tools, such as the energy of gas that does not keep its own.
+            std::sync::Arc::make_mut(&mut columns).retain(|column| checkpoint.holds(column));
+        }
+        let mut system = System::new(gpu, self.bodies.clone(), columns, &physics).await?;
+        if let Some(checkpoint) = checkpoint {
             system.restore(&checkpoint).await?;
             // Flags may have changed the physics since the checkpoint was written.
             if *system.physics() != physics {

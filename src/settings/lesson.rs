@@ -24,6 +24,18 @@ choice! {
         LagrangianRadii = "lagrangian-radii",
         /// The speed of a circular orbit at each radius, and each component's part in it.
         RotationCurve = "rotation-curve",
+        /// The mass of gas that turns into stars in a unit of time.
+        StarFormationRate = "star-formation-rate",
+        /// The mass that is still gas.
+        GasMass = "gas-mass",
+        /// The energies with the gas's heat, and the heat that it has lost.
+        GasEnergies = "gas-energies",
+    }
+}
+
+impl Plot {
+    pub fn is_of_gas(self) -> bool {
+        matches!(self, Self::StarFormationRate | Self::GasMass | Self::GasEnergies)
     }
 }
 

@@ -12,10 +12,12 @@ use crate::units::quantity::{self, Quantity};
 choice! {
     /// The kind of picture.
     pub enum Style {
-        /// Photo for thousands of bodies, and sprites for fewer.
+        /// Telescope where there is gas or stars have ages, photo for other crowds, and sprites for a few bodies.
         Auto = "auto",
-        /// As a telescope would see it: smooth starlight, dust and a few sharp stars.
+        /// Smooth starlight, soft dust and a few sharp stars.
         Photo = "photo",
+        /// As a space telescope would see it: stars by their ages, lanes of dust and glowing gas.
+        Telescope = "telescope",
         /// Each body as a soft, glowing disc.
         Sprites = "sprites",
         /// Each body as a fine point.
@@ -48,6 +50,8 @@ choice! {
         Density = "density",
         /// The mass-weighted mean velocity along the line of sight, positive when receding.
         Velocity = "velocity",
+        /// The mass of gas per area, without the stars that it has formed.
+        Gas = "gas",
     }
 }
 
@@ -203,7 +207,13 @@ impl LookSettings {
 
     /// How closely a name picks out a population: by its own name, its galaxy, its kind or `all`.
     pub(crate) fn closeness(name: &str, population: &Population) -> Option<u8> {
-        if name.eq_ignore_ascii_case(&population.name) {
+        // A galaxy's gas stands where its dust would, and takes that name too.
+        let as_dust = population
+            .galaxy
+            .as_ref()
+            .filter(|_| population.kind == PopulationKind::Gas)
+            .map(|it| format!("{it} dust"));
+        if name.eq_ignore_ascii_case(&population.name) || as_dust.is_some_and(|dust| name.eq_ignore_ascii_case(&dust)) {
             Some(3)
         } else if population.galaxy.as_ref().is_some_and(|galaxy| name.eq_ignore_ascii_case(galaxy)) {
             Some(2)

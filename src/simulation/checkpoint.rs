@@ -12,7 +12,7 @@ use super::clock::Clock;
 use super::diagnostics::Baseline;
 use super::saved::{Label, Saved};
 use super::{Direction, Outcome, SimulationError};
-use crate::columns::{Element, Extent, POSITION, VELOCITY};
+use crate::columns::{Column, Element, Extent, POSITION, VELOCITY};
 use crate::gpu::Frame;
 use crate::settings::{Physics, Precision, SimulationSettings};
 
@@ -116,6 +116,10 @@ impl Checkpoint {
 
     pub(crate) fn physics(&self) -> &Physics {
         &self.header.physics
+    }
+
+    pub(crate) fn holds(&self, column: &Column) -> bool {
+        self.saved.words(column).is_ok()
     }
 
     pub(crate) fn direction(&self) -> Direction {

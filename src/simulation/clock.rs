@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::operators::StepTime;
+
 /// Beyond this a count of steps is no longer exact in a double.
 const MOST_STEPS: f64 = 1e15;
 
@@ -68,6 +70,16 @@ impl Clock {
 
     pub fn steps(&self) -> u64 {
         self.steps
+    }
+
+    /// The next step, as operators see it.
+    pub fn now(&self) -> StepTime {
+        StepTime {
+            steps: self.steps,
+            steps_on_grid: self.steps - self.origin_step,
+            origin: self.origin_time,
+            dt: self.dt,
+        }
     }
 
     fn steps_on_grid(&self) -> f64 {

@@ -19,11 +19,16 @@ pub(super) struct Totals {
     pub virial_squares: DVec3,
     /// Σ xᵢFⱼ as xy, xz, yz.
     pub virial_products: DVec3,
+    pub thermal_energy: f64,
+    pub radiated_energy: f64,
+    /// `None` where gas has no pressure.
+    pub gas_mass: Option<f64>,
+    pub star_formation_rate: f64,
 }
 
 impl Totals {
     pub fn energy(&self) -> f64 {
-        self.kinetic_energy + self.potential_energy
+        self.kinetic_energy + self.potential_energy + self.thermal_energy + self.radiated_energy
     }
 }
 
@@ -37,7 +42,8 @@ pub(super) struct Baseline {
 impl Baseline {
     pub fn of(start: &Totals) -> Self {
         // On a parabolic orbit the energy is nearly zero, and an error relative to it would mean nothing.
-        let (energy, gross) = (start.energy(), start.kinetic_energy + start.potential_energy.abs());
+        let (energy, gross) =
+            (start.energy(), start.kinetic_energy + start.potential_energy.abs() + start.thermal_energy);
         Self { energy, scale: if energy.abs() < 0.01 * gross { gross } else { energy.abs() } }
     }
 
@@ -81,6 +87,14 @@ pub struct Diagnostics {
     pub virial_tensor: [f64; 6],
     /// 2K/|Σ x·F|, which is one in equilibrium whatever the softening; zero if there are no forces.
     pub virial_ratio: f64,
+    /// Σ m u, of gas that has pressure. It counts in E.
+    pub thermal_energy: f64,
+    /// The heat that such gas has lost by cooling or by becoming stars. It counts in E too, which therefore holds.
+    pub radiated_energy: f64,
+    /// The mass that is gas.
+    pub gas_mass: f64,
+    /// The mass that is expected to turn into stars in a unit of time.
+    pub star_formation_rate: f64,
 }
 
 impl Diagnostics {
@@ -98,11 +112,16 @@ impl Diagnostics {
             angular_momentum: totals.angular_momentum,
             virial_tensor: [squares.x, squares.y, squares.z, products.x, products.y, products.z],
             virial_ratio: ratio_or_zero(2.0 * totals.kinetic_energy, squares.element_sum().abs()),
+            thermal_energy: totals.thermal_energy,
+            radiated_energy: totals.radiated_energy,
+            gas_mass: totals.gas_mass.unwrap_or(0.0),
+            star_formation_rate: totals.star_formation_rate,
         }
     }
 
     fn totals(&self) -> Totals {
-        Totals { kinetic_energy: self.kinetic_energy, potential_energy: self.potential_energy, ..Totals::default() }
+        let Self { kinetic_energy, potential_energy, thermal_energy, radiated_energy, .. } = *self;
+        Totals { kinetic_energy, potential_energy, thermal_energy, radiated_energy, ..Totals::default() }
     }
 
     /// With the errors of bodies of this total `mass` since `baseline`.
@@ -111,8 +130,10 @@ impl Diagnostics {
         let energy_error = ratio_or_zero(change, baseline.scale);
         // Gravity keeps the momentum, so this was also the energy of the bulk motion at the start.
         let bulk = ratio_or_zero(0.5 * self.momentum.length_squared(), mass);
-        let (energy, gross) =
-            ((baseline.energy - bulk).abs(), self.kinetic_energy - bulk + self.potential_energy.abs());
+        let (energy, gross) = (
+            (baseline.energy - bulk).abs(),
+            self.kinetic_energy - bulk + self.potential_energy.abs() + self.thermal_energy,
+        );
         let rounding = if physics.settings.precision == Precision::Single { 1e-4 } else { 1e-12 };
         let scale = if energy < 0.01 * gross { gross } else { energy }.max(rounding * bulk);
         let is_moving =

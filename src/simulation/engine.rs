@@ -15,7 +15,7 @@ use crate::bodies::Bodies;
 use crate::columns::{Column, Columns, Values};
 use crate::gpu::{BodyBuffers, Gpu, StageTime};
 use crate::gravity::{Cell, SolverChoice};
-use crate::operators::Operator;
+use crate::operators::{Operator, StepTime};
 use crate::settings::{Precision, SimulationSettings};
 
 /// Whether a state can be stepped further.
@@ -112,10 +112,10 @@ impl Engine {
     }
 
     /// Remembers the state for `undo`, and takes `count` steps.
-    pub async fn advance(&mut self, rule: StepRule, count: u64) -> Outcome<Health> {
+    pub async fn advance(&mut self, rule: StepRule, now: StepTime, count: u64) -> Outcome<Health> {
         match self {
-            Self::Gpu(engine) => engine.advance(rule, count).await,
-            Self::Cpu(engine) => engine.advance(rule, count),
+            Self::Gpu(engine) => engine.advance(rule, now, count).await,
+            Self::Cpu(engine) => engine.advance(rule, now, count),
         }
     }
 
@@ -170,6 +170,14 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.accelerations().await,
             Self::Cpu(engine) => Ok(engine.pulls().iter().map(|pull| pull.acceleration).collect()),
+        }
+    }
+
+    /// Gravity's part in the accelerations, if gas has one too.
+    pub async fn gravity_beside_gas(&self) -> Outcome<Option<Vec<DVec3>>> {
+        match self {
+            Self::Gpu(engine) => engine.gravity_beside_gas().await,
+            Self::Cpu(_) => Ok(None),
         }
     }
 

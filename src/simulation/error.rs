@@ -29,7 +29,9 @@ pub enum SimulationError {
     NoGpu,
     #[error("positions or velocities became infinite or NaN in step {step}, after time {}. {likely_cause}", significant(*time, 6))]
     NotFinite { step: u64, time: f64, likely_cause: &'static str },
-    #[error("this driver cut the tree walk short in step {step}; use a larger --theta, or --solver direct")]
+    #[error(
+        "this driver cut the tree walk or the gas's search short in step {step}; use a larger --theta or --solver direct, or a smaller gas.least_smoothing"
+    )]
     UnfinishedWalk { step: u64 },
 }
 

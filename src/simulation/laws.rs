@@ -21,7 +21,7 @@ pub(super) struct Laws {
 impl Laws {
     pub fn select(bodies: &Arc<Bodies>, physics: &Physics) -> Self {
         let forces = ForceSum::new(bodies, forces::select(bodies, physics));
-        Self { forces, operators: operators::select(bodies, physics), levels: Levels::of(bodies, &physics.settings) }
+        Self { forces, operators: operators::select(bodies, physics), levels: Levels::of(bodies, physics) }
     }
 
     pub fn columns(&self) -> Vec<&'static Column> {

@@ -5,7 +5,8 @@
 //! follow from the accelerations alone, so a checkpoint holds nothing more than with a shared step.
 
 use crate::bodies::{Bodies, Population, PopulationKind};
-use crate::settings::SimulationSettings;
+use crate::gas::has_gas;
+use crate::settings::Physics;
 
 /// Between steps a body is shown on an arc. In radians: the most that it turns in one of its own steps, which is
 /// about that of the fastest orbit that its level allows, and the least turn for which a parabola will not do.
@@ -25,15 +26,17 @@ pub(super) struct Levels {
 }
 
 impl Levels {
-    /// `None` where all bodies share a step.
-    pub fn of(bodies: &Bodies, settings: &SimulationSettings) -> Option<Self> {
+    /// `None` where all bodies share a step. Gas has levels even then: one.
+    pub fn of(bodies: &Bodies, physics: &Physics) -> Option<Self> {
+        let settings = &physics.settings;
         // A galaxy's rigid bodies must move as one, so all of them take the shortest step.
         let allowance = |population: &Population| match population.kind {
             PopulationKind::Rigid => 0.0,
             _ => 2.0 * settings.step_accuracy * settings.softening_of(population),
         };
         let allowances = bodies.populations.iter().map(allowance).collect();
-        settings.has_block_steps().then_some(Self { count: settings.step_levels, allowances })
+        let is_needed = settings.has_block_steps() || (physics.has_hydrodynamics() && has_gas(bodies));
+        is_needed.then_some(Self { count: settings.step_levels, allowances })
     }
 
     /// The ticks in a whole step.

@@ -2,7 +2,8 @@
 
 use super::{Diagnostics, ForceError, Forces, Outcome, SimulationError, System};
 use crate::bodies::Bodies;
-use crate::columns::{ACCELERATION, Columns, POPULATION, Values};
+use crate::columns::{ACCELERATION, Columns, DENSITY, HEAT, INTERNAL_ENERGY, POPULATION, Values};
+use crate::gas::{GasLaw, has_gas, rows_of_gas};
 use crate::gpu::{BodyBuffers, StageTime};
 use crate::gravity::Cell;
 use crate::state::State;
@@ -50,8 +51,27 @@ impl System {
     /// The columns that go with [`System::bodies`]: with both, another run can start from here.
     pub async fn columns(&self) -> Outcome<Columns> {
         let mut columns = self.engine.columns().await?;
-        columns.retain(|column| ![&POPULATION, &ACCELERATION].contains(&column));
+        columns.retain(|column| ![&POPULATION, &ACCELERATION, &DENSITY, &HEAT].contains(&column));
         Ok(columns)
+    }
+
+    /// As [`System::columns`], with the internal energy of gas that cools, which follows from its density.
+    pub async fn columns_for_files(&self) -> Outcome<Columns> {
+        let (mut columns, law) = (self.columns().await?, GasLaw::new(self.physics(), self.initial.units));
+        if let (None, Some(Values::Scalars(densities))) = (law.gamma, self.engine.column(&DENSITY).await?) {
+            let energy = |&density: &f64| if density > 0.0 { law.cooled_energy(density) } else { 0.0 };
+            columns.set(&INTERNAL_ENERGY, Values::Scalars(densities.iter().map(energy).collect()));
+        }
+        Ok(columns)
+    }
+
+    async fn mass_of_pressureless_gas(&self) -> Outcome<f64> {
+        if !has_gas(&self.initial) {
+            return Ok(0.0);
+        }
+        let now = self.population_of(1).await?;
+        let is_unchanged = |&row: &usize| now[row] == self.initial.population_of[row];
+        Ok(rows_of_gas(&self.initial).filter(is_unchanged).fold(0.0, |mass, row| mass + self.initial.masses[row]))
     }
 
     /// Each body's acceleration and potential now.
@@ -67,7 +87,10 @@ impl System {
     /// The same, with the result of some `work` that the CPU does while the GPU sums.
     pub async fn diagnostics_during<T>(&self, work: impl FnOnce() -> T) -> Outcome<(Diagnostics, T)> {
         let coming = self.engine.begin_totals().await?;
-        let (result, totals) = (work(), coming.finish().await?);
+        let (result, mut totals) = (work(), coming.finish().await?);
+        if totals.gas_mass.is_none() {
+            totals.gas_mass = Some(self.mass_of_pressureless_gas().await?);
+        }
         let diagnostics = Diagnostics::new(self.initial.len(), self.steps(), self.time(), &totals);
         Ok((diagnostics.with_errors(self.baseline_at(&totals), self.mass, self.physics()), result))
     }
@@ -79,9 +102,14 @@ impl System {
     }
 
     /// The error of about `samples` bodies' forces against the references, which the CPU works out.
+    ///
+    /// Where there is gas it is gravity's alone, since the gas's reference would take minutes.
     pub async fn force_error(&self, samples: usize) -> Outcome<ForceError> {
-        let (state, found) = (self.state().await?, self.engine.accelerations().await?);
-        Ok(ForceError::measure(&self.initial, &self.laws().forces, &state, &found, samples))
+        let (forces, found) = match self.engine.gravity_beside_gas().await? {
+            Some(found) => (self.laws().forces.first_alone(), found),
+            None => (self.laws().forces, self.engine.accelerations().await?),
+        };
+        Ok(ForceError::measure(&self.initial, &forces, &self.state().await?, &found, samples))
     }
 
     /// How many bodies would take each length of step from here, the longest first. Empty where all share one.

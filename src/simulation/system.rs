@@ -12,6 +12,7 @@ use super::stages::StepRule;
 use super::{Checkpoint, Direction, Outcome, SimulationError, capacity};
 use crate::bodies::Bodies;
 use crate::columns::Columns;
+use crate::gas::has_gas;
 use crate::gpu::Gpu;
 use crate::gravity::SolverChoice;
 use crate::settings::{Physics, SimulationSettings};
@@ -104,7 +105,9 @@ impl System {
 
     /// What the user should be told about how this runs.
     pub fn notices(&self) -> Vec<String> {
-        self.solver().note.iter().cloned().collect()
+        let obstacle = self.physics.obstacle_to_gas().filter(|_| self.physics.gas.is_on() && has_gas(&self.initial));
+        let of_gas = obstacle.map(|obstacle| format!("{obstacle}, gas has no pressure and feels gravity alone"));
+        self.solver().note.iter().cloned().chain(of_gas).collect()
     }
 
     /// The whole steps taken.
@@ -196,7 +199,7 @@ impl System {
 
     /// Takes all of `count` steps, or none.
     async fn try_steps(&mut self, count: u64) -> Outcome<Health> {
-        let health = self.engine.advance(self.step_rule(None), count).await?;
+        let health = self.engine.advance(self.step_rule(None), self.clock.now(), count).await?;
         if health == Health::Good {
             self.clock.tick(count);
             self.is_untouched = false;
@@ -226,7 +229,7 @@ impl System {
         let remainder = self.step_towards(time).await?;
         if remainder != 0.0 {
             self.baseline().await?;
-            let health = self.engine.advance(self.step_rule(Some(remainder)), 1).await?;
+            let health = self.engine.advance(self.step_rule(Some(remainder)), self.clock.now(), 1).await?;
             if health != Health::Good {
                 self.engine.undo().await?;
             }

@@ -102,7 +102,8 @@ fn fitting_notice(scene: &Scene, count: usize, wanted: usize) -> Option<String> 
     match scene.is_restricted_to_fit() {
         true => Some(format!(
             "Showing {shown} stars in rigid galaxies, because this adapter could run only a few thousand live bodies \
-             in real time. Rigid galaxies raise tides, but never merge."
+             in real time. Rigid galaxies raise tides, but {}never merge.",
+            if scene.gas.is_on() { "have no gas and " } else { "" }
         )),
         false => (count < wanted).then(|| {
             format!("Showing {shown} of this scene's {all} bodies: this adapter cannot run more in real time.")

@@ -28,6 +28,10 @@ impl Cosmology {
     }
 
     /// Whether a series has scale factors where others have times.
+    pub fn scale_factor_at(&self, time: f64) -> f64 {
+        self.interpolate(0, time).or(self.epochs.last().map(|&[_, last]| last)).unwrap_or(1.0)
+    }
+
     fn counts_scale_factors(&self) -> bool {
         self.epochs.len() > 1 && self.epochs.iter().all(|[time, scale_factor]| time == scale_factor)
     }

@@ -3,6 +3,7 @@
 mod events;
 mod faults;
 mod files;
+mod gas;
 mod physics;
 mod pictures;
 mod released;

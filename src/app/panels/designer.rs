@@ -100,6 +100,7 @@ impl Designer {
         let encounter = scene.encounter.clone().filter(|encounter| fits && encounter.pericenter > 0.0)?;
         design.encounter = Some(crate::models::Encounter { separation: None, ..encounter });
         (design.galaxies, design.restricted) = (scene.galaxies.clone(), scene.restricted);
+        design.gas = scene.gas.clone();
         (design.simulation, design.time_per_second) = (scene.simulation.clone(), scene.time_per_second);
         Some(design)
     }
@@ -115,6 +116,7 @@ impl Designer {
     }
 
     fn galaxies(&mut self, ui: &mut Ui) {
+        let mut gas_percents = Vec::new();
         for ((galaxy, name), color) in self.draft.galaxies.iter_mut().zip(["Galaxy A", "Galaxy B"]).zip(theme::PAIR) {
             ui.add_space(6.0);
             ui.push_id(name, |ui| {
@@ -134,7 +136,13 @@ impl Designer {
                 let tip = "The angle from the line that the disc is tilted about to the companion at pericentre.";
                 let argument = Number::new("Turn ω", tip, galaxy.argument.unwrap_or(0.0), -180.0..=180.0);
                 galaxy.argument = argument.allowing(-360.0..=360.0).suffix("°").show(ui).or(galaxy.argument);
+                let tip = "The share of the disc's mass that is gas, which shocks and forms stars. It slows the run.";
+                let gas = Number::new("Gas", tip, 100.0 * galaxy.gas_fraction(), 0.0..=40.0).allowing(0.0..=80.0);
+                gas_percents.push(gas.suffix("%").show(ui));
             });
+        }
+        for (galaxy, percent) in gas_percents.into_iter().enumerate() {
+            percent.into_iter().for_each(|percent| self.draft.set_gas_fraction(galaxy, percent / 100.0));
         }
     }
 

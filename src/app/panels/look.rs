@@ -58,14 +58,14 @@ fn sliders(ui: &mut Ui, shown: &Shown, style: Style, look: &mut LookSettings) {
         let bloom = Number::new("Bloom", "The share of light that spreads into a glow.", look.bloom, 0.0..=0.5);
         bloom.allowing(0.0..=1.0).edit(ui, &mut look.bloom);
     }
-    if matches!(style, Style::Photo | Style::Map) {
+    if matches!(style, Style::Photo | Style::Telescope | Style::Map) {
         factor("Smoothing", "A factor on how widely each body is spread.", look.smoothing)
             .edit(ui, &mut look.smoothing);
     } else {
         let size = Number::new("Size", "A factor on the size of each body.", look.size, 0.2..=5.0);
         size.allowing(0.05..=20.0).logarithmic().edit(ui, &mut look.size);
     }
-    if style == Style::Photo {
+    if matches!(style, Style::Photo | Style::Telescope) {
         factor("Dust", "A factor on how much light the dust absorbs.", look.dust).edit(ui, &mut look.dust);
     } else if style != Style::Map {
         let span = shown.status.horizon - shown.status.start;
@@ -86,7 +86,9 @@ pub fn color(ui: &mut Ui, look: &mut LookSettings) {
 
 pub fn populations(ui: &mut Ui, shown: &Shown, look: &mut LookSettings) {
     let run = shown.first();
-    let all: Vec<_> = run.bodies.populations.iter().enumerate().take(MOST_POPULATIONS).collect();
+    let mut all: Vec<_> = run.bodies.populations.iter().enumerate().take(MOST_POPULATIONS).collect();
+    // A galaxy's new stars are listed after all the galaxies.
+    all.sort_by_cached_key(|(_, own)| run.bodies.populations.iter().position(|other| other.galaxy == own.galaxy));
     for group in all.chunk_by(|a, b| a.1.galaxy == b.1.galaxy) {
         let galaxy = group[0].1.galaxy.as_deref().unwrap_or_default();
         if !galaxy.is_empty() {

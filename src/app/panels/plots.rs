@@ -36,7 +36,8 @@ pub fn dock(ui: &mut Ui, workspace: &mut Workspace, plot: Plot, shown: &Shown, a
     ui.horizontal(|ui| {
         let title = |plot| Chart::history(plot, &[]).title;
         let list = egui::ComboBox::from_id_salt("plot").selected_text(title(plot)).width(150.0).show_ui(ui, |ui| {
-            for &plot in Plot::ALL {
+            let has_gas = crate::gas::has_gas(&shown.first().bodies);
+            for &plot in Plot::ALL.iter().filter(|plot| has_gas || !plot.is_of_gas()) {
                 ui.selectable_value(&mut workspace.plot, Some(plot), title(plot)).on_hover_text(plot.description());
             }
         });
@@ -131,7 +132,15 @@ fn draw(ui: &mut Ui, plot: Plot, charts: &[Chart], x_factor: f64, shown: &Shown,
         .allow_scroll(false)
         .include_x(first)
         .include_x(end.unwrap_or(0.0));
-    if matches!(plot, Plot::Separation | Plot::LagrangianRadii | Plot::RotationCurve | Plot::VirialRatio) {
+    if matches!(
+        plot,
+        Plot::Separation
+            | Plot::LagrangianRadii
+            | Plot::RotationCurve
+            | Plot::VirialRatio
+            | Plot::StarFormationRate
+            | Plot::GasMass
+    ) {
         figure = figure.include_y(0.0);
     }
     if plot == Plot::EnergyError && points().all(|point| point[1] == 0.0) {

@@ -33,7 +33,7 @@ impl Session {
             Action::SetBodies(count) => self.set_bodies(count)?,
             Action::SetRestricted(is_restricted) => {
                 let mut scene = self.simulated()?.afresh().unfitted();
-                scene.restricted = is_restricted;
+                scene.change_gas(|scene| scene.restricted = is_restricted);
                 self.open(Opening::Refit(Box::new(scene)));
             }
             Action::RemoveEvents => {

@@ -85,9 +85,9 @@ pub fn hard_cases(class: AdapterClass, counts: &[usize]) -> Vec<Case> {
     counts.iter().flat_map(|&count| inputs().map(move |input| Case::new(input, count, Solver::Tree))).collect()
 }
 
-/// The first release's `antennae`.
+/// The first release's `antennae`, which never changes, so that figures can be compared.
 pub fn collision(bodies: usize) -> Result<Scene, SceneError> {
-    let mut scene = scene::from_toml(include_str!("antennae.toml"))?;
-    scene.bodies = Some(bodies);
+    let mut scene = scene::open("antennae-v1", &Default::default())?;
+    (scene.bodies, scene.film) = (Some(bodies), Default::default());
     Ok(scene)
 }

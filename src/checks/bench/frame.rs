@@ -1,16 +1,15 @@
-//! Times one `photo` frame, and each stage of it.
+//! Times one frame, and each stage of it.
 
 use std::time::Instant;
 
 use pollster::FutureExt;
 
-use crate::bodies::{Bodies, quantile};
+use crate::bodies::quantile;
 use crate::checks::fixed_view::FixedView;
 use crate::gpu::{Dispatch, Gpu, GpuError, StageTime};
 use crate::render::{Encoding, PictureFormat};
-use crate::settings::Style;
 
-/// How long a whole `photo` frame takes.
+/// How long a whole frame takes.
 #[derive(Clone, Debug)]
 pub struct FrameTime {
     /// The median by the clock, from the survey and the sort to the finished pixels.
@@ -19,9 +18,8 @@ pub struct FrameTime {
     pub stages: Vec<StageTime>,
 }
 
-/// Times `frames` whole `photo` frames of these bodies, each drawn as if they had just moved.
-pub fn time_frame(gpu: &Gpu, bodies: &Bodies, size: [u32; 2], frames: u32) -> Result<FrameTime, GpuError> {
-    let mut view = FixedView::new(gpu, bodies, Style::Photo)?;
+/// Times `frames` whole frames of these bodies, each drawn as if they had just moved.
+pub fn time_frame(gpu: &Gpu, view: &mut FixedView, size: [u32; 2], frames: u32) -> Result<FrameTime, GpuError> {
     let format = PictureFormat { size, supersample: 1, encoding: Encoding::EightBits };
     let mut times = Vec::new();
     // The first one also compiles the shaders and makes the buffers.

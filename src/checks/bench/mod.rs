@@ -6,6 +6,8 @@ mod cases;
 #[cfg(not(target_family = "wasm"))]
 mod frame;
 #[cfg(not(target_family = "wasm"))]
+mod gas;
+#[cfg(not(target_family = "wasm"))]
 mod pictures;
 
 use std::sync::Arc;
@@ -16,6 +18,8 @@ use web_time::Instant;
 #[cfg(not(target_family = "wasm"))]
 pub use block_steps::{MergerTiming, SubstepTiming, time_merger, time_substep, usual_block_bodies};
 pub use cases::{Case, Input, collision, hard_cases, standard_cases};
+#[cfg(not(target_family = "wasm"))]
+pub use gas::{GasMergerTiming, HydrodynamicsTiming, time_gas_merger, time_hydrodynamics, usual_gas_bodies};
 #[cfg(not(target_family = "wasm"))]
 pub use pictures::{PictureTiming, Work, picture_cases, time_pictures};
 

@@ -9,11 +9,12 @@ use serde::Serialize;
 use super::frame::time_frame;
 use super::{Stages, WARM_UP_SECONDS, collision, median_milliseconds};
 use crate::capture::{CaptureError, Output, Shoot, Watch};
-use crate::gpu::{AdapterClass, Gpu};
+use crate::checks::fixed_view::FixedView;
+use crate::gpu::{AdapterClass, Gpu, GpuError};
 use crate::render::{Camera, Renderer, Shot, Subject, Trails};
 use crate::run::RunError;
 use crate::scene::Scene;
-use crate::settings::FilmSettings;
+use crate::settings::{FilmSettings, Style};
 
 const SIZE: [u32; 2] = [1920, 1080];
 
@@ -58,7 +59,7 @@ pub fn picture_cases(class: AdapterClass, counts: &[usize]) -> Vec<(Work, usize)
 pub fn time_pictures(gpu: &Gpu, work: Work, bodies: usize) -> Result<PictureTiming, CaptureError> {
     let scene = collision(bodies)?;
     let (milliseconds, stages) = match work {
-        Work::Frame => frame(gpu, &scene)?,
+        Work::Frame => frame(gpu, &mut FixedView::new(gpu, &scene.build_for(gpu)?.bodies, Style::Photo)?)?,
         Work::StepAndFrame => (step_and_frame(gpu, &scene)?, Stages::default()),
         Work::FilmFrame => film_frame(gpu, scene)?,
     };
@@ -72,12 +73,11 @@ pub fn time_pictures(gpu: &Gpu, work: Work, bodies: usize) -> Result<PictureTimi
     Ok(PictureTiming { work, bodies, milliseconds, target_milliseconds, stages })
 }
 
-fn frame(gpu: &Gpu, scene: &Scene) -> Result<(f64, Stages), CaptureError> {
-    let bodies = scene.build_for(gpu)?.bodies;
-    let rough = time_frame(gpu, &bodies, SIZE, 2)?;
+pub(super) fn frame(gpu: &Gpu, view: &mut FixedView) -> Result<(f64, Stages), GpuError> {
+    let rough = time_frame(gpu, view, SIZE, 2)?;
     // Enough frames that the median one comes after the warm-up.
     let frames = (2.5e3 * WARM_UP_SECONDS / rough.milliseconds).clamp(3.0, 2000.0) as u32;
-    let time = time_frame(gpu, &bodies, SIZE, frames)?;
+    let time = time_frame(gpu, view, SIZE, frames)?;
     Ok((time.milliseconds, time.stages.into()))
 }
 

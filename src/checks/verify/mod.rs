@@ -1,6 +1,7 @@
 //! Runs every kernel that this adapter offers against the CPU.
 
 mod dynamics;
+pub(crate) mod gas;
 mod kernels;
 mod ordering;
 mod pictures;
@@ -61,6 +62,7 @@ fn trials(gpu: &Gpu) -> Vec<Trial> {
         kernels::tree(gpu),
         potentials::trials(gpu),
         dynamics::trials(gpu),
+        gas::trials(gpu),
         pictures::trials(gpu),
     ];
     groups.into_iter().flatten().collect()

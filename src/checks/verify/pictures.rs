@@ -48,7 +48,9 @@ async fn check_pictures(gpu: &Gpu) -> Result<Vec<PictureCheck>, GpuError> {
 
     let mut checks = Vec::new();
     let light = 1.0 / view.renderer.subject().surface_brightness();
-    for (name, style, tolerance) in [("photo", Style::Photo, 0.01), ("sprites", Style::Sprites, 0.05)] {
+    for (name, style, tolerance) in
+        [("photo", Style::Photo, 0.01), ("telescope", Style::Telescope, 0.01), ("sprites", Style::Sprites, 0.05)]
+    {
         view.look.style = style;
         let picture = view.light(SIZE).await?;
         let error = error_of(moments(picture.iter().map(|pixel| pixel.element_sum() / 3.0), SIZE[0]), light);

@@ -35,6 +35,10 @@ enum Part {
     Substep,
     /// A whole merger with block steps and without; not run unless named
     Merger,
+    /// The hydrodynamics alone
+    Gas,
+    /// The default scene's merger with its gas, and a frame of it; not run unless named
+    GasMerger,
 }
 
 #[derive(clap::Args)]
@@ -93,6 +97,8 @@ struct Results {
     window: Vec<WindowTiming>,
     substeps: Vec<SubstepTiming>,
     mergers: Vec<MergerTiming>,
+    hydrodynamics: Vec<bench::HydrodynamicsTiming>,
+    gas_mergers: Vec<bench::GasMergerTiming>,
 }
 
 impl BenchArgs {
@@ -100,7 +106,9 @@ impl BenchArgs {
         match self.solver {
             Some(Solver::Direct) => vec![Part::Direct],
             Some(Solver::Tree) => vec![Part::Tree],
-            _ if self.only.is_empty() => vec![Part::Direct, Part::Tree, Part::Pictures, Part::Window, Part::Substep],
+            _ if self.only.is_empty() => {
+                vec![Part::Direct, Part::Tree, Part::Pictures, Part::Window, Part::Substep, Part::Gas]
+            }
             _ => self.only.clone(),
         }
     }
@@ -109,9 +117,13 @@ impl BenchArgs {
         self.bodies.iter().map(|&count| count as usize).collect()
     }
 
-    /// The body counts for a part that is usually timed at one.
-    fn counts_for(&self, part: Part, usual: usize, gpu: &Gpu) -> Vec<usize> {
-        let mut counts = if self.bodies.is_empty() { vec![usual.min(most_bodies(gpu))] } else { self.counts() };
+    /// The body counts for a part that has usual ones of its own.
+    fn counts_for(&self, part: Part, usual: &[usize], gpu: &Gpu) -> Vec<usize> {
+        let mut counts = if self.bodies.is_empty() {
+            usual.iter().map(|&count| count.min(most_bodies(gpu))).collect()
+        } else {
+            self.counts()
+        };
         counts.retain(|_| self.parts().contains(&part));
         counts
     }
@@ -128,8 +140,8 @@ impl BenchArgs {
         let of_part = |part| match part {
             Part::Direct => bench::standard_cases(gpu.class(), Solver::Direct, &counts),
             Part::Tree => bench::standard_cases(gpu.class(), Solver::Tree, &counts),
-            Part::Pictures | Part::Window | Part::Substep | Part::Merger => Vec::new(),
             Part::Hard => bench::hard_cases(gpu.class(), &counts),
+            _ => Vec::new(),
         };
         let mut cases: Vec<Case> = self.parts().into_iter().flat_map(of_part).collect();
         // A named kernel leaves no place for the line that shows the portable one.
@@ -165,10 +177,19 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
     let gpu = if args.portable { gpu.without_subgroups() } else { gpu };
     let (cases, picture_cases) = (args.cases(&gpu)?, args.picture_cases(&gpu));
     let mut results = Results { adapter: gpu.name(), driver: gpu.driver(), ..Results::default() };
-    let windows = args.counts_for(Part::Window, app::usual_window_bodies(gpu.class()), &gpu);
-    let [substeps, mergers] =
-        [Part::Substep, Part::Merger].map(|part| args.counts_for(part, bench::usual_block_bodies(gpu.class()), &gpu));
-    let count = cases.len() + picture_cases.len() + windows.len() + substeps.len() + mergers.len();
+    let windows = args.counts_for(Part::Window, &[app::usual_window_bodies(gpu.class())], &gpu);
+    let [substeps, mergers] = [Part::Substep, Part::Merger]
+        .map(|part| args.counts_for(part, &[bench::usual_block_bodies(gpu.class())], &gpu));
+    let (alone, in_merger) = bench::usual_gas_bodies(gpu.class());
+    let (gases, gas_mergers) =
+        (args.counts_for(Part::Gas, &[alone], &gpu), args.counts_for(Part::GasMerger, &in_merger, &gpu));
+    let count = gases.len()
+        + gas_mergers.len()
+        + cases.len()
+        + picture_cases.len()
+        + windows.len()
+        + substeps.len()
+        + mergers.len();
     let bar = console::progress(count as u64, "benchmarks");
     let show = |text: String| if args.json { Ok(()) } else { bar.suspend(|| console::print(text)) };
     // The usual sizes are only a guess at what a card holds.
@@ -225,6 +246,18 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
         let timing = bench::time_merger(&gpu, bodies)?;
         show(table::merger_lines(&timing))?;
         results.mergers.push(timing);
+        bar.inc(1);
+    }
+    for particles in gases {
+        let timing = bench::time_hydrodynamics(&gpu, particles)?;
+        show(table::hydrodynamics_lines(&timing))?;
+        results.hydrodynamics.push(timing);
+        bar.inc(1);
+    }
+    for bodies in gas_mergers {
+        let timing = bench::time_gas_merger(&gpu, bodies)?;
+        show(table::gas_merger_lines(&timing))?;
+        results.gas_mergers.push(timing);
         bar.inc(1);
     }
     if args.json { console::print_json(&results) } else { Ok(()) }

@@ -1,7 +1,9 @@
 //! The benchmark's results as text.
 
 use crate::app::WindowTiming;
-use crate::checks::bench::{MergerTiming, PictureTiming, Stages, StepTiming, SubstepTiming, Work};
+use crate::checks::bench::{
+    GasMergerTiming, HydrodynamicsTiming, MergerTiming, PictureTiming, Stages, StepTiming, SubstepTiming, Work,
+};
 use crate::checks::yardsticks::Ratio;
 use crate::settings::Solver;
 use crate::units::{grouped, significant};
@@ -73,8 +75,15 @@ const TARGET_BODIES: usize = 4_000_000;
 
 /// A title, and a line for each figure with its target and whether that is met.
 fn figures(title: &str, bodies: usize, rows: &[(&str, String, &str, bool)]) -> String {
+    figures_for(TARGET_BODIES, title, bodies, rows)
+}
+
+/// The same, where the targets are for so many bodies.
+fn figures_for(aimed: usize, title: &str, bodies: usize, rows: &[(&str, String, &str, bool)]) -> String {
     let line = |(name, figure, target, is_met): &(&str, String, &str, bool)| match bodies {
-        TARGET_BODIES if !target.is_empty() => format!("\n  {name:<26}{figure}; target {target}, {}", verdict(*is_met)),
+        _ if bodies == aimed && !target.is_empty() => {
+            format!("\n  {name:<26}{figure}; target {target}, {}", verdict(*is_met))
+        }
         _ => format!("\n  {name:<26}{figure}"),
     };
     format!("\n{title}, with {} bodies{}", grouped(bodies as u64), String::from_iter(rows.iter().map(line)))
@@ -118,4 +127,41 @@ pub fn merger_lines(it: &MergerTiming) -> String {
         ("block steps are", format!("{gain:.2}× as fast"), "2×", gain >= 2.0),
     ];
     figures("The collision to 1.2 Gyr at a softening of 0.05 kpc", it.bodies, &rows)
+}
+
+pub fn hydrodynamics_lines(it: &HydrodynamicsTiming) -> String {
+    let millions = it.particles_per_second / 1e6;
+    let memory = it.gpu_bytes_per_particle.map(|bytes| format!("; {bytes:.0} bytes a particle"));
+    let rows = [
+        ("a step", ms(it.ms_per_step), "", true),
+        ("particles a second", format!("{} million", significant(millions, 3)), "150 million", millions >= 150.0),
+        ("its stages", stage_list(&it.stages) + &memory.unwrap_or_default(), "", true),
+    ];
+    figures("Hydrodynamics without gravity", it.particles, &rows)
+}
+
+pub fn gas_merger_lines(it: &GasMergerTiming) -> String {
+    // The pace and the frame have their targets at the scene's own count.
+    let is_own = it.bodies == 1_000_000;
+    let [pace_target, time_target] = if is_own { ["40 Myr", ""] } else { ["", "60 s"] };
+    let (pace, ratio) = (it.slowest_myr_per_second, it.telescope_ms / it.photo_ms);
+    let gas = format!("{}, smoothed over {} kpc or more", grouped(it.gas_particles as u64), it.least_smoothing);
+    let bytes = it.gpu_bytes_per_gas_particle;
+    let memory = bytes.map_or("not known".into(), |bytes| format!("{bytes:.0} bytes"));
+    let rows = [
+        ("gas particles", gas, "", true),
+        (
+            "to 600 Myr",
+            format!("{} s", significant(it.seconds_to_600_myr, 3)),
+            time_target,
+            it.seconds_to_600_myr <= 60.0,
+        ),
+        ("slowest second at 60 Hz", format!("{} Myr", significant(pace, 3)), pace_target, pace >= 40.0),
+        ("|ΔE/E| after 1 Gyr", format!("{:.1e}", it.energy_error.abs()), "", true),
+        ("a gas particle takes", memory, "500 bytes", bytes.is_some_and(|bytes| bytes < 500.0)),
+        ("a telescope frame", format!("{}, or {ratio:.2}× photo", ms(it.telescope_ms)), "1.3×", ratio <= 1.3),
+        ("its stages", stage_list(&it.telescope_stages), "", true),
+    ];
+    let title = format!("The default scene at a softening of {} kpc", it.softening);
+    figures_for(if is_own { it.bodies } else { TARGET_BODIES }, &title, it.bodies, &rows)
 }

@@ -46,7 +46,10 @@ impl MeasureOptions {
     }
 
     pub fn needs_forces(&self) -> bool {
-        let of_forces = |file: &PlotFile| matches!(file.plot, Plot::EnergyError | Plot::Energies | Plot::VirialRatio);
+        let of_forces = |file: &PlotFile| {
+            use Plot::{Energies, EnergyError, GasEnergies, StarFormationRate, VirialRatio};
+            matches!(file.plot, EnergyError | Energies | VirialRatio | GasEnergies | StarFormationRate)
+        };
         self.log.is_some() || self.plot.iter().any(of_forces)
     }
 

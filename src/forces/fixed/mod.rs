@@ -13,9 +13,9 @@ use glam::DVec3;
 pub(super) use plan::shader_variants;
 use term::Term;
 
-use super::{Force, Plan, Pull};
+use super::{Force, Plan, Pull, Target};
 use crate::bodies::Bodies;
-use crate::gpu::{Active, BodyBuffers, Gpu, GpuError, Scales};
+use crate::gpu::{Gpu, GpuError, Scales};
 use crate::settings::{Physics, Potential};
 use crate::state::State;
 use crate::units::Units;
@@ -72,7 +72,7 @@ pub(super) fn select(bodies: &Arc<Bodies>, physics: &Physics) -> Option<Box<dyn 
 }
 
 impl Force for FixedForce {
-    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, _: Option<&Active>) -> Result<Plan, GpuError> {
+    fn plan(&self, gpu: &Gpu, Target { buffers, .. }: Target) -> Result<Plan, GpuError> {
         plan::plan(gpu, buffers, &self.potential.terms)
     }
 

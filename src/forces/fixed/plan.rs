@@ -84,7 +84,7 @@ pub(super) fn plan(gpu: &Gpu, buffers: &BodyBuffers, terms: &[Term]) -> Result<P
         field.work.push(dispatch.in_stage("potential").costing(TERM_COST * terms.len() as f64 * f64::from(count)));
         Ok(field)
     };
-    Ok(Plan { accelerations: field(false)?, potentials: field(true)?, of_active: None, solver: None })
+    Ok(Plan { potentials: Some(field(true)?), ..Plan::new(field(false)?) })
 }
 
 #[test]

@@ -31,6 +31,10 @@ pub struct Blocks {
     pub velocities: Option<Block>,
     pub ids: Option<Block>,
     pub masses: Option<Block>,
+    /// Of the gas.
+    pub energies: Option<Block>,
+    /// Of the stars, which only a label can tell.
+    pub births: Option<Block>,
 }
 
 impl Blocks {
@@ -38,7 +42,17 @@ impl Blocks {
         let mut records = Records::of(input).ok_or_else(|| Problem::at("record 1", "it is not a GADGET header"))?;
         let header = records.header()?;
         let (endian, labelled) = (records.endian, records.labelled);
-        let mut blocks = Self { endian, labelled, header, positions: None, velocities: None, ids: None, masses: None };
+        let mut blocks = Self {
+            endian,
+            labelled,
+            header,
+            positions: None,
+            velocities: None,
+            ids: None,
+            masses: None,
+            energies: None,
+            births: None,
+        };
         if labelled {
             while let Some(label) = records.label()? {
                 blocks.take(&mut records, &label)?;
@@ -60,6 +74,9 @@ impl Blocks {
                 records.pass_child_ids(&blocks.header);
                 blocks.take(&mut records, "MASS")?;
             }
+            if records.fits(blocks.header.counts[0]) {
+                blocks.take(&mut records, "U")?;
+            }
             records.check_remaining(&blocks.header)?;
         }
         Ok(blocks)
@@ -73,6 +90,12 @@ impl Blocks {
             "ID" => self.ids = Some(records.block(name, count, 1)?),
             "MASS" if self.header.mass_count() > 0 => {
                 self.masses = Some(records.block(name, self.header.mass_count(), 1)?);
+            }
+            "U" if !self.header.holds_entropy && records.fits(self.header.counts[0]) => {
+                self.energies = Some(records.block(name, self.header.counts[0], 1)?);
+            }
+            "AGE" if records.fits(self.header.counts[4]) => {
+                self.births = Some(records.block(name, self.header.counts[4], 1)?)
             }
             _ => records.skip(name)?,
         }
@@ -174,6 +197,11 @@ impl<'a> Records<'a> {
             return Err(self.fault(name, format!("its {size} bytes do not fit the header's count of {count} bodies")));
         };
         Ok(Block { offset: self.pass(name, count * stride as u64)?, stride })
+    }
+
+    /// Whether the next record has a number for each of `count` bodies.
+    fn fits(&self, count: u64) -> bool {
+        count > 0 && self.length("").is_ok_and(|size| [4 * count, 8 * count].contains(&size.into()))
     }
 
     /// GIZMO puts two blocks of small whole numbers between the ids and the masses: each body's child id and generation.

@@ -16,6 +16,7 @@ const FILES: usize = 124;
 const BOX_SIZE: usize = 128;
 const OMEGA_MATTER: usize = 136;
 const HUBBLE: usize = 152;
+const HOLDS_ENTROPY: usize = 192;
 /// The format has no units, so we leave ours in the filler's last bytes, after a versioned mark.
 const UNITS_MARK: usize = 216;
 const UNITS: usize = 224;
@@ -37,6 +38,8 @@ pub struct Header {
     pub box_size: f64,
     pub omega_matter: f64,
     pub hubble: f64,
+    /// Whether the gas's block has entropies in place of energies.
+    pub holds_entropy: bool,
     /// Only Holmberg states them.
     pub units: Option<Units>,
     pub had_rigid_galaxies: bool,
@@ -57,6 +60,7 @@ impl Header {
             box_size: real(BOX_SIZE),
             omega_matter: real(OMEGA_MATTER),
             hubble: real(HUBBLE),
+            holds_entropy: endian.u32(&bytes[HOLDS_ENTROPY..]) == 1,
             had_rigid_galaxies: marked && bytes[HAD_RIGID_GALAXIES] == 1,
             units: marked.then(|| from_cgs([0, 8, 16].map(|at| real(UNITS + at)), real(UNITS + 24))).flatten(),
         }

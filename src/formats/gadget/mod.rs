@@ -15,9 +15,9 @@ use super::gadget_types::Slots;
 use super::guess_units::UnitClue;
 use super::{Contents, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, Writer, parts};
 use crate::bodies::Bodies;
-use crate::columns::Column;
+use crate::columns::{BIRTH_TIME, Column, Columns, INTERNAL_ENERGY, Values};
 use crate::units::{Units, grouped};
-use blocks::{Blocks, Records};
+use blocks::{Block, Blocks, Records};
 
 pub(super) const FORMAT: Format = Format {
     recognizes: |input| Records::of(input).is_some(),
@@ -32,7 +32,7 @@ fn stamp(input: &InputFile) -> Result<Stamp, Problem> {
     Ok(Stamp { time: Some(header.time), is_later_part, scale_factor: header.expansion().scale_factor })
 }
 
-fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Contents, Problem> {
+fn read(input: &InputFile, _: &ReadOptions, wanted: &[&'static Column]) -> Result<Contents, Problem> {
     let Blocks { header, labelled, .. } = Blocks::find(input)?;
     let mut notices = Vec::from_iter(header.had_rigid_galaxies.then(|| RIGID_GALAXIES_LOST.to_owned()));
     let paths = parts::paths(input, header.parts(), &mut notices)?;
@@ -53,8 +53,12 @@ fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Con
     if found.iter().all(|part| part.ids.is_some() || part.header.count() == 0) {
         bodies.ids = Some(zeroed(total)?);
     }
+    let mut columns = Columns::default();
+    for &column in wanted.iter().filter(|column| found.iter().any(|part| block_of(part, column).is_some())) {
+        columns.set(column, Values::Scalars(zeroed(total)?));
+    }
     for (path, blocks) in paths.iter().zip(&found) {
-        parts::with_part(input, path, |part| fill(part, blocks, &mut bodies, &mut slots))?;
+        parts::with_part(input, path, |part| fill(part, blocks, &mut bodies, &mut columns, &mut slots))?;
     }
     let file = ParticleFile {
         bodies,
@@ -67,10 +71,22 @@ fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Con
         ..ParticleFile::default()
     };
     let units = header.units.map_or(UnitClue::Usual(Units::GADGET), UnitClue::Stated);
-    Ok(Contents { expansion: header.expansion(), ..Contents::new(file, units) })
+    Ok(Contents { columns, expansion: header.expansion(), ..Contents::new(file, units) })
 }
 
-fn fill(part: &InputFile, blocks: &Blocks, bodies: &mut Bodies, slots: &mut Slots) -> Result<(), Problem> {
+/// The block that holds a column, and the type of the bodies that it is for.
+fn block_of(blocks: &Blocks, column: &Column) -> Option<(Block, usize)> {
+    let of_gas = blocks.energies.zip(Some(0)).filter(|_| *column == INTERNAL_ENERGY);
+    of_gas.or(blocks.births.zip(Some(4)).filter(|_| *column == BIRTH_TIME))
+}
+
+fn fill(
+    part: &InputFile,
+    blocks: &Blocks,
+    bodies: &mut Bodies,
+    columns: &mut Columns,
+    slots: &mut Slots,
+) -> Result<(), Problem> {
     let endian = blocks.endian;
     let (mut row, mut mass_row) = (0, 0);
     for (number, &count) in blocks.header.counts.iter().enumerate().filter(|(_, count)| **count > 0) {
@@ -82,6 +98,12 @@ fn fill(part: &InputFile, blocks: &Blocks, bodies: &mut Bodies, slots: &mut Slot
         }
         if let (Some(block), Some(ids)) = (blocks.ids, &mut bodies.ids) {
             part.decode_rows(block.row(row), block.stride, &mut ids[rows.clone()], |bytes| endian.integer(bytes))?;
+        }
+        for column in [&INTERNAL_ENERGY, &BIRTH_TIME] {
+            let block = block_of(blocks, column).filter(|&(_, of_type)| of_type == number);
+            if let (Some((block, _)), Some(Values::Scalars(values))) = (block, columns.get_mut(column)) {
+                part.decode_rows(block.row(0), block.stride, &mut values[rows.clone()], |bytes| endian.real(bytes))?;
+            }
         }
         match blocks.masses.filter(|_| blocks.header.masses[number] == 0.0) {
             Some(block) => {

@@ -98,7 +98,7 @@ fn every_variation_gives_the_same_bodies() {
         assert_eq!((&bodies.masses[..], bodies.time), (&[1.0, 2.0, 7.0, 4.0][..], 2.5));
         assert_eq!((bodies.velocities[3], &bodies.ids), (DVec3::new(8.0, -8.0, 1.0), &Some(vec![1, 2, 3, 4])));
         assert_eq!(bodies.population(3).name, "stars");
-        assert!(has_notice(&file, "--units") && has_notice(&file, "gas"));
+        assert!(has_notice(&file, "--units"));
     }
 }
 

@@ -4,8 +4,9 @@ use std::io::Write;
 
 use super::header::Header;
 use crate::bodies::Bodies;
+use crate::columns::INTERNAL_ENERGY;
 use crate::formats::binary::{single, single_mass};
-use crate::formats::columns::{FORCES, OutputColumns};
+use crate::formats::columns::{FORCES, OutputColumns, scalars};
 use crate::formats::gadget_types::{grouped, id_of, keeps_order, type_of};
 use crate::formats::{Problem, Writing};
 
@@ -56,7 +57,9 @@ pub fn write(
     }
     if counts[0] > 0 {
         // GADGET expects the gas's internal energy, and takes zero to mean InitGasTemp.
-        record(out, types[0].iter().map(|_| Ok([0; 4])))?;
+        let energies = scalars(columns, &INTERNAL_ENERGY);
+        let energy = |&index: &usize| single(energies.map_or(0.0, |energies| energies[index]), index);
+        record(out, types[0].iter().map(|index| energy(index).map(f32::to_le_bytes)))?;
     }
 
     let used_types = counts.iter().filter(|&&count| count > 0).count();
@@ -73,8 +76,9 @@ pub fn write(
 }
 
 fn lost_columns(columns: &OutputColumns) -> Option<String> {
+    let unwritten = columns.iter().filter(|(column, _)| **column != INTERNAL_ENERGY);
     let mut lost: Vec<&str> =
-        columns.iter().map(|(column, _)| if FORCES.contains(column) { "forces" } else { column.name }).collect();
+        unwritten.map(|(column, _)| if FORCES.contains(column) { "forces" } else { column.name }).collect();
     lost.dedup();
     (!lost.is_empty()).then(|| format!("GADGET's format holds no {} here; .hdf5 and .csv keep them", lost.join(" or ")))
 }

@@ -8,6 +8,7 @@ use super::store::{Array, Store};
 use crate::columns::{Column, Columns, Element, Values};
 use crate::formats::Problem;
 use crate::formats::columns::{whole_number, zeroed_values};
+use crate::formats::gas::other_datasets;
 
 /// The wanted columns of a snapshot of `total` bodies, filled one group at a time.
 pub struct ColumnReader<'a> {
@@ -26,7 +27,10 @@ impl ColumnReader<'_> {
         notices: &mut Vec<String>,
     ) -> Result<(), Problem> {
         for &column in self.wanted {
-            let Some(array) = store.array(group, column.dataset)? else { continue };
+            let mut names = [column.dataset].into_iter().chain(other_datasets(column).iter().copied());
+            let Some(array) = names.find_map(|name| store.array(group, name).transpose()).transpose()? else {
+                continue;
+            };
             // Another code may mean something else by the name, which is no reason to refuse its bodies.
             let widths = if column.element == Element::Vector { 2..=3 } else { 1..=1 };
             if array.rows() != rows.len() as u64 || !widths.contains(&array.width()) {

@@ -19,7 +19,7 @@ use super::gadget_types::Slots;
 use super::guess_units::UnitClue;
 use super::parameters::Parameters;
 use super::{Contents, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, Writer, parts};
-use crate::columns::{Column, Columns};
+use crate::columns::{Column, Columns, INTERNAL_ENERGY};
 use crate::units::grouped;
 use columns::ColumnReader;
 use store::{Attributes, Store};
@@ -138,7 +138,10 @@ fn read(input: &InputFile, _: &ReadOptions, wanted: &[&'static Column]) -> Resul
     parameters.apply(&mut file);
     let groups = TypeGroup::all(&store)?;
     let expansion = units::expansion(&parameters, groups.first().map(|group| &group.positions));
-    Ok(Contents { file, columns, units: units::clue(&parameters, &groups), expansion })
+    if header.get("Flag_Entropy_ICs", 0).is_some_and(|flag| flag != 0.0) {
+        columns.retain(|column| *column != INTERNAL_ENERGY);
+    }
+    Ok(Contents { columns, expansion, ..Contents::new(file, units::clue(&parameters, &groups)) })
 }
 
 /// Each code keeps its units and softenings in a different one of these groups.

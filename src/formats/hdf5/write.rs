@@ -10,15 +10,13 @@ use glam::DVec3;
 use super::draft::{Draft, DraftGroup};
 use super::own;
 use crate::bodies::Bodies;
-use crate::columns::{POSITION, Powers, VELOCITY};
+use crate::columns::{Column, IN_FILES, INTERNAL_ENERGY, POSITION, Powers, VELOCITY};
 use crate::formats::columns::{OutputColumns, Rows};
 use crate::formats::gadget_types::{grouped, id_of, roomy_box, softenings, type_of};
 use crate::formats::guess_units::to_cgs;
 use crate::formats::{Problem, WriteOptions, Writing};
 
 const SECONDS_IN_GYR: f64 = 3.155_76e16;
-/// GADGET expects this dataset of any gas, and takes zero to mean InitGasTemp.
-const GAS_ENERGY: &str = "InternalEnergy";
 const NUMBER: Powers = Powers { mass: 0, length: 0, speed: 0 };
 
 pub fn write(
@@ -43,9 +41,19 @@ pub fn write(
     draft.group("Parameters", |group| parameters(group, bodies, options));
     for (number, members) in types.iter().enumerate().filter(|(_, members)| !members.is_empty()) {
         draft.group(&format!("PartType{number}"), |group| {
+            // Only gas has an energy, and only stars a birth time.
+            let applies = |&(column, rows): &(&Column, Rows)| match rows {
+                Rows::Scalars(values) if IN_FILES.contains(&column) => {
+                    members.iter().any(|&index| values[index] != 0.0)
+                }
+                _ => true,
+            };
+            let columns = &Vec::from_iter(columns.iter().copied().filter(applies));
             particles(group, bodies, members, columns);
-            if number == 0 && columns.iter().all(|(column, _)| column.dataset != GAS_ENERGY) {
-                group.physical_array(GAS_ENERGY, &vec![0.0_f32; members.len()], 1, Powers { speed: 2, ..NUMBER });
+            // GADGET expects this dataset of any gas, and takes zero to mean InitGasTemp.
+            let Column { dataset, powers, .. } = INTERNAL_ENERGY;
+            if number == 0 && columns.iter().all(|(column, _)| column.dataset != dataset) {
+                group.physical_array(dataset, &vec![0.0_f32; members.len()], 1, powers);
             }
         });
     }

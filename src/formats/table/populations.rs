@@ -8,8 +8,9 @@ use crate::bodies::{Population, PopulationKind};
 pub const MOST_POPULATIONS: usize = 1000;
 
 /// Words that say what a population is. The first that a label has decides.
-const KINDS: [(&[&str], PopulationKind); 8] = [
+const KINDS: [(&[&str], PopulationKind); 9] = [
     (&["young stars", "young"], PopulationKind::YoungStars),
+    (&["new stars"], PopulationKind::Stars),
     (&["dust"], PopulationKind::Dust),
     (&["gas"], PopulationKind::Gas),
     (&["black hole", "black holes", "bh"], PopulationKind::BlackHole),

@@ -1,6 +1,7 @@
 //! Working out which variant of TIPSY a file is.
 
 use crate::bodies::{Population, PopulationKind};
+use crate::columns::{BIRTH_TIME, Column, INTERNAL_ENERGY};
 use crate::formats::binary::Endian;
 use crate::formats::{InputFile, Problem};
 use crate::units::grouped;
@@ -37,7 +38,12 @@ impl Family {
         [5, 2, 4][self as usize]
     }
 
-    /// Which of those is the softening; for gas, the smoothing length serves.
+    /// Which of those is the gas's temperature or a star's birth time, and its column.
+    pub fn column(self) -> Option<(usize, &'static Column)> {
+        [Some((1, &INTERNAL_ENERGY)), None, Some((1, &BIRTH_TIME))][self as usize]
+    }
+
+    /// Which is the softening; for gas, the smoothing length serves.
     pub fn softening_field(self) -> usize {
         [2, 0, 2][self as usize]
     }

@@ -19,7 +19,7 @@ use super::guess_units::UnitClue;
 use super::input::BATCH;
 use super::{Contents, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, Writer};
 use crate::bodies::{Bodies, Population, PopulationKind};
-use crate::columns::Column;
+use crate::columns::{Column, Columns, Values};
 use crate::units::{Units, significant};
 use layout::{Family, Layout};
 
@@ -36,14 +36,14 @@ pub(super) const FORMAT: Format = Format {
     writer: Some(Writer { extensions: &["tipsy", "std"], write: write::write }),
 };
 
-fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Contents, Problem> {
+fn read(input: &InputFile, _: &ReadOptions, wanted: &[&'static Column]) -> Result<Contents, Problem> {
     let layout = Layout::of(input)?;
     let total = layout.counts.iter().sum();
     let mut bodies = zeroed_bodies(total)?;
     bodies.time = layout.time;
     // The potential's slot, where Bonsai keeps its ids.
     let mut slots: Vec<u64> = zeroed(total)?;
-    let mut notices = Vec::new();
+    let (mut notices, mut columns) = (Vec::new(), Columns::default());
     let (mut offset, mut start) = (layout.header_size, 0);
     for (family, count) in Family::ALL.into_iter().zip(layout.counts).filter(|(_, count)| *count > 0) {
         let rows = start..start + count as usize;
@@ -54,6 +54,13 @@ fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Con
             slots: &mut slots[rows.clone()],
         };
         let softenings = family_rows.fill(input, offset, &layout, family)?;
+        if let Some((field, column)) = family.column().filter(|(_, column)| wanted.contains(column)) {
+            let (mut values, size) = (zeroed(total)?, layout.scalar_size);
+            let at = size + layout.position_size + layout.velocity_size + size * field;
+            let value = |record: &[u8]| layout.endian.real(&record[at..][..size]);
+            input.decode_rows(offset, layout.stride(family), &mut values[rows.clone()], value)?;
+            columns.set(column, Values::Scalars(values));
+        }
         let mut population = family.population();
         if !layout.has_long_ids {
             population.softening = softenings.typical(count, &population.name, &mut notices);
@@ -67,12 +74,19 @@ fn read(input: &InputFile, _: &ReadOptions, _: &[&'static Column]) -> Result<Con
     if let Some(bulge_from) = bonsai_bulge_ids(&layout, &slots) {
         split_stars(&mut bodies, &slots, bulge_from);
         bodies.ids = Some(slots);
+        // Bonsai has no gas and forms no stars, and leaves anything in their fields.
+        columns = Columns::default();
         format = "tipsy-bonsai";
     }
     let mut file = ParticleFile { bodies, format: format.into(), notices, ..ParticleFile::default() };
     iord::read_beside(input, &mut file);
     let expansion = Expansion { speed_prefix: "a ", ..Expansion::default() };
-    Ok(Contents { expansion, ..Contents::new(file, UnitClue::Implied(Units::NBODY, "as in every TIPSY file")) })
+    Ok(Contents {
+        expansion,
+        columns,
+        holds_temperatures: true,
+        ..Contents::new(file, UnitClue::Implied(Units::NBODY, "as in every TIPSY file"))
+    })
 }
 
 /// The rows of one family, ready to be filled.

@@ -4,11 +4,12 @@ use std::io::Write;
 
 use super::layout::Family;
 use crate::bodies::Bodies;
-use crate::columns::{ACCELERATION, POTENTIAL};
+use crate::columns::{ACCELERATION, BIRTH_TIME, INTERNAL_ENERGY, POTENTIAL};
 use crate::formats::binary::{single, single_mass};
-use crate::formats::columns::{FORCES, OutputColumns, Rows};
+use crate::formats::columns::{FORCES, OutputColumns, scalars};
 use crate::formats::error::flag;
 use crate::formats::gadget_types::{grouped, keeps_order};
+use crate::formats::gas::energy_per_degree;
 use crate::formats::{Problem, Writing};
 use crate::units::{Dimension, Units, significant};
 
@@ -27,18 +28,18 @@ pub fn write(
         out.write_all(&(word as u32).to_be_bytes())?;
     }
     let gravity = bodies.units.gravity();
-    let potentials = columns.iter().find_map(|&(column, rows)| match rows {
-        Rows::Scalars(values) if *column == POTENTIAL => Some(values),
-        _ => None,
-    });
+    let potentials = scalars(columns, &POTENTIAL);
     for (family, members) in Family::ALL.into_iter().zip(&families) {
         let mut fields = vec![0.0; 6 + family.extra_fields()];
         let mut record = Vec::new();
+        let own = family.column().and_then(|(field, column)| Some((field, scalars(columns, column)?)));
+        let unit = if family == Family::Gas { energy_per_degree(bodies.units) } else { 1.0 };
         for &index in members {
             bodies.positions[index].write_to_slice(&mut fields);
             bodies.velocities[index].write_to_slice(&mut fields[3..]);
             fields[6 + family.softening_field()] = options.softening_of(bodies.population(index)).unwrap_or(0.0);
             fields[5 + family.extra_fields()] = potentials.map_or(0.0, |potentials| potentials[index]);
+            own.iter().for_each(|&(field, values)| fields[6 + field] = values[index] / unit);
             record.clear();
             record.extend(single_mass(gravity * bodies.masses[index], index)?.to_be_bytes());
             for &field in &fields {
@@ -57,7 +58,8 @@ pub fn write(
         (bodies.populations.len() > used_families, "populations other than gas, dark and stars"),
     ];
     let mut lost: Vec<&str> = losses.into_iter().filter(|(lost, _)| *lost).map(|(_, what)| what).collect();
-    lost.extend(columns.iter().filter(|(column, _)| !FORCES.contains(column)).map(|(column, _)| column.name));
+    let is_held = |column| FORCES.contains(column) || [&INTERNAL_ENERGY, &BIRTH_TIME].contains(column);
+    lost.extend(columns.iter().filter(|(column, _)| !is_held(column)).map(|(column, _)| column.name));
     let lost = (!lost.is_empty()).then(|| format!("TIPSY does not hold {}; .hdf5 does", lost.join(", or ")));
     Ok(rescaling_notice(bodies.units).into_iter().chain(lost).collect())
 }

@@ -1,4 +1,4 @@
-//! The recipes of a galaxy's disc, and of the young stars and dust within it.
+//! The recipes of a galaxy's disc, and of the young stars, dust and gas within it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -7,7 +7,7 @@ use super::presets::Scaling;
 use crate::bodies::PopulationKind;
 use crate::models::checked::{checked, checked_length, checked_mass};
 use crate::models::model::{Component, Shape};
-use crate::models::shapes::disc::{DiscShape, EDGE, LayerShape, NamedStar};
+use crate::models::shapes::disc::{ArmWave, DiscShape, EDGE, GasDiscShape, LayerShape, NamedStar};
 use crate::settings::SettingError;
 use crate::units::quantity::{self, Quantity};
 
@@ -60,6 +60,42 @@ pub struct Layer {
     pub clumping: Option<f64>,
     /// Its fraction of the galaxy's bodies. Zero leaves it out.
     pub share: Option<f64>,
+}
+
+/// A disc's gas.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct GasDisc {
+    /// Its share of the disc's mass. By default 0.15; zero leaves it out.
+    pub fraction: Option<f64>,
+    /// The radius over which its surface density falls by e. By default 1.5 times the disc's.
+    #[serde(deserialize_with = "quantity::length")]
+    #[schemars(with = "Option<Quantity>")]
+    pub scale_radius: Option<f64>,
+    /// Its fraction of the galaxy's bodies.
+    pub share: Option<f64>,
+}
+
+/// Dust lanes lie on the inner edge of the bright arms.
+const DUST_PHASE: f64 = 0.6;
+
+fn wave_of(disc: &DiscShape, phase: f64, crowding: f64) -> ArmWave {
+    ArmWave { arms: disc.arms.into(), pitch: disc.pitch, radius: disc.scale_radius, phase, crowding }
+}
+
+impl GasDisc {
+    pub const USUAL_FRACTION: f64 = 0.15;
+
+    /// The gas of a disc whose stars and gas together are `disc`.
+    pub(super) fn component(&self, key: &str, name: String, disc: &DiscShape) -> Result<Component, SettingError> {
+        let fraction = checked(format!("{key}.fraction"), self.fraction.unwrap_or(Self::USUAL_FRACTION), 0.0..=0.8)?;
+        let (mass, radius) = (fraction * disc.mass, disc.scale_radius);
+        let scale_radius = self.scale_radius.unwrap_or(1.5 * radius);
+        let scale_radius = checked(format!("{key}.scale_radius"), scale_radius, 0.2 * radius..=2.5 * radius)?;
+        let source = DiscShape { mass, scale_radius, scale_height: 0.5 * disc.scale_height, ..disc.clone() };
+        let shape = GasDiscShape { source, wave: wave_of(disc, DUST_PHASE, 0.6) };
+        Component::new(key, name, PopulationKind::Gas, mass, Shape::GasDisc(shape)).with(None, self.share)
+    }
 }
 
 impl Disc {
@@ -119,10 +155,7 @@ impl Layer {
                 self.clumping.unwrap_or(if is_dust { 0.6 } else { 0.3 }),
                 0.0..=1.0,
             )?,
-            arms: disc.arms.into(),
-            pitch: disc.pitch,
-            arm_radius: radius,
-            arm_phase: if is_dust { 0.6 } else { 0.0 },
+            wave: wave_of(disc, if is_dust { DUST_PHASE } else { 0.0 }, 0.7),
             clump_length: if is_dust { 10.0 } else { 1.0 },
         };
         Component::new(key, name, kind, 0.0, Shape::Layer(shape)).with(None, self.share)

@@ -4,7 +4,7 @@ use glam::{DMat3, DQuat, DVec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::disc::{Disc, Layer};
+use super::disc::{Disc, GasDisc, Layer};
 use super::presets::{Preset, Scaling};
 use super::rings::Rings;
 use super::sphere::Spheroid;
@@ -53,6 +53,8 @@ pub struct Galaxy {
     pub young_stars: Option<Layer>,
     /// The dust in its disc.
     pub dust: Option<Layer>,
+    /// The gas in its disc, which takes the place of the dust. It needs a `gas.model`.
+    pub gas: Option<GasDisc>,
     /// Its bulge.
     pub bulge: Option<Spheroid>,
     /// Its dark halo.
@@ -77,28 +79,42 @@ pub struct BlackHole {
     pub softening: Option<f64>,
 }
 
+/// What a scene lets its galaxies be.
+#[derive(Clone, Copy)]
+pub(crate) struct Mode {
+    pub restricted: bool,
+    /// If not, the gas's mass stays with the disc's stars, and tracers stand for its dust.
+    pub allows_gas: bool,
+}
+
 impl Galaxy {
     /// Checks the recipe. `number` counts the scene's galaxies from 1, and `factor` scales every mass.
     pub(crate) fn resolve(
         &self,
         number: usize,
         units: Units,
-        restricted: bool,
+        Mode { restricted, allows_gas }: Mode,
         factor: f64,
     ) -> Result<Model, SettingError> {
         let key = format!("galaxy.{number}");
         let name = self.name.clone().unwrap_or_else(|| format!("Galaxy {number}"));
-        let components = self.with_preset(&key, units, factor)?.components(&key, &name)?;
+        let restricted = self.restricted.unwrap_or(restricted);
+        let components = self.with_preset(&key, units, factor)?.components(&key, &name, allows_gas && !restricted)?;
         let mut model = Model::new(&key, name, components, [self.position, self.velocity], self.share)?;
         if model.mass() == 0.0 {
             let problem = "has no mass; give it a `preset` such as \"milky-way\", or a disc, bulge, halo or black_hole";
             return Err(SettingError::new(key, problem));
         }
-        if self.restricted.unwrap_or(restricted) {
+        if restricted {
             model.restrict();
         }
         model.orientation = self.orientation(&key, DVec3::X)?;
         Ok(model)
+    }
+
+    /// The share of its disc's mass that it asks to be gas.
+    pub(crate) fn gas_fraction(&self) -> f64 {
+        self.gas.as_ref().map_or(0.0, |gas| gas.fraction.unwrap_or(GasDisc::USUAL_FRACTION))
     }
 
     fn component_masses(&self) -> [Option<f64>; 5] {
@@ -153,22 +169,41 @@ impl Galaxy {
         Ok(full)
     }
 
-    fn components(&self, key: &str, name: &str) -> Result<Vec<Component>, SettingError> {
-        let key_of = |part: &str| format!("{key}.{part}");
-        let name_of = |part: &str| format!("{name} {}", part.replace('_', " "));
-        let mut components = Vec::new();
-        if let Some(disc) = self.disc.as_ref().filter(|disc| disc.mass != Some(0.0)) {
-            let (disc, shape) = disc.component(&key_of("disc"), name_of("disc"))?;
-            let layers = [
-                ("young_stars", &self.young_stars, PopulationKind::YoungStars),
-                ("dust", &self.dust, PopulationKind::Dust),
-            ];
-            components.push(disc.clone());
-            for (part, layer, kind) in layers {
-                let layer = layer.clone().unwrap_or_default().component(&key_of(part), name_of(part), kind, &shape)?;
-                components.push(Component { softening: disc.softening, ..layer });
+    /// The disc's old stars, and then the layers within it.
+    fn disc_components(
+        &self,
+        disc: &Disc,
+        key: &str,
+        name: &str,
+        allows_gas: bool,
+    ) -> Result<Vec<Component>, SettingError> {
+        let (key_of, name_of) = (|part| part_key(key, part), |part| part_name(name, part));
+        let (whole, shape) = disc.component(&key_of("disc"), name_of("disc"))?;
+        let layer = |part, layer: &Option<Layer>, kind| {
+            layer.clone().unwrap_or_default().component(&key_of(part), name_of(part), kind, &shape)
+        };
+        let mut young = layer("young_stars", &self.young_stars, PopulationKind::YoungStars)?;
+        let dust = layer("dust", &self.dust, PopulationKind::Dust)?;
+        let gas = self.gas.as_ref().map(|gas| gas.component(&key_of("gas"), name_of("gas"), &shape)).transpose()?;
+        let softening = whole.softening;
+        let (stars, cold) = match gas.filter(|gas| allows_gas && gas.mass > 0.0) {
+            Some(gas) => {
+                // Real ones will soon outshine them.
+                young.share.weight *= 0.4;
+                let stars = Disc { mass: Some(whole.mass - gas.mass), ..disc.clone() };
+                (stars.component(&key_of("disc"), name_of("disc"))?.0, gas)
             }
-        }
+            None => (whole, dust),
+        };
+        Ok(vec![stars, Component { softening, ..young }, Component { softening, ..cold }])
+    }
+
+    fn components(&self, key: &str, name: &str, allows_gas: bool) -> Result<Vec<Component>, SettingError> {
+        let (key_of, name_of) = (|part| part_key(key, part), |part| part_name(name, part));
+        let mut components = match self.disc.as_ref().filter(|disc| disc.mass != Some(0.0)) {
+            Some(disc) => self.disc_components(disc, key, name, allows_gas)?,
+            None => Vec::new(),
+        };
         for (part, spheroid, kind) in
             [("bulge", &self.bulge, PopulationKind::Bulge), ("halo", &self.halo, PopulationKind::Halo)]
         {
@@ -217,4 +252,12 @@ impl Galaxy {
         let spin = DVec3::Z * cos + DVec3::Z.cross(nodes) * sin;
         Ok(DQuat::from_mat3(&DMat3::from_cols(nodes, spin.cross(nodes), spin)))
     }
+}
+
+fn part_key(galaxy: &str, part: &str) -> String {
+    format!("{galaxy}.{part}")
+}
+
+fn part_name(galaxy: &str, part: &str) -> String {
+    format!("{galaxy} {}", part.replace('_', " "))
 }

@@ -10,6 +10,7 @@ mod sphere;
 
 pub use cloud::Cloud;
 pub use encounter::{Encounter, EncounterPlan, GalaxyPlan};
+pub(crate) use galaxy::Mode;
 pub use galaxy::{BlackHole, Galaxy};
 pub use presets::Preset;
 pub use sphere::Sphere;

@@ -17,6 +17,12 @@ choice! {
         Random = "random",
         /// A ball whose speeds grow with the distance from its centre.
         Expand = "expand",
+        /// A box of gas at rest, whose sides are `size`.
+        GasBox = "gas-box",
+        /// A uniform ball of gas at rest.
+        GasBall = "gas-ball",
+        /// A ball of gas at rest, whose density falls as 1/r.
+        Evrard = "evrard",
     }
 }
 
@@ -32,12 +38,12 @@ impl CloudShape {
         rows.fill(|_, _, random| {
             let place = match self.model {
                 CloudModel::Shell => random.direction() * DVec3::from([(); 3].map(|()| 2.5 + 1.5 * random.uniform())),
-                CloudModel::Random | CloudModel::Expand => random.in_ball(),
+                _ => random.in_ball(),
             };
             let motion = match self.model {
                 CloudModel::Shell => place.cross(DVec3::Z),
                 CloudModel::Random => random.in_ball(),
-                CloudModel::Expand => place,
+                _ => place,
             };
             (self.scale_radius * place, self.speed * motion)
         });

@@ -3,6 +3,7 @@
 pub mod cloud;
 pub mod disc;
 pub mod eddington;
+pub mod gas_cloud;
 pub mod profile;
 pub mod rings;
 pub mod sphere;

@@ -19,7 +19,8 @@ use rayon::prelude::*;
 use super::Survey;
 use crate::bodies::{Bodies, Population, PopulationKind, quantile};
 use crate::choice::closest;
-use crate::settings::{CameraSettings, FilmSettings, Follow, LookSettings, SettingError, Style};
+use crate::gas::offspring_of;
+use crate::settings::{CameraSettings, FilmSettings, Follow, LookSettings, MapQuantity, SettingError, Style};
 use crate::units::UnitLabels;
 pub(super) use groups::{Group, robust_center};
 pub(super) use light::{Emission, Role, RoleShare};
@@ -40,10 +41,22 @@ pub(super) struct Attributes {
     pub tags: u32,
 }
 
+/// What is known of the bodies' past.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct History {
+    /// Whether any came with a birth time.
+    pub has_ages: bool,
+    /// When their galaxies were made.
+    pub began: f64,
+}
+
 /// The bodies as a subject for pictures.
 pub struct Subject {
     pub labels: UnitLabels,
+    pub history: History,
     pub(super) populations: Vec<Population>,
+    /// For each population, the one that its stars join.
+    pub(super) offspring: Vec<u16>,
     pub(super) emissions: Vec<Emission>,
     pub(super) attributes: Vec<Attributes>,
     pub(super) sample: Arc<BodySample>,
@@ -55,9 +68,14 @@ pub struct Subject {
 impl Subject {
     /// Studies the bodies. The camera and film say which single bodies must be kept in sight.
     pub fn new(bodies: &Bodies, camera: &CameraSettings, film: &FilmSettings) -> Self {
+        Self::with_latecomers(bodies, bodies.len(), camera, film)
+    }
+
+    /// The same where only the first so many are `present` from the start. The rest do not guide the camera.
+    pub fn with_latecomers(bodies: &Bodies, present: usize, camera: &CameraSettings, film: &FilmSettings) -> Self {
         let followed = film.keyframes.iter().filter_map(|keyframe| keyframe.follow.as_ref()).chain(&camera.follow);
         let mut emissions = light::share_out(bodies);
-        let sample = Arc::new(BodySample::draw(bodies, &emissions, followed));
+        let sample = Arc::new(BodySample::draw(bodies, present, &emissions, followed));
         light::scale_to_galaxies(&mut emissions, bodies, &sample);
         let attributes: Vec<Attributes> =
             (0..bodies.len()).into_par_iter().map(|row| attributes_of(row, bodies, &emissions, &sample)).collect();
@@ -73,7 +91,9 @@ impl Subject {
             [(0.02, 0.0), (0.98, 1.0)].map(|(share, edge)| (quantile(&mut radii, share) + edge) as f32 / 64.0);
         Self {
             labels: bodies.units.into(),
+            history: History { has_ages: false, began: bodies.time },
             populations: bodies.populations.clone(),
+            offspring: offspring_of(&bodies.populations),
             emissions,
             attributes,
             sample,
@@ -95,6 +115,10 @@ impl Subject {
     /// Whether the population with this index is drawn.
     pub fn is_shown(&self, look: &LookSettings, population: usize) -> bool {
         let chosen = self.populations.get(population).and_then(|population| look.shows(population));
+        if look.style == Style::Map && look.map.quantity == MapQuantity::Gas {
+            return chosen != Some(false)
+                && self.populations.get(population).is_some_and(|it| it.kind == PopulationKind::Gas);
+        }
         chosen.unwrap_or_else(|| self.emissions.get(population).is_some_and(|emission| emission.is_luminous))
     }
 
@@ -104,11 +128,27 @@ impl Subject {
         all.filter(|(index, _)| self.is_shown(look, *index)).map(|(_, shown)| shown)
     }
 
-    /// The style in use: never `Auto`, and never `Photo` for a handful of bodies.
+    fn has_any(&self, is_wanted: impl Fn(PopulationKind, &Emission) -> bool) -> bool {
+        self.populations.iter().zip(&self.emissions).any(|(population, emission)| is_wanted(population.kind, emission))
+    }
+
+    pub(super) fn has_gas(&self) -> bool {
+        self.has_any(|kind, emission| kind == PopulationKind::Gas && emission.mass > 0.0)
+    }
+
+    /// Whether there are stars for dust to be seen against. If not, gas is drawn as if it shone.
+    pub(super) fn has_starlight(&self) -> bool {
+        self.has_any(|kind, emission| is_stellar(kind) && kind != PopulationKind::Gas && emission.count > 0)
+    }
+
+    /// The style in use: never `Auto`, and never smooth light for a handful of bodies.
     pub fn style(&self, look: &LookSettings) -> Style {
         match (look.style, self.attributes.len()) {
+            (Style::Auto, ENOUGH_FOR_PHOTO..) if self.has_starlight() && (self.has_gas() || self.history.has_ages) => {
+                Style::Telescope
+            }
             (Style::Auto, ENOUGH_FOR_PHOTO..) => Style::Photo,
-            (Style::Auto, _) | (Style::Photo, ..=FEW_BODIES) => Style::Sprites,
+            (Style::Auto, _) | (Style::Photo | Style::Telescope, ..=FEW_BODIES) => Style::Sprites,
             (style, _) => style,
         }
     }
@@ -140,6 +180,13 @@ impl Subject {
             if let Some(name) = names.iter().find(|name| !is_known(name)) {
                 return Err(unknown(key, name, self.populations.iter().map(|p| p.name.as_str()).collect()));
             }
+        }
+        let has_gas = self.populations.iter().any(|population| population.kind == PopulationKind::Gas);
+        if look.style == Style::Map && look.map.quantity == MapQuantity::Gas && !has_gas {
+            return Err(SettingError::new(
+                "look.map.quantity",
+                "is `gas`, but these bodies have none; map their `density`",
+            ));
         }
         super::map::given_range(self, look)?;
         self.check_follow("camera.follow", &camera.followed())

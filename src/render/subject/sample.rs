@@ -50,6 +50,7 @@ pub(in crate::render) struct BodySample {
 impl BodySample {
     pub(super) fn draw<'a>(
         bodies: &Bodies,
+        present: usize,
         emissions: &[Emission],
         followed: impl Iterator<Item = &'a Follow>,
     ) -> Self {
@@ -60,7 +61,7 @@ impl BodySample {
         };
         let tracked = bodies.names.keys().copied().take(FEW_BODIES).chain(followed.filter_map(row_of)).collect();
         let mut sample = Self {
-            bodies: choose(bodies, emissions, &tracked),
+            bodies: choose(bodies, present, emissions, &tracked),
             populations: bodies.populations.clone(),
             is_few: bodies.len() <= FEW_BODIES,
             ..Self::default()
@@ -160,7 +161,7 @@ impl BodySample {
 }
 
 /// Takes bodies at even steps through each population, as many as its share of the light.
-fn choose(bodies: &Bodies, emissions: &[Emission], tracked: &BTreeSet<usize>) -> Vec<SampledBody> {
+fn choose(bodies: &Bodies, present: usize, emissions: &[Emission], tracked: &BTreeSet<usize>) -> Vec<SampledBody> {
     let unlit = emissions.iter().filter(|emission| emission.light == 0.0).count().max(1);
     let wanted = |emission: &Emission| match emission.light {
         _ if bodies.len() <= LUMINOUS_SAMPLE => emission.count,
@@ -174,7 +175,7 @@ fn choose(bodies: &Bodies, emissions: &[Emission], tracked: &BTreeSet<usize>) ->
     let mut chosen = Vec::new();
     for (row, population) in bodies.population_of.iter().map(|&index| usize::from(index)).enumerate() {
         let (passed, taken, next) = &mut progress[population];
-        let is_drawn = *passed >= *next && *taken < wanted[population];
+        let is_drawn = row < present && *passed >= *next && *taken < wanted[population];
         *passed += 1;
         if is_drawn {
             *taken += 1;

@@ -47,7 +47,9 @@ fn host_structs_match_the_shaders() {
             knot_size,
             relative_mass,
             streak,
-            slide
+            slide,
+            nature,
+            cloud_chance
         }
     );
     assert_layout!(light, Attributes { weight, tags });
@@ -58,6 +60,19 @@ fn host_structs_match_the_shaders() {
     assert_layout!(develop, Tile { picture, origin, size, supersample, stride });
     assert_layout!(
         develop,
-        Development { encoding, map_quantity, bloom, lift, white, saturation, low, high, faintest, glow_level }
+        Development {
+            encoding,
+            map_quantity,
+            bloom,
+            lift,
+            white,
+            saturation,
+            low,
+            high,
+            faintest,
+            glow_level,
+            paling,
+            paling_from
+        }
     );
 }

@@ -2,4 +2,5 @@
 
 mod layouts;
 mod pictures;
+mod telescope;
 mod words;

@@ -1,6 +1,7 @@
 //! Tests of scenes, grouped by purpose.
 
 mod files;
+mod gas;
 mod lessons;
 mod links;
 mod physics;

@@ -15,7 +15,7 @@ fn refusal(text: &str) -> String {
 
 #[test]
 fn every_built_in_scene_is_described_and_survives_saving() {
-    for built_in in built_in::all() {
+    for built_in in built_in::all().chain(built_in::EARLIER) {
         let scene = built_in.scene().unwrap_or_else(|error| panic!("{error}"));
         assert!(
             ![&scene.title, &scene.description, &scene.source].iter().any(|text| text.is_empty()),
@@ -33,7 +33,7 @@ fn every_built_in_scene_is_described_and_survives_saving() {
 #[test]
 fn every_file_in_the_scenes_folder_is_built_in() {
     let files = glob::glob(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/**/*.toml")).unwrap();
-    assert_eq!(files.count(), built_in::all().count());
+    assert_eq!(files.count(), built_in::all().chain(built_in::EARLIER).count());
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn limits_are_stated() {
     assert!(refusal(&"#".repeat(5 << 20)).contains("4 MiB at most"));
     assert!(refusal(&"[[sphere]]\n".repeat(1001)).contains("limit of 1000"));
     assert!(refusal("bodies = 1e12").contains("from 1 to 1,000,000,000"));
-    assert!(try_open("antennae", &["bodies=3"]).unwrap_err().to_string().contains("at least 6"));
+    assert!(try_open("antennae", &["bodies=3"]).unwrap_err().to_string().contains("at least 8"));
     assert!(try_open("antennae", &["simulation.precision=double"]).unwrap_err().to_string().contains("20,000"));
 }
 

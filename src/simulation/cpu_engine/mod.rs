@@ -19,6 +19,7 @@ use crate::columns::{ACCELERATION, Column, Columns, Element, POSITION, VELOCITY,
 use crate::forces::TotalPull;
 use crate::gpu::{BodyBuffers, Frame, Gpu};
 use crate::gravity::SolverChoice;
+use crate::operators::StepTime;
 use crate::settings::SimulationSettings;
 use crate::state::State;
 
@@ -96,12 +97,15 @@ impl CpuEngine {
         }
     }
 
-    fn apply(&mut self, stage: Stage, dt: f64) {
+    fn apply(&mut self, stage: Stage, now: &mut StepTime, dt: f64) {
         let State { positions, velocities, .. } = &mut self.state;
         let accelerations = self.pulls.iter().map(|pull| pull.acceleration);
         let bodies = positions.iter_mut().zip(velocities).zip(accelerations);
         match stage {
-            Stage::Operate => self.laws.operators.iter().for_each(|operator| operator.apply(&mut self.state, dt)),
+            Stage::Operate => {
+                self.laws.operators.iter().for_each(|operator| operator.apply(&mut self.state, *now, dt));
+                *now = now.next();
+            }
             Stage::Substeps => self.substeps(dt),
             Stage::CloseSubsteps => (0..self.bodies.len()).for_each(|body| self.half_kick(body, dt)),
             Stage::Leap { closing_kick, kick, drift } => bodies.for_each(|((position, velocity), acceleration)| {
@@ -152,10 +156,10 @@ impl CpuEngine {
         (PAIRS_BETWEEN_CHECKS / (self.bodies.len() as u64 + 10).pow(2) / u64::from(ticks)).max(1)
     }
 
-    pub fn advance(&mut self, rule: StepRule, count: u64) -> Outcome<Health> {
+    pub fn advance(&mut self, rule: StepRule, mut now: StepTime, count: u64) -> Outcome<Health> {
         self.before_advance = (self.state.clone(), self.pulls.clone());
         let stages = rule.stages(!self.laws.operators.is_empty(), self.laws.levels.is_some());
-        stages.of(count).for_each(|&stage| self.apply(stage, rule.dt));
+        stages.of(count).for_each(|&stage| self.apply(stage, &mut now, rule.dt));
         let State { positions, velocities, .. } = &self.state;
         if !positions.iter().chain(velocities).all(|vector| vector.length_squared().is_finite()) {
             return Ok(Health::NotFinite);

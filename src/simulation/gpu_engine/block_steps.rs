@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::Buffer;
 
 use crate::bodies::Bodies;
+use crate::forces::PlannedSum;
 use crate::gpu::{Active, AdapterClass, BodyBuffers, Dispatch, Field, Gpu, GpuError, Groups, Shader, gated, shader};
 use crate::settings::MOST_STEP_LEVELS;
 use crate::simulation::levels::{Levels, SHARP_FALL};
@@ -18,6 +19,7 @@ struct Schedule {
     bodies: u32,
     is_start: u32,
     few: u32,
+    tick_length: f32,
 }
 
 #[repr(C)]
@@ -45,10 +47,10 @@ struct Tally {
     unfinished_walks: u32,
 }
 
-pub(super) fn shaders() -> [Shader; 3] {
+pub(super) fn shaders(has_gas: bool) -> [Shader; 3] {
     let kick = shader!("simulation/kick").with(shader!("gpu/field")).with(shader!("gpu/population"));
     let kick = kick.constant("MOST_LEVELS", MOST_STEP_LEVELS).constant("PER_THREAD", PER_THREAD);
-    let kick = kick.constant("SHARP_FALL", SHARP_FALL as f32);
+    let kick = kick.constant("SHARP_FALL", SHARP_FALL as f32).constant("GAS", has_gas);
     [shader!("simulation/tick"), shader!("simulation/drift"), kick].map(|shader| Active::declared_in(shader).trusted())
 }
 
@@ -75,50 +77,74 @@ impl BlockSteps {
         })
     }
 
-    fn tick(&self, gpu: &Gpu, is_start: bool) -> Result<Dispatch, GpuError> {
+    fn tick_length(&self, dt: f64) -> f32 {
+        (dt / self.live.frame.time()) as f32 / self.levels.ticks() as f32
+    }
+
+    /// A start with a `dt` of zero says that no step is under way.
+    fn tick(&self, gpu: &Gpu, is_start: bool, dt: f64) -> Result<Dispatch, GpuError> {
         let few = match gpu.class() {
             AdapterClass::Software => 256,
             AdapterClass::Integrated => 8192,
             AdapterClass::Discrete => 150_000,
         };
-        let schedule = Schedule { levels: self.levels.count, bodies: self.live.count, is_start: is_start.into(), few };
+        let schedule = Schedule {
+            levels: self.levels.count,
+            bodies: self.live.count,
+            is_start: is_start.into(),
+            few,
+            tick_length: self.tick_length(dt),
+        };
         let buffers = [&gpu.uniform("schedule", &schedule)?, &self.active.tick, &self.tally];
-        Ok(gpu.kernel(&shaders()[0])?.dispatch(gpu, &buffers, Groups([1; 3]))?.in_stage("schedule"))
+        Ok(gpu.kernel(&shaders(false)[0])?.dispatch(gpu, &buffers, Groups([1; 3]))?.in_stage("schedule"))
     }
 
     fn drift(&self, gpu: &Gpu, dt: f64) -> Result<Dispatch, GpuError> {
-        let BodyBuffers { positions, velocities, count, frame, .. } = &self.live;
-        let drift = Drift { count: *count, tick_length: (dt / frame.time()) as f32 / self.levels.ticks() as f32 };
+        let BodyBuffers { positions, velocities, count, .. } = &self.live;
+        let drift = Drift { count: *count, tick_length: self.tick_length(dt) };
         let buffers = [&gpu.uniform("drift", &drift)?, &self.active.tick, positions, velocities];
-        let dispatch = gpu.kernel(&shaders()[1])?.dispatch(gpu, &buffers, Groups::covering(*count, 256))?;
+        let dispatch = gpu.kernel(&shaders(false)[1])?.dispatch(gpu, &buffers, Groups::covering(*count, 256))?;
         Ok(dispatch.in_stage("integrate").costing(10.0 * f64::from(*count)))
     }
 
-    fn kick(&self, gpu: &Gpu, forces: &Field, dt: f64, closes: bool, opens: bool) -> Result<Dispatch, GpuError> {
-        let (count, dt) = (self.live.count, (dt / self.live.frame.time()) as f32);
+    /// `field` is one of those of `forces`.
+    fn kick(
+        &self,
+        gpu: &Gpu,
+        (forces, field): (&PlannedSum, &Field),
+        dt: f64,
+        [closes, opens]: [bool; 2],
+    ) -> Result<Vec<Dispatch>, GpuError> {
+        let (count, dt, gas) = (self.live.count, (dt / self.live.frame.time()) as f32, forces.gas());
         let [closing, opening] = [closes, opens].map(|is_made| if is_made { 0.5 * dt } else { 0.0 });
-        let kick = Kick { count, slots: forces.slots, levels: self.levels.count, dt, closing, opening };
+        let kick = Kick { count, slots: field.slots, levels: self.levels.count, dt, closing, opening };
         let buffers = [
             &gpu.uniform("kick", &kick)?,
-            &forces.partial_sums,
+            &field.partial_sums,
             &self.active.tick,
             &self.populations,
             &self.allowances,
             &self.live.velocities,
             &self.active.levels,
             &self.tally,
+            gas.map_or(&self.allowances, |gas| &gas.step_rates),
         ];
-        let dispatch = gpu.kernel(&shaders()[2])?.dispatch(gpu, &buffers, Groups::covering(count, 256 * PER_THREAD))?;
-        Ok(dispatch.in_stage("integrate").costing(10.0 * f64::from(count)))
+        let groups = Groups::covering(count, 256 * PER_THREAD);
+        let of_all = gpu.kernel(&shaders(gas.is_some())[2])?.dispatch(gpu, &buffers, groups)?;
+        let of_gas =
+            gas.filter(|_| closes || opens).map(|gas| gas.kick(gpu, closes, opens, &self.tally)).transpose()?;
+        Ok([of_all.in_stage("integrate").costing(10.0 * f64::from(count))].into_iter().chain(of_gas).collect())
     }
 
     /// A whole step, from the first kicks to the last drift. `forces` hold the accelerations at its start.
-    pub fn substeps(&self, gpu: &Gpu, forces: &Field, of_active: &Field, dt: f64) -> Result<Vec<Dispatch>, GpuError> {
-        let (tick, drift) = (self.tick(gpu, false)?, self.drift(gpu, dt)?);
-        let substep = [&[drift.clone()][..], &of_active.work, &[self.kick(gpu, of_active, dt, true, true)?]].concat();
-        let substep = substep.into_iter().map(|pass| pass.only_if(Active::ANY)).collect();
-        let substep = gated(gpu, substep, &self.active.tick)?;
-        let mut work = vec![self.tick(gpu, true)?, self.kick(gpu, forces, dt, false, true)?];
+    pub fn substeps(&self, gpu: &Gpu, forces: &PlannedSum, dt: f64) -> Result<Vec<Dispatch>, GpuError> {
+        let (tick, drift) = (self.tick(gpu, false, dt)?, self.drift(gpu, dt)?);
+        let of_active = forces.of_active.as_ref().unwrap_or(&forces.accelerations);
+        let kick = self.kick(gpu, (forces, of_active), dt, [true, true])?;
+        let substep = [drift.clone()].into_iter().chain(of_active.work.clone()).chain(kick);
+        let substep = gated(gpu, substep.map(|pass| pass.only_if(Active::ANY)).collect(), &self.active.tick)?;
+        let mut work = vec![self.tick(gpu, true, dt)?];
+        work.extend(self.kick(gpu, (forces, &forces.accelerations), dt, [false, true])?);
         for _ in 1..self.levels.ticks() {
             work.push(tick.clone());
             work.extend_from_slice(&substep);
@@ -127,14 +153,18 @@ impl BlockSteps {
         Ok(work)
     }
 
-    /// The kicks that end a whole step.
-    pub fn close(&self, gpu: &Gpu, forces: &Field, dt: f64) -> Result<Dispatch, GpuError> {
-        self.kick(gpu, forces, dt, true, false)
+    /// The kicks that end a whole step. Gas's forces are then found again, from its true velocities and energies.
+    pub fn close(&self, gpu: &Gpu, forces: &PlannedSum, dt: f64) -> Result<Vec<Dispatch>, GpuError> {
+        let mut work = self.kick(gpu, (forces, &forces.accelerations), dt, [true, false])?;
+        work.extend(forces.gas().map(|_| self.tick(gpu, true, 0.0)).transpose()?);
+        work.extend_from_slice(&forces.after_kick);
+        Ok(work)
     }
 
     /// Puts each body on the level that it would start a step of `dt` on, and moves none.
-    pub fn choose(&self, gpu: &Gpu, forces: &Field, dt: f64) -> Result<(), GpuError> {
-        gpu.enqueue(&[self.tick(gpu, true)?, self.kick(gpu, forces, dt, false, false)?])
+    pub fn choose(&self, gpu: &Gpu, forces: &PlannedSum, dt: f64) -> Result<(), GpuError> {
+        let kick = self.kick(gpu, (forces, &forces.accelerations), dt, [false, false])?;
+        gpu.enqueue([&self.tick(gpu, true, 0.0)?].into_iter().chain(&kick))
     }
 
     /// The bodies on each level, as they were last chosen.
@@ -156,8 +186,8 @@ impl BlockSteps {
 #[test]
 fn host_structs_match_their_wgsl_layout() {
     use crate::gpu::layout::assert_layout;
-    let [tick, drift, kick] = shaders();
-    assert_layout!(tick, Schedule { levels, bodies, is_start, few });
+    let [tick, drift, kick] = shaders(true);
+    assert_layout!(tick, Schedule { levels, bodies, is_start, few, tick_length });
     assert_layout!(drift, Drift { count, tick_length });
     assert_layout!(kick, Kick { count, slots, levels, dt, closing, opening });
     assert_layout!(kick, Tally { counts, unfinished_walks });

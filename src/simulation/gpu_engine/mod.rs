@@ -16,9 +16,9 @@ use super::saved::Saved;
 use super::stages::StepRule;
 use super::{Outcome, SimulationError, check_capacity};
 use crate::bodies::Bodies;
-use crate::gpu::{BodyBuffers, Frame, Gpu, StageTime};
+use crate::gpu::{BodyBuffers, Field, Frame, Gpu, StageTime};
 use crate::gravity::{Cell, SolverChoice};
-use crate::operators::Operator;
+use crate::operators::{Operator, StepTime};
 use crate::settings::{SimulationSettings, Solver};
 use guard::Solved;
 pub(super) use probes::TotalsOnGpu;
@@ -63,6 +63,9 @@ impl GpuEngine {
         let solved = guard::solve(&gpu.keeping_scratch(), bodies, &live, &laws, settings, None).await?;
         if start.saved.is_some() {
             before_advance.copy_others_to(gpu, &live);
+        } else {
+            // Gas has now found its first densities, and a restart would start from those.
+            solved.gpu.run(&solved.forces.after_kick).await?;
         }
         let stepper = Stepper::new(laws.operators);
         Ok(Self { bodies: bodies.clone(), live, before_advance, preview: None, aside: None, solved, stepper })
@@ -105,8 +108,8 @@ impl GpuEngine {
         (sums / self.solved.block_steps.as_ref().map_or(1, |blocks| blocks.levels.ticks().into())).max(1)
     }
 
-    pub async fn advance(&mut self, rule: StepRule, count: u64) -> Outcome<Health> {
-        let steps = self.stepper.steps(&self.live, &self.solved, rule)?;
+    pub async fn advance(&mut self, rule: StepRule, now: StepTime, count: u64) -> Outcome<Health> {
+        let steps = self.stepper.steps(&self.live, &self.solved, rule, now)?;
         let gpu = &self.solved.gpu;
         self.live.copy_to(gpu, &self.before_advance);
         gpu.run(steps.of(count).chain([&self.solved.probes.check_health])).await?;
@@ -167,16 +170,26 @@ impl GpuEngine {
     }
 
     pub async fn accelerations(&self) -> Outcome<Vec<DVec3>> {
-        let (sums, unit) = (self.solved.forces.accelerations.read(self.gpu()).await?, self.frame().acceleration());
+        self.read(&self.solved.forces.accelerations).await
+    }
+
+    pub async fn gravity_beside_gas(&self) -> Outcome<Option<Vec<DVec3>>> {
+        let forces = &self.solved.forces;
+        let Some((gravity, _)) = forces.gas().and(forces.parts.first()) else { return Ok(None) };
+        self.read(&gravity.accelerations).await.map(Some)
+    }
+
+    async fn read(&self, accelerations: &Field) -> Outcome<Vec<DVec3>> {
+        let (sums, unit) = (accelerations.read(self.gpu()).await?, self.frame().acceleration());
         Ok(sums.iter().map(|sum| sum.truncate().as_dvec3() * unit).collect())
     }
 
     pub async fn potentials(&self) -> Outcome<Vec<f64>> {
         // Adding to a negative zero changes nothing, not even a zero's sign.
         let (mut totals, unit) = (vec![-0.0; self.bodies.len()], self.frame().speed.powi(2));
-        for (plan, _) in &self.solved.forces.parts {
-            self.gpu().run(&plan.potentials.work).await?;
-            let part = plan.potentials.read(self.gpu()).await?;
+        for potentials in self.solved.forces.parts.iter().filter_map(|(plan, _)| plan.potentials.as_ref()) {
+            self.gpu().run(&potentials.work).await?;
+            let part = potentials.read(self.gpu()).await?;
             totals.iter_mut().zip(part).for_each(|(total, sum)| *total += f64::from(sum.x) * unit);
         }
         Ok(totals)
@@ -190,15 +203,17 @@ impl GpuEngine {
 
     /// The bodies on each level for a step of `dt`; nothing without block steps.
     pub async fn level_counts(&self, dt: f64) -> Outcome<Vec<usize>> {
-        let Some(blocks) = &self.solved.block_steps else { return Ok(Vec::new()) };
-        blocks.choose(self.gpu(), &self.solved.forces.accelerations, dt)?;
+        let Some(blocks) = self.solved.block_steps.as_ref().filter(|blocks| blocks.levels.count > 1) else {
+            return Ok(Vec::new());
+        };
+        blocks.choose(self.gpu(), &self.solved.forces, dt)?;
         Ok(blocks.counts(self.gpu()).await?)
     }
 
     pub fn preview(&mut self, ahead: f64, dt: f64) -> Outcome<BodyBuffers> {
         let copy = self.preview.take().map_or_else(|| self.live.empty_twin(self.gpu()), Ok)?;
         let (forces, blocks) = (&self.solved.forces.accelerations, self.solved.block_steps.as_ref());
-        blocks.map(|blocks| blocks.choose(self.gpu(), forces, dt)).transpose()?;
+        blocks.map(|blocks| blocks.choose(self.gpu(), &self.solved.forces, dt)).transpose()?;
         let levels = blocks.map(|blocks| (&blocks.active.levels, dt));
         probes::copy_ahead(self.gpu(), &self.live, forces, &copy, 1, ahead, levels)?;
         self.live.copy_others_to(self.gpu(), &copy);
@@ -213,7 +228,7 @@ impl GpuEngine {
     }
 
     pub async fn profile(&mut self, rule: StepRule) -> Outcome<Vec<StageTime>> {
-        let steps = self.stepper.steps(&self.live, &self.solved, rule)?;
+        let steps = self.stepper.steps(&self.live, &self.solved, rule, StepTime::default())?;
         let gpu = &self.solved.gpu;
         self.live.copy_to(gpu, &self.before_advance);
         let times = gpu.profile(&steps.first).await?;
@@ -225,5 +240,12 @@ impl GpuEngine {
 /// Every one of this module's shaders.
 #[cfg(test)]
 pub fn shader_variants() -> Vec<crate::gpu::Shader> {
-    [&stepper::shaders()[..], &probes::shaders(false), &probes::shaders(true), &block_steps::shaders()].concat()
+    [
+        &stepper::shaders()[..],
+        &probes::shaders(false),
+        &probes::shaders(true),
+        &block_steps::shaders(false),
+        &block_steps::shaders(true),
+    ]
+    .concat()
 }

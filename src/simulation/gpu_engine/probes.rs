@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use wgpu::Buffer;
 
 use crate::forces::{Plan, PlannedSum};
+use crate::gas::GasTotals;
 use crate::gpu::{BodyBuffers, Dispatch, Field, Frame, Gpu, GpuError, Groups, Shader, shader};
 use crate::simulation::diagnostics;
 use crate::simulation::engine::Health;
@@ -71,6 +72,7 @@ pub(in crate::simulation) struct TotalsOnGpu {
     frame: Frame,
     /// For each force, the workgroups' `Totals` and its share of Σ m φ.
     parts: Vec<(Buffer, f64)>,
+    gas: Option<GasTotals>,
     count: usize,
     has_external_force: bool,
 }
@@ -88,12 +90,16 @@ impl Probes {
         let total_count = count.div_ceil(THREADS * PER_THREAD) as usize;
         let (mut work, mut parts) = (Vec::new(), Vec::new());
         for (Plan { potentials, .. }, share) in &forces.parts {
+            let Some(potentials) = potentials else { continue };
             let totals = gpu.buffer::<Totals>("totals", total_count)?;
             work.extend_from_slice(&potentials.work);
             work.push(plan(&sum_totals, &[&potentials.partial_sums, &totals], THREADS * PER_THREAD)?);
             parts.push((totals, *share));
         }
-        let totals = TotalsOnGpu { gpu: gpu.clone(), frame: live.frame, parts, count: total_count, has_external_force };
+        let gas = forces.gas().map(|gas| gas.totals.clone());
+        work.extend(gas.iter().map(|gas| gas.sum.clone()));
+        let totals =
+            TotalsOnGpu { gpu: gpu.clone(), frame: live.frame, parts, gas, count: total_count, has_external_force };
         Ok(Self { check_health: plan(&health, &[&faults], 256)?, sum_totals: work, faults, totals })
     }
 
@@ -133,6 +139,11 @@ impl TotalsOnGpu {
         if self.has_external_force {
             sum.virial_squares += frame.center * net_force;
             sum.virial_products += frame.center.xxy() * net_force.yzz();
+        }
+        if let Some(gas) = &self.gas {
+            let [mass, thermal, taken_in, rate] = gas.read(&self.gpu, frame).await?;
+            (sum.thermal_energy, sum.radiated_energy) = (thermal, taken_in - thermal);
+            (sum.gas_mass, sum.star_formation_rate) = (Some(mass), rate);
         }
         Ok(sum)
     }

@@ -6,7 +6,7 @@ use wgpu::Buffer;
 
 use super::guard::Solved;
 use crate::gpu::{BodyBuffers, Dispatch, GpuError, Groups, Shader, shader};
-use crate::operators::Operator;
+use crate::operators::{GpuClock, Operator, StepTime};
 use crate::simulation::stages::{Sequence, Stage, StepRule};
 
 #[repr(C)]
@@ -39,11 +39,12 @@ pub(super) struct Stepper {
     planned: Option<(StepRule, Sequence<Dispatch>)>,
     /// A Runge-Kutta step's start and changes; allocated when first needed.
     progress: Vec<Buffer>,
+    clock: Option<GpuClock>,
 }
 
 impl Stepper {
     pub fn new(operators: Vec<Box<dyn Operator>>) -> Self {
-        Self { operators, planned: None, progress: Vec::new() }
+        Self { operators, planned: None, progress: Vec::new(), clock: None }
     }
 
     pub fn steps(
@@ -51,6 +52,7 @@ impl Stepper {
         live: &BodyBuffers,
         solved: &Solved,
         rule: StepRule,
+        now: StepTime,
     ) -> Result<&Sequence<Dispatch>, GpuError> {
         let planned = match self.planned.take() {
             Some(planned) if planned.0 == rule => planned,
@@ -67,6 +69,7 @@ impl Stepper {
                 )
             }
         };
+        self.clock.iter().try_for_each(|clock| clock.set(&solved.gpu, live.frame, now))?;
         Ok(&self.planned.insert(planned).1)
     }
 
@@ -91,17 +94,23 @@ impl Stepper {
         for stage in stages {
             match *stage {
                 Stage::Operate => {
+                    let clock = self.clock.take().map_or_else(|| GpuClock::new(gpu), Ok)?;
                     for operator in &self.operators {
-                        work.extend(operator.plan(gpu, live, dt)?);
+                        work.extend(operator.plan(gpu, live, &clock, dt)?);
                     }
+                    let is_read = self.operators.iter().any(|operator| operator.reads_clock());
+                    work.extend(is_read.then(|| clock.count_step(gpu)).transpose()?);
+                    self.clock = Some(clock);
                 }
                 Stage::Substeps => {
-                    if let (Some(blocks), Some(of_active)) = (&solved.block_steps, &solved.forces.of_active) {
-                        work.extend(blocks.substeps(gpu, forces, of_active, dt)?);
+                    if let Some(blocks) = &solved.block_steps {
+                        work.extend(blocks.substeps(gpu, &solved.forces, dt)?);
                     }
                 }
                 Stage::CloseSubsteps => {
-                    work.extend(solved.block_steps.as_ref().map(|blocks| blocks.close(gpu, forces, dt)).transpose()?);
+                    if let Some(blocks) = &solved.block_steps {
+                        work.extend(blocks.close(gpu, &solved.forces, dt)?);
+                    }
                 }
                 Stage::Leap { closing_kick, kick, drift } => {
                     let [closing_kick, kick, drift] = [closing_kick, kick, drift].map(time);

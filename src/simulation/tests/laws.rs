@@ -3,9 +3,9 @@
 use super::super::laws::Laws;
 use super::*;
 use crate::columns::{Column, Columns, Element, Extent, POPULATION, Powers, Values};
-use crate::forces::{self, Force, ForceSum, Plan, Pull};
-use crate::gpu::{Active, BodyBuffers, Dispatch, Field, Gpu, Groups, Shader};
-use crate::operators::{self, Operator};
+use crate::forces::{self, Force, ForceSum, Plan, Pull, Target};
+use crate::gpu::{BodyBuffers, Dispatch, Field, Gpu, Groups, Shader};
+use crate::operators::{self, GpuClock, Operator, StepTime};
 use crate::state::State;
 
 const AGE: Column = Column::unlisted("age", Element::Scalar, Powers { mass: 0, length: 1, speed: -1 });
@@ -20,7 +20,7 @@ const DRAG_RATE: f64 = 0.7;
 struct Drag;
 
 impl Force for Drag {
-    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, _: Option<&Active>) -> Result<Plan, GpuError> {
+    fn plan(&self, gpu: &Gpu, Target { buffers, .. }: Target) -> Result<Plan, GpuError> {
         let source = "
             @group(0) @binding(0) var<uniform> rate: f32;
             @group(0) @binding(1) var<storage, read> velocities: array<vec4f>;
@@ -34,7 +34,7 @@ impl Force for Drag {
         let drag =
             gpu.kernel(&Shader::new("drag", source))?.dispatch(gpu, &bound, Groups::covering(buffers.count, 1))?;
         accelerations.work.push(drag);
-        Ok(Plan { accelerations, potentials: Field::empty(gpu, buffers.count, 1)?, of_active: None, solver: None })
+        Ok(Plan::new(accelerations))
     }
 
     fn reference(&self, state: &State, rows: &[usize]) -> Vec<Pull> {
@@ -54,7 +54,7 @@ impl Force for Drag {
 struct Ageing;
 
 impl Operator for Ageing {
-    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, dt: f64) -> Result<Vec<Dispatch>, GpuError> {
+    fn plan(&self, gpu: &Gpu, buffers: &BodyBuffers, _: &GpuClock, dt: f64) -> Result<Vec<Dispatch>, GpuError> {
         let source = "
             @group(0) @binding(0) var<uniform> dt: f32;
             @group(0) @binding(1) var<storage, read> positions: array<vec4f>;
@@ -76,7 +76,7 @@ impl Operator for Ageing {
         Ok(vec![gpu.kernel(&Shader::new("age", source))?.dispatch(gpu, &bound, Groups([1; 3]))?])
     }
 
-    fn apply(&self, state: &mut State, dt: f64) {
+    fn apply(&self, state: &mut State, _: StepTime, dt: f64) {
         let Some(Values::Integers(turns)) = state.columns.get_mut(&TURNS) else { panic!() };
         let turn = turns[0] as usize;
         turns[0] += 1;

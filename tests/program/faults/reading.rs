@@ -88,7 +88,7 @@ fn playback_follows_bodies_through_repeated_ids_and_new_stars() {
     assert!(within(7.0) < 0.02 * within(99.0));
     for input in ["tipsy_new_stars", "tipsy_new_stars/run.*"] {
         let film = sandbox.succeeds(&format!("render {input} --seconds 0.4 --fps 10 --size 96x64 --out x.gif"));
-        assert_says(&(film.stdout + &film.stderr), &["4 frames", "not in the first snapshot"]);
+        assert!(film.stdout.contains("4 frames") && !film.stderr.contains("not shown"), "{}", film.stderr);
     }
 }
 

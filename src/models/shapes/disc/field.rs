@@ -59,10 +59,10 @@ pub struct DiscField {
 }
 
 impl DiscField {
-    /// `softening` is that of the disc's bodies, or `None` if they are tracers and exert no pull.
-    pub fn new(disc: &DiscShape, gravity: f64, spheres: &RadialForce, softening: Option<f64>) -> Self {
+    /// `sources` are the discs that pull, each with its softening: none if `disc` is of tracers.
+    pub fn new(disc: &DiscShape, gravity: f64, spheres: &RadialForce, sources: &[(&DiscShape, f64)]) -> Self {
         let (width, top) = (WIDTH * disc.scale_radius, TOP * disc.scale_height);
-        let waves = softening.map_or(Vec::new(), |softening| waves(disc, softening));
+        let waves = Vec::from_iter(sources.iter().flat_map(|&(source, softening)| waves(source, softening, top)));
         let row = |row: usize| {
             let radius = node_radius(width, row);
             let (mut radial, mut vertical) = ([0.0; HEIGHTS], [0.0; HEIGHTS]);
@@ -92,6 +92,11 @@ impl DiscField {
         let epicycle_ratios = (0..RADII).map(ratio).collect();
         let [radial, vertical] = [radial, vertical].map(|rows| MeridionalTable { width, top, rows });
         Self { gravity, radial, vertical, epicycle_ratios }
+    }
+
+    /// The height up to which it is known.
+    pub fn top(&self) -> f64 {
+        self.vertical.top
     }
 
     pub fn radial_pull(&self, radius: f64, z: f64) -> f64 {
@@ -143,14 +148,14 @@ struct HankelMode {
     vertical: [f64; HEIGHTS],
 }
 
-fn waves(disc: &DiscShape, softening: f64) -> Vec<HankelMode> {
+fn waves(disc: &DiscShape, softening: f64, top: f64) -> Vec<HankelMode> {
     let z0 = disc.scale_height;
     let profile = |z: f64| 0.5 / z0 * (z / z0).cosh().powi(-2);
     // For each offset u: its softened length, and the mass that far below and above each height.
     let sheets = |index: usize| {
         let along = (index as f64 + 0.5) / OFFSETS as f64;
-        let (u, du) = (2.0 * TOP * z0 * along * along, 4.0 * TOP * z0 * along / OFFSETS as f64);
-        let masses = |column| [-u, u].map(|u| du * profile(node_height(TOP * z0, column as f64) + u));
+        let (u, du) = (2.0 * top * along * along, 4.0 * top * along / OFFSETS as f64);
+        let masses = |column| [-u, u].map(|u| du * profile(node_height(top, column as f64) + u));
         (u, u.hypot(softening), std::array::from_fn::<_, HEIGHTS, _>(masses))
     };
     let sheets: Vec<_> = (0..OFFSETS).map(sheets).collect();

@@ -17,22 +17,38 @@ const CLUMPS: usize = 2500;
 const EDGE: f64 = 7.0;
 /// The radial velocity dispersion, over the circular speed.
 const COLDNESS: f64 = 0.03;
-/// How nearly neighbouring orbits touch in an arm, where 1 would make a caustic.
-const CROWDING: f64 = 0.7;
 
 #[derive(Clone, Debug)]
 pub struct LayerShape {
     pub scale_radius: f64,
     pub scale_height: f64,
     pub clumping: f64,
-    pub arms: f64,
-    pub pitch: f64,
-    /// The radius at which the arms cross the x axis, which the two layers share.
-    pub arm_radius: f64,
-    /// Where along the wave it crowds: dust lanes lie on the inner edge of the bright arms.
-    pub arm_phase: f64,
+    pub wave: ArmWave,
     /// A clump's length over its size: stars are born in knots, and dust lies in threads.
     pub clump_length: f64,
+}
+
+/// Spiral arms, made by lining epicycles up.
+#[derive(Clone, Debug)]
+pub struct ArmWave {
+    pub arms: f64,
+    pub pitch: f64,
+    /// The radius at which the arms cross the x axis, which the layers share.
+    pub radius: f64,
+    /// Where along the wave it crowds: dust lanes lie on the inner edge of the bright arms.
+    pub phase: f64,
+    /// How nearly neighbouring orbits touch in an arm, where 1 would make a caustic.
+    pub crowding: f64,
+}
+
+impl ArmWave {
+    /// The radial offset and speed of a body with this guiding centre.
+    pub(super) fn at(&self, guide: f64, azimuth: f64, kappa: f64) -> (f64, f64) {
+        let winding = (guide / self.radius).ln() / self.pitch.tan();
+        let phase = self.arms * (azimuth + winding) + self.phase;
+        let amplitude = if self.arms > 0.0 { self.crowding * guide * self.pitch.tan() / self.arms } else { 0.0 };
+        (amplitude * phase.cos(), -amplitude * kappa * phase.sin())
+    }
 }
 
 /// A guiding centre, and the motion about it in units of the layer's dispersions.
@@ -54,7 +70,7 @@ impl LayerShape {
     fn near(&self, clump: &Epicycle, size: f64, random: &mut Random) -> Epicycle {
         let angle = (size * self.scale_radius / clump.radius).min(0.3);
         let (along, across) = (self.clump_length * angle * random.normal(), 0.1 * angle * random.normal());
-        let lean = if self.clump_length > 1.0 { self.pitch.tan() } else { 0.0 };
+        let lean = if self.clump_length > 1.0 { self.wave.pitch.tan() } else { 0.0 };
         Epicycle {
             radius: clump.radius * (across - lean * along).exp(),
             azimuth: clump.azimuth + along,
@@ -80,11 +96,9 @@ impl LayerShape {
             let (omega, kappa) = field.frequencies(guide);
             let dispersion = COLDNESS * omega * guide;
 
-            let winding = (guide / self.arm_radius).ln() / self.pitch.tan();
-            let phase = self.arms * (orbit.azimuth + winding) + self.arm_phase;
-            let amplitude = if self.arms > 0.0 { CROWDING * guide * self.pitch.tan() / self.arms } else { 0.0 };
-            let offset = amplitude * phase.cos() + orbit.deviates[0] * dispersion / kappa;
-            let outward = -amplitude * kappa * phase.sin() + orbit.deviates[1] * dispersion;
+            let (offset, outward) = self.wave.at(guide, orbit.azimuth, kappa);
+            let offset = offset + orbit.deviates[0] * dispersion / kappa;
+            let outward = outward + orbit.deviates[1] * dispersion;
 
             let radius = guide + offset;
             let azimuth = orbit.azimuth + 2.0 * omega * outward / (kappa * kappa * guide);

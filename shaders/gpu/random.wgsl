@@ -1,5 +1,5 @@
-// The PCG hash (Jarzynski and Olano 2020). Pictures draw their random numbers from it alone, so a
-// body keeps its looks from frame to frame and a frame repeats exactly.
+// The PCG hash (Jarzynski and Olano 2020). Shaders draw their random numbers from it alone, so a
+// run repeats exactly, and a body keeps its looks from frame to frame.
 fn hash(seed: u32) -> u32 {
     let state = seed * 747796405u + 2891336453u;
     let word = ((state >> ((state >> 28u) + 4u)) ^ state) * 277803737u;
