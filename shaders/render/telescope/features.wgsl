@@ -68,7 +68,7 @@ fn of_filament(feature: Feature, piece: u32, count: f32, firmness: f32) -> Piece
     let lumps = exp(0.9 * wander(feature.seed + 9u + limb, 3.0 * at));
     let taper = select(0.9 - 0.7 * at, 1.5 * sqrt(4.0 * at * (1.0 - at)) + 0.1, limb == 0u);
     // Where it is thick it frays into clumps of many sizes.
-    let girth = 0.026 * sqrt(lumps) * taper;
+    let girth = -0.026 * feature.age * sqrt(lumps) * taper;
     let size = girth * exp2(3.0 * pow(random(feature.seed, 300u + piece), 2.5) - 0.9) + 0.25 * pow(1.0 - firmness, 4.0) + 0.03 * (1.0 - firmness);
     let frayed = local + 0.55 * girth * scatter(feature.seed, 100u + piece);
     return Piece(frayed, step, max(0.9 / count, size), vec4f(0.0, 0.0, 0.0, 0.85 * lumps * taper));

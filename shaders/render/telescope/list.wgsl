@@ -10,6 +10,8 @@ struct Features {
 
 // In Myr: how often a cloud lights up.
 const CYCLE = 70.0;
+// In square kiloparsecs: a cloud's cross-section in a single large spiral.
+const USUAL_CLOUD = 0.022;
 
 // A feature that trails behind the body's orbit, as shear would leave it.
 fn feature_of(body: Body, seed: u32, size: f32, flux: f32, age: f32) -> Feature {
@@ -47,13 +49,16 @@ fn list_cloud(member: u32, body: Body, seed: u32, rank: f32) {
     let dust = dust_in(member, body);
     let weight = richness(rank, 0.97, 0.005);
     let cross_section = dust * weight * palette.opacity * FILAMENT_SHARE / body.paint.cloud_chance;
-    append(feature_of(body, seed, 0.72 * pow(weight, 0.4), cross_section, -1.0));
+    // Where each cloud must hold more dust it is larger and stouter, or all would be black twigs.
+    let load = body.paint.dust / (body.paint.cloud_chance * USUAL_CLOUD * pow(lens.scale * epoch.length, 2.0));
+    let stoutness = clamp(pow(load, 0.4), 1.0, 2.5);
+    append(feature_of(body, seed, 0.72 * pow(weight, 0.4) * sqrt(stoutness), cross_section, -stoutness));
 
     // Each burst is another, so the cloud has a new seed for it.
     let cycles = epoch.clock / CYCLE + random(seed, 8u);
     let burst = hash(seed) + u32(i32(floor(cycles)));
     let age = CYCLE * fract(cycles);
-    let wealth = richness(random(burst, 0u), 1.25, 0.004);
+    let wealth = richness(random(burst, 0u), 1.25, 0.006);
     let left = 1.0 - smoothstep(0.0, 10.0, spacings[epoch.shown + member]);
     let fading = 1.0 - smoothstep(0.1, 1.0, fract(cycles));
     let flux = body.paint.knot_light * wealth * starlight_at(age).g * emergence(age) * fading * left;

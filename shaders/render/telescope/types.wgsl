@@ -28,7 +28,7 @@ struct Feature {
     flux: f32,
     // At right angles to that, in the plane of its orbit and away from its galaxy's centre.
     outward: vec3f,
-    // In Myr; negative for dust.
+    // In Myr. For dust it is negative, and its size is a factor on the filament's girth.
     age: f32,
     // One over the radius of its orbit.
     curvature: f32,

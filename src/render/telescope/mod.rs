@@ -135,8 +135,7 @@ impl Telescope {
         let [ages, list, ..] = shaders(bodies.projection, gpu.class());
         let (groups, members) = (Groups::covering(bodies.count, 256), bodies.buffers[3]);
         let for_ages = [&self.epoch, members, bodies.spacings, births.unwrap_or(members), &self.listed];
-        let for_list =
-            (0..).zip(bodies.buffers).skip(1).chain([(7, &self.listed), (8, &self.features), (12, &self.epoch)]);
+        let for_list = (0..).zip(bodies.buffers).chain([(7, &self.listed), (8, &self.features), (12, &self.epoch)]);
         Ok(vec![
             gpu.kernel(&ages)?.dispatch(gpu, &for_ages, groups)?.in_stage("scenery"),
             gpu.kernel(&list)?.dispatch_at(gpu, for_list, groups)?.in_stage("scenery"),
