@@ -75,18 +75,25 @@ fn dust_follows_the_column_of_gas_and_goes_when_that_becomes_stars() {
 #[test]
 fn scenery_repeats_joins_across_tiles_and_changes_slowly() {
     let mut bodies = stars_behind_gas();
-    let picture = |bodies: &Bodies, tile_budget: u64| {
+    let close_up = |bodies: &Bodies, tile_budget: u64| {
         let mut view = view(bodies, |_| 0.0);
         (view.camera.width, view.renderer.tile_budget) = (12.0, tile_budget);
+        view
+    };
+    let picture = |bodies: &Bodies| {
+        let mut view = close_up(bodies, 1 << 24);
         let format = PictureFormat { size: [256, 192], supersample: 1, encoding: Encoding::EightBits };
         view.with_shot(|renderer, shot| renderer.read::<[u8; 4]>(shot, format).block_on()).unwrap()
     };
     let worst = |a: &[[u8; 4]], b: &[[u8; 4]]| {
         a.as_flattened().iter().zip(b.as_flattened()).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
     };
-    let first = picture(&bodies, 1 << 24);
-    assert!(first == picture(&bodies, 1 << 24));
-    assert!(worst(&first, &picture(&bodies, 128 * 128)) <= 6);
+    let first = picture(&bodies);
+    assert!(first == picture(&bodies));
+    // A tiled picture's bloom comes from a small one, so the light is compared before that.
+    let [whole, tiled] =
+        [1 << 24, 128 * 128].map(|budget| close_up(&bodies, budget).light([256, 192]).block_on().unwrap());
+    assert!(whole.iter().zip(tiled).all(|(whole, tiled)| whole.distance(tiled) <= 2e-3 * whole.length() + 1e-4));
     let mut moved = |time: f64| {
         bodies.time += time;
         bodies
@@ -94,7 +101,7 @@ fn scenery_repeats_joins_across_tiles_and_changes_slowly() {
             .iter_mut()
             .zip(&bodies.velocities)
             .for_each(|(position, velocity)| *position += time * velocity);
-        worst(&first, &picture(&bodies, 1 << 24))
+        worst(&first, &picture(&bodies))
     };
     let (soon, later) = (moved(0.01), moved(5.0));
     assert!(soon <= 4 && later > 40, "{soon} {later}");
