@@ -103,8 +103,9 @@ fn scenery_repeats_joins_across_tiles_and_changes_slowly() {
             .for_each(|(position, velocity)| *position += time * velocity);
         worst(&first, &picture(&bodies))
     };
-    let (soon, later) = (moved(0.01), moved(5.0));
-    assert!(soon <= 4 && later > 40, "{soon} {later}");
+    // Smooth change shrinks with the step, which flicker would not.
+    let [sooner, soon, later] = [0.002, 0.008, 5.0].map(&mut moved);
+    assert!(sooner <= 2 && soon <= 5 * sooner + 2 && later > 40, "{sooner} {soon} {later}");
 }
 
 #[test]
