@@ -168,7 +168,7 @@ def disc(checks: Checks) -> None:
 
 def starburst(checks: Checks) -> None:
     flags, full = "--until 600 --log-every 10", "--bodies 1000000 --softening 0.2 --dt 0.5 --step-levels 4"
-    small, apart = "--bodies 5000", "--set encounter.pericenter=1000 --set encounter.separation=1001"
+    small, apart = "--bodies 2500 --step-levels 3", "--set encounter.pericenter=1000 --set encounter.separation=1001"
     rates, central = [], []
     for orbit in ("", apart):
         rates.append(checks.run("lesson-starburst", f"{flags} {orbit}", full, small)["star_formation_rate"])

@@ -72,8 +72,14 @@ fn shocks_match_their_exact_solutions() {
 
 #[test]
 #[ignore = "takes minutes, and needs Python with numpy and h5py"]
-fn a_disc_alone_is_quiet_and_the_lessons_merger_bursts() {
-    check(&["disc", "starburst"]);
+fn a_disc_alone_keeps_its_size_and_follows_kennicutt() {
+    check(&["disc"]);
+}
+
+#[test]
+#[ignore = "takes minutes, and needs Python with numpy and h5py"]
+fn the_lessons_merger_bursts() {
+    check(&["starburst"]);
 }
 
 #[test]

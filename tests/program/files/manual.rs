@@ -38,6 +38,8 @@ fn stand_ins() -> Sandbox {
     }
     sandbox.write("galaxy.param", "TimeMax 0.003\nSofteningHalo 1.0\nSofteningDisk 0.4\n");
     sandbox.succeeds("convert plummer stars.csv --bodies 100");
+    sandbox.succeeds(&format!("convert evrard ball.gadget --bodies {BODIES}"));
+    sandbox.write("gassphere.dat", sandbox.read("ball.gadget"));
     std::fs::create_dir(sandbox.path("output")).unwrap();
     sandbox.succeeds(&format!("run antennae --bodies {BODIES} --until 4Myr --every 2Myr --out output/snapshot.hdf5"));
     sandbox
