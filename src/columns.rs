@@ -56,6 +56,17 @@ pub const DENSITY: Column = Column::unlisted("density", Element::Scalar, Powers 
 /// What the internal energy of gas that cools would be, had it kept all its heat.
 pub const HEAT: Column = Column::unlisted("heat", Element::Scalar, POTENTIAL.powers);
 
+/// The velocity, smoothing length and internal energy that gas was predicted to have at the end of its last step.
+/// Its forces were found from those, so a restart needs them. They are zero before the first step.
+pub const PREDICTED: [Column; 5] = [
+    // A vector would take four words on the GPU.
+    Column::unlisted("predicted_vx", Element::Scalar, VELOCITY.powers),
+    Column::unlisted("predicted_vy", Element::Scalar, VELOCITY.powers),
+    Column::unlisted("predicted_vz", Element::Scalar, VELOCITY.powers),
+    Column::unlisted("predicted_smoothing", Element::Scalar, POSITION.powers),
+    Column::unlisted("predicted_energy", Element::Scalar, POTENTIAL.powers),
+];
+
 /// What one column holds, and what files call it.
 #[derive(Debug, PartialEq)]
 pub struct Column {

@@ -19,24 +19,24 @@ fn pressure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index
         return;
     }
     let slot = slots[order[place]];
-    let is_within_step = tick.length != 0.0;
     let density = select(predicted_density(slot, tick), slot.density, is_active(slot, tick));
     let smoothing = smoothing_of(mass, density);
-    let state = pressure_of(density, energies[slot.row] + select(0.0, lag_of(slot, tick) * slot.heating, is_within_step));
+    let state = pressure_of(density, particles[fluid_at(place)].x);
     var balsara = slot.balsara;
     if is_active(slot, tick) {
         balsara = abs(slot.divergence) / (abs(slot.divergence) + slot.balsara + 1e-4 * state.y / smoothing + 1e-20);
         slots[order[place]].balsara = balsara;
         // Between steps the columns stay as they are, so that finding the forces again gives the same bits.
         let is_first = densities[slot.row] == 0.0;
-        if is_within_step || is_first {
+        if tick.length != 0.0 || is_first {
             densities[slot.row] = density;
         }
         if is_first {
             energies[slot.row] = internal_energy(density, energies[slot.row]);
         }
     }
-    let level = select(0.0, f32(slot.level), is_within_step);
+    // At the end of a whole step no one is asleep.
+    let level = select(0.0, f32(slot.level), tick.lowest > 0u);
     particles[place].w = smoothing;
     particles[fluid_at(place)] = vec4f(density, state.x / (slot.omega * density), state.y, balsara + 2.0 * level);
 }

@@ -1,7 +1,7 @@
 // What every pass of the hydrodynamics shares. The including shader binds `law`.
 
 struct Law {
-    // The slots, and the same rounded up to whole leaves.
+    // The slots, and the same rounded up to a multiple of 64.
     count: u32,
     padded: u32,
     // Where the leaves start among the boxes.
@@ -15,9 +15,10 @@ struct Law {
     thinnest: f32,
     viscosity: f32,
     courant: f32,
-    // Stars form above the threshold, at this times the root of the density.
+    // Stars form above the threshold, at this times the root of the density, and faster still above `burst`.
     formation: f32,
     threshold: f32,
+    burst: f32,
     // Of gravity; endless if there is none.
     softening: f32,
 }
@@ -58,7 +59,8 @@ fn motion_at(place: u32) -> u32 {
     return law.padded + place;
 }
 
-// The third holds density, P/Ωρ², the speed of sound, and Balsara's switch plus twice the level.
+// The third holds density, P/Ωρ², the speed of sound, and Balsara's switch plus twice the level. Until the density
+// is found, the predicted internal energy is in its place.
 fn fluid_at(place: u32) -> u32 {
     return 2u * law.padded + place;
 }
@@ -103,7 +105,7 @@ fn internal_energy(density: f32, energy: f32) -> f32 {
 
 // The chance of becoming a star in a unit of time.
 fn formation_rate(density: f32) -> f32 {
-    return select(0.0, law.formation * sqrt(density), density > law.threshold);
+    return select(0.0, law.formation * sqrt(density) * sqrt(max(density / law.burst, 1.0)), density > law.threshold);
 }
 
 // The cubic spline at q smoothing lengths, without its factor of 8/πH³, and its first two derivatives.

@@ -1,4 +1,7 @@
 // Adds up one body's partial sums, in a fixed order. The including shader binds `partial_sums`.
+//
+// In the first of them, a positive w marks an unfinished sum. A negative one is minus one over the longest step that
+// the flow of the gas allows.
 
 fn total_of(index: u32, count: u32, slots: u32) -> vec3f {
     var total = vec3f();

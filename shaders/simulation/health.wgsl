@@ -27,7 +27,7 @@ fn health(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
     if !is_finite {
         atomicOr(&faults, NOT_FINITE);
     }
-    if partial_sums[body].w != 0.0 {
+    if partial_sums[body].w > 0.0 {
         atomicOr(&faults, UNFINISHED_WALK);
     }
 }

@@ -25,8 +25,6 @@ struct Tally {
 @group(0) @binding(5) var<storage, read_write> velocities: array<vec4f>;
 @group(0) @binding(6) var<storage, read_write> levels: array<u32>;
 @group(0) @binding(7) var<storage, read_write> tally: Tally;
-// Read only if GAS: for each body, one over the longest step that its flow allows.
-@group(0) @binding(8) var<storage, read> step_rates: array<f32>;
 
 var<workgroup> counts: array<atomic<u32>, MOST_LEVELS>;
 
@@ -44,7 +42,7 @@ fn kick_body(body: u32) {
     let allowance = allowances[population_of(body)];
     var crossings = 0.0;
     if GAS {
-        crossings = step_rates[body] * stage.dt;
+        crossings = -partial_sums[body].w * stage.dt;
     }
     var level = tick.lowest;
     while level + 1u < stage.levels && (demand * share_of(2u * level) >= allowance || crossings * share_of(level) > 1.0) {
@@ -60,7 +58,7 @@ fn kick_body(body: u32) {
     velocities[body] = vec4f(velocity, select(0.0, pull, stage.opening != 0.0));
     levels[body] = level;
     atomicAdd(&counts[level], 1u);
-    if partial_sums[body].w != 0.0 {
+    if partial_sums[body].w > 0.0 {
         atomicStore(&tally.unfinished_walks, 1u);
     }
 }

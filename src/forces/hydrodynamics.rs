@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::{Force, Plan, Pull, Target};
 use crate::bodies::{Bodies, PopulationKind};
-use crate::columns::{Column, DENSITY, HEAT, INTERNAL_ENERGY};
+use crate::columns::Column;
 #[cfg(test)]
 pub(super) use crate::gas::shader_variants;
 use crate::gas::{ExactGas, GasLaw, Hydrodynamics, has_gas, rows_of_gas};
-use crate::gpu::{Active, Field, Gpu, GpuError};
+use crate::gpu::{Field, Gpu, GpuError};
 use crate::settings::Physics;
 use crate::state::State;
 
@@ -19,10 +19,9 @@ struct Pressure {
 
 pub(super) fn select(bodies: &Arc<Bodies>, physics: &Physics) -> Option<Box<dyn Force>> {
     let pressure = || {
-        let mut law = GasLaw::new(physics, bodies.units);
         let of_gas = bodies.populations.iter().filter(|it| physics.gas.gravity && it.kind == PopulationKind::Gas);
-        law.softening = of_gas.map(|gas| physics.settings.softening_of(gas)).fold(f64::INFINITY, f64::min);
-        Box::new(Pressure { bodies: bodies.clone(), law }) as _
+        let softening = of_gas.map(|gas| physics.settings.softening_of(gas)).fold(f64::INFINITY, f64::min);
+        Box::new(Pressure { bodies: bodies.clone(), law: GasLaw::new(physics, bodies.units).softened(softening) }) as _
     };
     (physics.has_hydrodynamics() && has_gas(bodies)).then(pressure)
 }
@@ -32,12 +31,8 @@ impl Force for Pressure {
         let (active, total) = active.zip(total).ok_or_else(|| GpuError::Rejected("gas needs block steps".into()))?;
         let rows = Vec::from_iter(rows_of_gas(&self.bodies));
         let gas = Hydrodynamics::new(gpu, &self.law, &rows, (buffers, active, total))?;
-        let field = |sort: Vec<_>| {
-            let work = [sort, gas.forces.clone()].concat();
-            Field { work, partial_sums: total.clone(), count: buffers.count, slots: 1 }
-        };
-        let now_and_then = gas.sort.iter().map(|pass| pass.clone().only_if(Active::REBUILD)).collect();
-        let (accelerations, of_active) = (field(gas.sort.clone()), Some(field(now_and_then)));
+        let field = |work| Field { work, partial_sums: total.clone(), count: buffers.count, slots: 1 };
+        let (accelerations, of_active) = (field(gas.of_all.clone()), Some(field(gas.of_active.clone())));
         Ok(Plan { of_active, gas: Some(gas), ..Plan::new(accelerations) })
     }
 
@@ -50,6 +45,6 @@ impl Force for Pressure {
     }
 
     fn columns(&self) -> &'static [&'static Column] {
-        if self.law.gamma.is_some() { &[&DENSITY, &INTERNAL_ENERGY] } else { &[&DENSITY, &HEAT] }
+        self.law.columns()
     }
 }

@@ -9,7 +9,7 @@ use super::{Force, Plan, Target};
 use crate::bodies::Bodies;
 use crate::columns::{ACCELERATION, Column};
 use crate::gas::Hydrodynamics;
-use crate::gpu::{Active, BodyBuffers, Dispatch, Field, Gpu, GpuError, Groups, Scales, Shader};
+use crate::gpu::{Active, BodyBuffers, Field, Gpu, GpuError, Groups, Scales, Shader};
 use crate::gravity::Gravity;
 use crate::state::State;
 
@@ -47,8 +47,6 @@ pub struct PlannedSum {
     pub accelerations: Field,
     /// The same for the active bodies, in a run with block steps.
     pub of_active: Option<Field>,
-    /// Brings the total up to date when velocities have changed and positions have not. Only gas needs that.
-    pub after_kick: Vec<Dispatch>,
     /// Each force's own plan, with the share of Σ m φ that is its energy.
     pub parts: Vec<(Plan, f64)>,
 }
@@ -133,15 +131,9 @@ impl ForceSum {
             self.rigid.plan(gpu, buffers, sum)
         };
         let of_active = active.map(|_| sum(|plan| plan.of_active.as_ref().unwrap_or(&plan.accelerations).clone()));
-        let renewed = |plan: &Plan| Field {
-            work: plan.gas.iter().flat_map(|gas| gas.forces.clone()).collect(),
-            ..plan.accelerations.clone()
-        };
-        let has_gas = parts.iter().any(|(plan, _)| plan.gas.is_some());
         Ok(PlannedSum {
             accelerations: sum(|plan| plan.accelerations.clone())?,
             of_active: of_active.transpose()?,
-            after_kick: if has_gas { sum(renewed)?.work } else { Vec::new() },
             parts,
         })
     }

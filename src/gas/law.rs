@@ -4,13 +4,13 @@ use std::f64::consts::PI;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::columns::{Column, DENSITY, HEAT, INTERNAL_ENERGY};
+use crate::columns::{Column, DENSITY, HEAT, INTERNAL_ENERGY, PREDICTED};
 use crate::gpu::{Active, Frame, Shader, shader};
 use crate::settings::{GasModel, Physics};
 use crate::units::{Dimension, Units};
 
 /// The smoothing length in mean spacings, which takes in 58 neighbours.
-pub(super) const KERNEL_SPACINGS: f64 = 2.4;
+pub const KERNEL_SPACINGS: f64 = 2.4;
 /// Ω falls towards zero in a tight clump of a few particles, and the force is divided by it.
 pub(super) const LEAST_OMEGA: f64 = 0.2;
 /// Neighbours' levels differ by at most this, so their steps by a factor of four.
@@ -31,21 +31,22 @@ pub struct GasLaw {
     pub thinnest: f64,
     pub viscosity: f64,
     pub courant: f64,
-    /// Stars form above the threshold, at this times the root of the density.
+    /// Stars form above the threshold, at this times the root of the density, and faster still above `burst`.
     formation: f64,
     threshold: f64,
+    burst: f64,
     pub forms_stars: bool,
     /// That of the gas's gravity, where it has any.
-    pub softening: f64,
+    softening: f64,
 }
 
 /// See `shaders/gas/types.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Law {
-    count: u32,
-    padded: u32,
-    first_leaf: u32,
+    pub(super) count: u32,
+    pub(super) padded: u32,
+    pub(super) first_leaf: u32,
     gamma: f32,
     thin_pressure: f32,
     stiffness: f32,
@@ -55,13 +56,8 @@ pub struct Law {
     courant: f32,
     formation: f32,
     threshold: f32,
+    burst: f32,
     softening: f32,
-}
-
-impl Law {
-    pub(super) fn for_search(self, count: u32, padded: u32, first_leaf: u32) -> Self {
-        Self { count, padded, first_leaf, ..self }
-    }
 }
 
 /// The density of gas with one hydrogen atom in a cubic centimetre, and its helium.
@@ -88,9 +84,15 @@ impl GasLaw {
             courant: gas.courant,
             formation: if gas.forms_stars() { gas.star_efficiency * per_free_fall } else { 0.0 },
             threshold: gas.star_density * atom,
+            burst: gas.burst_density * atom,
             forms_stars: gas.forms_stars(),
             softening: f64::INFINITY,
         }
+    }
+
+    /// The same gas under gravity with this softening.
+    pub fn softened(self, softening: f64) -> Self {
+        Self { softening, ..self }
     }
 
     /// The same gas at its starting temperature, which is what a disc is put in equilibrium for.
@@ -105,7 +107,17 @@ impl GasLaw {
 
     /// The column that compression and shocks add to.
     pub fn energy_column(&self) -> &'static Column {
-        if self.gamma.is_some() { &INTERNAL_ENERGY } else { &HEAT }
+        self.columns()[1]
+    }
+
+    /// All the columns that it keeps.
+    pub fn columns(&self) -> &'static [&'static Column] {
+        match self.gamma {
+            Some(_) => {
+                &[&DENSITY, &INTERNAL_ENERGY, &PREDICTED[0], &PREDICTED[1], &PREDICTED[2], &PREDICTED[3], &PREDICTED[4]]
+            }
+            None => &[&DENSITY, &HEAT, &PREDICTED[0], &PREDICTED[1], &PREDICTED[2], &PREDICTED[3]],
+        }
     }
 
     /// Pressure over density, and the speed of sound. Only adiabatic gas needs its internal `energy`.
@@ -126,7 +138,7 @@ impl GasLaw {
 
     /// The chance of becoming a star in a unit of time.
     pub fn formation_rate(&self, density: f64) -> f64 {
-        if density > self.threshold { self.formation * density.sqrt() } else { 0.0 }
+        if density > self.threshold { self.formation * (density * (density / self.burst).max(1.0)).sqrt() } else { 0.0 }
     }
 
     /// In the frame's units, with the counts left at zero.
@@ -144,6 +156,7 @@ impl GasLaw {
             courant: self.courant as f32,
             formation: single(self.formation * density.sqrt() * frame.time(), 0.0),
             threshold: single(self.threshold / density, 0.0),
+            burst: single(self.burst / density, 1e-20),
             softening: single(self.softening / frame.length, 0.0),
             ..Law::zeroed()
         }
@@ -178,6 +191,7 @@ fn a_law_matches_its_wgsl_layout() {
             courant,
             formation,
             threshold,
+            burst,
             softening
         }
     );

@@ -1,7 +1,7 @@
 //! Smoothed particle hydrodynamics on the GPU, and the same sums on the CPU to check it by.
 //!
-//! Gas always runs on block steps, if need be of one level. Between whole steps its forces follow from the positions,
-//! velocities and columns alone, so a restart repeats them.
+//! Gas always runs on block steps, if need be of one level. Between whole steps its forces follow from the positions
+//! and columns alone, so a restart repeats them.
 
 mod law;
 mod plan;
@@ -10,7 +10,7 @@ mod reference;
 #[cfg(test)]
 mod tests;
 
-pub use law::GasLaw;
+pub use law::{GasLaw, KERNEL_SPACINGS};
 #[cfg(test)]
 pub use plan::shader_variants;
 pub use plan::{GasTotals, Hydrodynamics};

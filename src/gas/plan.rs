@@ -5,11 +5,15 @@ use glam::{DVec4, Vec3, Vec4};
 use wgpu::Buffer;
 
 use super::law::GasLaw;
-use crate::columns::{BIRTH_TIME, DENSITY};
-use crate::gpu::{Active, BodyBuffers, Dispatch, Frame, Gpu, GpuError, Groups, Shader, SpatialSort, shader};
+use crate::columns::{BIRTH_TIME, DENSITY, PREDICTED};
+use crate::gpu::{
+    Active, AdapterClass, BodyBuffers, Dispatch, Frame, Gpu, GpuError, Groups, Shader, SpatialOrder, shader,
+};
 
 /// Particles in a leaf, and boxes in a box.
 const BRANCHES: u32 = 8;
+/// The threads of a team, which searches for one particle.
+const LANES: u32 = 8;
 /// A particle's share of a search, in pair interactions.
 const SEARCH_COST: f64 = 1500.0;
 
@@ -42,11 +46,18 @@ struct Halves {
     opens: u32,
 }
 
-fn shaders(law: &GasLaw) -> [Shader; 8] {
-    let searching = |shader: Shader| shader.with(shader!("gas/search"));
+/// The threads that share a particle. A software driver's few are busy enough without teams.
+fn lanes_for(class: AdapterClass) -> u32 {
+    if class == AdapterClass::Software { 1 } else { LANES }
+}
+
+fn shaders(law: &GasLaw, lanes: u32) -> [Shader; 9] {
+    let team = if lanes > 1 { shader!("gas/team") } else { shader!("gas/alone") };
+    let searching = |shader: Shader| shader.with(shader!("gas/search")).with(team.clone()).constant("LANES", lanes);
     [
         shader!("gas/gather"),
         shader!("gas/predict"),
+        shader!("gas/remember"),
         shader!("gas/bound"),
         searching(shader!("gas/density")),
         shader!("gas/pressure"),
@@ -57,10 +68,10 @@ fn shaders(law: &GasLaw) -> [Shader; 8] {
     .map(|shader| law.declared_in(shader))
 }
 
-/// The levels of boxes over so many leaves, from those up to the one below the root.
+/// The levels of boxes over so many leaves, from those up to the one below the root. Teams need two at least.
 fn levels(leaves: u32) -> Vec<Level> {
-    let filled = std::iter::successors(Some(leaves), |&below| (below > BRANCHES).then(|| below.div_ceil(BRANCHES)));
-    let filled = Vec::from_iter(filled);
+    let above = |&below: &u32| (below > BRANCHES || below == leaves).then(|| below.div_ceil(BRANCHES));
+    let filled = Vec::from_iter(std::iter::successors(Some(leaves), above));
     let starts = std::iter::successors(Some(1), |above| Some(BRANCHES * above + 1));
     let mut levels =
         Vec::from_iter(filled.into_iter().rev().zip(starts).map(|(filled, start)| Level { start, filled }));
@@ -71,12 +82,10 @@ fn levels(leaves: u32) -> Vec<Level> {
 /// The gas's work on the GPU, for one set of bodies and settings.
 #[derive(Clone)]
 pub struct Hydrodynamics {
-    /// Puts the particles in order. The forces are right in any order, but slow once the particles have mixed.
-    pub sort: Vec<Dispatch>,
-    /// Adds the active particles' accelerations to the totals.
-    pub forces: Vec<Dispatch>,
-    /// `f32` for each body: one over the longest step that its flow allows.
-    pub step_rates: Buffer,
+    /// Adds the particles' accelerations to the totals, at the end of a whole step or between two.
+    pub of_all: Vec<Dispatch>,
+    /// The same for the active ones in a substep.
+    pub of_active: Vec<Dispatch>,
     pub totals: GasTotals,
     kick_shader: Shader,
     /// What a kick binds before its own uniform, and after it.
@@ -100,10 +109,12 @@ impl Hydrodynamics {
         rows: &[usize],
         (bodies, active, totals): (&BodyBuffers, &Active, &Buffer),
     ) -> Result<Self, GpuError> {
-        let (count, padded) = (rows.len() as u32, (rows.len() as u32).next_multiple_of(BRANCHES));
+        let (count, padded) = (rows.len() as u32, (rows.len() as u32).next_multiple_of(BRANCHES * LANES));
         let levels = levels(padded / BRANCHES);
         let Level { start: first_leaf, filled: leaves } = levels[0];
-        let uniform = gpu.uniform("gas law", &law.on_gpu(bodies.frame).for_search(count, padded, first_leaf))?;
+        let mut on_gpu = law.on_gpu(bodies.frame);
+        (on_gpu.count, on_gpu.padded, on_gpu.first_leaf) = (count, padded, first_leaf);
+        let uniform = gpu.uniform("gas law", &on_gpu)?;
         let column = |column| bodies.required_column(column);
         let (densities, energies) = (column(&DENSITY)?, column(law.energy_column())?);
         let BodyBuffers { positions, velocities, .. } = bodies;
@@ -115,57 +126,56 @@ impl Hydrodynamics {
         let boxes =
             gpu.scratch::<[Vec4; 2]>("gas's boxes", (first_leaf + leaves.next_multiple_of(BRANCHES)) as usize)?;
         let alarms = gpu.buffer::<u32>("gas's alarms", rows.len())?;
-        let step_rates = gpu.buffer::<f32>("step rates", bodies.count as usize)?;
         // Gravity's tree has buffers of the same names.
-        let sorting = SpatialSort::new(&gpu.without_scratch(), &particles, None, count, 0.0)?;
+        let sorting = SpatialOrder::new(&gpu.without_scratch(), &particles, None, count, 0.0)?;
 
-        let [gather, predict, bound, density, pressure, forces, kick_shader, sum] = shaders(law);
+        let lanes = lanes_for(gpu.class());
+        let [gather, predict, remember, bound, density, pressure, forces, kick_shader, sum] = shaders(law, lanes);
         let pass = |shader: &Shader, buffers: &[&[&Buffer]], items: u32, threads: u32| {
             let buffers = [&[&uniform], &buffers.concat()[..]].concat();
             gpu.kernel(shader)?.dispatch(gpu, &buffers, Groups::covering(items, threads))
         };
         let bound_level = |level: &Level| {
             pass(&bound, &[&[&gpu.uniform("level", level)?, &particles, &boxes]], level.filled + BRANCHES, 64)
+                .map(|pass| pass.in_stage("gas boxes"))
         };
         let bounds = levels.iter().map(bound_level).collect::<Result<Vec<_>, _>>()?;
         let sorted = &[&active.tick, &sorting.order, &slots][..];
-        let searched = &[&particles, &boxes, totals][..];
-        let search_cost = SEARCH_COST * f64::from(count);
-        let stages = [
-            (
-                "gas search",
-                vec![pass(
-                    &predict,
-                    &[sorted, &[positions, velocities, densities, births, &particles, &step_rates]],
-                    padded,
-                    256,
-                )?],
-            ),
-            ("gas search", bounds.clone()),
-            ("gas density", vec![pass(&density, &[sorted, searched], count, 64)?.costing(search_cost)]),
-            ("gas density", vec![pass(&pressure, &[sorted, &[&particles, densities, energies]], count, 256)?]),
-            ("gas search", bounds),
-            (
-                "gas forces",
-                vec![pass(&forces, &[sorted, searched, &[&step_rates, &alarms]], count, 64)?.costing(search_cost)],
-            ),
-        ];
+        let search = |shader: &Shader, more: &[&Buffer]| {
+            let pass = pass(shader, &[sorted, &[&particles, &boxes, totals], more], count, 64 / lanes)?;
+            Ok::<_, GpuError>(pass.costing(SEARCH_COST * f64::from(count)))
+        };
         let gather = pass(&gather, &[&[&slots, positions, births, &particles]], count, 256)?;
+        let sort = Vec::from_iter([gather].into_iter().chain(sorting.work).map(|pass| pass.in_stage("gas sort")));
+        let for_prediction = &[positions, velocities, energies, births, &particles];
+        let predict = pass(&predict, &[sorted, for_prediction], padded, 256)?.in_stage("gas boxes");
+        let unused = gpu.buffer::<f32>("no predicted energies", 1)?;
+        let predicted = PREDICTED.each_ref().map(|column| bodies.column(column).unwrap_or(&unused));
+        let remember = pass(&remember, &[sorted, &[&particles], &predicted], count, 256)?.in_stage("gas boxes");
+        let sums = [
+            &bounds[..],
+            &[
+                search(&density, &[])?.in_stage("gas density"),
+                pass(&pressure, &[sorted, &[&particles, densities, energies]], count, 256)?.in_stage("gas density"),
+            ],
+            &bounds,
+            &[search(&forces, &[&alarms])?.in_stage("gas forces")],
+        ]
+        .concat();
+        // The forces are right in any order, but slow once the particles have mixed.
+        let now_and_then = sort.iter().map(|pass| pass.clone().only_if(Active::REBUILD));
+        let of_active = now_and_then.chain([predict.clone()]).chain(sums.clone()).collect();
         let part_count = bodies.count.div_ceil(256) as usize;
         let parts = gpu.buffer::<Vec4>("gas's totals", part_count)?;
         let sum = pass(&sum, &[&[positions, densities, energies, &parts]], bodies.count, 256)?;
         Ok(Self {
-            sort: [gather].into_iter().chain(sorting.work).map(|pass| pass.in_stage("gas sort")).collect(),
-            forces: stages
-                .into_iter()
-                .flat_map(|(stage, work)| work.into_iter().map(move |pass| pass.in_stage(stage)))
-                .collect(),
+            of_all: [sort, vec![predict, remember], sums].concat(),
+            of_active,
             totals: GasTotals { sum, parts, count: part_count },
             kick_buffers: (
                 [&uniform, &active.tick].map(Buffer::clone),
                 [&slots, &alarms, totals, velocities, energies, &active.levels].map(Buffer::clone),
             ),
-            step_rates,
             kick_shader,
             count,
         })
@@ -196,7 +206,7 @@ pub fn shader_variants() -> Vec<Shader> {
     use crate::settings::{GasModel, GasSettings, Physics};
     let physics = |model| Physics { gas: GasSettings { model, ..Default::default() }, ..Default::default() };
     let law = |model| GasLaw::new(&physics(model), crate::units::Units::GALACTIC);
-    [GasModel::Adiabatic, GasModel::Interstellar].map(|model| shaders(&law(model))).concat()
+    [shaders(&law(GasModel::Adiabatic), 1), shaders(&law(GasModel::Interstellar), LANES)].concat()
 }
 
 #[test]
@@ -207,6 +217,6 @@ fn host_structs_match_their_wgsl_layout() {
         shaders[0],
         Slot { acceleration, heating, row, begins, ends, level, density, omega, balsara, divergence }
     );
-    assert_layout!(shaders[2], Level { start, filled });
-    assert_layout!(shaders[6], Halves { closes, opens });
+    assert_layout!(shaders[3], Level { start, filled });
+    assert_layout!(shaders[7], Halves { closes, opens });
 }

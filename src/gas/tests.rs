@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use crate::bodies::{Bodies, PopulationKind};
 use crate::checks::verify::gas::{cloud, force_errors};
 use crate::columns::{BIRTH_TIME, Columns};
-use crate::gpu::Gpu;
+use crate::gpu::{AdapterClass, Gpu};
 use crate::integrators::Integrator;
 use crate::scene::{self, Assignment};
 use crate::settings::{GasModel, GasSettings, Physics, SimulationSettings, Solver};
@@ -27,8 +27,13 @@ fn busy(model: GasModel) -> Physics {
     Physics { gas, settings, seed: Some(5), ..Physics::default() }
 }
 
-fn start((bodies, columns): (Bodies, Columns), physics: &Physics) -> System {
-    System::new(Some(&gpu()), Arc::new(bodies), Arc::new(columns), physics).block_on().unwrap()
+/// With the kernels of a real GPU, where several threads may share a particle.
+fn with_teams() -> Gpu {
+    gpu().as_if(AdapterClass::Integrated)
+}
+
+fn start(gpu: &Gpu, (bodies, columns): (Bodies, Columns), physics: &Physics) -> System {
+    System::new(Some(gpu), Arc::new(bodies), Arc::new(columns), physics).block_on().unwrap()
 }
 
 fn bits(system: &System) -> Vec<u8> {
@@ -43,8 +48,9 @@ proptest! {
     #![proptest_config(crate::testing::seeded(10))]
 
     #[test]
-    fn forces_match_the_reference_at_any_count(count in 8..700usize, seed: u64, model in 1..4usize) {
-        let errors = force_errors(&gpu(), GasModel::ALL[model], count, seed).block_on().unwrap();
+    fn forces_match_the_reference_at_any_count(count in 8..700usize, seed: u64, model in 1..4usize, has_teams: bool) {
+        let gpu = if has_teams { with_teams() } else { gpu().as_if(AdapterClass::Software) };
+        let errors = force_errors(&gpu, GasModel::ALL[model], count, seed).block_on().unwrap();
         prop_assert!(errors[0] < 1e-3 && errors[1] < 3e-3, "{errors:?}");
     }
 }
@@ -53,14 +59,16 @@ proptest! {
 fn the_search_stays_in_its_buffers_where_levels_of_boxes_fill_up() {
     // One body in seven is not gas, so these have 8, 9, 64, 65, 512 and 513 particles.
     for count in [9, 10, 75, 76, 597, 598] {
-        let errors = force_errors(&gpu().with_runtime_checks(), GasModel::Adiabatic, count, 4).block_on().unwrap();
-        assert!(errors[0] < 1e-3 && errors[1] < 3e-3, "{count}: {errors:?}");
+        for model in [GasModel::Adiabatic, GasModel::Isothermal] {
+            let errors = force_errors(&with_teams().with_runtime_checks(), model, count, 4).block_on().unwrap();
+            assert!(errors[0] < 1e-3 && errors[1] < 3e-3, "{count}: {errors:?}");
+        }
     }
 }
 
 #[test]
 fn a_search_that_misses_wider_neighbours_is_caught() {
-    let blind = gpu().sabotaged("max(radius, bounds.reach)", "radius");
+    let blind = gpu().sabotaged("gap, bounds.reach)", "gap, 0.0)");
     assert!(force_errors(&blind, GasModel::Adiabatic, 900, 1).block_on().unwrap()[1] > 3e-3);
 }
 
@@ -70,7 +78,7 @@ fn lone_and_coincident_particles_run() {
         for model in [GasModel::Adiabatic, GasModel::Interstellar] {
             let (mut bodies, columns) = cloud(count, 1);
             bodies.positions.iter_mut().for_each(|position| *position *= spread);
-            let mut system = start((bodies, columns), &busy(model));
+            let mut system = start(&gpu(), (bodies, columns), &busy(model));
             system.step(2).block_on().unwrap();
             assert!(system.diagnostics().block_on().unwrap().thermal_energy.is_finite());
         }
@@ -79,9 +87,10 @@ fn lone_and_coincident_particles_run() {
 
 #[test]
 fn looking_batching_and_restarting_change_no_bit() {
-    for (model, solver) in [(GasModel::Adiabatic, Solver::Direct), (GasModel::Interstellar, Solver::Tree)] {
+    let cases = [(GasModel::Adiabatic, Solver::Direct, gpu()), (GasModel::Interstellar, Solver::Tree, with_teams())];
+    for (model, solver, gpu) in cases {
         let physics = busy(model).with(&SimulationSettings { solver, ..busy(model).settings });
-        let [mut left_alone, mut watched] = [(); 2].map(|()| start(cloud(500, 1), &physics));
+        let [mut left_alone, mut watched] = [(); 2].map(|()| start(&gpu, cloud(500, 1), &physics));
         left_alone.step(5).block_on().unwrap();
         watched.visit(1.0).block_on().unwrap();
         watched.leave().block_on().unwrap();
@@ -95,7 +104,7 @@ fn looking_batching_and_restarting_change_no_bit() {
         assert!(bits(&watched) == bits(&left_alone), "{model}");
 
         // A snapshot's new stars were never gas to the run that starts from it.
-        for mut restarted in [watched, start((then, columns), &physics)] {
+        for mut restarted in [watched, start(&gpu, (then, columns), &physics)] {
             restarted.restore(&saved).block_on().unwrap();
             restarted.step(3).block_on().unwrap();
             let [found, expected] = [&restarted, &left_alone].map(|system| system.state().block_on().unwrap());
@@ -112,7 +121,7 @@ fn looking_batching_and_restarting_change_no_bit() {
 fn stars_take_their_mass_from_the_gas_and_keep_their_birth_times() {
     let mut physics = busy(GasModel::Interstellar);
     (physics.settings.step_levels, physics.settings.step_accuracy) = (7, 0.005);
-    let mut system = start(cloud(600, 2), &physics);
+    let mut system = start(&gpu(), cloud(600, 2), &physics);
     let before = system.diagnostics().block_on().unwrap();
     system.step(4).block_on().unwrap();
     let (bodies, after) = (system.bodies().block_on().unwrap(), system.diagnostics().block_on().unwrap());
@@ -138,7 +147,7 @@ fn stars_take_their_mass_from_the_gas_and_keep_their_birth_times() {
 fn a_shared_step_keeps_the_momentum() {
     let mut physics = busy(GasModel::Adiabatic);
     (physics.gas.gravity, physics.settings.step_levels, physics.settings.dt) = (false, 1, 0.3);
-    let mut system = start(cloud(500, 3), &physics);
+    let mut system = start(&gpu(), cloud(500, 3), &physics);
     let before = system.diagnostics().block_on().unwrap();
     system.step(10).block_on().unwrap();
     let after = system.diagnostics().block_on().unwrap();
@@ -159,7 +168,7 @@ fn blast(gpu: &Gpu, dt: f64, levels: u32) -> (f64, Vec<DVec3>) {
 
 #[test]
 fn a_blast_wakes_the_gas_that_it_runs_into() {
-    let ((_, shared), (error, woken)) = (blast(&gpu(), 0.0005, 1), blast(&gpu(), 0.032, 8));
+    let ((_, shared), (error, woken)) = (blast(&gpu(), 0.0005, 1), blast(&with_teams(), 0.032, 8));
     let worst = shared.iter().zip(&woken).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max);
     assert!(error < 0.01 && worst < 0.02, "{error} {worst}");
     let (asleep, _) = blast(&gpu().sabotaged("alarms[index] > slot.level", "alarms[index] > 99u"), 0.032, 8);

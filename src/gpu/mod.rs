@@ -46,7 +46,7 @@ pub use scan::scan;
 pub use shader::Shader;
 pub(crate) use shader::shader;
 pub use sort::sort_pairs;
-pub use spatial_sort::{SpatialSort, Tiers};
+pub use spatial_sort::{SpatialOrder, SpatialSort, Tiers};
 
 /// Every variant of this module's shaders.
 #[cfg(test)]

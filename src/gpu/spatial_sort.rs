@@ -52,32 +52,47 @@ impl SpatialSort {
     /// Sorts the first `count` (at least one) bodies. Given `tiers`, it sorts by those first.
     /// Bodies that are closer together than `grain` may be left in input order, which can spare a quarter of the work.
     pub fn new(gpu: &Gpu, positions: &Buffer, tiers: Option<&Tiers>, count: u32, grain: f32) -> Result<Self, GpuError> {
-        let is_coarse = grain >= COARSE_CELL;
-        let places = count as usize;
-        let order = gpu.scratch::<u32>("sorted order", places)?;
-        let sorted_positions = gpu.scratch::<Vec4>("sorted positions", places)?;
-        let keys = gpu.scratch::<[u32; 2]>("sorted keys", places)?;
-        let sort_keys = gpu.scratch::<u32>("sort keys", places)?;
-        let high_words = gpu.scratch::<u32>("high key words", places)?;
-        let count_uniform = gpu.uniform("sorted count", &count)?;
+        let SpatialOrder { mut work, order, sort_keys } = SpatialOrder::new(gpu, positions, tiers, count, grain)?;
+        let sorted_positions = gpu.scratch::<Vec4>("sorted positions", count as usize)?;
+        let keys = gpu.scratch::<[u32; 2]>("sorted keys", count as usize)?;
+        let [.., gather] = shaders(tiers.is_some(), grain >= COARSE_CELL);
+        work.push(
+            pass(gpu, &gather, count, &[&order, positions, &sort_keys, &sorted_positions, &keys])?.in_stage("reorder"),
+        );
+        Ok(Self { work, order, sorted_positions, keys })
+    }
+}
 
-        let [keys_shader, high_words_shader, gather_shader] = shaders(tiers.is_some(), is_coarse);
-        let pass = |shader: &Shader, buffers: &[&Buffer], stage| {
-            let buffers = [&[&count_uniform], buffers].concat();
-            let dispatch = gpu.kernel(shader)?.dispatch(gpu, &buffers, Groups::covering(count, 256))?;
-            Ok::<_, GpuError>(dispatch.in_stage(stage).costing(30.0 * f64::from(count)))
-        };
+fn pass(gpu: &Gpu, shader: &Shader, count: u32, buffers: &[&Buffer]) -> Result<Dispatch, GpuError> {
+    let count_uniform = gpu.uniform("sorted count", &count)?;
+    let buffers = [&[&count_uniform], buffers].concat();
+    Ok(gpu.kernel(shader)?.dispatch(gpu, &buffers, Groups::covering(count, 256))?.costing(30.0 * f64::from(count)))
+}
+
+/// As much of a [`SpatialSort`] as finds the order.
+pub struct SpatialOrder {
+    pub work: Vec<Dispatch>,
+    pub order: Buffer,
+    sort_keys: Buffer,
+}
+
+impl SpatialOrder {
+    pub fn new(gpu: &Gpu, positions: &Buffer, tiers: Option<&Tiers>, count: u32, grain: f32) -> Result<Self, GpuError> {
+        let is_coarse = grain >= COARSE_CELL;
+        let order = gpu.scratch::<u32>("sorted order", count as usize)?;
+        let sort_keys = gpu.scratch::<u32>("sort keys", count as usize)?;
+        let high_words = gpu.scratch::<u32>("high key words", count as usize)?;
+        let [keys_shader, high_words_shader, _] = shaders(tiers.is_some(), is_coarse);
         let [by_low_half, by_high_half] = sort_by_halves(gpu, &sort_keys, &order, count)?
             .map(|half| Vec::from_iter(half.into_iter().map(|pass| pass.in_stage("sort"))));
 
         let [populations, tiers] = tiers.map_or([positions; 2], |tiers| [&tiers.populations, &tiers.of_populations]);
-        let mut work =
-            vec![pass(&keys_shader, &[positions, populations, tiers, &high_words, &sort_keys, &order], "keys")?];
+        let for_keys = [positions, populations, tiers, &high_words, &sort_keys, &order];
+        let mut work = vec![pass(gpu, &keys_shader, count, &for_keys)?.in_stage("keys")];
         work.extend(by_low_half.iter().filter(|_| !is_coarse).chain(&by_high_half).cloned());
-        work.push(pass(&high_words_shader, &[&order, &high_words, &sort_keys], "sort")?);
+        work.push(pass(gpu, &high_words_shader, count, &[&order, &high_words, &sort_keys])?.in_stage("sort"));
         work.extend([by_low_half, by_high_half].concat());
-        work.push(pass(&gather_shader, &[&order, positions, &sort_keys, &sorted_positions, &keys], "reorder")?);
-        Ok(Self { work, order, sorted_positions, keys })
+        Ok(Self { work, order, sort_keys })
     }
 }
 

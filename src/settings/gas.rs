@@ -43,6 +43,8 @@ pub struct GasSettings {
     pub star_density: f64,
     /// The share of dense gas that becomes stars in a free-fall time.
     pub star_efficiency: f64,
+    /// The density above which that share rises as the root of the density.
+    pub burst_density: f64,
     /// The shortest smoothing length. By default none for `adiabatic` gas, and otherwise the softening.
     #[serde(deserialize_with = "quantity::length", skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Quantity>")]
@@ -65,6 +67,7 @@ impl Default for GasSettings {
             stiff_density: 1.0,
             star_density: 0.1,
             star_efficiency: 0.015,
+            burst_density: 25.0,
             least_smoothing: None,
             viscosity: 0.8,
             courant: 0.3,
@@ -80,6 +83,7 @@ impl GasSettings {
         within("gas.stiff_density", self.stiff_density, 1e-3..=1e6)?;
         within("gas.star_density", self.star_density, 1e-3..=1e6)?;
         within("gas.star_efficiency", self.star_efficiency, 0.0..=1.0)?;
+        within("gas.burst_density", self.burst_density, 1e-3..=1e12)?;
         self.least_smoothing.map_or(Ok(()), |length| within("gas.least_smoothing", length, 0.0..=1e60))?;
         within("gas.viscosity", self.viscosity, 0.0..=4.0)?;
         within("gas.courant", self.courant, 0.01..=0.5)

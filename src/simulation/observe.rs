@@ -2,7 +2,7 @@
 
 use super::{Diagnostics, ForceError, Forces, Outcome, SimulationError, System};
 use crate::bodies::Bodies;
-use crate::columns::{ACCELERATION, Columns, DENSITY, HEAT, INTERNAL_ENERGY, POPULATION, Values};
+use crate::columns::{ACCELERATION, Columns, DENSITY, HEAT, INTERNAL_ENERGY, POPULATION, PREDICTED, Values};
 use crate::gas::{GasLaw, has_gas, rows_of_gas};
 use crate::gpu::{BodyBuffers, StageTime};
 use crate::gravity::Cell;
@@ -51,7 +51,9 @@ impl System {
     /// The columns that go with [`System::bodies`]: with both, another run can start from here.
     pub async fn columns(&self) -> Outcome<Columns> {
         let mut columns = self.engine.columns().await?;
-        columns.retain(|column| ![&POPULATION, &ACCELERATION, &DENSITY, &HEAT].contains(&column));
+        columns.retain(|column| {
+            ![&POPULATION, &ACCELERATION, &DENSITY, &HEAT].contains(&column) && !PREDICTED.contains(column)
+        });
         Ok(columns)
     }
 

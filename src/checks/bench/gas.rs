@@ -15,7 +15,7 @@ use crate::scene::{self, Assignment, Scene};
 use crate::settings::Style;
 use crate::simulation::Direction;
 
-/// A step of gas without gravity, which searches, sums densities and sums forces twice.
+/// A step of gas without gravity, with its sort, its searches, its sums and its kicks.
 #[derive(Clone, Debug, Serialize)]
 pub struct HydrodynamicsTiming {
     pub particles: usize,
@@ -37,7 +37,7 @@ pub struct GasMergerTiming {
     /// In the slowest stretch, with the time of 60 frames taken out of each second.
     pub slowest_myr_per_second: f64,
     pub energy_error: f64,
-    /// Beyond what the same number of bodies take without gas.
+    /// Beyond what the same scene takes without a model for its gas.
     pub gpu_bytes_per_gas_particle: Option<f64>,
     /// At 600 Myr, beside a `photo` frame of as many bodies without gas.
     pub telescope_ms: f64,
@@ -86,11 +86,13 @@ pub fn time_hydrodynamics(gpu: &Gpu, particles: usize) -> Result<HydrodynamicsTi
 
 pub fn time_gas_merger(gpu: &Gpu, bodies: usize) -> Result<GasMergerTiming, RunError> {
     const STRETCH_MYR: f64 = 50.0;
-    let plain = collision(bodies)?.build_for(gpu)?;
-    let (_, plain_bytes) = with_memory(gpu, || Ok(plain.system(Some(gpu), Direction::Forwards).block_on()?))?;
-    let (photo_ms, _) = frame(gpu, &mut FixedView::new(gpu, &plain.bodies, Style::Photo)?)?;
+    let released = collision(bodies)?.build_for(gpu)?;
+    let (photo_ms, _) = frame(gpu, &mut FixedView::new(gpu, &released.bodies, Style::Photo)?)?;
 
-    let setup = changed(scene::DEFAULT, &[Assignment::new("bodies", bodies as f64)])?.build_for(gpu)?;
+    let changes = [Assignment::new("bodies", bodies as f64), Assignment::new("gas.model", "none")];
+    let plain = changed(scene::DEFAULT, &changes)?.build_for(gpu)?;
+    let (_, plain_bytes) = with_memory(gpu, || Ok(plain.system(Some(gpu), Direction::Forwards).block_on()?))?;
+    let setup = changed(scene::DEFAULT, &changes[..1])?.build_for(gpu)?;
     let (mut system, bytes) = with_memory(gpu, || Ok(setup.system(Some(gpu), Direction::Forwards).block_on()?))?;
     let (mut seconds, mut telescope) = (Vec::new(), Default::default());
     for stretch in 1..=20 {

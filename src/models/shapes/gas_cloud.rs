@@ -4,10 +4,8 @@ use std::f64::consts::PI;
 
 use glam::DVec3;
 
+use crate::gas::KERNEL_SPACINGS;
 use crate::models::rows::Rows;
-
-/// A blast's energy goes to the gas within this many mean spacings of the centre, which is one kernel.
-const BLAST_REACH: f64 = 2.4;
 
 #[derive(Clone, Debug)]
 pub enum GasForm {
@@ -69,7 +67,8 @@ impl GasCloudShape {
 
     /// The internal energies of equal particles that together have `mass`, at these distances from the centre.
     pub fn energies(&self, mass: f64, distances: &[f64]) -> Vec<f64> {
-        let reach = BLAST_REACH * (self.volume() / distances.len() as f64).cbrt();
+        // A blast starts within one kernel of the centre.
+        let reach = KERNEL_SPACINGS * (self.volume() / distances.len() as f64).cbrt();
         let weight = |distance: &f64| (1.0 - (distance / reach).powi(2)).max(0.0).powi(3);
         let weights = distances.iter().map(weight).sum::<f64>().max(f64::MIN_POSITIVE);
         let of_blast = self.blast_energy / mass * distances.len() as f64;

@@ -127,7 +127,6 @@ impl BlockSteps {
             &self.live.velocities,
             &self.active.levels,
             &self.tally,
-            gas.map_or(&self.allowances, |gas| &gas.step_rates),
         ];
         let groups = Groups::covering(count, 256 * PER_THREAD);
         let of_all = gpu.kernel(&shaders(gas.is_some())[2])?.dispatch(gpu, &buffers, groups)?;
@@ -153,11 +152,10 @@ impl BlockSteps {
         Ok(work)
     }
 
-    /// The kicks that end a whole step. Gas's forces are then found again, from its true velocities and energies.
+    /// The kicks that end a whole step. Gas is then told that none is under way.
     pub fn close(&self, gpu: &Gpu, forces: &PlannedSum, dt: f64) -> Result<Vec<Dispatch>, GpuError> {
         let mut work = self.kick(gpu, (forces, &forces.accelerations), dt, [true, false])?;
         work.extend(forces.gas().map(|_| self.tick(gpu, true, 0.0)).transpose()?);
-        work.extend_from_slice(&forces.after_kick);
         Ok(work)
     }
 

@@ -63,9 +63,6 @@ impl GpuEngine {
         let solved = guard::solve(&gpu.keeping_scratch(), bodies, &live, &laws, settings, None).await?;
         if start.saved.is_some() {
             before_advance.copy_others_to(gpu, &live);
-        } else {
-            // Gas has now found its first densities, and a restart would start from those.
-            solved.gpu.run(&solved.forces.after_kick).await?;
         }
         let stepper = Stepper::new(laws.operators);
         Ok(Self { bodies: bodies.clone(), live, before_advance, preview: None, aside: None, solved, stepper })
