@@ -31,6 +31,11 @@ const TELESCOPE: ToneCurve = ToneCurve { toe: 3.5, white: 9.0 };
 /// A sprite packs its light into a few pixels.
 const SPRITES: ToneCurve = ToneCurve { toe: 4.0, white: 24.0 };
 
+/// A wide field is stretched hard to show the tails, and a close-up gently, or the light around the discs would be fog.
+fn closeness(subject: &Subject, shot: &Shot) -> f64 {
+    (14.0 * subject.largest_radius() / shot.camera.width).powf(1.4).clamp(0.3, 5.0)
+}
+
 /// How finished pixels are packed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -136,7 +141,7 @@ impl PostProcessor {
             _ if subject.sample.is_few => FEW_BODIES,
             Style::Photo if subject.emissions.iter().any(|emission| emission.dust > 0.0) => DISCS,
             Style::Photo => SPHEROIDS,
-            Style::Telescope => TELESCOPE,
+            Style::Telescope => ToneCurve { toe: TELESCOPE.toe * closeness(subject, shot), ..TELESCOPE },
             _ => SPRITES,
         };
         let mut development = Development {

@@ -1,7 +1,5 @@
 // What a body is to the `telescope` look. `spacings` is the list that `ages.wgsl` makes.
 
-@group(0) @binding(12) var<uniform> epoch: Epoch;
-
 // A body's starlight.
 struct Stars {
     // In Myr; zero if it is old and has no age of its own.
@@ -24,7 +22,7 @@ fn stars_of(member: u32, body: Body) -> Stars {
             let first = 4.0 * pow(200.0, 0.6 * random(body.row, 5u) + 0.4 * (1.0 - body.activity));
             // The outskirts' gas is too thin for the simulation to form the stars that would take their place.
             let now = first + epoch.ageing * mix(1.0, 0.12, smoothstep(0.55, 0.7, body.radius));
-            return Stars(now, light_of(body) * epoch.youth * vivid(starlight_at(now)) / starlight_at(first).g);
+            return Stars(now, mix(1.0, 0.45, smoothstep(0.0, 60.0, epoch.ageing)) * light_of(body) * epoch.youth * vivid(starlight_at(now)) / starlight_at(first).g);
         }
         case BULGE: {
             // Softening blunts a bulge's cusp, so its inmost stars are given more of its light.

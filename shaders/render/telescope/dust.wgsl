@@ -12,7 +12,7 @@ fn dust_streak(member: u32) -> Streak {
     let seen = see(body.position);
     let size = smoothing_length(member, body);
     if seen.is_visible {
-        let depth = depth_of(seen);
+        let depth = depth_of(in_depth(seen));
         streak.middle = Blob(seen.place, max(size / seen.footprint, 1.91 / pyramid.picture.x), random(body.row, 0u), false);
         streak.flux[0] = dust_in(member, body) * clearance(seen, size) / footprint_area(seen) * vec4f(1.0, depth, depth * depth, 0.0);
     }

@@ -9,9 +9,9 @@ struct Features {
 
 const PIECES = 64u;
 // The red of hydrogen, with a little of its blue.
-const NEBULA = vec3f(2.05, 0.33, 0.62);
+const NEBULA = vec3f(1.9, 0.47, 0.68);
 // Glowing gas beside the stars that light it. Pictures of galaxies add a narrow filter's light, and so does this.
-const NEBULA_LIGHT = 2.2;
+const NEBULA_LIGHT = 1.5;
 
 fn signed_random(seed: u32, stream: u32) -> f32 {
     return 2.0 * random(seed, stream) - 1.0;
@@ -95,6 +95,13 @@ fn of_group(feature: Feature, piece: u32) -> Piece {
     return Piece(knot + spread * offset, vec3f(), 0.0, vec4f(0.9 * luminosity(rank, 0.55) * color, 0.0));
 }
 
+fn of_field(feature: Feature, piece: u32) -> Piece {
+    let seed = feature.seed + piece;
+    // Giants and dwarfs have the colours of younger and older bursts.
+    let color = color_at(feature.age * exp2(7.0 * random(seed, 64u) - 4.5));
+    return Piece(scatter(seed, 61u), vec3f(), 0.0, vec4f(0.5 * luminosity(random(seed, 62u), 0.85) * color, 0.0));
+}
+
 // How fast the gas here should form stars: by Kennicutt's law, from its column as seen face-on.
 fn vigor(column: f32) -> f32 {
     return pow(min(column, 12.0) + 1e-6, 0.4) * (0.25 + 0.75 * smoothstep(0.05, 0.9, column));
@@ -116,10 +123,12 @@ fn piece_streak(index: u32, number: u32) -> Streak {
         return streak;
     }
     let moments = dust_moments_at(middle.place);
-    let column = moments.x * max(abs(dot(cross(feature.along, feature.outward), lens.toward)), 0.25);
+    let column = moments.x * max(abs(dot(cross(feature.along, feature.outward), lens.toward)), 0.12);
     var piece: Piece;
     if is_dust {
-        piece = of_filament(feature, number, count, smoothstep(0.0, 0.6, column));
+        piece = of_filament(feature, number, count, max(smoothstep(0.0, 0.6, column), feature.follows_gas));
+    } else if feature.age >= GROUP_LIFE {
+        piece = of_field(feature, number);
     } else {
         piece = of_group(feature, number);
     }
@@ -135,11 +144,12 @@ fn piece_streak(index: u32, number: u32) -> Streak {
         streak.step = (see(placed(feature, piece.local + piece.step)).place - seen.place) * saturate(3.0 - 0.25 * feature.age);
     }
     if is_dust {
-        flux *= porous_share(moments.x);
+        flux *= mix(porous_share(moments.x), 1.0, feature.follows_gas);
     } else {
         // Young stars blow holes in the dust.
         flux *= mix(1.0, vigor(column), feature.follows_gas);
-        behind = (1.0 - 0.2 / (1.0 + 0.4 * moments.x)) * share_behind(middle, moments, feature.opacity * porous_share(moments.x));
+        behind = share_behind(in_depth(middle), moments, feature.opacity * porous_share(moments.x));
+        behind = (1.0 - 0.2 / (1.0 + 0.3 * moments.x)) * without_leaks(behind, moments.x);
     }
     let width = max(size / seen.footprint, STAR_SIZE * lens.dot_size);
     streak.middle = Blob(seen.place, width, random(feature.seed, 200u + number), piece.size == 0.0);

@@ -24,12 +24,13 @@ fn light_streaks(member: u32) -> array<Streak, 2> {
     let flux = stars.flux * select(1.0, 1.0 - grouped_share(stars.age), stars.age > 0.0);
     let moments = dust_moments_at(seen.place);
     let dust = dust_in(member, body) * palette.opacity * (1.0 - FILAMENT_SHARE) * porous_share(moments.x);
-    let size = smoothing_length(member, body);
-    let behind = share_behind(seen, moments, palette.opacity * porous_share(moments.x));
+    // New stars are few among their gas, whose spacing they have.
+    let size = smoothing_length(member, body) * select(1.0, 1.0 + smoothstep(10.0, 100.0, stars.age), body.paint.nature == CLOUD);
+    let behind = without_leaks(share_behind(in_depth(seen), moments, palette.opacity * porous_share(moments.x)), moments.x);
     let dither = random(body.row, 0u);
-    let smooth_share = 1.0 - body.paint.star_chance * body.paint.star_light;
+    let haze = (1.0 - body.paint.star_chance * body.paint.star_light) * smoothstep(0.3, 5.5, distance_of(body.position));
     smoothed.middle = Blob(seen.place, size / seen.footprint, dither, false);
-    smoothed.flux = in_planes(vec4f(flux * smooth_share, dust) * clearance(seen, size) / footprint_area(seen), behind);
+    smoothed.flux = in_planes(vec4f(flux * haze, dust * (1.0 - nearness(body.position))) * clearance(seen, size) / footprint_area(seen), behind);
     if random(body.row, 1u) < body.paint.star_chance && flux.g > 0.0 {
         sharp.middle = Blob(seen.place, STAR_SIZE * lens.dot_size, dither, true);
         sharp.flux = in_planes(vec4f(sharp_star(body, seen, flux), 0.0), behind);

@@ -18,7 +18,7 @@ struct Epoch {
     own_share: f32,
 }
 
-// Scenery that one body carries: a filament of dust, or a group of young stars with their glowing gas.
+// Scenery that one body carries: a filament of dust, a group of young stars with their glowing gas, or a field of stars.
 struct Feature {
     position: vec3f,
     size: f32,
@@ -28,7 +28,7 @@ struct Feature {
     flux: f32,
     // At right angles to that, in the plane of its orbit and away from its galaxy's centre.
     outward: vec3f,
-    // In Myr. For dust it is negative, and its size is a factor on the filament's girth.
+    // In Myr. For dust it is negative, and its size is a factor on the filament's girth. A field is older than any group.
     age: f32,
     // One over the radius of its orbit.
     curvature: f32,
@@ -76,7 +76,12 @@ fn unit_vector(vector: vec3f) -> vec3f {
 
 // A thick column has holes that no simulation resolves, so only this share of its dust is drawn.
 fn porous_share(column: f32) -> f32 {
-    return 1.0 / (1.0 + 0.14 * column);
+    return 1.0 / (1.0 + 0.07 * column);
+}
+
+// The little that a thick column leaves of each star adds up to a glow, which real lanes do not have.
+fn without_leaks(behind: f32, column: f32) -> f32 {
+    return 1.0 - (1.0 - behind) * mix(1.0, 1.0 - behind, smoothstep(2.0, 10.0, column));
 }
 
 // Stars take a few Myr to clear the cloud that they were born in.

@@ -16,7 +16,7 @@ use crate::gpu::{AdapterClass, Dispatch, Gpu, GpuError, Groups, Shader, shader};
 use crate::settings::Projection;
 use crate::units::Dimension;
 pub(super) use paints::paints;
-use paints::{MOST_FEATURES, Nature};
+use paints::{MOST_FEATURES, NEARBY_CLOUDS, Nature};
 
 /// The workgroups that share the features out.
 const GROUPS: u32 = 4096;
@@ -54,13 +54,15 @@ struct Feature {
 /// Ages, the list of features, dust, light, and the features.
 pub(super) fn shaders(projection: Projection, class: AdapterClass) -> [Shader; 5] {
     let of_bodies = |shader: Shader| {
-        (shader.with(shader!("render/telescope/bodies")))
+        (shader.with(shader!("render/telescope/bodies")).with(shader!("render/telescope/nearby")))
+            .constant("NEARBY_CLOUDS", NEARBY_CLOUDS as f32)
             .constant("CLOUD", Nature::Cloud as u32)
             .constant("YOUNG_TRACER", Nature::YoungTracer as u32)
             .constant("BULGE", Nature::Bulge as u32)
     };
     let lit = |shader: Shader| shader.with(shader!("render/starlight"));
     let features = with_lens(lit(shader!("render/telescope/features")), projection).with(shader!("gpu/random"));
+    let features = features.with(shader!("render/telescope/nearby"));
     [
         shader!("render/telescope/ages"),
         drawing_bodies(of_bodies(shader!("render/telescope/list")).with(shader!("render/spread")), projection),
@@ -72,10 +74,13 @@ pub(super) fn shaders(projection: Projection, class: AdapterClass) -> [Shader; 5
 }
 
 impl Subject {
+    pub(super) fn largest_radius(&self) -> f64 {
+        self.sample.groups.iter().map(|group| group.radius).fold(f64::MIN_POSITIVE, f64::max)
+    }
+
     /// About a kiloparsec and a million years. Bodies with no physical scale are taken for a large spiral.
     fn galactic_scales(&self) -> (f64, f64) {
-        let units = self.labels.units;
-        let radius = self.sample.groups.iter().map(|group| group.radius).fold(f64::MIN_POSITIVE, f64::max);
+        let (units, radius) = (self.labels.units, self.largest_radius());
         (
             units.parse("1 kpc", Dimension::Length).unwrap_or(radius / 5.0),
             units.parse("1 Myr", Dimension::Time).unwrap_or(radius / self.sample.high_speed / 20.0),
@@ -103,7 +108,7 @@ impl Telescope {
         Ok(Self {
             epoch: gpu.uniform("epoch", &Epoch::zeroed())?,
             listed: gpu.buffer::<f32>("ages", 2 * count)?,
-            features: gpu.buffer::<Feature>("scenery", 1 + MOST_FEATURES.min(25 * count))?,
+            features: gpu.buffer::<Feature>("scenery", 1 + MOST_FEATURES.min(28 * count))?,
         })
     }
 
@@ -135,23 +140,32 @@ impl Telescope {
         let [ages, list, ..] = shaders(bodies.projection, gpu.class());
         let (groups, members) = (Groups::covering(bodies.count, 256), bodies.buffers[3]);
         let for_ages = [&self.epoch, members, bodies.spacings, births.unwrap_or(members), &self.listed];
-        let for_list = (0..).zip(bodies.buffers).chain([(7, &self.listed), (8, &self.features), (12, &self.epoch)]);
+        let for_list = self.bindings(bodies).chain([(8, &self.features)]);
         Ok(vec![
             gpu.kernel(&ages)?.dispatch(gpu, &for_ages, groups)?.in_stage("scenery"),
             gpu.kernel(&list)?.dispatch_at(gpu, for_list, groups)?.in_stage("scenery"),
         ])
     }
 
-    fn of_bodies(&self, gpu: &Gpu, shader: &Shader, bodies: &Splatted, more: &[&Buffer]) -> Result<Dispatch, GpuError> {
-        // Velocities are there for colouring by speed, which a shader that draws no colours does without.
-        let own = (0..).zip(bodies.buffers).chain([(7, &self.listed), (12, &self.epoch)]);
-        let buffers = own.filter(|&(binding, _)| binding != 5 || more.len() > 2).chain((8..).zip(more.iter().copied()));
+    fn bindings<'a>(&'a self, bodies: &Splatted<'a>) -> impl Iterator<Item = (u32, &'a Buffer)> {
+        (0..).zip(bodies.buffers).chain([(7, &self.listed), (12, &self.epoch)])
+    }
+
+    fn of_bodies<'a>(
+        gpu: &Gpu,
+        shader: &Shader,
+        bodies: &Splatted,
+        buffers: impl Iterator<Item = (u32, &'a Buffer)>,
+    ) -> Result<Dispatch, GpuError> {
         let dispatch = gpu.kernel(shader)?.dispatch_at(gpu, buffers, Groups::covering(bodies.count, THREADS))?;
         Ok(dispatch.costing(300.0 * f64::from(bodies.count)))
     }
 
     pub fn splat_dust(&self, gpu: &Gpu, bodies: &Splatted, dust: &Splats) -> Result<Dispatch, GpuError> {
-        self.of_bodies(gpu, &shaders(bodies.projection, gpu.class())[2], bodies, &[&dust.layout, &dust.sums])
+        // Velocities are there for colouring by speed, and this draws no colours.
+        let buffers =
+            self.bindings(bodies).filter(|&(binding, _)| binding != 5).chain([(8, &dust.layout), (9, &dust.sums)]);
+        Self::of_bodies(gpu, &shaders(bodies.projection, gpu.class())[2], bodies, buffers)
     }
 
     pub fn splat_light(
@@ -163,10 +177,12 @@ impl Telescope {
     ) -> Result<Vec<Dispatch>, GpuError> {
         let [.., of_bodies, of_features] = shaders(bodies.projection, gpu.class());
         let pyramids = [&light.layout, &light.sums, &dust.layout, &dust.resolved];
-        let buffers = [(0, bodies.buffers[0]), (1, &self.features)].into_iter().chain((8..).zip(pyramids));
+        let buffers =
+            [(0, bodies.buffers[0]), (1, &self.features), (12, &self.epoch)].into_iter().chain((8..).zip(pyramids));
         let features = gpu.kernel(&of_features)?.dispatch_at(gpu, buffers, Groups([GROUPS, 1, 1]))?;
         Ok(vec![
-            self.of_bodies(gpu, &of_bodies, bodies, &pyramids)?.in_stage("splat"),
+            Self::of_bodies(gpu, &of_bodies, bodies, self.bindings(bodies).chain((8..).zip(pyramids)))?
+                .in_stage("splat"),
             features.costing(3e8).in_stage("scenery"),
         ])
     }

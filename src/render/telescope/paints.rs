@@ -14,12 +14,17 @@ const CLOUDS: f64 = 12_000.0;
 const GROUPS: f64 = 80_000.0;
 const TRACER_GROUPS: f64 = 4000.0;
 const MOST_CLOUDS_A_BODY: f64 = 8.0;
+/// The bodies that show a sharp star, and close to the camera a field of them.
+const STARS: f64 = 150_000.0;
+/// Close to the camera, clouds are this many times as numerous.
+pub(super) const NEARBY_CLOUDS: f64 = 8.0;
 /// A cloud has two or three features. The rest is room for chance.
-pub(super) const MOST_FEATURES: usize = (1.1 * (2.3 * CLOUDS + GROUPS + TRACER_GROUPS)) as usize;
+pub(super) const MOST_FEATURES: usize =
+    (1.1 * ((2.3 + NEARBY_CLOUDS) * CLOUDS + GROUPS + TRACER_GROUPS + STARS)) as usize;
 /// The optical depth in green light of a solar mass of gas on a square parsec (Bohlin et al. 1978, ApJ 224, 132).
 const DEPTH_OF_GAS: f64 = 0.044;
 /// The light that the clouds' own stars would have when old, beside that of as much mass of old stars.
-const CLOUD_LIGHT: f64 = 0.012;
+const CLOUD_LIGHT: f64 = 0.03;
 /// Tracers of dust are taken for gas with this share of all the light's mass.
 const GAS_OF_TRACERS: f64 = 0.1;
 
@@ -39,8 +44,8 @@ struct Part<'a> {
     nature: Nature,
     /// Whether its own bodies are shown, and whether any stars that they become are.
     are_shown: [bool; 2],
-    /// Falls as tracers lose the order of a disc. Real gas needs no such help.
-    youth: f64,
+    /// Falls as its bodies lose the order of a disc.
+    order: f64,
 }
 
 /// Each role of each population.
@@ -52,7 +57,7 @@ fn parts<'a>(subject: &'a Subject, shot: &Shot) -> Vec<Part<'a>> {
     let mut parts = Vec::new();
     for (index, (population, emission)) in subject.populations.iter().zip(&subject.emissions).enumerate() {
         let are_shown = [index, subject.offspring[index].into()].map(|index| subject.is_shown(shot.look, index));
-        let youth = youths[index];
+        let order = youths[index];
         for role in Role::ALL {
             let mut share = emission.part(population.kind, has_stand_ins.then_some(role));
             let nature = match share.kind {
@@ -65,10 +70,10 @@ fn parts<'a>(subject: &'a Subject, shot: &Shot) -> Vec<Part<'a>> {
             share.dust = match (nature, share.kind, per_mass) {
                 (Nature::Cloud, PopulationKind::Gas, Some((pc, sun))) => DEPTH_OF_GAS * emission.mass / sun * pc * pc,
                 (Nature::Cloud, PopulationKind::Gas, None) => 6.0 * emission.radius * emission.radius,
-                (Nature::Cloud, ..) => 0.7 * youth * share.dust,
+                (Nature::Cloud, ..) => 0.7 * order * share.dust,
                 _ => 0.0,
             };
-            parts.push(Part { share, emission, nature, are_shown, youth: if has_gas { 1.0 } else { youth } });
+            parts.push(Part { share, emission, nature, are_shown, order });
         }
     }
     parts
@@ -91,10 +96,12 @@ pub(in crate::render) fn paints(subject: &Subject, shot: &Shot) -> Vec<Paint> {
     let [clouds, tracers] = [Nature::Cloud, Nature::YoungTracer].map(|nature| total(&|part| part.nature == nature));
     let born = total(&may_be_born);
     let paint = |part: &Part| {
-        let (Part { share, nature, youth, .. }, count) = (part, part.share.count.max(1) as f64);
+        let (Part { share, nature, order, .. }, count) = (part, part.share.count.max(1) as f64);
+        // Tracers fade with the order of their disc. Beside real gas they age instead.
+        let youth = if subject.has_gas() { 1.0 } else { *order };
         let kelvins = match share.kind {
             PopulationKind::Bulge => [4500.0, 4500.0],
-            _ => [4600.0, 5300.0 + 1300.0 * youth],
+            _ => [4600.0, 5000.0 + 1400.0 * order],
         };
         let [inner_color, outer_color] = match share.kind {
             PopulationKind::Halo | PopulationKind::Gas => crate::render::palette::colors(share.kind, 1.0),
@@ -107,14 +114,14 @@ pub(in crate::render) fn paints(subject: &Subject, shot: &Shot) -> Vec<Paint> {
         };
         let is_starlight = part.emission.is_luminous && share.kind != PopulationKind::Halo;
         // Where there are too few bodies for all the sharp stars, the few must not glare.
-        let wanted = 150_000.0 * share.light;
+        let wanted = STARS * share.light;
         let star_chance = if is_starlight { (wanted / count).min(1.0) } else { 0.0 };
         let sharp_share = (sharp_share * look.sharp_stars).min(0.9) * (count / wanted).min(1.0).powf(0.6);
         let [own, born] = part.are_shown.map(f64::from);
         let cloud_chance = own * if *nature == Nature::Cloud { (CLOUDS / clouds).min(MOST_CLOUDS_A_BODY) } else { 0.0 };
         let gas_light =
             if share.kind == PopulationKind::Gas { share.light / count } else { GAS_OF_TRACERS * youth / clouds };
-        let light = born * gain * share.light / count * if *nature == Nature::YoungTracer { *youth } else { 1.0 };
+        let light = born * gain * share.light / count * if *nature == Nature::YoungTracer { youth } else { 1.0 };
         // A group is as large as the mass that it stands for would make it.
         let group_size = 0.2 * (share.light / count / group_chance.min(1.0) / 2e-6).powf(0.2);
         Paint {
