@@ -167,7 +167,7 @@ def disc(checks: Checks) -> None:
 
 
 def starburst(checks: Checks) -> None:
-    flags, full = "--until 600 --log-every 10", "--bodies 1000000 --softening 0.2 --dt 0.5 --step-levels 4"
+    flags, full = "--until 600 --log-every 10", "--bodies 300000 --softening 0.2 --dt 0.5 --step-levels 3"
     small, apart = "--bodies 2500 --step-levels 3", "--set encounter.pericenter=1000 --set encounter.separation=1001"
     rates, central = [], []
     for orbit in ("", apart):

@@ -14,7 +14,7 @@ fn mass_of(bodies: &Bodies, kind: PopulationKind) -> f64 {
 fn gas_takes_its_fraction_from_the_disc_and_a_quarter_of_the_bodies() {
     let setup = open("antennae", &["bodies=2000"]).build().unwrap();
     let [gas, stars] = [PopulationKind::Gas, PopulationKind::Disc].map(|kind| mass_of(&setup.bodies, kind));
-    assert!((gas / 1.6e10 - 1.0).abs() < 1e-9 && (stars / 6.4e10 - 1.0).abs() < 1e-9, "{gas} {stars}");
+    assert!((gas / 2.4e10 - 1.0).abs() < 1e-9 && (stars / 5.6e10 - 1.0).abs() < 1e-9, "{gas} {stars}");
     assert!(crate::gas::rows_of_gas(&setup.bodies).count() >= 500 && setup.notices.is_empty());
 }
 
