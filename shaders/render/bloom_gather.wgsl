@@ -10,8 +10,13 @@ fn bloom_gather(@builtin(global_invocation_id) id: vec3u) {
     let size = vec2i(tile.size * tile.supersample);
     let pixels_per_texel = f32(max(size.x, size.y)) / f32(glow_side(level));
     let corner = (vec2f(id.xy) - 0.5 * f32(glow_side(level))) * pixels_per_texel + 0.5 * vec2f(size);
-    let first = vec2i(floor(corner));
-    let end = max(vec2i(floor(corner + pixels_per_texel)), first + 1);
+    var first = vec2i(floor(corner));
+    var end = max(vec2i(floor(corner + pixels_per_texel)), first + 1);
+    if WRAPS {
+        // Beyond a pole is more sky, and not black.
+        first.y = clamp(first.y, 0, size.y - 1);
+        end.y = clamp(end.y, first.y + 1, size.y);
+    }
     var total = vec4f();
     for (var y = max(first.y, 0); y < min(end.y, size.y); y++) {
         for (var x = max(first.x, 0); x < min(end.x, size.x); x++) {

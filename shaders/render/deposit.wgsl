@@ -75,9 +75,7 @@ fn deposit_at_level(blob: Blob, index: u32, channel: u32, flux: vec4f) {
     }
 }
 
-// Deposits the first SPAN of `flux`, in the channels from `channel` on.
-// Call this from one place in a shader: each copy of its atomics takes some drivers seconds to compile.
-fn deposit(blob: Blob, channel: u32, flux: vec4f) {
+fn deposit_round(blob: Blob, channel: u32, flux: vec4f) {
     // After blurring, a blob in level l has a standard deviation of 0.95 × 2^l pixels.
     let level = max(log2(max(blob.size * pyramid.picture.x / 0.95, 1e-6)), 0.0);
     let top = f32(pyramid.top);
@@ -86,5 +84,17 @@ fn deposit(blob: Blob, channel: u32, flux: vec4f) {
     let within = min(level, top);
     for (var index = u32(within); index <= min(u32(ceil(within)), pyramid.top); index++) {
         deposit_at_level(blob, index, channel, flux * kept * (1.0 - abs(within - f32(index))));
+    }
+}
+
+// Deposits the first SPAN of `flux`, in the channels from `channel` on.
+// Call this from one place in a shader: each copy of its atomics takes some drivers seconds to compile.
+fn deposit(blob: Blob, channel: u32, flux: vec4f) {
+    // Dust must stay in level 1 or above.
+    let finest = 1.91 / pyramid.picture.x;
+    let count = count_parts(blob.place, blob.size, finest);
+    for (var index = 0u; index < count; index++) {
+        let part = part_of(index, blob.place, blob.size, finest);
+        deposit_round(Blob(part.xy, part.z, blob.dither, blob.is_alone), channel, flux * part.w);
     }
 }

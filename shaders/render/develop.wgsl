@@ -20,6 +20,11 @@ struct Development {
     // How nearly white the brightest cores come out, and the squared excess at which they are halfway there.
     paling: f32,
     paling_from: f32,
+    // Half of the part of the picture that the lens fills, in picture widths, and whether that is a circle.
+    field: vec2f,
+    is_round: u32,
+    // In an anaglyph, LEFT_EYE or RIGHT_EYE. The left is drawn first, and gives the red.
+    eye: u32,
 }
 
 @group(0) @binding(0) var<uniform> tile: Tile;
@@ -86,6 +91,25 @@ fn dithered(color: vec3f, pixel: vec2u) -> vec3f {
     return color + (random(seed, 0u) - random(seed, 1u)) * min(2.0 * color, vec3f(1.0 / 255.0));
 }
 
+fn is_in_field(pixel: vec2u) -> bool {
+    let place = abs(vec2f(pixel) + 0.5 - 0.5 * vec2f(tile.picture)) / f32(tile.picture.x);
+    return all(select(place, vec2f(length(place)), development.is_round != 0u) <= development.field);
+}
+
+// Colours that one eye saw and the other did not would flicker, so the left eye gets all of them.
+fn for_eye(color: vec3f) -> vec3f {
+    return select(color, vec3f(dot(color, vec3f(0.4, 0.45, 0.15))), development.eye == LEFT_EYE);
+}
+
+// `red` has the bits of that channel in a pixel's first word.
+fn store(index: u32, word: u32, red: u32) {
+    if development.eye == RIGHT_EYE {
+        pixels[index] = (pixels[index] & red) | (word & ~red);
+    } else {
+        pixels[index] = word;
+    }
+}
+
 @compute @workgroup_size(16, 8)
 fn develop(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= tile.size) {
@@ -115,6 +139,8 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
         color = on_color_map(linear);
     }
 
+    color = select(vec3f(), for_eye(color), is_in_field(pixel));
+    linear = select(vec3f(), for_eye(linear), is_in_field(pixel));
     let index = id.y * tile.stride + id.x;
     var words: vec2u;
     switch development.encoding {
@@ -129,10 +155,10 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
             words = bitcast<vec2u>(vec2f(linear.x, mean_velocity(linear)));
         }
         default: {
-            pixels[index] = pack4x8unorm(vec4f(select(color, dithered(color, pixel), development.map_quantity == 0u), 1.0));
+            store(index, pack4x8unorm(vec4f(select(color, dithered(color, pixel), development.map_quantity == 0u), 1.0)), 0xffu);
             return;
         }
     }
-    pixels[2u * index] = words.x;
+    store(2u * index, words.x, 0xffffu);
     pixels[2u * index + 1u] = words.y;
 }

@@ -8,10 +8,10 @@ fn glow_side(level: u32) -> i32 {
     return i32(GLOW_SIDE >> level);
 }
 
-// The place of a texel. Those outside take the nearest.
+// The place of a texel. Those outside take the nearest, unless the picture WRAPS round.
 fn glow_index(level: u32, texel: vec2i) -> i32 {
     let side = glow_side(level);
-    let inside = clamp(texel, vec2i(0), vec2i(side - 1));
+    let inside = clamp(vec2i(select(texel.x, texel.x & (side - 1), WRAPS), texel.y), vec2i(0), vec2i(side - 1));
     let start = 4 * (glow_side(0u) * glow_side(0u) - side * side) / 3;
     return start + inside.y * side + inside.x;
 }

@@ -3,11 +3,13 @@
 // Places and sizes in the picture are in units of its width, measured right and down from its
 // middle, so that nothing here depends on the number of pixels.
 //
-// One file from `lenses/` supplies the projection. Each of its functions takes a vector in view space:
+// Files from `lenses/` supply the projection. Each of these functions takes a vector in view space:
 //
 //     fn project(point: vec3f) -> Seen
 //     fn project_direction(direction: vec3f) -> Seen               a point of the sky: its place and visibility
 //     fn project_heading(seen: Seen, heading: vec3f) -> vec2f      which way a small step from `seen` points
+//
+// They also say how the picture's edges join, as `edged.wgsl` does.
 
 struct LensUniform {
     right: vec3f,
@@ -22,6 +24,11 @@ struct LensUniform {
     center: vec3f,
     // Radians of sky per picture width, in the middle of the picture.
     angular_scale: f32,
+    // The rest is for `spherical.wgsl`: the cosine and sine of the angle from the line of sight up to the picture's middle,
+    tilt: vec2f,
+    // how far to the right the eye is, over the target's distance, and the largest angle from the middle that is drawn.
+    parallax: f32,
+    reach: f32,
 }
 
 @group(0) @binding(0) var<uniform> lens: LensUniform;

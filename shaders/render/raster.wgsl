@@ -18,6 +18,13 @@ struct Raster {
 // A vertex outside the clip volume, which draws nothing.
 const NOWHERE = vec4f(2.0, 2.0, 2.0, 1.0);
 
+// Where the picture wraps round, everything is drawn a second time beyond the seam.
+const COPIES = 1u + u32(WRAPS);
+
+fn copy_at(instance: u32, place: vec2f) -> vec2f {
+    return select(place, across_seam(place), instance % COPIES == 1u);
+}
+
 fn to_pixels(place: vec2f) -> vec2f {
     return place * raster.picture.x + 0.5 * raster.picture;
 }

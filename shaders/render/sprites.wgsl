@@ -18,8 +18,8 @@ fn profile_area(sharpness: f32) -> f32 {
 }
 
 @vertex
-fn place_sprite(@builtin(vertex_index) vertex: u32, @builtin(instance_index) member: u32) -> Corner {
-    let body = load_body(member);
+fn place_sprite(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
+    let body = load_body(instance / COPIES);
     let seen = see(body.position);
     let is_marker = raster.marker_light > 0.0;
     if !seen.is_visible || !(is_marker || body.is_traced || body.paint.light > 0.0) {
@@ -39,7 +39,7 @@ fn place_sprite(@builtin(vertex_index) vertex: u32, @builtin(instance_index) mem
     let sharpness = clamp(0.25 * pow(radius * raster.picture.x, 2.0), 1.0, SHARPEST);
     let peak = flux * clearance(seen, 0.02) / (profile_area(sharpness) * radius * radius);
     let offset = quad_corner(vertex);
-    return Corner(to_clip(to_pixels(seen.place + offset * radius)), offset, min(peak, vec3f(3e4)), sharpness);
+    return Corner(to_clip(to_pixels(copy_at(instance, seen.place) + offset * radius)), offset, min(peak, vec3f(3e4)), sharpness);
 }
 
 @fragment

@@ -20,7 +20,8 @@ struct Corner {
 const HALF_WIDTH = 2.0;
 
 @vertex
-fn place_stroke(@builtin(vertex_index) vertex: u32, @builtin(instance_index) index: u32) -> Corner {
+fn place_stroke(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Corner {
+    let index = instance / COPIES;
     let stroke = strokes[index];
     let corner = quad_corner(vertex);
     // Two strokes take one direction where they meet, and so leave no gap.
@@ -33,11 +34,13 @@ fn place_stroke(@builtin(vertex_index) vertex: u32, @builtin(instance_index) ind
     if !start.is_visible || !end.is_visible || min(start.distance, end.distance) <= 20.0 * NEAREST {
         return Corner(NOWHERE, 0.0, vec3f());
     }
-    let along = (ahead.place - behind.place) * raster.picture.x + 1e-9;
+    let along = between(behind.place, ahead.place) * raster.picture.x + 1e-9;
     let wanted = HALF_WIDTH * lens.dot_size * raster.picture.x;
     let half_width = max(wanted, 1.5);
     let aside = normalize(vec2f(-along.y, along.x)) * corner.y * half_width;
-    let pixel = to_pixels(select(start.place, end.place, corner.x > 0.0)) + aside;
+    let first = copy_at(instance, start.place);
+    let last = select(end.place, first + between(start.place, end.place), WRAPS);
+    let pixel = to_pixels(select(first, last, corner.x > 0.0)) + aside;
     let light = own_color(load_body(stroke.member)) * raster.trail_light * stroke.strength * wanted / half_width;
     return Corner(to_clip(pixel), corner.y, light);
 }

@@ -9,7 +9,7 @@ use super::store::Preferences;
 use super::worker::Lasso;
 use crate::scene::{Assignment, Projectile, Scene};
 use crate::settings::{
-    CompareSettings, Experiment, FilmSettings, Follow, LookSettings, Plot, Projection, SimulationSettings, View,
+    CompareSettings, Experiment, FilmSettings, Follow, LookSettings, Plot, Projection, SimulationSettings, Stereo, View,
 };
 use crate::timeline::Watched;
 use crate::units::Units;
@@ -133,6 +133,13 @@ pub enum CameraMove {
     Turn(View),
     Follow(Follow),
     Project(Projection),
+    /// Azimuth, elevation and roll.
+    Angles([f64; 3]),
+    FieldOfView(f64),
+    DomeElevation(f64),
+    /// Onto something, or back to circling the target.
+    StandAt(Option<Follow>),
+    Stereo(Stereo),
 }
 
 /// Something to write to the capture folder.

@@ -60,6 +60,6 @@ pub async fn still_without_threads(
     let (marks, notes) = gathered.end.ok_or(CaptureError::Cancelled)?;
     marks.iter().for_each(|mark| mark.paint(&mut image));
     still_files::write(output, &image, &notes)?;
-    let notices = composer.font_notice().into_iter().chain(composer.notices).collect();
+    let notices = composer.opening_notices().into_iter().chain(composer.notices).collect();
     Ok(Captured { frames: 1, notices, ..Captured::default() })
 }

@@ -116,7 +116,7 @@ impl Direction {
         camera.track(survey);
         if let Some(next) = followed.get(count as usize + 1).filter(|next| **next != camera.follow) {
             let glide = count.fract().powi(2) * (3.0 - 2.0 * count.fract());
-            camera.offset += glide * (survey.locate(next) - camera.anchor);
+            camera.glide(survey.locate(next), glide);
         }
         camera
     }

@@ -7,6 +7,8 @@ use super::lettering::{Mark, missing_letter};
 use super::overlay::{Area, Overlay, clock_text};
 use super::pane::Pane;
 use super::still_files::FrameNotes;
+use super::viewing::Viewing;
+use super::words::Words;
 use super::{CaptureError, Output, OutputKind};
 use crate::render::{Camera, Encoding, Legend, MapScale, PictureFormat, Provenance, Tile, labels};
 use crate::scene::Scene;
@@ -46,6 +48,7 @@ pub(super) struct Composer {
     output: Output,
     encoding: Encoding,
     places: Vec<Place>,
+    pub viewing: Viewing,
     /// What the user should know of the first frame.
     pub notices: Vec<String>,
 }
@@ -69,12 +72,15 @@ impl Composer {
             Place { picture: figure.as_ref().map_or(area, |figure| figure.map), figure }
         };
         let places = panes.iter().zip(0..).map(place).collect();
-        Ok(Self { scene: scene.clone(), output: output.clone(), encoding, places, notices: Vec::new() })
+        let is_whole = count == 1 && panes[0].look.style != Style::Map;
+        let viewing = if is_whole { Viewing::new(&scene.camera, output.size) } else { Viewing::default() };
+        Ok(Self { scene: scene.clone(), output: output.clone(), encoding, places, viewing, notices: Vec::new() })
     }
 
     /// Each run's camera. They share the width that frames them all.
     pub fn cameras(&self, panes: &[Pane]) -> Vec<Camera> {
-        let aspect = self.places[0].picture.aspect();
+        let [across, down] = if self.viewing.is_plain() { [1; 2] } else { self.scene.camera.stereo.grid() };
+        let aspect = self.places[0].picture.aspect() * f64::from(down) / f64::from(across);
         let cameras = panes.iter().map(|pane| Camera::new(&self.scene.camera, &pane.survey, aspect));
         let mut cameras: Vec<Camera> = cameras.collect();
         let width = cameras.iter().map(|camera| camera.width).fold(0.0, f64::max);
@@ -88,11 +94,13 @@ impl Composer {
         Cue { frame: None, cameras: self.cameras(panes), exposure, last_time }
     }
 
-    pub fn font_notice(&self) -> Option<String> {
+    /// What the user should know before any frame is drawn.
+    pub fn opening_notices(&self) -> Vec<String> {
         let film = &self.scene.film;
         let mut words = film.captions.iter().map(|caption| &caption.text).chain(&film.title);
-        let letter = words.find_map(|words| missing_letter(words))?;
-        Some(format!("the font has no `{letter}`; it is drawn as a box"))
+        let letter = words.find_map(|words| missing_letter(words));
+        let of_font = letter.map(|letter| format!("the font has no `{letter}`; it is drawn as a box"));
+        of_font.into_iter().chain(self.viewing.notice()).collect()
     }
 
     /// Draws the runs as they are now, and sends the frame on. `between_tiles` may stop it.
@@ -106,7 +114,11 @@ impl Composer {
         let (units, time, exposure_change) =
             (&self.scene.unit_labels(), panes[0].survey.time(), cue.exposure - panes[0].look.exposure);
         let mut overlay = Overlay::new(self.output.size.into());
-        let mut notes = FrameNotes { number: cue.frame, provenance: None, grid: (0, 1.0) };
+        let mut notes = FrameNotes { number: cue.frame, provenance: None, xmp: self.viewing.xmp(), grid: (0, 1.0) };
+        let second = cue.frame.map(|frame| frame as f64 / self.scene.film.fps);
+        let (clock, is_annotated) =
+            (clock_text(time, cue.last_time, units), self.output.is_annotated || second.is_some());
+        let words = Words { film: &self.scene.film, units, second, clock, is_annotated };
         for ((pane, camera), place) in panes.iter_mut().zip(&cue.cameras).zip(&self.places) {
             let mut look = pane.look.clone();
             look.exposure += exposure_change;
@@ -114,7 +126,7 @@ impl Composer {
                 let (shot, renderer) = pane.shot(camera, &look);
                 look.map.range = renderer.fitted_range(&shot, place.picture.size.into()).await?;
             }
-            let label = pane.label.clone();
+            let (label, camera) = (pane.label.clone(), &camera.for_style(look.style));
             let (shot, renderer) = pane.shot(camera, &look);
             let (size, subject) = (place.picture.size.into(), renderer.subject().clone());
             let format = PictureFormat { size, supersample: self.output.supersample, encoding: self.encoding };
@@ -122,19 +134,16 @@ impl Composer {
                 between_tiles().and_then(|()| intake.send_tile(place.picture.corner, tile, pixels))
             })?;
 
+            if !self.viewing.is_plain() {
+                overlay.marks = words.for_each_eye(&shot, Legend::new(&subject, &shot).as_ref(), size);
+                continue;
+            }
             overlay.names(place.picture, labels(&shot, size));
             match (&place.figure, Legend::new(&subject, &shot)) {
                 (Some(figure), Some(legend)) => {
-                    let title =
-                        self.scene.film.title.as_ref().filter(|_| self.output.is_annotated || cue.frame.is_some());
+                    let title = self.scene.film.title.as_ref().filter(|_| is_annotated);
                     let title = label.as_deref().or(title.and_then(|title| title.lines().next())).unwrap_or_default();
-                    figure.frame(
-                        &mut overlay,
-                        camera,
-                        units,
-                        &legend,
-                        [title, &clock_text(time, cue.last_time, units)],
-                    );
+                    figure.frame(&mut overlay, camera, units, &legend, [title, &words.clock]);
                 }
                 (_, legend) => {
                     legend
@@ -156,7 +165,7 @@ impl Composer {
                 }
             }
         }
-        self.annotate(&mut overlay, cue, time);
+        self.annotate(&mut overlay, cue, &words);
         if self.output.kind()? == OutputKind::Png {
             notes.provenance = Some(self.provenance(cue, time)?);
         }
@@ -166,21 +175,13 @@ impl Composer {
     }
 
     /// Adds the title, captions, clock and scale bar. A figure has its own of all but the captions.
-    fn annotate(&self, overlay: &mut Overlay, cue: &Cue, time: f64) {
-        let (film, units) = (&self.scene.film, &self.scene.unit_labels());
-        let whole = Area { corner: UVec2::ZERO, size: self.output.size.into() };
-        let second = cue.frame.map(|frame| frame as f64 / film.fps);
-        let is_figure = self.places[0].figure.is_some();
-        overlay.captions(if is_figure { self.places[0].picture } else { whole }, film, second);
-        if is_figure || !(self.output.is_annotated || second.is_some()) {
-            return;
-        }
-        overlay.title(whole, film, second, self.places.len() > 1);
-        if film.clock {
-            overlay.clock(whole, clock_text(time, cue.last_time, units));
-        }
-        if let Some((place, camera)) = self.places.iter().zip(&cue.cameras).next_back().filter(|_| film.scale_bar) {
-            overlay.scale_bar(place.picture, camera, units);
+    fn annotate(&self, overlay: &mut Overlay, cue: &Cue, words: &Words) {
+        let last = self.places.len() - 1;
+        if self.places[0].figure.is_some() {
+            overlay.captions(self.places[0].picture, words.film, words.second);
+        } else if self.viewing.is_plain() {
+            words.write(overlay, Area { corner: UVec2::ZERO, size: self.output.size.into() }, last > 0);
+            words.scale_bar(overlay, self.places[last].picture, &cue.cameras[last]);
         }
     }
 

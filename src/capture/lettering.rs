@@ -7,6 +7,7 @@ use epaint_default_fonts::{HACK_REGULAR, UBUNTU_LIGHT};
 use glam::{Vec2, Vec3};
 
 use super::image::Image;
+use super::placard::Placard;
 
 /// The fonts that the window uses, in order of preference.
 static FONTS: LazyLock<Vec<FontRef<'static>>> = LazyLock::new(|| {
@@ -30,8 +31,17 @@ pub(super) struct Mark {
 #[derive(Clone, Debug)]
 pub(super) enum Shape {
     Text(Text),
-    Box { from: Vec2, to: Vec2 },
-    Ring { center: Vec2, radius: f32, thickness: f32 },
+    Box {
+        from: Vec2,
+        to: Vec2,
+    },
+    Ring {
+        center: Vec2,
+        radius: f32,
+        thickness: f32,
+    },
+    /// Its marks have colours of their own.
+    Placard(Box<Placard>),
 }
 
 /// One line of text.
@@ -52,12 +62,12 @@ impl Text {
         Self { words: words.into(), anchor, align, size, is_turned: false }
     }
 
-    fn paint(&self, image: &mut Image, color: Vec3, opacity: f32) {
+    fn draw(&self, cover: &mut impl FnMut(i32, i32, f32)) {
         let anchor = self.anchor.round().as_ivec2();
         let mut ink = |along: i32, down: i32, coverage: f32| {
             let (x, y) = if self.is_turned { (down, -along) } else { (along, down) };
             // The font is a light one, and this gives its strokes some weight.
-            image.blend(anchor.x + x, anchor.y + y, color, opacity * coverage.clamp(0.0, 1.0).powf(0.7));
+            cover(anchor.x + x, anchor.y + y, coverage.clamp(0.0, 1.0).powf(0.7));
         };
         let mut along = -self.align * width_of(&self.words, self.size);
         for letter in self.words.chars() {
@@ -147,17 +157,21 @@ fn ring(center: Vec2, radius: f32, thickness: f32, ink: &mut impl FnMut(i32, i32
 
 impl Mark {
     pub fn paint(&self, image: &mut Image) {
-        let Self { color, opacity, .. } = *self;
+        self.draw(&mut |x, y, color, opacity| image.blend(x, y, color, opacity));
+    }
+
+    /// Gives `blend` each pixel that it touches, with a colour and an opacity.
+    pub fn draw(&self, blend: &mut dyn FnMut(i32, i32, Vec3, f32)) {
+        let mut cover = |x, y, coverage: f32| blend(x, y, self.color, self.opacity * coverage);
         match self.shape {
-            Shape::Text(ref text) => text.paint(image, color, opacity),
-            Shape::Ring { center, radius, thickness } => {
-                ring(center, radius, thickness, &mut |x, y, coverage| image.blend(x, y, color, opacity * coverage));
-            }
+            Shape::Text(ref text) => text.draw(&mut cover),
+            Shape::Ring { center, radius, thickness } => ring(center, radius, thickness, &mut cover),
+            Shape::Placard(ref placard) => placard.draw(blend),
             Shape::Box { from, to } => {
                 // Whole pixels keep a figure's lines crisp.
                 let (from, to) = (from.min(to).round().as_ivec2(), from.max(to).round().as_ivec2());
                 for y in from.y..to.y.max(from.y + 1) {
-                    (from.x..to.x.max(from.x + 1)).for_each(|x| image.blend(x, y, color, opacity));
+                    (from.x..to.x.max(from.x + 1)).for_each(|x| cover(x, y, 1.0));
                 }
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! A [`Shoot`] holds the runs that are in the picture. Each frame is a function of its number
 //! alone, so a film does not depend on the machine's speed and any part of it can be made apart.
-//! Frames pass through three threads, which simulate and draw, read back, and encode.
+//! Frames pass through three stages on threads of their own, which simulate and draw, read back, and encode.
 //! A page has one thread and makes no films, so its stills take the short way in `direct`.
 
 #[cfg(target_family = "wasm")]
@@ -22,6 +22,7 @@ mod overlay;
 mod pane;
 #[cfg(not(target_family = "wasm"))]
 mod pipeline;
+mod placard;
 #[cfg(not(target_family = "wasm"))]
 mod progress;
 #[cfg(not(target_family = "wasm"))]
@@ -29,6 +30,8 @@ mod reel;
 #[cfg(not(target_family = "wasm"))]
 mod shoot;
 mod still_files;
+mod viewing;
+mod words;
 
 #[cfg(target_family = "wasm")]
 pub use direct::still_without_threads;

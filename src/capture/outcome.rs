@@ -45,7 +45,7 @@ pub struct StageSeconds {
     pub simulate_and_draw: f64,
     /// Copying pixels from the GPU and writing on them.
     pub read_back: f64,
-    /// Encoding and writing.
+    /// Encoding and writing; the mean of the threads that share it.
     pub encode: f64,
     /// From the first frame's start to the finished file.
     pub total: f64,

@@ -1,9 +1,11 @@
-//! The three threads that a frame passes through: drawing, reading back and encoding.
+//! The three stages that a frame passes through: drawing, reading back and encoding.
 //!
 //! The queues between them are short, so a film runs at the pace of its slowest stage and its
 //! memory does not grow.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use glam::UVec2;
@@ -83,35 +85,57 @@ pub(super) struct Outcome {
 pub(super) fn run(
     gpu: &Gpu,
     (size, encoding): (UVec2, Encoding),
-    mut encoder: Box<dyn Encoder>,
+    encoders: Vec<Box<dyn Encoder>>,
     draw: impl FnOnce(&mut Intake) -> Result<(), CaptureError>,
 ) -> Outcome {
     let (pieces, arriving) = sync_channel(4);
     let (returned, spare) = channel();
     let (finished, to_encode) = sync_channel::<(Image, FrameNotes)>(1);
-    let StageSeconds { mut simulate_and_draw, mut read_back, mut encode, mut total } = StageSeconds::default();
-    let (mut frames, mut read, mut encoded) = (0, Ok(()), Ok(()));
+    let (to_encode, has_failed) = (Arc::new(Mutex::new(to_encode)), &AtomicBool::new(false));
+    let (mut simulate_and_draw, mut read_back, mut total, mut read) = (0.0, 0.0, 0.0, Ok(()));
+    let mut shares: Vec<_> = encoders.iter().map(|_| Encoded::default()).collect();
     let drawn = timed(&mut total, || {
         std::thread::scope(|scope| {
             scope.spawn(|| read = assemble(gpu, (size, encoding), arriving, returned, finished, &mut read_back));
-            scope.spawn(|| {
-                let written = to_encode.into_iter().try_for_each(|(image, notes)| {
-                    timed(&mut encode, || encoder.write(&image, &notes)).map(|()| frames += 1)
-                });
-                let closed = timed(&mut encode, || encoder.finish());
-                if closed.as_ref().is_err_and(|error| !matches!(error, CaptureError::CutShort { .. })) {
-                    frames = 0;
-                }
-                encoded = closed.and(written);
-            });
+            // The queue goes with the last encoder, which stops the stages before it.
+            let queues = vec![to_encode; encoders.len()];
+            for ((encoder, queue), share) in encoders.into_iter().zip(queues).zip(&mut shares) {
+                scope.spawn(move || *share = encode(encoder, queue, has_failed));
+            }
             let mut intake = Intake { gpu, encoding, pieces, spare, waited: 0.0 };
             let drawn = timed(&mut simulate_and_draw, || draw(&mut intake));
             simulate_and_draw -= intake.waited;
             drawn
         })
     });
-    let error = encoded.and(read.map_err(CaptureError::from)).and(drawn).err();
+    let frames = shares.iter().map(|share| share.frames).sum();
+    let encode = shares.iter().map(|share| share.seconds).sum::<f64>() / shares.len() as f64;
+    let error = shares.into_iter().find_map(|share| share.error).or(read.map_err(CaptureError::from).and(drawn).err());
     Outcome { frames, seconds: StageSeconds { simulate_and_draw, read_back, encode, total }, error }
+}
+
+/// One encoder's share of the work.
+#[derive(Default)]
+struct Encoded {
+    frames: u64,
+    seconds: f64,
+    error: Option<CaptureError>,
+}
+
+/// The last stage: takes frames from the queue until it ends, or any encoder has failed.
+fn encode(
+    mut encoder: Box<dyn Encoder>,
+    queue: Arc<Mutex<Receiver<(Image, FrameNotes)>>>,
+    has_failed: &AtomicBool,
+) -> Encoded {
+    let (mut frames, mut seconds) = (0, 0.0);
+    let next = move || queue.lock().ok().filter(|_| !has_failed.load(Ordering::Relaxed))?.recv().ok();
+    let written = std::iter::from_fn(next)
+        .try_for_each(|(image, notes)| timed(&mut seconds, || encoder.write(&image, &notes)).map(|()| frames += 1));
+    has_failed.fetch_or(written.is_err(), Ordering::Relaxed);
+    let closed = timed(&mut seconds, || encoder.finish());
+    let is_lost = closed.as_ref().is_err_and(|error| !matches!(error, CaptureError::CutShort { .. }));
+    Encoded { frames: if is_lost { 0 } else { frames }, seconds, error: closed.and(written).err() }
 }
 
 /// The middle stage: puts each frame together from its tiles, and writes on it.

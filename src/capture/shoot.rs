@@ -11,7 +11,7 @@ use super::pane::{Frozen, Pane};
 use super::pipeline::{self, Intake};
 use super::progress::Progress;
 use super::reel::Reel;
-use super::{CaptureError, Captured, Output, Watch};
+use super::{CaptureError, Captured, Output, OutputKind, Watch};
 use crate::analysis::{Audit, Warning};
 use crate::gpu::Gpu;
 use crate::run::Run;
@@ -167,9 +167,19 @@ impl Shoot {
         let codec = Codec::choose(output, &mut notices)?;
         let fresh = Progress::new(self.checksum(output, codec, last_time)?, self.gpu.name());
         let reel = Reel::open(output, codec, frames, count, fresh, &mut notices)?;
+        let is_marked = matches!(output.kind()?, OutputKind::Mp4 | OutputKind::ProRes);
+        let close = |reel: Reel, outcome| {
+            let mut captured = reel.close(outcome)?;
+            if let Some((path, _)) = captured.kept.as_ref().filter(|_| is_marked && !captured.was_cancelled)
+                && let Err(error) = composer.viewing.mark_video(path)
+            {
+                captured.notices.push(format!("players will take {} for a flat film: {error}", path.display()));
+            }
+            Ok(captured)
+        };
         let frames = reel.remaining();
         if frames.is_empty() {
-            return reel.close(Ok(Captured { notices, ..Captured::default() }));
+            return close(reel, Ok(Captured { notices, ..Captured::default() }));
         }
         // Running up to the first frame is counted as if its frames were drawn at half the cost.
         let run_up = 0.5 * frames.start as f64;
@@ -191,7 +201,7 @@ impl Shoot {
                 composer.compose(&mut shoot.panes, &cue, intake, &|| watch.check(done(frame + 1))).block_on()
             })
         });
-        reel.close(outcome)
+        close(reel, outcome)
     }
 
     /// Of all that decides a film's frames.
@@ -214,10 +224,10 @@ impl Shoot {
     ) -> Result<Captured, CaptureError> {
         output.check()?;
         let mut composer = Composer::new(&self.scene, &self.panes, output)?;
-        notices.extend(composer.font_notice());
-        let encoder = codec.open(output, self.scene.film.fps)?;
+        notices.extend(composer.opening_notices());
+        let encoders = codec.open(output, self.scene.film.fps)?;
         let picture = (output.size.into(), output.encoding()?);
-        let outcome = pipeline::run(&self.gpu.clone(), picture, encoder, |intake| draw(self, &mut composer, intake));
+        let outcome = pipeline::run(&self.gpu.clone(), picture, encoders, |intake| draw(self, &mut composer, intake));
         notices.extend(composer.notices);
         let report = |was_cancelled| Captured {
             frames: outcome.frames,

@@ -19,6 +19,7 @@ pub(super) struct FrameNotes {
     pub number: Option<u64>,
     /// For a PNG.
     pub provenance: Option<Provenance>,
+    pub xmp: Option<String>,
     /// For a grid: its channel, and the factor that takes that into the bodies' units.
     pub grid: (usize, f64),
 }
@@ -43,6 +44,9 @@ fn write_png(file: impl Write, image: &Image, notes: &FrameNotes) -> io::Result<
     encoder.set_compression(if is_hurried { png::Compression::Fast } else { png::Compression::Balanced });
     if let Some(provenance) = &notes.provenance {
         provenance.attach(&mut encoder)?;
+    }
+    if let Some(xmp) = &notes.xmp {
+        encoder.add_itxt_chunk("XML:com.adobe.xmp".into(), xmp.clone())?;
     }
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer_with_size(1 << 20)?;

@@ -28,12 +28,10 @@ pub fn labels(shot: &Shot, size: [u32; 2]) -> Vec<Label> {
         shot.look.names && shot.look.shows(&sample.populations[body.population]) != Some(false)
     });
     named.sort_by(|((a, ..), _), ((b, ..), _)| b.mass.total_cmp(&a.mass));
-    let corner = DVec2::new(size[0].into(), size[1].into());
-    let line = corner.y / 45.0;
+    let line = f64::from(size[1]) / 45.0;
     let mut labels: Vec<Label> = Vec::new();
     for ((_, point, _), name) in named {
-        let is_inside = |position: &DVec2| position.cmpge(DVec2::ZERO).all() && position.cmple(corner).all();
-        let Some(position) = camera.project(point, size).filter(is_inside) else {
+        let Some(position) = camera.project(point, size).filter(|&position| camera.fills(position, size)) else {
             continue;
         };
         let covers = |other: &Label| {
@@ -56,7 +54,7 @@ pub(crate) fn round_down(value: f64) -> f64 {
 
 /// A round length at the target: its share of the picture's width, and its name.
 pub fn scale_bar(camera: &Camera, units: &UnitLabels) -> (f64, String) {
-    let width = camera.width * camera.see(camera.target(), 1.0).map_or(1.0, |seen| seen.footprint);
+    let width = camera.width;
     let longest = 0.18 * width;
     let factor = units.readable_unit(longest, Dimension::Length).map_or(1.0, |(_, factor)| factor);
     let length = round_down(longest * factor) / factor;

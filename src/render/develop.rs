@@ -1,14 +1,15 @@
 //! The last passes, which turn linear light into finished pixels: bloom, then the stretch.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 use wgpu::Buffer;
 
 use super::color::map_color;
+use super::stereo::Channels;
 use super::tiles::{Tile, over_pixels};
-use super::{MapScale, Shot, Subject};
+use super::{MapScale, PictureFormat, Shot, Subject, lens};
 use crate::gpu::{Dispatch, Gpu, GpuError, Shader, shader};
-use crate::settings::{MapQuantity, Style};
+use crate::settings::{MapQuantity, Projection, Style};
 
 /// The bloom is found at one size for every picture, so that it looks the same in all.
 const GLOW_SIDE: u32 = 512;
@@ -33,7 +34,7 @@ const SPRITES: ToneCurve = ToneCurve { toe: 4.0, white: 24.0 };
 
 /// A wide field is stretched hard to show the tails, and a close-up gently, or the light around the discs would be fog.
 fn closeness(subject: &Subject, shot: &Shot) -> f64 {
-    (14.0 * subject.largest_radius() / shot.camera.width).powf(1.4).clamp(0.3, 5.0)
+    (14.0 * subject.sample.largest_radius() / shot.camera.width).powf(1.4).clamp(0.3, 5.0)
 }
 
 /// How finished pixels are packed.
@@ -71,17 +72,27 @@ pub(super) struct Development {
     pub glow_level: u32,
     pub paling: f32,
     pub paling_from: f32,
+    pub field: Vec2,
+    pub is_round: u32,
+    pub eye: u32,
 }
 
 /// The bloom's gather, down and up passes, and the development.
-pub(super) fn shaders() -> [Shader; 4] {
+pub(super) fn shaders(wraps: bool) -> [Shader; 4] {
     let develop = (shader!("render/develop").with(shader!("gpu/random")))
         .constant("SIXTEEN_BITS", Encoding::SixteenBits as u32)
         .constant("LINEAR", Encoding::Linear as u32)
+        .constant("LEFT_EYE", Channels::Red as u32)
+        .constant("RIGHT_EYE", Channels::Cyan as u32)
         .constant("GRID", Encoding::Grid as u32)
         .constant("MAP_VELOCITY", 1 + MapQuantity::Velocity as u32);
-    [shader!("render/bloom_gather"), shader!("render/bloom_down"), shader!("render/bloom_up"), develop]
-        .map(|shader| shader.with(shader!("render/tile")).with(shader!("render/glow")).constant("GLOW_SIDE", GLOW_SIDE))
+    [shader!("render/bloom_gather"), shader!("render/bloom_down"), shader!("render/bloom_up"), develop].map(|shader| {
+        shader
+            .with(shader!("render/tile"))
+            .with(shader!("render/glow"))
+            .constant("GLOW_SIDE", GLOW_SIDE)
+            .constant("WRAPS", wraps)
+    })
 }
 
 /// A tile's light, and the passes that finish it.
@@ -102,7 +113,7 @@ pub(super) struct PostProcessor {
 
 impl PostProcessor {
     /// Room for tiles like this one.
-    pub fn new(gpu: &Gpu, largest: &Tile) -> Result<Self, GpuError> {
+    pub fn new(gpu: &Gpu, largest: &Tile, wraps: bool) -> Result<Self, GpuError> {
         let tile = gpu.uniform("tile", largest)?;
         let light = gpu.buffer::<Vec4>("picture", largest.samples().element_product() as usize)?;
         let pixels = gpu.buffer::<UVec2>("finished picture", (largest.stride * largest.size.y) as usize)?;
@@ -110,7 +121,7 @@ impl PostProcessor {
         let development = gpu.uniform("development", &Development::zeroed())?;
         let color_map = gpu.buffer::<u32>("colour map", 256)?;
 
-        let [gather, down, up, develop] = shaders().map(|shader| gpu.kernel(&shader));
+        let [gather, down, up, develop] = shaders(wraps).map(|shader| gpu.kernel(&shader));
         let over_level = |level: u32| over_pixels(UVec2::splat(GLOW_SIDE >> level));
         let glow_level =
             (2 * GLOW_SIDE).div_ceil(largest.picture.max_element()).next_power_of_two().ilog2().min(GLOW_LEVELS - 2);
@@ -134,9 +145,9 @@ impl PostProcessor {
         subject: &Subject,
         shot: &Shot,
         style: Style,
-        encoding: Encoding,
+        (format, channels): (PictureFormat, Channels),
     ) -> Result<(), GpuError> {
-        let look = shot.look;
+        let (look, camera) = (shot.look, shot.camera);
         let curve = match style {
             _ if subject.sample.is_few => FEW_BODIES,
             Style::Photo if subject.emissions.iter().any(|emission| emission.dust > 0.0) => DISCS,
@@ -145,7 +156,10 @@ impl PostProcessor {
             _ => SPRITES,
         };
         let mut development = Development {
-            encoding: encoding as u32,
+            encoding: format.encoding as u32,
+            field: lens::of(camera.projection).field(camera.optics(UVec2::from(format.size).as_dvec2())).as_vec2(),
+            is_round: (camera.projection == Projection::Fisheye).into(),
+            eye: channels as u32,
             bloom: look.bloom as f32,
             lift: (look.stretch.powi(2).max(1e-3) / curve.toe) as f32,
             white: curve.white as f32,

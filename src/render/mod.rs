@@ -7,6 +7,7 @@
 
 mod annotations;
 mod camera;
+mod canvas;
 mod color;
 mod develop;
 mod lens;
@@ -18,6 +19,7 @@ mod renderer;
 mod smoothing;
 mod splatter;
 mod sprites;
+mod stereo;
 mod subject;
 mod survey;
 mod telescope;
@@ -32,6 +34,7 @@ pub(crate) use annotations::{linear_ticks, round_down, tick_text, ticks_within};
 pub use camera::Camera;
 pub use color::level_color;
 pub use develop::Encoding;
+pub(crate) use lens::Sphere;
 pub use map::MapScale;
 pub(crate) use provenance::{Provenance, ProvenanceError, StartingFile};
 pub use renderer::{PictureFormat, Renderer, Shot};
@@ -44,8 +47,14 @@ pub use trails::Trails;
 /// Every variant of this module's shaders.
 #[cfg(test)]
 pub fn shader_variants() -> Vec<crate::gpu::Shader> {
-    let mut shaders =
-        [&pyramid::shaders(1)[..], &pyramid::shaders(2), &smoothing::shaders(), &develop::shaders()].concat();
+    let mut shaders = [
+        &pyramid::shaders(1)[..],
+        &pyramid::shaders(2),
+        &smoothing::shaders(),
+        &develop::shaders(false),
+        &develop::shaders(true),
+    ]
+    .concat();
     for &projection in crate::settings::Projection::ALL {
         use crate::gpu::AdapterClass::{Discrete, Software};
         let splats = [Discrete, Software].map(|class| splatter::shaders(projection, class));

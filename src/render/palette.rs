@@ -1,7 +1,7 @@
 //! The numbers that `lens.wgsl` and `bodies.wgsl` draw bodies by, worked out for one shot.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec3, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec4};
 
 use super::color::{black_body, ramp};
 use super::lens::{self, with_lens};
@@ -18,6 +18,8 @@ const KNOT_LIGHT: f64 = 0.85;
 const KNOT_SIZE: f64 = 0.007;
 /// While bodies are traced, the others keep this much of their light.
 const UNTRACED_LIGHT: f64 = 0.2;
+/// What stands for a 1080p pixel on a dome, in radians.
+const SPHERICAL_DOT: f64 = 1.2e-3;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -30,6 +32,9 @@ pub(super) struct LensUniform {
     pub dot_size: f32,
     pub center: Vec3,
     pub angular_scale: f32,
+    pub tilt: Vec2,
+    pub parallax: f32,
+    pub reach: f32,
 }
 
 #[repr(C)]
@@ -86,17 +91,23 @@ pub(super) fn bounded_f32(value: f64) -> f32 {
 
 impl LensUniform {
     pub fn new(camera: &Camera, frame: Frame, picture: UVec2) -> Self {
-        let (lens, field_of_view) = (lens::of(camera.projection), camera.field_of_view.to_radians());
-        let axes = camera.axes().as_mat3();
+        let (lens, optics) = (lens::of(camera.projection), camera.optics(picture.as_dvec2()));
+        let (axes, is_spherical) = (camera.axes().as_mat3(), camera.projection.is_spherical());
+        // A flat picture's eyes look at the target, which is a shear.
+        let shear = if is_spherical { 0.0 } else { optics.parallax as f32 };
+        let flat_dot = (picture.y as f32 / picture.x as f32 / 1080.0).clamp(1.0 / 1920.0, 1.0 / 1080.0);
         Self {
-            right: axes.x_axis,
-            convergence: lens.convergence(field_of_view) as f32,
+            right: axes.x_axis - shear * axes.z_axis,
+            convergence: lens.convergence(optics) as f32,
             up: axes.y_axis,
             scale: bounded_f32(frame.length / camera.width),
             toward: axes.z_axis,
-            dot_size: (picture.y as f32 / picture.x as f32 / 1080.0).clamp(1.0 / 1920.0, 1.0 / 1080.0),
+            dot_size: if is_spherical { (SPHERICAL_DOT / lens.angular_scale(optics)) as f32 } else { flat_dot },
             center: frame.position_to_gpu(camera.target()),
-            angular_scale: lens.angular_scale(field_of_view) as f32,
+            angular_scale: lens.angular_scale(optics) as f32,
+            tilt: Vec2::from_angle(optics.tilt as f32),
+            parallax: optics.parallax as f32,
+            reach: optics.reach() as f32,
         }
     }
 }

@@ -3,21 +3,22 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::UVec2;
 use wgpu::Buffer;
 
-use super::develop::{Encoding, PostProcessor};
+use super::canvas::{Canvas, Purpose, Splatter};
+use super::develop::Encoding;
 use super::palette::{LensUniform, Paint, Palette, paints};
-use super::pyramid::{Splats, clear};
+use super::pyramid::clear;
 use super::smoothing::Members;
-use super::splatter::{Photo, Splatted, splat_map};
+use super::splatter::{Splatted, splat_map};
 use super::sprites::{QuadList, Quads, add_to_light};
+use super::stereo::Channels;
 use super::subject::Role;
-use super::telescope::{self, Telescope};
-use super::tiles::{Tile, cut, tile_budget};
+use super::telescope;
+use super::tiles::{Tile, tile_budget};
 use super::{Camera, Subject, Survey, Trails};
 use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError};
-use crate::settings::{ColorBy, LookSettings, Style};
+use crate::settings::{ColorBy, LookSettings, Projection, Style};
 
 /// Everything that one picture shows.
 #[derive(Clone, Copy)]
@@ -59,38 +60,10 @@ pub struct Renderer {
     pub(super) tile_budget: u64,
 }
 
-/// The buffers for one size of picture in one style.
-struct Canvas {
-    made_for: (Style, [u32; 2], u32),
-    post: PostProcessor,
-    splatter: Splatter,
-    quad_texture: Option<wgpu::TextureView>,
-}
-
-enum Splatter {
-    Photo(Box<Photo>),
-    Map(Box<Splats>),
-    None,
-}
-
 fn get_or_make<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T, GpuError>) -> Result<&mut T, GpuError> {
     match slot {
         Some(made) => Ok(made),
         None => Ok(slot.insert(make()?)),
-    }
-}
-
-impl Canvas {
-    fn new(gpu: &Gpu, subject: &Subject, made_for: (Style, [u32; 2], u32), largest: &Tile) -> Result<Self, GpuError> {
-        let splatter = match made_for.0 {
-            Style::Photo => Splatter::Photo(Box::new(Photo::new(gpu, largest, None)?)),
-            Style::Telescope => {
-                Splatter::Photo(Box::new(Photo::new(gpu, largest, Some(Telescope::new(gpu, subject)?))?))
-            }
-            Style::Map => Splatter::Map(Box::new(Splats::new(gpu, largest.samples(), 1)?)),
-            _ => Splatter::None,
-        };
-        Ok(Self { made_for, post: PostProcessor::new(gpu, largest)?, splatter, quad_texture: None })
     }
 }
 
@@ -184,11 +157,12 @@ impl Renderer {
         self.draw_through(shot, format, |work| gpu.enqueue(work), take)
     }
 
-    /// As [`Renderer::draw_tiles`], with the compute passes going to `submit`, which may time them.
-    pub(crate) fn draw_through<E: From<GpuError>>(
+    /// Draws the `wanted` ones of the `tiles` of one eye's picture.
+    pub(super) fn draw_for_an_eye<E: From<GpuError>>(
         &mut self,
         shot: &Shot,
-        format: PictureFormat,
+        (format, channels): (PictureFormat, Channels),
+        (tiles, wanted): (&[Tile], &[Tile]),
         mut submit: impl FnMut(&[Dispatch]) -> Result<(), GpuError>,
         mut take: impl FnMut(&Tile, &Buffer) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -198,7 +172,6 @@ impl Renderer {
             Style::Telescope if shot.look.color_by != ColorBy::Population || !self.traced.is_empty() => Style::Photo,
             style => style,
         };
-        let tiles = cut(UVec2::from(format.size), format.supersample, self.tile_budget);
         // Stars that form stay among their gas's bodies.
         let is_shown = |(own, offspring): (usize, &u16)| {
             subject.is_shown(shot.look, own)
@@ -207,7 +180,8 @@ impl Renderer {
         let shown: Vec<bool> = subject.offspring.iter().enumerate().map(is_shown).collect();
         self.members.take_if(|members| members.populations != shown);
         let members = get_or_make(&mut self.members, || Members::new(gpu, subject, shown, &self.traced))?;
-        let made_for = (style, format.size, format.supersample);
+        let (camera, PictureFormat { size, supersample, .. }) = (shot.camera, format);
+        let made_for = Purpose { style, size, supersample, wraps: camera.projection == Projection::Equirectangular };
         self.canvas.take_if(|canvas| canvas.made_for != made_for);
         let canvas = get_or_make(&mut self.canvas, || Canvas::new(gpu, subject, made_for, &tiles[0]))?;
         let Canvas { post, splatter, quad_texture, .. } = canvas;
@@ -221,8 +195,7 @@ impl Renderer {
         submit(&smoothing)?;
 
         let [lens_buffer, palette, paint_buffer, attributes] = &self.buffers;
-        let camera = shot.camera.for_style(style);
-        let lens = LensUniform::new(&camera, shot.bodies.frame, tiles[0].picture);
+        let lens = LensUniform::new(camera, shot.bodies.frame, tiles[0].picture);
         gpu.write(lens_buffer, &[lens])?;
         gpu.write(palette, &[Palette::new(subject, shot, &lens, members.count(), members.traced_count)])?;
         let paints = match style {
@@ -236,14 +209,14 @@ impl Renderer {
         if let Splatter::Photo(photo) = splatter {
             submit(&photo.find_dust(gpu, subject, shot, &bodies)?)?;
         }
-        post.prepare(gpu, subject, shot, style, format.encoding)?;
+        post.prepare(gpu, subject, shot, style, (format, channels))?;
         let strokes = if style == Style::Map { Vec::new() } else { shot.trails.strokes(shot, members) };
         let list = QuadList { buffers, sprites: if is_splatted { 0 } else { members.count() }, strokes: &strokes };
 
         // The bloom needs the whole picture, so a tiled one is first drawn small.
         let has_bloom = style != Style::Map;
         let overview = (has_bloom && tiles.len() > 1).then(|| tiles[0].overview());
-        let passes = overview.iter().map(|tile| (tile, false)).chain(tiles.iter().map(|tile| (tile, true)));
+        let passes = overview.iter().map(|tile| (tile, false)).chain(wanted.iter().map(|tile| (tile, true)));
         for (index, (tile, is_kept)) in passes.enumerate() {
             gpu.write(&post.tile, &[*tile])?;
             let mut work = match splatter {

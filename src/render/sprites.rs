@@ -119,6 +119,9 @@ impl Quads {
         let strokes = gpu.upload("trails", list.strokes)?;
         let draws = [(&self.sprites, None, list.sprites), (&self.trails, Some(&strokes), list.strokes.len() as u32)];
 
+        // As in `raster.wgsl`.
+        let copies = if self.projection == Projection::Equirectangular { 2 } else { 1 };
+
         let mut encoder = gpu.encoder();
         let attachment = wgpu::RenderPassColorAttachment {
             view: target,
@@ -137,7 +140,7 @@ impl Quads {
             let descriptor = wgpu::BindGroupDescriptor { label: Some("quads"), layout, entries: &entries };
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &gpu.checked(|device| device.create_bind_group(&descriptor))?, &[]);
-            pass.draw(0..4, 0..instances);
+            pass.draw(0..4, 0..copies * instances);
         }
         drop(pass);
         gpu.submit(encoder);

@@ -10,6 +10,9 @@ use super::{SettingError, within};
 use crate::choice::choice;
 use crate::units::quantity::{self, Quantity};
 
+/// A fisheye wider than 180° sees below the horizon.
+pub const DOME_ELEVATION_RANGE: RangeInclusive<f64> = -45.0..=90.0;
+
 choice! {
     /// How depth affects the picture.
     pub enum Projection {
@@ -17,6 +20,62 @@ choice! {
         Perspective = "perspective",
         /// One scale at every depth, as through a telescope. Maps always use it.
         Orthographic = "orthographic",
+        /// A dome master: the sky in a circle, with the zenith in the middle and the audience's front at the bottom.
+        Fisheye = "fisheye",
+        /// The whole sky, twice as wide as it is high, for 360° players.
+        Equirectangular = "equirectangular",
+    }
+}
+
+impl Projection {
+    /// Whether it lays a sphere flat.
+    pub fn is_spherical(self) -> bool {
+        matches!(self, Self::Fisheye | Self::Equirectangular)
+    }
+
+    /// The size of a picture in which each eye's sphere is `across` pixels wide; `None` for a flat one.
+    pub fn picture_size(self, across: u32, stereo: Stereo) -> Option<[u32; 2]> {
+        let down = if self == Self::Fisheye { across } else { across / 2 };
+        self.is_spherical().then(|| stereo.picture_size([across, down]))
+    }
+
+    /// The fields of view that it can have, in degrees.
+    pub fn angles(self) -> RangeInclusive<f64> {
+        1.0..=if self.is_spherical() { 270.0 } else { 140.0 }
+    }
+}
+
+choice! {
+    /// How the pictures for two eyes are put together.
+    pub enum Stereo {
+        /// One picture for both.
+        None = "none",
+        /// The left eye's picture in the left half.
+        SideBySide = "side-by-side",
+        /// The left eye's picture in the top half.
+        TopBottom = "top-bottom",
+        /// For glasses that are red on the left and cyan on the right.
+        Anaglyph = "anaglyph",
+    }
+}
+
+impl Stereo {
+    /// The pictures across and down.
+    pub fn grid(self) -> [u32; 2] {
+        match self {
+            Self::None | Self::Anaglyph => [1, 1],
+            Self::SideBySide => [2, 1],
+            Self::TopBottom => [1, 2],
+        }
+    }
+
+    /// The size of the whole, given that of one eye's picture.
+    pub fn picture_size(self, for_an_eye: [u32; 2]) -> [u32; 2] {
+        [0, 1].map(|axis| for_an_eye[axis] * self.grid()[axis])
+    }
+
+    fn is_none(&self) -> bool {
+        *self == Self::None
     }
 }
 
@@ -64,8 +123,18 @@ pub struct CameraSettings {
     pub follow: Option<Follow>,
     /// How depth affects the picture.
     pub projection: Projection,
-    /// The angle across the picture's width in perspective.
-    pub field_of_view: f64,
+    /// The angle across a perspective picture or a fisheye's circle. Left out, it is 40, or 90 with `stand_at`, or 180 for a fisheye.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field_of_view: Option<f64>,
+    /// How far above the front of a dome's horizon the line of sight appears. Left out, it is 30, and 90 is the zenith.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dome_elevation: Option<f64>,
+    /// A body, or anything else that can be followed, for the camera to ride on. From there it looks at what it follows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stand_at: Option<Follow>,
+    /// Whether there is a picture for each eye.
+    #[serde(skip_serializing_if = "Stereo::is_none")]
+    pub stereo: Stereo,
 }
 
 /// What the camera moves with.
@@ -131,7 +200,10 @@ impl Default for CameraSettings {
             center: None,
             follow: None,
             projection: Projection::default(),
-            field_of_view: 40.0,
+            field_of_view: None,
+            dome_elevation: None,
+            stand_at: None,
+            stereo: Stereo::None,
         }
     }
 }
@@ -149,7 +221,8 @@ impl CameraSettings {
         within("camera.azimuth", self.azimuth, ANGLE_RANGE)?;
         within("camera.elevation", self.elevation, ANGLE_RANGE)?;
         within("camera.roll", self.roll, ANGLE_RANGE)?;
-        within("camera.field_of_view", self.field_of_view, 1.0..=140.0)?;
+        self.field_of_view.map_or(Ok(()), |angle| within("camera.field_of_view", angle, self.projection.angles()))?;
+        self.dome_elevation.map_or(Ok(()), |angle| within("camera.dome_elevation", angle, DOME_ELEVATION_RANGE))?;
         self.width.map_or(Ok(()), |width| within("camera.width", width, WIDTH_RANGE))?;
         check_center("camera.center", self.center)
     }

@@ -140,8 +140,9 @@ fn piece_streak(index: u32, number: u32) -> Streak {
     var flux = piece.flux * feature.flux * share * clearance(seen, max(size, 0.002)) / footprint_area(seen);
     var behind = 0.0;
     if is_dust || (piece.size > 0.0 && feature.age < 12.0) {
+        let next = see(placed(feature, piece.local + piece.step));
         streak.reach = 1.0;
-        streak.step = (see(placed(feature, piece.local + piece.step)).place - seen.place) * saturate(3.0 - 0.25 * feature.age);
+        streak.step = select(vec2f(), between(seen.place, next.place), next.is_visible) * saturate(3.0 - 0.25 * feature.age);
     }
     if is_dust {
         flux *= mix(porous_share(moments.x), 1.0, feature.follows_gas);

@@ -11,12 +11,14 @@ use crate::app::widgets::{
     text_field,
 };
 use crate::capture::Output;
-use crate::render::{LARGEST_SIDE, MOST_SUPERSAMPLING};
+use crate::render::{Camera, LARGEST_SIDE, MOST_SUPERSAMPLING};
 use crate::settings::FilmSettings;
 use crate::units::significant;
 
 const SIZES: [(&str, [u32; 2]); 5] =
     [("360p", [640, 360]), ("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160]), ("8K", [7680, 4320])];
+/// Across a dome or round a sphere.
+const SPHERES: [(&str, u32); 4] = [("1K", 1024), ("2K", 2048), ("4K", 4096), ("8K", 8192)];
 /// The film time between one keyframe and the next, unless the user gives another.
 const KEYFRAME_SPACING: f64 = 4.0;
 
@@ -33,6 +35,8 @@ pub struct CaptureForm {
     film: CaptureOptions,
     /// The second of the next keyframe, if the user has given one.
     second: Option<f64>,
+    /// The first of the sizes that were on offer. Another lens has others.
+    least_size: [u32; 2],
 }
 
 impl Default for CaptureForm {
@@ -42,6 +46,7 @@ impl Default for CaptureForm {
             still: CaptureOptions::new([3840, 2160], "png"),
             film: CaptureOptions::new([1920, 1080], "mp4"),
             second: None,
+            least_size: SIZES[0].1,
         }
     }
 }
@@ -55,6 +60,10 @@ impl CaptureForm {
         shown: &Shown,
         actions: &mut Actions,
     ) {
+        let sizes = sizes_for(shown);
+        if std::mem::replace(&mut self.least_size, sizes[0].1) != sizes[0].1 {
+            (self.still.size, self.film.size) = (sizes[sizes.len() - 2].1, sizes[2].1);
+        }
         let kinds = [(Kind::Still, "Still"), (Kind::Film, "Film"), (Kind::Data, "Data")];
         let kinds = kinds.map(|(kind, name)| Offer::new(kind, name, ""));
         self.kind = switch(ui, "Save", "What to save.", &self.kind, kinds).unwrap_or(self.kind);
@@ -75,8 +84,22 @@ impl CaptureForm {
     }
 }
 
-fn size(ui: &mut Ui, options: &mut CaptureOptions) {
-    let sizes = SIZES.map(|(name, size)| Offer::new(size, name, format!("{} × {} pixels", size[0], size[1])));
+/// The sizes that suit the lens and the eyes.
+fn sizes_for(shown: &Shown) -> Vec<(&'static str, [u32; 2])> {
+    let Camera { projection, stereo, .. } = shown.camera.for_style(shown.scene.look.style);
+    match projection.is_spherical() {
+        true => SPHERES
+            .iter()
+            .filter_map(|&(name, across)| Some((name, projection.picture_size(across, stereo)?)))
+            .collect(),
+        false => SIZES.map(|(name, size)| (name, stereo.picture_size(size))).into(),
+    }
+}
+
+fn size(ui: &mut Ui, options: &mut CaptureOptions, shown: &Shown) {
+    let sizes = sizes_for(shown)
+        .into_iter()
+        .map(|(name, size)| Offer::new(size, name, format!("{} × {} pixels", size[0], size[1])));
     options.size = segments(ui, Some(&options.size), sizes).unwrap_or(options.size);
     for (name, side) in ["Width", "Height"].into_iter().zip(&mut options.size) {
         let number = Number::new(name, "In pixels.", (*side).into(), 16.0..=LARGEST_SIDE.into()).count().logarithmic();
@@ -85,7 +108,7 @@ fn size(ui: &mut Ui, options: &mut CaptureOptions) {
 }
 
 fn still(ui: &mut Ui, options: &mut CaptureOptions, shown: &Shown, actions: &mut Actions) {
-    size(ui, options);
+    size(ui, options, shown);
     let mut formats = vec![
         Offer::new(("png", false), "PNG", "It carries its scene and time, and opens in Holmberg at this moment."),
         Offer::new(("png", true), "PNG, 16 bits", "For further editing."),
@@ -124,7 +147,7 @@ impl CaptureForm {
         let tip =
             "Runs the scene again from its start, off screen, with your changes, this look and the keyframes below.";
         actions.extend(main_button(ui, "Make film", tip).then_some(Action::Save(Export::Film(*options))));
-        size(ui, options);
+        size(ui, options, shown);
         let formats = [
             Offer::new("mp4", "MP4", "H.264, which plays everywhere."),
             Offer::new("gif", "GIF", "For a short loop at a small size."),

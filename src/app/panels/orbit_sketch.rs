@@ -10,7 +10,7 @@ use super::panes::place_of;
 use crate::app::widgets::theme;
 use crate::models::{EncounterPlan, GalaxyPlan};
 use crate::render::Camera;
-use crate::settings::Projection;
+use crate::settings::Style;
 use crate::units::{Dimension, Units};
 
 struct Sketch<'a> {
@@ -19,14 +19,15 @@ struct Sketch<'a> {
 }
 
 /// Of `camera` only the angles are kept.
-pub fn paint(painter: &Painter, plan: Result<&EncounterPlan, &String>, units: Units, mut camera: Camera, zoom: f64) {
+pub fn paint(painter: &Painter, plan: Result<&EncounterPlan, &String>, units: Units, camera: Camera, zoom: f64) {
     let area = painter.clip_rect();
     painter.rect_filled(area, 0.0, theme::SUNKEN);
     let Ok(plan) = plan else {
         return caption(painter, area.center(), Align2::CENTER_CENTER, "There is no such orbit.", 18.0, theme::ALARM);
     };
     let reach = plan.galaxies.iter().map(|galaxy| galaxy.position.length() + galaxy.disc_radius).fold(0.0, f64::max);
-    (camera.anchor, camera.offset, camera.projection) = (DVec3::ZERO, DVec3::ZERO, Projection::Orthographic);
+    let mut camera = camera.for_style(Style::Map);
+    (camera.anchor, camera.offset) = (DVec3::ZERO, DVec3::ZERO);
     camera.width = 2.3 * reach * zoom * f64::from(area.aspect_ratio()).max(1.0);
     let sketch = Sketch { painter, camera };
     sketch.plane(reach);

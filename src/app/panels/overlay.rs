@@ -32,7 +32,12 @@ pub fn paint(painter: &Painter, workspace: &Workspace, side: &SidePanel, session
     if let [left, _] = panes[..] {
         painter.vline(left.right(), area.y_range(), Stroke::new(2.0, theme::RULE));
     }
-    scale_bar(painter, panes[0], &shown.camera_for(0, size_in_points(panes[0])), &shown.scene.unit_labels());
+    let camera = shown.camera_for(0, size_in_points(panes[0]));
+    if camera.has_scale() {
+        let first_eye =
+            Rect::from_min_size(panes[0].min, panes[0].size() / Vec2::from(camera.stereo.grid().map(|it| it as f32)));
+        scale_bar(painter, first_eye, &camera, &shown.scene.unit_labels());
+    }
     if workspace.presenting {
         let clock = shown.scene.unit_labels().moment(shown.status.clock);
         caption(painter, pos2(area.right() - MARGIN, panes[0].top() + MARGIN), Align2::RIGHT_TOP, &clock, 22.0, INK);

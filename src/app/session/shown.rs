@@ -10,7 +10,7 @@ use crate::app::action::CameraMove;
 use crate::app::worker::{Input, Opened, Status};
 use crate::render::{Camera, Shot};
 use crate::scene::{PanelView, Scene};
-use crate::settings::{Plot, Precision, Projection, Solver, Style};
+use crate::settings::{Plot, Precision, Solver, Style};
 use crate::timeline::{RunStatus, Stepping};
 
 /// A scene's camera frames a picture of this shape.
@@ -177,27 +177,31 @@ impl Shown {
 
     /// The camera for one run's picture. A wide picture shows more at its sides, and crops nothing.
     pub fn camera_for(&self, run: usize, size: [u32; 2]) -> Camera {
-        let mut camera = self.camera.clone();
-        camera.zoom((f64::from(size[0]) / f64::from(size[1].max(1)) / FRAME_ASPECT).max(1.0));
-        self.status.runs.get(run).into_iter().for_each(|run| camera.track(&run.survey));
-        if self.is_map() {
-            camera.projection = Projection::Orthographic;
+        let mut camera = self.camera.for_style(self.scene.look.style);
+        if !camera.projection.is_spherical() {
+            let [across, down] = camera.stereo.grid();
+            camera.zoom((f64::from(size[0] / across) / f64::from((size[1] / down).max(1)) / FRAME_ASPECT).max(1.0));
         }
+        self.status.runs.get(run).into_iter().for_each(|run| camera.track(&run.survey));
         camera
     }
 
     /// Whether every picture is empty. The sample is too sparse to say so of a close-up.
     pub fn is_out_of_view(&self, size: [u32; 2]) -> bool {
         let sees = |(index, run): (usize, &RunStatus)| self.camera_for(index, size).sees_light(&run.survey, size);
-        self.camera.width > 0.5 * self.extent && !self.status.runs.iter().enumerate().any(sees)
+        self.camera.stand_at.is_none()
+            && self.camera.width > 0.5 * self.extent
+            && !self.status.runs.iter().enumerate().any(sees)
     }
 
     pub fn move_camera(&mut self, movement: CameraMove, size: [u32; 2]) {
         let widening = self.camera_for(0, size).width / self.camera.width;
+        let is_riding = self.camera.stand_at.is_some() && !self.is_map();
         let (camera, run) = (&mut self.camera, &self.status.runs[0]);
         match movement {
             CameraMove::Orbit(turn) => camera.orbit(turn.x, turn.y),
             CameraMove::Pan(drag) => camera.pan(drag * widening),
+            CameraMove::Zoom(factor) if is_riding => camera.set_angle(camera.angle() * factor),
             // Further than this, single precision has nothing left to show.
             CameraMove::Zoom(factor) => {
                 camera.zoom(factor.clamp(1e-7 * self.extent / camera.width, 1e7 * self.extent / camera.width))
@@ -209,7 +213,15 @@ impl Shown {
             }
             CameraMove::Turn(view) => camera.turn_to(view, &run.survey),
             CameraMove::Follow(follow) => camera.set_follow(follow, &run.survey),
-            CameraMove::Project(projection) => camera.projection = projection,
+            CameraMove::Project(projection) => camera.set_projection(projection),
+            CameraMove::Angles(angles) => [camera.azimuth, camera.elevation, camera.roll] = angles,
+            CameraMove::FieldOfView(angle) => camera.set_angle(angle),
+            CameraMove::DomeElevation(angle) => camera.dome_elevation = Some(angle),
+            CameraMove::StandAt(body) => {
+                camera.stand_at = body;
+                camera.track(&run.survey);
+            }
+            CameraMove::Stereo(stereo) => camera.stereo = stereo,
         }
     }
 

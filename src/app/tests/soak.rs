@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::app::action::{CameraMove, Decision};
 use crate::scene::Projectile;
-use crate::settings::{ColorBy, CompareSettings, Kernel, Solver, Style};
+use crate::settings::{ColorBy, CompareSettings, Follow, Kernel, Projection, Solver, Stereo, Style};
 use crate::timeline::Watched;
 
 const ROUNDS: usize = 4;
@@ -41,7 +41,16 @@ fn random_action(random: &mut ChaCha8Rng, shown: &Shown, scenes: &[String], gpu:
                 .clone();
         }
         14 => return Action::Play(random.random()),
-        15 => return Action::Camera(CameraMove::Orbit(glam::DVec2::splat(random.random_range(-90.0..90.0)))),
+        15 => {
+            let moves = [
+                CameraMove::Orbit(glam::DVec2::splat(random.random_range(-90.0..90.0))),
+                CameraMove::Project(*Projection::ALL.choose(random).unwrap()),
+                CameraMove::Stereo(*Stereo::ALL.choose(random).unwrap()),
+                CameraMove::StandAt(random.random_bool(0.5).then_some(Follow::Center)),
+                CameraMove::FieldOfView(random.random_range(0.0..400.0)),
+            ];
+            return Action::Camera(moves.choose(random).unwrap().clone());
+        }
         16 => {
             return Action::Watch(Watched {
                 step_levels: random.random(),

@@ -1,5 +1,6 @@
 //! Writing finished frames, to files of their own or into a video.
 
+pub(super) mod boxes;
 #[cfg(feature = "builtin-h264")]
 mod builtin;
 mod ffmpeg;
@@ -14,6 +15,9 @@ use std::path::Path;
 use super::image::Image;
 use super::still_files::{self, FrameNotes};
 use super::{CaptureError, Output, OutputKind};
+
+/// The most bytes of frames that are compressed at once.
+const MOST_IN_HAND: u64 = 2 << 30;
 
 /// Somewhere for frames to go.
 pub(super) trait Encoder: Send {
@@ -76,13 +80,16 @@ impl Codec {
         }
     }
 
-    pub fn open(self, output: &Output, fps: f64) -> Result<Box<dyn Encoder>, CaptureError> {
+    /// A video has one encoder. Frames with files of their own have one for each core.
+    pub fn open(self, output: &Output, fps: f64) -> Result<Vec<Box<dyn Encoder>>, CaptureError> {
+        let bytes = u64::from(output.size[0]) * u64::from(output.size[1]) * output.encoding()?.bytes() as u64;
+        let count = rayon::current_num_threads().min((MOST_IN_HAND / bytes) as usize).max(1);
         Ok(match self {
-            Self::Files => Box::new(FilePerFrame(output.clone())),
-            Self::Gif => Box::new(gif::Gif::new(output, fps)?),
-            Self::Ffmpeg(kind) => Box::new(ffmpeg::Ffmpeg::start(output, kind, fps)?),
+            Self::Files => (0..count).map(|_| Box::new(FilePerFrame(output.clone())) as _).collect(),
+            Self::Gif => vec![Box::new(gif::Gif::new(output, fps)?)],
+            Self::Ffmpeg(kind) => vec![Box::new(ffmpeg::Ffmpeg::start(output, kind, fps)?)],
             #[cfg(feature = "builtin-h264")]
-            Self::BuiltIn => Box::new(builtin::BuiltIn::new(output, fps)?),
+            Self::BuiltIn => vec![Box::new(builtin::BuiltIn::new(output, fps)?)],
         })
     }
 

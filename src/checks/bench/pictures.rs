@@ -1,4 +1,4 @@
-//! Times `photo` frames of a collision: alone, with a step, and as a film.
+//! Times `photo` frames of a collision: alone, with a step, as a film, and for a dome.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -14,7 +14,7 @@ use crate::gpu::{AdapterClass, Gpu, GpuError};
 use crate::render::{Camera, Renderer, Shot, Subject, Trails};
 use crate::run::RunError;
 use crate::scene::Scene;
-use crate::settings::{FilmSettings, Style};
+use crate::settings::{FilmSettings, Projection, Style};
 
 const SIZE: [u32; 2] = [1920, 1080];
 
@@ -27,12 +27,17 @@ pub enum Work {
     StepAndFrame,
     /// Four steps, a frame, its read-back and its encoding as MP4, which overlap.
     FilmFrame,
+    /// A frame through a fisheye.
+    DomeFrame,
+    /// As `FilmFrame`, through a fisheye and into numbered PNGs.
+    DomeFilmFrame,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct PictureTiming {
     pub work: Work,
     pub bodies: usize,
+    pub size: [u32; 2],
     pub milliseconds: f64,
     /// What the project aims for on an H100; for a film, 1.3 times its slowest stage.
     pub target_milliseconds: Option<f64>,
@@ -57,27 +62,44 @@ pub fn picture_cases(class: AdapterClass, counts: &[usize]) -> Vec<(Work, usize)
 }
 
 pub fn time_pictures(gpu: &Gpu, work: Work, bodies: usize) -> Result<PictureTiming, CaptureError> {
-    let scene = collision(bodies)?;
+    let mut scene = collision(bodies)?;
+    let is_dome = matches!(work, Work::DomeFrame | Work::DomeFilmFrame);
+    let size = if is_dome { [if gpu.class() == AdapterClass::Software { 512 } else { 4096 }; 2] } else { SIZE };
+    if is_dome {
+        scene.camera.projection = Projection::Fisheye;
+    }
     let (milliseconds, stages) = match work {
-        Work::Frame => frame(gpu, &mut FixedView::new(gpu, &scene.build_for(gpu)?.bodies, Style::Photo)?)?,
+        Work::Frame | Work::DomeFrame => {
+            let mut view = FixedView::new(gpu, &scene.build_for(gpu)?.bodies, Style::Photo)?;
+            view.camera.projection = scene.camera.projection;
+            frame_of_size(gpu, &mut view, size)?
+        }
         Work::StepAndFrame => (step_and_frame(gpu, &scene)?, Stages::default()),
-        Work::FilmFrame => film_frame(gpu, scene)?,
+        Work::FilmFrame => film_frame(gpu, scene, "film.mp4", size)?,
+        Work::DomeFilmFrame => film_frame(gpu, scene, "dome_####.png", size)?,
     };
     let target_milliseconds = match (work, bodies) {
         (Work::Frame, 1_048_576) => Some(3.0),
         (Work::Frame, 16_777_216) => Some(15.0),
         (Work::StepAndFrame, 2_097_152 | 10_000_000) => Some(16.7),
-        (Work::FilmFrame, _) => Some(1.3 * stages.0.iter().map(|&(_, time)| time).fold(0.0, f64::max)),
+        (Work::DomeFrame, 4_000_000) => Some(25.0),
+        (Work::FilmFrame | Work::DomeFilmFrame, _) => {
+            Some(1.3 * stages.0.iter().map(|&(_, time)| time).fold(0.0, f64::max))
+        }
         _ => None,
     };
-    Ok(PictureTiming { work, bodies, milliseconds, target_milliseconds, stages })
+    Ok(PictureTiming { work, bodies, size, milliseconds, target_milliseconds, stages })
 }
 
 pub(super) fn frame(gpu: &Gpu, view: &mut FixedView) -> Result<(f64, Stages), GpuError> {
-    let rough = time_frame(gpu, view, SIZE, 2)?;
+    frame_of_size(gpu, view, SIZE)
+}
+
+fn frame_of_size(gpu: &Gpu, view: &mut FixedView, size: [u32; 2]) -> Result<(f64, Stages), GpuError> {
+    let rough = time_frame(gpu, view, size, 2)?;
     // Enough frames that the median one comes after the warm-up.
     let frames = (2.5e3 * WARM_UP_SECONDS / rough.milliseconds).clamp(3.0, 2000.0) as u32;
-    let time = time_frame(gpu, view, SIZE, frames)?;
+    let time = time_frame(gpu, view, size, frames)?;
     Ok((time.milliseconds, time.stages.into()))
 }
 
@@ -116,7 +138,7 @@ fn step_and_frame(gpu: &Gpu, scene: &Scene) -> Result<f64, CaptureError> {
     .block_on()
 }
 
-fn film_frame(gpu: &Gpu, mut scene: Scene) -> Result<(f64, Stages), CaptureError> {
+fn film_frame(gpu: &Gpu, mut scene: Scene, name: &str, size: [u32; 2]) -> Result<(f64, Stages), CaptureError> {
     let frames = if gpu.class() == AdapterClass::Software { 4.0 } else { 240.0 };
     let mut film = FilmSettings::default();
     (film.seconds, film.until) = (Some(frames / film.fps), Some(4.0 * frames * scene.simulation.dt));
@@ -124,7 +146,8 @@ fn film_frame(gpu: &Gpu, mut scene: Scene) -> Result<(f64, Stages), CaptureError
     let refusal = |error| CaptureError::Refused(format!("cannot make a temporary folder for the film: {error}"));
     let folder = tempfile::tempdir().map_err(refusal)?;
     let watch = Watch { progress: &|_| {}, cancel: &AtomicBool::new(false) };
-    let report = Shoot::open(gpu, &scene)?.film(&Output::new(folder.path().join("film.mp4")), None, &watch)?;
+    let output = Output { size, ..Output::new(folder.path().join(name)) };
+    let report = Shoot::open(gpu, &scene)?.film(&output, None, &watch)?;
     let each = |seconds: f64| 1e3 * seconds / report.frames as f64;
     let spent = report.seconds;
     let stages =

@@ -29,6 +29,8 @@ enum Part {
     Hard,
     /// Frames and a film of a collision
     Pictures,
+    /// A frame and numbered PNGs for a dome; not run unless named
+    Dome,
     /// The window's own loop, without a screen
     Window,
     /// A substep of block steps, with 1% of the bodies active
@@ -131,6 +133,8 @@ impl BenchArgs {
     fn picture_cases(&self, gpu: &Gpu) -> Vec<(Work, usize)> {
         let mut cases = bench::picture_cases(gpu.class(), &self.counts());
         cases.retain(|&(_, bodies)| self.parts().contains(&Part::Pictures) && bodies <= most_bodies(gpu));
+        let on_dome = self.counts_for(Part::Dome, &[bench::usual_block_bodies(gpu.class())], gpu);
+        cases.extend(on_dome.into_iter().flat_map(|bodies| [(Work::DomeFrame, bodies), (Work::DomeFilmFrame, bodies)]));
         cases
     }
 

@@ -53,7 +53,7 @@ pub fn step_lines(timing: &StepTiming, ratios: &[Ratio]) -> String {
 }
 
 pub fn picture_heading() -> String {
-    format!("\nThe collision at 1920x1080\n{:>10}  {:<19}  {:>9}  Target on an H100", "Bodies", "Work", "ms")
+    format!("\nThe collision\n{:>10}  {:<19}  {:<9}  {:>9}  Target on an H100", "Bodies", "Work", "Pixels", "ms")
 }
 
 pub fn picture_lines(timing: &PictureTiming) -> String {
@@ -61,12 +61,15 @@ pub fn picture_lines(timing: &PictureTiming) -> String {
         Work::Frame => "frame",
         Work::StepAndFrame => "step and frame",
         Work::FilmFrame => "frame of a film",
+        Work::DomeFrame => "frame for a dome",
+        Work::DomeFilmFrame => "numbered PNG of it",
     };
     let target = timing
         .target_milliseconds
         .map(|ms| format!("  {} ms, {}", significant(ms, 3), verdict(timing.milliseconds <= ms)));
     let (bodies, time) = (grouped(timing.bodies as u64), significant(timing.milliseconds, 3));
-    let row = format!("{bodies:>10}  {work:<19}  {time:>9}{}", target.unwrap_or_default());
+    let size = format!("{}x{}", timing.size[0], timing.size[1]);
+    let row = format!("{bodies:>10}  {work:<19}  {size:<9}  {time:>9}{}", target.unwrap_or_default());
     if timing.stages.0.is_empty() { row } else { format!("{row}{BREAK}{}", stage_list(&timing.stages)) }
 }
 

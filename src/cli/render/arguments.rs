@@ -21,7 +21,7 @@ pub struct RenderArgs {
     /// The simulated time of a still, or at the start of a film, such as 1.5 or 600Myr [default: the scene's]
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     pub at: Option<String>,
-    /// Pixels, up to 16384x16384 [default: 1920x1080; a GIF 640x360; a map 1440x1200; a grid 512x512]
+    /// Pixels, up to 16384x16384 [default: 1920x1080; a GIF 640x360; a dome 4096x4096; 360° 4096x2048; a map 1440x1200; a grid 512x512]
     #[arg(long, value_name = "WxH", value_parser = parse_size, allow_hyphen_values = true)]
     size: Option<[u32; 2]>,
     /// Samples along each side of a pixel, from 1 to 4
@@ -126,13 +126,18 @@ fn list(text: &str) -> Vec<toml::Value> {
 
 impl RenderArgs {
     /// The output, at the size that suits its kind unless one is given.
-    pub fn output(&self, is_map: bool) -> Result<Output, Failure> {
+    pub fn output(&self, scene: Option<&Scene>) -> Result<Output, Failure> {
         let mut output = Output::new(&self.out);
+        let (is_map, camera) = (scene.is_some_and(|it| it.look.style == Style::Map), scene.map(|it| &it.camera));
+        let for_lens = |flat: [u32; 2], across| {
+            let Some(CameraSettings { projection, stereo, .. }) = camera.filter(|_| !is_map) else { return flat };
+            projection.picture_size(across, *stereo).unwrap_or(stereo.picture_size(flat))
+        };
         output.size = self.size.unwrap_or(match output.kind()? {
             OutputKind::Npy => [512, 512],
-            OutputKind::Gif => [640, 360],
+            OutputKind::Gif => for_lens([640, 360], 640),
             _ if is_map => [1440, 1200],
-            _ => output.size,
+            _ => for_lens(output.size, 4096),
         });
         (output.supersample, output.bits, output.quality) = (self.supersample, self.bits, self.quality);
         (output.is_draft, output.is_annotated) = (self.draft, self.annotate || self.title.is_some());

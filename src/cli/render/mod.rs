@@ -26,12 +26,12 @@ const RESUME_ADVICE: &str = "The same command with --resume makes the rest";
 
 pub fn run(args: RenderArgs) -> Result<(), Failure> {
     // What is wrong with the output is said before a large input is read.
-    let kind = args.output(false)?.kind()?;
+    let kind = args.output(None)?.kind()?;
     let mut overrides = args.options.overrides();
     overrides.assignments.extend(args.assignments(kind));
     let mut scene = scene::open(&args.input, &overrides)?;
     args.prevail_over(&mut scene);
-    let output = args.output(scene.look.style == Style::Map)?;
+    let output = args.output(Some(&scene))?;
     let labels = scene.unit_labels();
     let (at, until) =
         (time_flag("--at", args.at.as_deref(), &labels)?, time_flag("--until", args.until.as_deref(), &labels)?);

@@ -2,34 +2,34 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Lens, Seen};
+use super::{Lens, Optics, Seen};
 use crate::gpu::{Shader, shader};
 
 /// As in `lens.wgsl`.
-const NEAREST: f64 = 1e-3;
+pub(super) const NEAREST: f64 = 1e-3;
 
 pub struct Perspective;
 
 impl Lens for Perspective {
-    fn shader(&self) -> Shader {
-        shader!("render/lenses/perspective")
+    fn shaders(&self) -> Vec<Shader> {
+        vec![shader!("render/lenses/perspective"), shader!("render/lenses/edged")]
     }
 
-    fn convergence(&self, field_of_view: f64) -> f64 {
-        self.angular_scale(field_of_view)
+    fn convergence(&self, optics: Optics) -> f64 {
+        self.angular_scale(optics)
     }
 
-    fn angular_scale(&self, field_of_view: f64) -> f64 {
-        2.0 * (0.5 * field_of_view).tan()
+    fn angular_scale(&self, optics: Optics) -> f64 {
+        2.0 * (0.5 * optics.field_of_view).tan()
     }
 
-    fn project(&self, point: DVec3, field_of_view: f64, pixels: f64) -> Option<Seen> {
-        let distance = 1.0 - point.z * self.convergence(field_of_view);
-        let place = DVec2::new(point.x, -point.y) * pixels / distance;
+    fn project(&self, point: DVec3, optics: Optics, pixels: f64) -> Option<Seen> {
+        let distance = 1.0 - point.z * self.convergence(optics);
+        let place = DVec2::new(point.x - optics.parallax * point.z, -point.y) * pixels / distance;
         (distance > NEAREST).then_some(Seen { place, footprint: distance })
     }
 
-    fn unproject(&self, place: DVec2, _: f64) -> DVec3 {
+    fn unproject(&self, place: DVec2, _: Optics) -> DVec3 {
         DVec3::new(place.x, -place.y, 0.0)
     }
 }

@@ -13,6 +13,9 @@ use crate::testing::gpu;
 
 const CENTER: DVec3 = DVec3::new(5.0, -3.0, 2.0);
 
+/// The pictures are one pixel wide.
+const SHAPE: DVec2 = DVec2::new(1.0, 0.625);
+
 /// For each body: how it is seen, and how the sky is seen in its direction from the target.
 const PROBE: &str = "
 @group(0) @binding(1) var<storage, read> positions: array<vec4f>;
@@ -45,7 +48,10 @@ fn cameras() -> Vec<Camera> {
         let turned = CameraSettings { azimuth: 25.0, elevation: -35.0, roll: 70.0, ..Default::default() };
         Camera::new(&CameraSettings { projection, field_of_view, center, width, ..turned }, &survey, 1.6)
     };
-    Projection::ALL.iter().flat_map(|&projection| [40.0, 90.0, 140.0].map(|angle| camera(projection, angle))).collect()
+    Projection::ALL
+        .iter()
+        .flat_map(|&projection| [40.0, 90.0, 140.0].map(|angle| camera(projection, Some(angle))))
+        .collect()
 }
 
 fn probe(camera: &Camera) -> Vec<Probed> {
@@ -71,7 +77,7 @@ fn the_shader_gives_the_same_place_scale_and_visibility() {
     for camera in cameras() {
         let mut visible = 0;
         for Probed { position, seen, .. } in probe(&camera) {
-            let expected = camera.see(position, 1.0);
+            let expected = camera.see(position, SHAPE);
             assert_eq!(seen.w == 1.0, expected.is_some(), "{position} by {camera:?}");
             let Some(expected) = expected else { continue };
             visible += 1;
@@ -91,7 +97,7 @@ fn the_sky_is_where_very_distant_bodies_are() {
         let projection = if is_parallel { Projection::Perspective } else { camera.projection };
         let (reference, mut in_picture) = (Camera { projection, ..camera.clone() }, 0);
         for Probed { position, sky, .. } in probe(&camera) {
-            let expected = reference.see(camera.target() + 1e12 * (position - camera.target()), 1.0);
+            let expected = reference.see(camera.target() + 1e12 * (position - camera.target()), SHAPE);
             if let Some(expected) = expected.filter(|seen| seen.place.length() < 0.6) {
                 in_picture += 1;
                 assert!(sky.w == 1.0 && sky.xy().as_dvec2().distance(expected.place) < 1e-4, "{sky}: {camera:?}");
@@ -106,10 +112,10 @@ fn the_sky_is_where_very_distant_bodies_are() {
 fn a_heading_is_the_way_that_a_short_step_moves_at_the_local_scale() {
     const STEP: f64 = 1e-6;
     for camera in cameras() {
-        let start = camera.see(camera.target(), 1.0).unwrap();
+        let start = camera.see(camera.target(), SHAPE).unwrap();
         for Probed { position, heading, .. } in probe(&camera) {
             let step = STEP * camera.width * (position - camera.target()).normalize();
-            let moved = camera.see(camera.target() + step, 1.0).unwrap().place - start.place;
+            let moved = camera.see(camera.target() + step, SHAPE).unwrap().place - start.place;
             assert!(heading.distance(moved * start.footprint / STEP) < 1e-4, "{heading} for {position}: {camera:?}");
         }
     }

@@ -74,6 +74,7 @@ impl Subject {
     /// The same where only the first so many are `present` from the start. The rest do not guide the camera.
     pub fn with_latecomers(bodies: &Bodies, present: usize, camera: &CameraSettings, film: &FilmSettings) -> Self {
         let followed = film.keyframes.iter().filter_map(|keyframe| keyframe.follow.as_ref()).chain(&camera.follow);
+        let followed = followed.chain(&camera.stand_at);
         let mut emissions = light::share_out(bodies);
         let sample = Arc::new(BodySample::draw(bodies, present, &emissions, followed));
         light::scale_to_galaxies(&mut emissions, bodies, &sample);
@@ -189,6 +190,7 @@ impl Subject {
             ));
         }
         super::map::given_range(self, look)?;
+        camera.stand_at.iter().try_for_each(|body| self.check_follow("camera.stand_at", body))?;
         self.check_follow("camera.follow", &camera.followed())
     }
 

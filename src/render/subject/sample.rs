@@ -48,6 +48,11 @@ pub(in crate::render) struct BodySample {
 }
 
 impl BodySample {
+    /// Of the galaxies or other groups.
+    pub fn largest_radius(&self) -> f64 {
+        self.groups.iter().map(|group| group.radius).fold(f64::MIN_POSITIVE, f64::max)
+    }
+
     pub(super) fn draw<'a>(
         bodies: &Bodies,
         present: usize,

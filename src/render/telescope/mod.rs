@@ -74,13 +74,9 @@ pub(super) fn shaders(projection: Projection, class: AdapterClass) -> [Shader; 5
 }
 
 impl Subject {
-    pub(super) fn largest_radius(&self) -> f64 {
-        self.sample.groups.iter().map(|group| group.radius).fold(f64::MIN_POSITIVE, f64::max)
-    }
-
     /// About a kiloparsec and a million years. Bodies with no physical scale are taken for a large spiral.
     fn galactic_scales(&self) -> (f64, f64) {
-        let (units, radius) = (self.labels.units, self.largest_radius());
+        let (units, radius) = (self.labels.units, self.sample.largest_radius());
         (
             units.parse("1 kpc", Dimension::Length).unwrap_or(radius / 5.0),
             units.parse("1 Myr", Dimension::Time).unwrap_or(radius / self.sample.high_speed / 20.0),

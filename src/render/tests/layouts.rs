@@ -13,9 +13,12 @@ fn host_structs_match_the_shaders() {
     let ([_, light, ..], [_, trails, _], [.., develop]) = (
         splatter::shaders(Default::default(), crate::gpu::AdapterClass::Discrete),
         sprites::shaders(Default::default()),
-        develop::shaders(),
+        develop::shaders(false),
     );
-    assert_layout!(light, LensUniform { right, convergence, up, scale, toward, dot_size, center, angular_scale });
+    assert_layout!(
+        light,
+        LensUniform { right, convergence, up, scale, toward, dot_size, center, angular_scale, tilt, parallax, reach }
+    );
     assert_layout!(
         light,
         Palette {
@@ -72,7 +75,10 @@ fn host_structs_match_the_shaders() {
             faintest,
             glow_level,
             paling,
-            paling_from
+            paling_from,
+            field,
+            is_round,
+            eye
         }
     );
 }

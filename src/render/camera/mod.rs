@@ -1,10 +1,14 @@
-//! A camera that circles a point, which may move with a galaxy or a body.
+//! A camera that circles a point, which may move with a galaxy or a body, or that rides on a body and looks at it.
 
-use glam::{DMat3, DVec2, DVec3};
+mod seeing;
+
+use glam::{DVec2, DVec3};
 
 use super::Survey;
-use super::lens::{self, Seen};
-use crate::settings::{CameraSettings, Follow, Projection, Style, View, WIDTH_RANGE};
+use crate::settings::{CameraSettings, Follow, Projection, Stereo, View, WIDTH_RANGE};
+
+/// The width of a camera that rides on a body, over its galaxy's radius. What is nearer than that fades away.
+const RIDING_WIDTH: f64 = 0.004;
 
 /// Where a picture is seen from. Angles are in degrees and lengths in the bodies' units.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,10 +28,24 @@ pub struct Camera {
     pub follow: Follow,
     /// How depth affects the picture.
     pub projection: Projection,
-    /// The angle across the picture's width in perspective.
-    pub field_of_view: f64,
+    /// As in the settings; [`Camera::angle`] fills in the default.
+    pub field_of_view: Option<f64>,
+    /// As in the settings; [`Camera::elevation_on_dome`] fills in the default.
+    pub dome_elevation: Option<f64>,
+    /// What the camera rides on. It then looks at its target, whatever its azimuth, elevation and width.
+    pub stand_at: Option<Follow>,
+    pub stereo: Stereo,
+    /// -1 for the left eye's picture, 1 for the right's, and otherwise 0.
+    pub(super) eye: f64,
     /// Where the followed thing was at the last survey.
     pub(crate) anchor: DVec3,
+    /// The same for what it rides on, and the camera's width there.
+    pub(super) standpoint: Option<(DVec3, f64)>,
+}
+
+/// The azimuth and elevation of a camera that is this way from its target.
+fn facing(back: DVec3) -> (f64, f64) {
+    (back.x.atan2(-back.y).to_degrees(), back.z.clamp(-1.0, 1.0).asin().to_degrees())
 }
 
 impl Camera {
@@ -40,11 +58,17 @@ impl Camera {
             roll: settings.roll,
             width: settings.width.unwrap_or(1.0),
             offset: settings.center.unwrap_or_default(),
-            anchor: survey.locate(&follow),
+            anchor: DVec3::ZERO,
             follow,
             projection: settings.projection,
             field_of_view: settings.field_of_view,
+            dome_elevation: settings.dome_elevation,
+            stand_at: settings.stand_at.clone(),
+            stereo: settings.stereo,
+            eye: 0.0,
+            standpoint: None,
         };
+        camera.track(survey);
         if let Some(view) = settings.view {
             camera.turn_to(view, survey);
         }
@@ -65,7 +89,10 @@ impl Camera {
             center: Some(self.offset).filter(|offset| *offset != DVec3::ZERO),
             follow: Some(self.follow.clone()),
             projection: self.projection,
-            field_of_view: self.field_of_view,
+            field_of_view: self.field_of_view.map(|angle| angle.min(*self.projection.angles().end())),
+            dome_elevation: self.dome_elevation,
+            stand_at: self.stand_at.clone(),
+            stereo: self.stereo,
         }
     }
 
@@ -77,6 +104,19 @@ impl Camera {
     /// Moves with what is followed.
     pub fn track(&mut self, survey: &Survey) {
         self.anchor = survey.locate(&self.follow);
+        let width = || RIDING_WIDTH * survey.sample().largest_radius();
+        self.standpoint = self.stand_at.as_ref().map(|body| (survey.locate(body), width()));
+    }
+
+    /// Moves the target a share of the way to where something else is. A camera that rides turns evenly.
+    pub fn glide(&mut self, anchor: DVec3, share: f64) {
+        let mut shift = share * (anchor - self.anchor);
+        if let Some((eye, _)) = self.standpoint {
+            let [from, to] = [self.target(), anchor + self.offset].map(|target| (target - eye).try_normalize());
+            let turned = from.zip(to).map(|(from, to)| from.rotate_towards(to, share * from.angle_between(to)));
+            shift = turned.map_or(shift, |turned| eye + turned * eye.distance(self.target()) - self.target());
+        }
+        self.offset += shift;
     }
 
     /// Centres on something and follows it; for `Follow::None`, stays where it is.
@@ -84,6 +124,22 @@ impl Camera {
         self.offset = if follow == Follow::None { self.target() } else { DVec3::ZERO };
         self.follow = follow;
         self.track(survey);
+    }
+
+    /// Changes the lens. Between a flat one and a sphere, the target keeps its distance.
+    pub fn set_projection(&mut self, projection: Projection) {
+        if projection.is_spherical() || self.projection.is_spherical() {
+            let before = self.angle();
+            (self.projection, self.field_of_view) = (projection, None);
+            self.zoom(self.angle() / before);
+        }
+        self.projection = projection;
+    }
+
+    /// Takes the nearest field of view that the lens can have.
+    pub fn set_angle(&mut self, angle: f64) {
+        let (least, most) = self.projection.angles().into_inner();
+        self.field_of_view = Some(angle.max(least).min(most));
     }
 
     /// Centres on the bodies, or on what is followed, and fits them in the picture.
@@ -95,13 +151,13 @@ impl Camera {
 
     fn fit(&mut self, survey: &Survey, aspect: f64) {
         self.width = survey.width_to_frame(&self.follow, self.target(), self.axes(), aspect);
-        self.zoom(1.0);
+        // An audience looks at a third of a dome, or a sixth of a sphere.
+        self.zoom(if self.projection.is_spherical() { self.angle() / 60.0 } else { 1.0 });
     }
 
     /// Looks along a named line of sight.
     pub fn turn_to(&mut self, view: View, survey: &Survey) {
         let spin = || survey.spin(&self.follow);
-        let facing = |axis: DVec3| (axis.x.atan2(-axis.y).to_degrees(), axis.z.clamp(-1.0, 1.0).asin().to_degrees());
         (self.azimuth, self.elevation) = match view {
             View::Z => (0.0, 90.0),
             View::Y => (0.0, 0.0),
@@ -112,14 +168,24 @@ impl Camera {
         };
     }
 
-    /// Circles the target.
+    /// Circles the target, or looks around from what it rides on.
     pub fn orbit(&mut self, azimuth: f64, elevation: f64) {
+        if let Some((eye, _)) = self.standpoint.filter(|(eye, _)| *eye != self.target()) {
+            let mut turned = self.placed();
+            (turned.azimuth, turned.elevation) =
+                (turned.azimuth - azimuth, (turned.elevation - elevation).clamp(-89.0, 89.0));
+            self.offset = eye - turned.axes().z_axis * eye.distance(self.target()) - self.anchor;
+            return;
+        }
         self.azimuth = (self.azimuth + azimuth) % 360.0;
         self.elevation = (self.elevation + elevation) % 360.0;
     }
 
     /// Drags the picture right and down by a fraction of its width.
     pub fn pan(&mut self, drag: DVec2) {
+        if self.standpoint.is_some() {
+            return self.orbit(-drag.x * self.angle(), drag.y * self.angle());
+        }
         self.offset -= self.axes() * DVec3::new(drag.x, -drag.y, 0.0) * self.width;
     }
 
@@ -128,44 +194,5 @@ impl Camera {
         if factor > 0.0 {
             self.width = (self.width * factor).clamp(*WIDTH_RANGE.start(), *WIDTH_RANGE.end());
         }
-    }
-
-    /// The directions to the right, up and towards the viewer, as columns.
-    pub fn axes(&self) -> DMat3 {
-        DMat3::from_rotation_z(self.azimuth.to_radians())
-            * DMat3::from_rotation_x((90.0 - self.elevation).to_radians())
-            * DMat3::from_rotation_z(-self.roll.to_radians())
-    }
-
-    /// The camera that takes a picture in this style. A map has one scale at every depth.
-    pub fn for_style(&self, style: Style) -> Self {
-        let projection = if style == Style::Map { Projection::Orthographic } else { self.projection };
-        Self { projection, ..self.clone() }
-    }
-
-    /// What the lens makes of a point, in a picture that is `pixels` wide.
-    pub(super) fn see(&self, point: DVec3, pixels: f64) -> Option<Seen> {
-        let in_view = self.axes().transpose() * (point - self.target()) / self.width;
-        lens::of(self.projection).project(in_view, self.field_of_view.to_radians(), pixels)
-    }
-
-    /// Where a point falls, in pixels from the top left; `None` if it is behind the camera.
-    pub fn project(&self, point: DVec3, size: [u32; 2]) -> Option<DVec2> {
-        let size = DVec2::new(size[0].into(), size[1].into());
-        self.see(point, size.x).map(|seen| 0.5 * size + seen.place)
-    }
-
-    /// Whether any of the sampled light falls in the picture.
-    pub fn sees_light(&self, survey: &Survey, size: [u32; 2]) -> bool {
-        let corner = DVec2::new(size[0].into(), size[1].into());
-        survey.lights().filter_map(|at| self.project(at, size)).any(|pixel| pixel == pixel.clamp(DVec2::ZERO, corner))
-    }
-
-    /// The point under a pixel, as far away as the target.
-    pub fn unproject(&self, pixel: DVec2, size: [u32; 2]) -> DVec3 {
-        let size = DVec2::new(size[0].into(), size[1].into());
-        let in_view =
-            lens::of(self.projection).unproject((pixel - 0.5 * size) / size.x, self.field_of_view.to_radians());
-        self.target() + self.axes() * in_view * self.width
     }
 }
