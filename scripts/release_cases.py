@@ -105,11 +105,12 @@ def runs(scale: int) -> Iterator[Case]:
 def pictures(scale: int) -> Iterator[Case]:
     bodies = f"--bodies {4001 * scale}"
     galaxies = f"film.toml {bodies} --at 5"
+    unnamed = """--set 'compare.labels=["", ""]'"""
     # Bodies lie beside and behind the camera, and some are very near it.
     inside = "--follow A --width 4 --set camera.field_of_view=100 --set camera.elevation=8"
 
     def case(name: str, arguments: str, out: str = "x.png", size: str = "320x180") -> Case:
-        return Case(f"picture {name}", [f"render {arguments} --size {size} --out {out}"])
+        return Case(f"picture {name}", [f"render {arguments} --no-text --size {size} --out {out}"])
 
     for look in ["photo", "sprites", "points"]:
         for projection in ["perspective", "orthographic"]:
@@ -118,23 +119,24 @@ def pictures(scale: int) -> Iterator[Case]:
                 f"{look} {projection}", f"{galaxies} --look {look} --set camera.projection={projection} --bits 16"
             )
         yield case(f"{look} from inside", f"{galaxies} --look {look} {inside} --bits 16")
-    yield case("photo bare", f"{galaxies} --set look.trails=0 --set look.field_stars=0 --no-text")
+    yield case("photo bare", f"{galaxies} --set look.trails=0 --set look.field_stars=0")
     yield case("photo linear", f"{galaxies} --set camera.roll=25", "x.exr")
-    yield case("photo by speed", f"{galaxies} --color-by speed --show all --annotate")
+    yield case("photo by speed", f"{galaxies} --color-by speed --show all")
     yield case("photo supersampled", f"{galaxies} --supersample 3", size="161x91")
     # A tile is at most 4,096 samples wide.
     yield case("photo in tiles", f"{galaxies} --supersample 2 --follow A --width 60", size="2100x96")
     yield case("sprites in tiles", f"{galaxies} --look sprites --follow A --width 60", size="4200x96")
     yield case("map in tiles", f"{galaxies} --map density --follow A --width 60", "x.npy", "4200x64")
-    yield case("map of density", f"{galaxies} --map density --show all", size="480x400")
-    yield case("map of velocity", f"{galaxies} --map velocity --follow A --view edge-on --width 40", size="480x400")
+    # Under 200 pixels a map has no lettered axes.
+    yield case("map of density", f"{galaxies} --map density --show all", size="228x190")
+    yield case("map of velocity", f"{galaxies} --map velocity --follow A --view edge-on --width 40", size="228x190")
     yield case("map of density as a grid", f"{galaxies} --map density", "x.npy", "128x96")
     yield case("map of velocity as a grid", f"{galaxies} --map velocity --view x", "x.npy", "128x96")
-    yield case("trails and labels", "solar-system --at 400.2 --annotate --bits 16")
+    yield case("trails", "solar-system --at 400.2 --bits 16")
     yield case("trails from inside", "solar-system --at 400 --width 1 --set camera.elevation=4 --bits 16")
     yield case("trails orthographic", "holmberg-1941 --at 1 --set camera.projection=orthographic")
-    yield case("comparison", f"lesson-tails {bodies} --at 30.5 --annotate", size="480x180")
-    yield case("comparison in double precision", "lesson-integrators --at 3", size="480x180")
+    yield case("comparison", f"lesson-tails {bodies} --at 30.5 {unnamed}", size="480x180")
+    yield case("comparison in double precision", f"lesson-integrators --at 3 {unnamed}", size="480x180")
 
     yield case("film directed", f"film.toml {bodies}", "x_####.png")
     yield case("film directed in part", f"film.toml {bodies} --frames 5..7", "x_####.png")
@@ -142,9 +144,9 @@ def pictures(scale: int) -> Iterator[Case]:
         "film undirected", f"spheres.toml {bodies} --seconds 1 --fps 4 --until 0.105 --turntable 50", "x_####.png"
     )
     yield case("film to its own end", f"plummer {bodies} --set film.until=0.05 --seconds 1 --fps 3", "x_####.png")
-    yield case("film of a comparison", "lesson-integrators --seconds 1 --fps 3 --until 2", "x_####.png")
+    yield case("film of a comparison", f"lesson-integrators --seconds 1 --fps 3 --until 2 {unnamed}", "x_####.png")
 
-    size = "--size 320x180"
+    size = "--no-text --size 320x180"
     series = f"run film.toml {bodies} --until 12 --every 4 --out snapshot.hdf5"
     film = f"render snapshot_*.hdf5 --seconds 1 --fps 5 {size} --out x_####.png"
     still = f"render snapshot_*.hdf5 --scene film.toml --at 6.5 {size} --out still.png"

@@ -6,10 +6,10 @@ use glam::DVec2;
 
 use super::notices::Notice;
 use super::store::Preferences;
-use super::worker::Lasso;
 use crate::scene::{Assignment, Projectile, Scene};
 use crate::settings::{
-    CompareSettings, Experiment, FilmSettings, Follow, LookSettings, Plot, Projection, SimulationSettings, Stereo, View,
+    CompareSettings, Experiment, FilmSettings, Follow, LookSettings, Plot, Projection, SimulationSettings, Stereo,
+    Track, View,
 };
 use crate::timeline::Watched;
 use crate::units::Units;
@@ -56,6 +56,8 @@ pub enum Action {
     Camera(CameraMove),
     Look(Box<LookSettings>),
     Select(Lasso),
+    /// Runs to the moment of the scene's trace, and marks its stars among these bodies.
+    Retrace,
     ClearSelection,
     /// The size in pixels of each run's picture.
     Resize([u32; 2]),
@@ -70,8 +72,7 @@ pub enum Action {
     RemoveBookmark(usize),
 
     SetFilm(Box<FilmSettings>),
-    /// Adds the present moment, camera and exposure to the film, at this second of it.
-    AddKeyframe(f64),
+    Film(FilmAction),
     Save(Export),
     /// Saves the changes into the scene's own file, or else as a new one.
     SaveScene,
@@ -99,6 +100,71 @@ impl Action {
             self,
             Camera(_) | Decide(_) | Dismiss(_) | Notify(_) | Prefer(_) | Quit | Reload | Resize(_) | Watch(_)
         )
+    }
+}
+
+/// An outline drawn on one run's picture.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lasso {
+    pub run: usize,
+    /// In the pixels of a picture of `size`.
+    pub outline: Vec<DVec2>,
+    pub size: [u32; 2],
+}
+
+/// What only the film editor does. While it is open, the camera and the look edit the film too.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FilmAction {
+    Open(bool),
+    /// Moves the playhead to this second.
+    GoTo(f64),
+    /// Holds a track's present values at the playhead.
+    AddKey(Track),
+    /// Keys this simulated time at the playhead.
+    SetTime(f64),
+    /// A preset: the size, the dots an inch of a print, and the lens if it is a sphere.
+    Shape([u32; 2], Option<f64>, Option<Projection>),
+    Choose(Prop, PathBuf),
+    Undo,
+    Redo,
+    /// Goes on with the film that was stopped on its way to this file.
+    Resume(PathBuf),
+}
+
+/// A file that a film uses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Prop {
+    Font,
+    Logo,
+    Sound,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FilmFormat {
+    Mp4,
+    Gif,
+    ProRes,
+    /// Numbered PNGs, in a folder.
+    Frames,
+    /// The frame at the playhead.
+    Still,
+}
+
+/// How a film is to be made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FilmOrder {
+    pub format: FilmFormat,
+    /// An MP4's, from 1 to 100, if not the usual.
+    pub quality: Option<u32>,
+    /// If not those on screen.
+    pub bodies: Option<usize>,
+    /// Whether only its scene is written, for another machine to render.
+    pub is_elsewhere: bool,
+}
+
+impl FilmOrder {
+    pub fn new(format: FilmFormat) -> Self {
+        Self { format, quality: None, bodies: None, is_elsewhere: false }
     }
 }
 
@@ -148,7 +214,9 @@ pub enum Export {
     /// The picture as it is on screen.
     Screenshot,
     Still(CaptureOptions),
-    Film(CaptureOptions),
+    Film(FilmOrder),
+    /// The captions, in the format of this extension.
+    Subtitles(&'static str),
     /// The bodies, in the format of this extension.
     Snapshot(&'static str),
     Plot(Plot),
@@ -156,7 +224,7 @@ pub enum Export {
     Design(Box<Scene>),
 }
 
-/// The size and format of a still or a film.
+/// The size and format of a still.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CaptureOptions {
     pub size: [u32; 2],
@@ -166,12 +234,10 @@ pub struct CaptureOptions {
     pub supersample: u32,
     /// Whether a still has the film's title, clock and scale bar.
     pub is_annotated: bool,
-    /// An MP4's quality, from 1 to 100, if not the usual.
-    pub quality: Option<u32>,
 }
 
 impl CaptureOptions {
     pub fn new(size: [u32; 2], extension: &'static str) -> Self {
-        Self { size, extension, is_deep: false, supersample: 1, is_annotated: false, quality: None }
+        Self { size, extension, is_deep: false, supersample: 1, is_annotated: false }
     }
 }

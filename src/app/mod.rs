@@ -126,7 +126,11 @@ impl App {
         if !actions.is_empty() {
             ui.ctx().request_repaint();
         }
-        actions.into_iter().for_each(|action| self.session.apply(action));
+        let (begins, goes_on) = ui.input(|input| {
+            let is_steering = !input.keys_down.is_empty() || input.smooth_scroll_delta != egui::Vec2::ZERO;
+            (input.pointer.any_pressed(), input.pointer.any_down() || is_steering)
+        });
+        self.session.apply_all(actions, begins, goes_on || ui.ctx().text_edit_focused());
         if self.session.is_over {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
         }

@@ -164,8 +164,8 @@ impl Pictures {
         let content = Content {
             status: shown.status_number,
             camera: shown.camera.clone(),
-            look: shown.scene.look.clone(),
-            traced: shown.traced.clone(),
+            look: shown.look().clone(),
+            traced: shown.marked().clone(),
             size: self.size(),
             is_playing: motion.is_playing,
         };
@@ -213,8 +213,8 @@ impl Pictures {
             if [screen.texture.width(), screen.texture.height()] != size {
                 (screen.texture, is_warm) = (gpu.checked(|_| blank_texture(gpu, size))?, false);
             }
-            if !Arc::ptr_eq(&screen.traced, &shown.traced) {
-                screen.traced = shown.traced.clone();
+            if !Arc::ptr_eq(&screen.traced, shown.marked()) {
+                screen.traced = shown.marked().clone();
                 screen.renderer.highlight(shown.traced_in(run));
             }
         }

@@ -51,7 +51,7 @@ pub async fn still_without_threads(
     let mut composer = Composer::new(scene, &panes, output)?;
     let (cue, mut gathered) =
         (composer.cue_for_still(&panes), Gathered { gpu, encoding, tiles: Vec::new(), end: None });
-    composer.compose(&mut panes, &cue, &mut gathered, &|| watch.check(0.0)).await?;
+    composer.compose(&mut panes, cue, &mut gathered, &|| watch.check(0.0)).await?;
     let (mut image, count) = (Image::black(output.size.into(), encoding), gathered.tiles.len() as f64);
     for ((corner, tile, submission, staging), done) in gathered.tiles.into_iter().zip(1..) {
         gpu.read_mapped(&staging, submission, |bytes| image.paste(corner, &tile, bytes)).await?;

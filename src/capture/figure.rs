@@ -43,7 +43,7 @@ impl Figure {
     }
 
     fn write(&self, overlay: &mut Overlay, words: &str, anchor: Vec2, align: f32, is_turned: bool) {
-        let text = Text { is_turned, ..Text::new(typeset(words), anchor, align, 3.1 * self.unit) };
+        let text = Text { is_turned, ..overlay.text(&typeset(words), anchor, align, 3.1 * self.unit) };
         overlay.add(Shape::Text(text), Vec3::ZERO, 1.0);
     }
 

@@ -77,6 +77,12 @@ impl Output {
         }
     }
 
+    /// A size of the same shape for a draft or a GIF, with even sides of at most 640 pixels.
+    pub fn shrunk(size: [u32; 2]) -> [u32; 2] {
+        let shrink = f64::from(size[0].max(size[1])) / 640.0;
+        if shrink > 1.0 { size.map(|side| 2 * ((f64::from(side) / shrink / 2.0).round() as u32).max(1)) } else { size }
+    }
+
     /// The kind of file that the extension names.
     pub fn kind(&self) -> Result<OutputKind, CaptureError> {
         match self.path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {

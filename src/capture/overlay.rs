@@ -1,21 +1,23 @@
 //! The words on a picture: names, title, captions, clock, scale bar and colour bar.
 
+use std::sync::Arc;
+
 use glam::{UVec2, Vec2, Vec3};
 
-use super::lettering::{Mark, Shape, Text, typeset, width_of, wrap};
+use super::fonts::{Fonts, Line};
+use super::lettering::{Mark, Shape, Text, typeset};
+use super::props::Emblem;
 use crate::render::{Camera, Label, Legend, scale_bar};
-use crate::settings::FilmSettings;
+use crate::settings::{CAPTION_SIZE, FilmSettings, Logo, TITLE_SIZE};
 use crate::units::{Dimension, UnitLabels, significant};
 
 const INK: Vec3 = Vec3::new(0.94, 0.95, 0.97);
 /// Seconds that words take to fade in or out.
 const FADE: f64 = 0.5;
-/// The title stays this many seconds, or half of a short film.
-const TITLE_SECONDS: f64 = 5.0;
 
 /// A rectangle of a picture, in pixels.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Area {
+pub struct Area {
     pub corner: UVec2,
     pub size: UVec2,
 }
@@ -36,6 +38,7 @@ pub(super) struct Overlay {
     pub marks: Vec<Mark>,
     /// A hundredth of the picture's height, or less in a narrow one. All sizes are given in it.
     pub unit: f32,
+    pub fonts: Fonts,
 }
 
 /// How much of something that is shown from `from` to `to` is seen at `second`.
@@ -44,10 +47,15 @@ fn opacity(second: f64, from: f64, to: f64) -> f32 {
 }
 
 impl Overlay {
-    pub fn new(size: UVec2) -> Self {
+    /// For a picture of this size, which is a preview `shrink` times as large as the real one.
+    pub fn new(size: UVec2, shrink: f32, fonts: &Fonts) -> Self {
         // Small pictures get larger letters, or they could not be read.
         let unit = (size.y as f32).min(0.85 * size.x as f32) / 100.0;
-        Self { marks: Vec::new(), unit: unit.max((unit * 5.0).sqrt()) }
+        Self { marks: Vec::new(), unit: unit.max((unit * 5.0 * shrink).sqrt()), fonts: fonts.clone() }
+    }
+
+    pub fn text(&self, words: &str, anchor: Vec2, align: f32, size: f32) -> Text {
+        Text::new(self.fonts.line(words, size), anchor, align)
     }
 
     pub fn add(&mut self, shape: Shape, color: Vec3, opacity: f32) {
@@ -57,7 +65,7 @@ impl Overlay {
     /// Light text with a dark edge, which can be read over anything.
     fn write(&mut self, text: Text, opacity: f32) {
         if opacity > 0.0 {
-            let edge = (0.04 * text.size).max(1.0);
+            let edge = (0.04 * text.line.size).max(1.0);
             for offset in [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y] {
                 let shadow = Text { anchor: text.anchor + edge * offset, ..text.clone() };
                 self.add(Shape::Text(shadow), Vec3::ZERO, 0.7 * opacity);
@@ -75,9 +83,10 @@ impl Overlay {
                     self.add(Shape::Ring { center, radius: 0.7 * unit, thickness: thickness * unit }, color, opacity);
                 }
             }
-            let fits = center.x + 1.4 * unit + width_of(&label.text, size) < area.at(1.0, 0.0).x;
+            let line = self.fonts.line(&label.text, size);
+            let fits = center.x + 1.4 * unit + line.width < area.at(1.0, 0.0).x;
             let anchor = center + unit * Vec2::new(if fits { 1.4 } else { -1.4 }, -1.0);
-            let text = Text::new(label.text, anchor, if fits { 0.0 } else { 1.0 }, size);
+            let text = Text::new(line, anchor, if fits { 0.0 } else { 1.0 });
             self.write(text.clone(), 1.0);
             // A name often lies over a bright disc, where it needs heavier strokes.
             self.add(Shape::Text(Text { anchor: anchor + Vec2::X * (0.03 * size).round(), ..text }), INK, 1.0);
@@ -87,9 +96,9 @@ impl Overlay {
     /// Names one run of a comparison, and rules it off from the one before.
     pub fn heading(&mut self, area: Area, words: &str) {
         let size = 3.4 * self.unit;
-        for (line, words) in (0..).zip(wrap(words, size, 0.9 * area.size.x as f32)) {
+        for (line, words) in (0..).zip(self.fonts.wrap(words, size, 0.9 * area.size.x as f32)) {
             let anchor = area.at(0.5, 0.0) + Vec2::Y * size * (1.8 + 1.2 * line as f32);
-            self.write(Text::new(words, anchor, 0.5, size), 1.0);
+            self.write(Text::new(words, anchor, 0.5), 1.0);
         }
         if area.corner.x > 0 {
             self.add(
@@ -100,37 +109,72 @@ impl Overlay {
         }
     }
 
+    /// The width that lines may have about a place, which the picture's edges bound.
+    fn room_at(&self, area: Area, [across, _]: [f64; 2]) -> f32 {
+        (2.0 * across.min(1.0 - across) as f32 - 0.06).clamp(0.3, 0.8) * area.size.x as f32
+    }
+
+    /// Centres lines on a place, as far as they stay inside the picture.
+    fn write_at(&mut self, area: Area, place: [f64; 2], lines: Vec<Line>, opacity: f32) {
+        let add = |block: Vec2, line: &Line| Vec2::new(block.x.max(line.width), block.y + 1.25 * line.size);
+        let half = 0.5 * lines.iter().fold(Vec2::ZERO, add);
+        let middle =
+            area.at(place[0] as f32, place[1] as f32).min(area.at(1.0, 1.0) - half).max(area.at(0.0, 0.0) + half);
+        let mut top = middle - Vec2::Y * half.y;
+        for line in lines {
+            let baseline = top + Vec2::Y * 0.92 * line.size;
+            top.y += 1.25 * line.size;
+            self.write(Text::new(line, baseline, 0.5), opacity);
+        }
+    }
+
     /// The title at one second of a film, or on a still.
     pub fn title(&mut self, area: Area, film: &FilmSettings, second: Option<f64>, below_headings: bool) {
-        let (unit, width) = (self.unit, area.size.x as f32);
-        let shown = second.map_or(1.0, |second| opacity(second, -FADE, TITLE_SECONDS.min(0.5 * film.length())));
+        let shown = second.map_or(1.0, |second| opacity(second, -FADE, film.title_end()));
+        let (unit, largest) = (self.unit, self.unit * film.title_size.unwrap_or(TITLE_SIZE) as f32);
+        let room = film.title_place.map_or(area.size.x as f32 - 10.0 * unit, |place| self.room_at(area, place));
+        let paragraphs = film.title.iter().filter(|_| shown > 0.0).flat_map(|title| title.lines()).enumerate();
+        let wrap = |(index, text)| self.fonts.wrap(text, if index == 0 { largest } else { largest * 3.2 / 6.0 }, room);
+        let lines: Vec<Line> = paragraphs.flat_map(wrap).collect();
+        if let Some(place) = film.title_place {
+            return self.write_at(area, place, lines, shown);
+        }
         let mut anchor = area.at(0.0, 0.0) + unit * Vec2::new(5.0, if below_headings { 9.0 } else { 3.0 });
-        for (index, paragraph) in film.title.iter().flat_map(|title| title.lines()).enumerate() {
-            let size = unit * if index == 0 { 6.0 } else { 3.2 };
-            for line in wrap(paragraph, size, width - 10.0 * unit) {
-                anchor.y += 1.2 * size + if index == 0 { 0.0 } else { 0.8 * unit };
-                self.write(Text::new(line, anchor, 0.0, size), shown);
-            }
+        for line in lines {
+            anchor.y += line.size * if line.size == largest { 1.2 } else { 1.45 };
+            self.write(Text::new(line, anchor, 0.0), shown);
         }
     }
 
     /// The captions at one second of a film. A still has none.
     pub fn captions(&mut self, area: Area, film: &FilmSettings, second: Option<f64>) {
-        let (unit, width) = (self.unit, area.size.x as f32);
-        let size = 3.6 * unit;
-        let mut anchor = area.at(0.5, 1.0) - Vec2::Y * 10.0 * unit;
-        for (caption, second) in film.captions.iter().rev().filter_map(|caption| Some((caption, second?))) {
-            let shown = opacity(second, caption.from, caption.to);
-            for line in wrap(&caption.text, size, 0.8 * width).into_iter().rev().filter(|_| shown > 0.0) {
-                self.write(Text::new(line, anchor, 0.5, size), shown);
-                anchor.y -= 1.25 * size;
+        let mut anchor = area.at(0.5, 1.0) - Vec2::Y * 10.0 * self.unit;
+        let shown = film.captions.iter().rev().filter_map(|it| Some((it, opacity(second?, it.from, it.to))));
+        for (caption, shown) in shown.filter(|(_, shown)| *shown > 0.0) {
+            let size = self.unit * caption.size.unwrap_or(CAPTION_SIZE) as f32;
+            let lines = self.fonts.wrap(&caption.text, size, self.room_at(area, caption.place.unwrap_or([0.5; 2])));
+            match caption.place {
+                Some(place) => self.write_at(area, place, lines, shown),
+                None => lines.into_iter().rev().for_each(|line| {
+                    self.write(Text::new(line, anchor, 0.5), shown);
+                    anchor.y -= 1.25 * size;
+                }),
             }
         }
     }
 
-    pub fn clock(&mut self, area: Area, words: String) {
+    pub fn logo(&mut self, area: Area, logo: &Logo, emblem: &Arc<Emblem>) {
+        let height = (self.unit * logo.size() as f32).min(area.size.x as f32 / emblem.aspect());
+        let half = 0.5 * height * Vec2::new(emblem.aspect(), 1.0);
+        let in_corner = area.at(1.0, 0.0) + (half + 4.0 * self.unit) * Vec2::new(-1.0, 1.0);
+        let middle = logo.place.map_or(in_corner, |place| area.at(place[0] as f32, place[1] as f32));
+        let middle = middle.min(area.at(1.0, 1.0) - half).max(area.at(0.0, 0.0) + half);
+        self.add(Shape::Logo { emblem: emblem.clone(), from: middle - half, to: middle + half }, INK, 1.0);
+    }
+
+    pub fn clock(&mut self, area: Area, words: &str) {
         let anchor = area.at(0.0, 1.0) + self.unit * Vec2::new(5.0, -4.0);
-        self.write(Text::new(typeset(&words), anchor, 0.0, 3.0 * self.unit), 0.85);
+        self.write(self.text(&typeset(words), anchor, 0.0, 3.0 * self.unit), 0.85);
     }
 
     /// A scale bar in the corner of `area`, which is as wide as the camera's picture.
@@ -139,7 +183,7 @@ impl Overlay {
         let end = area.at(1.0, 1.0) - self.unit * Vec2::new(5.0, 4.0);
         let start = end - Vec2::new(share as f32 * area.size.x as f32, 0.2 * self.unit);
         self.add(Shape::Box { from: start, to: end }, INK, 0.85);
-        self.write(Text::new(typeset(&words), end - Vec2::Y * 1.3 * self.unit, 1.0, 2.6 * self.unit), 0.85);
+        self.write(self.text(&typeset(&words), end - Vec2::Y * 1.3 * self.unit, 1.0, 2.6 * self.unit), 0.85);
     }
 
     /// A small colour bar in the top right corner.
@@ -149,11 +193,11 @@ impl Overlay {
         let (from, to) = (start - unit * Vec2::new(2.5, 4.0), start + Vec2::new(length + 2.5 * unit, 5.0 * unit));
         self.add(Shape::Box { from, to }, Vec3::ZERO, 0.7);
         self.gradient(legend, start, Vec2::X * length, Vec2::Y * 1.2 * unit);
-        self.write(Text::new(typeset(&legend.title), start - Vec2::Y * unit, 0.0, 2.3 * unit), 0.9);
+        self.write(self.text(&typeset(&legend.title), start - Vec2::Y * unit, 0.0, 2.3 * unit), 0.9);
         let ticks = legend.ticks();
         for (place, words) in ticks.iter().step_by(ticks.len() / 6 + 1) {
             let anchor = start + Vec2::new(*place as f32 * length, 3.6 * unit);
-            self.write(Text::new(typeset(words), anchor, 0.5, 2.1 * unit), 0.9);
+            self.write(self.text(&typeset(words), anchor, 0.5, 2.1 * unit), 0.9);
         }
     }
 

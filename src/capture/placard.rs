@@ -75,7 +75,8 @@ impl Placard {
         self.sphere.pixel(self.axes * (place - 0.5 * self.size.as_dvec2()).extend(self.sphere.pixels_per_radian()))
     }
 
-    fn on_board(&self, pixel: DVec2) -> Option<DVec2> {
+    /// The place on the board that a pixel of the sphere shows.
+    pub fn on_board(&self, pixel: DVec2) -> Option<DVec2> {
         let ray = self.axes.transpose() * self.sphere.direction(pixel)?;
         (ray.z > 0.01).then(|| 0.5 * self.size.as_dvec2() + ray.truncate() / ray.z * self.sphere.pixels_per_radian())
     }

@@ -20,6 +20,7 @@ pub(super) struct FrameNotes {
     /// For a PNG.
     pub provenance: Option<Provenance>,
     pub xmp: Option<String>,
+    pub dpi: Option<f64>,
     /// For a grid: its channel, and the factor that takes that into the bodies' units.
     pub grid: (usize, f64),
 }
@@ -42,6 +43,12 @@ fn write_png(file: impl Write, image: &Image, notes: &FrameNotes) -> io::Result<
     encoder.set_depth(if is_deep { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     encoder.set_compression(if is_hurried { png::Compression::Fast } else { png::Compression::Balanced });
+    let per_meter = notes.dpi.map(|dpi| (dpi / 0.0254).round() as u32);
+    encoder.set_pixel_dims(per_meter.map(|dots| png::PixelDimensions {
+        xppu: dots,
+        yppu: dots,
+        unit: png::Unit::Meter,
+    }));
     if let Some(provenance) = &notes.provenance {
         provenance.attach(&mut encoder)?;
     }

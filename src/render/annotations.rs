@@ -25,7 +25,8 @@ pub fn labels(shot: &Shot, size: [u32; 2]) -> Vec<Label> {
     let camera = shot.camera.for_style(shot.look.style);
     let mut named: Vec<_> = sample.names.iter().map(|(place, name)| (shot.survey.body(*place), name)).collect();
     named.retain(|((body, ..), _)| {
-        shot.look.names && shot.look.shows(&sample.populations[body.population]) != Some(false)
+        let population = &sample.populations[body.population];
+        shot.look.names && shot.look.shows(population) != Some(false) && shot.look.strength(population) > 0.0
     });
     named.sort_by(|((a, ..), _), ((b, ..), _)| b.mass.total_cmp(&a.mass));
     let line = f64::from(size[1]) / 45.0;

@@ -26,6 +26,7 @@ mod telescope;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod tracing;
 mod trails;
 mod youth;
 
@@ -40,8 +41,10 @@ pub(crate) use provenance::{Provenance, ProvenanceError, StartingFile};
 pub use renderer::{PictureFormat, Renderer, Shot};
 pub use subject::Subject;
 pub use survey::Survey;
+pub use tiles::MOST_SUPERSAMPLING;
 pub(crate) use tiles::Tile;
-pub use tiles::{LARGEST_SIDE, MOST_SUPERSAMPLING};
+
+pub use crate::settings::LARGEST_SIDE;
 pub use trails::Trails;
 
 /// Every variant of this module's shaders.

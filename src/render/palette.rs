@@ -189,18 +189,19 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, style: Style, is_tracing: b
     let parts = || {
         subject.populations.iter().zip(&subject.emissions).zip(&youths).flat_map(
             move |((population, emission), &youth)| {
-                Role::ALL.map(|role| (emission, emission.part(population.kind, is_natural.then_some(role)), youth))
+                let part = |role| emission.part(population.kind, is_natural.then_some(role));
+                Role::ALL.map(|role| (emission, part(role), youth, look.strength(population)))
             },
         )
     };
     let young_light =
         |part: &RoleShare| if is_natural && part.kind == PopulationKind::YoungStars { part.light } else { 0.0 };
-    let all_young_light: f64 = parts().map(|(_, part, _)| young_light(&part)).sum();
+    let all_young_light: f64 = parts().map(|(_, part, ..)| young_light(&part)).sum();
 
-    let paint = |(emission, part, youth): (&Emission, RoleShare, f64)| {
+    let paint = |(emission, part, youth, strength): (&Emission, RoleShare, f64, f64)| {
         let (kind, count) = (part.kind, part.count.max(1) as f64);
         let is_young = kind == PopulationKind::YoungStars;
-        let light = gain * part.light * if is_young { look.young_stars } else { 1.0 };
+        let light = strength * gain * part.light * if is_young { look.young_stars } else { 1.0 };
         let is_starlight = style == Style::Photo && emission.is_luminous && kind != PopulationKind::Halo;
         let (all_stars, sharp_share) = sharp_stars(kind);
         let (wanted, sharp_share) = (all_stars * part.light, (sharp_share * look.sharp_stars).min(0.9));
@@ -213,8 +214,8 @@ pub(super) fn paints(subject: &Subject, shot: &Shot, style: Style, is_tracing: b
             inner_color,
             light: bounded_f32(light * (1.0 - sharp_share) / count),
             outer_color,
-            dust: if is_natural { bounded_f32(youth * part.dust / (area * count)) } else { 0.0 },
-            mass: bounded_f32(map_total.share_of(emission) / emission.count as f64),
+            dust: if is_natural { bounded_f32(strength * youth * part.dust / (area * count)) } else { 0.0 },
+            mass: bounded_f32(strength * map_total.share_of(emission) / emission.count as f64),
             // A few bodies are points, and no sample of anything smooth.
             smoothing: if subject.sample.is_few { 0.0 } else { bounded_f32(width * look.smoothing) },
             star_chance: bounded_f32(stars / count),

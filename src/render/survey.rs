@@ -154,7 +154,7 @@ impl Survey {
     }
 
     /// Where the sampled light is.
-    pub(super) fn lights(&self) -> impl Iterator<Item = DVec3> {
+    pub fn lights(&self) -> impl Iterator<Item = DVec3> {
         self.0.sample.bodies.iter().zip(&self.0.positions).filter(|(body, _)| body.is_light).map(|(_, &at)| at)
     }
 

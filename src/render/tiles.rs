@@ -5,8 +5,6 @@ use glam::UVec2;
 
 use crate::gpu::{Gpu, Groups};
 
-/// The longest side of a picture, in finished pixels.
-pub const LARGEST_SIDE: u32 = 16_384;
 /// The most samples along each side of a finished pixel.
 pub const MOST_SUPERSAMPLING: u32 = 4;
 

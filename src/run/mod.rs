@@ -7,6 +7,7 @@ mod ends;
 mod error;
 mod pacer;
 mod recording;
+mod rewinder;
 mod snapshot;
 #[cfg(test)]
 mod tests;
@@ -17,8 +18,9 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-pub use ends::{MOST_STEPS, stated_end};
+pub use ends::{MOST_STEPS, planned_end, stated_end};
 pub use error::RunError;
+pub use rewinder::Rewinder;
 pub use snapshot::Snapshot;
 
 use crate::bodies::Bodies;

@@ -80,7 +80,7 @@ fn a_recording_shows_what_the_live_run_wrote() {
     }
     assert_eq!(recorded.moment(9.0).block_on().unwrap().time, 0.11);
     assert!(matches!(recorded.check_time(0.2), Err(RunError::OutsideRecording { .. })));
-    assert_eq!(recorded.planned_end(&setup.scene, 0.0), Some(0.11));
+    assert_eq!(super::planned_end(&setup.scene, recorded.span(), 0.0), Some(0.11));
 }
 
 #[test]
@@ -104,6 +104,6 @@ fn keyframes_rank_before_the_films_end_and_that_before_the_lessons() {
     let run = Run::open(&gpu(), &cluster()).block_on().unwrap();
     let mut scene = setup("lesson-virial", &["bodies=300", "lesson.until=30", "film.until=20"]).scene;
     scene.film.keyframes = vec![crate::settings::Keyframe { second: 5.0, time: Some(10.0), ..Default::default() }];
-    let ends = [0.0, 15.0, 25.0, 35.0].map(|from| run.planned_end(&scene, from));
+    let ends = [0.0, 15.0, 25.0, 35.0].map(|from| super::planned_end(&scene, run.span(), from));
     assert_eq!(ends, [Some(10.0), Some(20.0), Some(30.0), None]);
 }

@@ -28,6 +28,7 @@ pub const SCENES: &[BuiltIn] = embed!("scenes", "":
     "cartwheel",
     "whirlpool",
     "milky-way-andromeda",
+    "night-sky",
     "palomar-5",
     "minor-merger",
     "two-discs",

@@ -103,7 +103,9 @@ impl Document {
 
     /// Reads a whole scene, with its quantities in `units`.
     pub fn scene(&self, units: Units) -> Result<Scene, SceneError> {
-        Ok(Scene { units, ..quantity::with_units(units, || self.get(""))?.unwrap_or_default() })
+        let mut scene = Scene { units, ..quantity::with_units(units, || self.get(""))?.unwrap_or_default() };
+        scene.film.files_mut().for_each(|path| *path = Files::default().absolute(&self.folder.join(&path)));
+        Ok(scene)
     }
 
     /// Shows an error at its key's line, or at the nearest table that is written.

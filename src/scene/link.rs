@@ -87,6 +87,15 @@ fn unpack(fragment: &str) -> Result<Option<Contents>, SceneError> {
     serde_json::from_slice(&json).map(Some).map_err(|_| damaged())
 }
 
+impl Scene {
+    /// Returns whether there were any.
+    fn drop_film_files(&mut self) -> bool {
+        let had_any = self.film.files().next().is_some();
+        (self.film.font, self.film.logo, self.film.sound) = (None, None, None);
+        had_any
+    }
+}
+
 impl Link {
     /// Whether `input` is a link, and not a path or a scene's name.
     pub fn is_one(input: &str) -> bool {
@@ -121,6 +130,8 @@ impl Link {
         }
         let unwritable = |error: std::io::Error| SceneError::Unwritable(error.to_string());
         let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::best());
+        let mut scene = scene.clone();
+        scene.drop_film_files();
         let json = serde_json::to_vec(&Contents { scene: scene.to_toml()?, time, view }).unwrap_or_default();
         let deflated = packer.write_all(&json).and_then(|()| packer.finish()).map_err(unwritable)?;
         let link = format!("{address}#v{VERSION}.{}", URL_SAFE_NO_PAD.encode(deflated));
@@ -182,6 +193,12 @@ impl Link {
             return Err(refusal("its scene names a particle file, which a link may not; open that file itself"));
         }
         let mut scene = open::read(&Files::none(), document, &Overrides { assignments, ..overrides.clone() }, None)?;
+        if scene.drop_film_files() {
+            scene
+                .origin
+                .notices
+                .push("a link may name no file, so its film has no font, logo or sound of its own".into());
+        }
         scene.check_variants()?;
         scene.origin.moment = self.contents.as_ref().and_then(|contents| contents.time);
         if scene.title.is_empty() {

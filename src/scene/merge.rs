@@ -55,8 +55,8 @@ struct Merge {
 
 impl Merge {
     fn of_key(self, key: &str) -> Self {
-        let is_rounded =
-            matches!(key, "look" | "camera" | "film") || (self.is_rounded && !matches!(key, "center" | "time"));
+        let is_rounded = matches!(key, "look" | "camera" | "film")
+            || (self.is_rounded && !matches!(key, "center" | "time" | "trace"));
         Self { is_rounded, ..self }
     }
 

@@ -47,7 +47,13 @@ impl Scene {
     pub(crate) fn input_files(&self) -> Vec<&Path> {
         let parts = self.origin.particles.iter().flat_map(|particles| &particles.parts).map(PathBuf::as_path);
         let params = self.file.iter().filter_map(|file| file.params.as_deref());
-        self.path().into_iter().chain(parts).chain(params).chain(self.origin.lender.as_deref()).collect()
+        self.path()
+            .into_iter()
+            .chain(parts)
+            .chain(params)
+            .chain(self.origin.lender.as_deref())
+            .chain(self.film.files().map(PathBuf::as_path))
+            .collect()
     }
 
     /// The time of the picture or link that the scene was opened from, to run to.

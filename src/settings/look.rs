@@ -1,10 +1,12 @@
 //! How bodies are drawn.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
-use super::{SettingError, within};
+use super::{NUMBERS, SettingError, check_visibility, within};
 use crate::bodies::{Population, PopulationKind};
 use crate::choice::choice;
 use crate::units::quantity::{self, Quantity};
@@ -112,6 +114,9 @@ pub struct LookSettings {
     /// Populations to leave out, by name, kind or galaxy.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hide: Vec<String>,
+    /// How fully populations show, from 0 to 1, by name, kind or galaxy. A name or a kind also brings out a hidden one.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub visibility: BTreeMap<String, f64>,
     /// How far back in time the trails of few or named bodies reach; 0 draws none.
     #[serde(deserialize_with = "quantity::time")]
     #[schemars(with = "Quantity")]
@@ -164,6 +169,7 @@ impl Default for LookSettings {
             size: 1.0,
             show: Vec::new(),
             hide: Vec::new(),
+            visibility: BTreeMap::new(),
             trails: 0.0,
             names: true,
             map: MapSettings::default(),
@@ -171,35 +177,40 @@ impl Default for LookSettings {
     }
 }
 
-/// The exposures that a look or a keyframe may have, in stops.
-pub const EXPOSURE_RANGE: std::ops::RangeInclusive<f64> = -20.0..=20.0;
-
 impl LookSettings {
     /// Refuses values that no picture could use.
     pub fn validate(&self) -> Result<(), SettingError> {
-        within("look.exposure", self.exposure, EXPOSURE_RANGE)?;
-        within("look.adaptation", self.adaptation, 0.0..=1.0)?;
-        within("look.stretch", self.stretch, 0.0..=30.0)?;
-        within("look.saturation", self.saturation, 0.0..=4.0)?;
-        within("look.bloom", self.bloom, 0.0..=1.0)?;
-        within("look.smoothing", self.smoothing, 0.0..=20.0)?;
-        within("look.dust", self.dust, 0.0..=20.0)?;
-        within("look.young_stars", self.young_stars, 0.0..=20.0)?;
-        within("look.sharp_stars", self.sharp_stars, 0.0..=20.0)?;
-        within("look.field_stars", self.field_stars, 0.0..=20.0)?;
-        within("look.size", self.size, 0.05..=20.0)?;
-        within("look.trails", self.trails, 0.0..=1e60)
+        let mut numbers = NUMBERS.into_iter().zip(self.numbers());
+        numbers.try_for_each(|((name, range), value)| within(&format!("look.{name}"), value, range))?;
+        check_visibility("look.visibility", &self.visibility)
     }
 
     /// Whether `show` or `hide` decides on a population. The closer name wins, and `hide` wins a tie.
+    ///
+    /// One that has a visibility of its own is drawn even at 0, or its neighbours' smoothing would jump as it faded in.
     pub fn shows(&self, population: &Population) -> Option<bool> {
+        if self.visibility.keys().any(|name| Self::brings_out(name, population)) {
+            return Some(true);
+        }
         let closest = |names: &[String]| names.iter().filter_map(|name| Self::closeness(name, population)).max();
         let (shown, hidden) = (closest(&self.show), closest(&self.hide));
         shown.or(hidden).map(|_| shown > hidden)
     }
 
+    /// Whether it is a population's own name or its kind's.
+    pub(crate) fn brings_out(name: &str, population: &Population) -> bool {
+        matches!(Self::closeness(name, population), Some(1 | 3))
+    }
+
+    /// The factor on the light of a population that is drawn. The stretch lifts faint light, so an even fade needs a steep one.
+    pub fn strength(&self, population: &Population) -> f64 {
+        let own = self.visibility.iter().filter(|(name, _)| Self::closeness(name, population).is_some());
+        own.map(|(_, share)| share * share).product()
+    }
+
     /// Shows or hides one population, whatever is said of its kind or galaxy.
     pub fn set_shown(&mut self, population: &Population, shown: bool) {
+        self.visibility.retain(|name, _| !Self::brings_out(name, population));
         self.show.retain(|name| !name.eq_ignore_ascii_case(&population.name));
         self.hide.retain(|name| !name.eq_ignore_ascii_case(&population.name));
         if shown { &mut self.show } else { &mut self.hide }.push(population.name.clone());

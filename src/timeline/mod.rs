@@ -21,7 +21,7 @@ pub use status::{Measured, RunStatus, Stepping, TimelineStatus, Watched};
 
 use crate::gpu::Gpu;
 use crate::helper::without_freezing;
-use crate::run::{Run, RunError};
+use crate::run::{Run, RunError, planned_end};
 use crate::scene::{Event, Projectile, Scene};
 use crate::settings::{SettingsChange, SimulationSettings};
 use slice::Slice;
@@ -66,7 +66,7 @@ impl Timeline {
         let (pace, horizon, reached);
         if runs[0].0.system().is_some() {
             pace = scene.time_per_second.unwrap_or(STEPS_A_SECOND * scene.simulation.dt);
-            let planned = runs[0].0.planned_end(&scene, start.next_up());
+            let planned = planned_end(&scene, runs[0].0.span(), start.next_up());
             (horizon, reached) = (planned.unwrap_or(start + SECONDS_OF_INTEREST * pace), start);
             if let Some(second) = scene.compared()? {
                 let setup = without_freezing(|| second.build_for(gpu)).await?;

@@ -71,6 +71,14 @@ impl Sandbox {
         outcome.stderr
     }
 
+    /// Runs another program, which must succeed, and gives what it printed.
+    pub fn tool(&self, command: &str) -> String {
+        let mut words = command.split(' ');
+        let output = Command::new(words.next().unwrap()).args(words).current_dir(self.path("")).output().unwrap();
+        assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).into_owned()
+    }
+
     pub fn json(&self, arguments: &str) -> serde_json::Value {
         serde_json::from_str(&self.succeeds(arguments).stdout).unwrap()
     }

@@ -1,26 +1,18 @@
-//! Saving a still, a film with its keyframes, the bodies or the scene.
+//! Saving a still, the bodies or the scene.
 
 use egui::Ui;
 
 use super::file_dialog::{FileDialog, Purpose};
 use crate::app::IS_PAGE;
-use crate::app::action::{Action, Actions, CaptureOptions, Export};
+use crate::app::action::{Action, Actions, CaptureOptions, Export, FilmAction};
 use crate::app::session::{Session, Shown};
-use crate::app::widgets::{
-    Number, Offer, button, checkbox, dropdown, heading, icon_button, main_button, note, row, segments, switch,
-    text_field,
-};
-use crate::capture::Output;
+use crate::app::widgets::{Number, Offer, button, checkbox, dropdown, main_button, note, segments, switch};
 use crate::render::{Camera, LARGEST_SIDE, MOST_SUPERSAMPLING};
-use crate::settings::FilmSettings;
-use crate::units::significant;
 
 const SIZES: [(&str, [u32; 2]); 5] =
     [("360p", [640, 360]), ("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160]), ("8K", [7680, 4320])];
 /// Across a dome or round a sphere.
 const SPHERES: [(&str, u32); 4] = [("1K", 1024), ("2K", 2048), ("4K", 4096), ("8K", 8192)];
-/// The film time between one keyframe and the next, unless the user gives another.
-const KEYFRAME_SPACING: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -32,22 +24,13 @@ enum Kind {
 pub struct CaptureForm {
     kind: Kind,
     still: CaptureOptions,
-    film: CaptureOptions,
-    /// The second of the next keyframe, if the user has given one.
-    second: Option<f64>,
     /// The first of the sizes that were on offer. Another lens has others.
     least_size: [u32; 2],
 }
 
 impl Default for CaptureForm {
     fn default() -> Self {
-        Self {
-            kind: Kind::Still,
-            still: CaptureOptions::new([3840, 2160], "png"),
-            film: CaptureOptions::new([1920, 1080], "mp4"),
-            second: None,
-            least_size: SIZES[0].1,
-        }
+        Self { kind: Kind::Still, still: CaptureOptions::new([3840, 2160], "png"), least_size: SIZES[0].1 }
     }
 }
 
@@ -62,15 +45,14 @@ impl CaptureForm {
     ) {
         let sizes = sizes_for(shown);
         if std::mem::replace(&mut self.least_size, sizes[0].1) != sizes[0].1 {
-            (self.still.size, self.film.size) = (sizes[sizes.len() - 2].1, sizes[2].1);
+            self.still.size = sizes[sizes.len() - 2].1;
         }
         let kinds = [(Kind::Still, "Still"), (Kind::Film, "Film"), (Kind::Data, "Data")];
         let kinds = kinds.map(|(kind, name)| Offer::new(kind, name, ""));
         self.kind = switch(ui, "Save", "What to save.", &self.kind, kinds).unwrap_or(self.kind);
         match self.kind {
             Kind::Still => still(ui, &mut self.still, shown, actions),
-            Kind::Film if IS_PAGE => self.film_elsewhere(ui, shown, actions),
-            Kind::Film => self.film(ui, shown, actions),
+            Kind::Film => film(ui, actions),
             Kind::Data => data(ui, shown, actions),
         }
         ui.separator();
@@ -134,96 +116,13 @@ fn still(ui: &mut Ui, options: &mut CaptureOptions, shown: &Shown, actions: &mut
     });
 }
 
-impl CaptureForm {
-    fn film_elsewhere(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-        ui.label("Films are made by the desktop program. Download this scene, with what you did to it, and there run:");
+fn film(ui: &mut Ui, actions: &mut Actions) {
+    ui.label("Direct the camera, the time and the look on a timeline, add words, and render it. It has what you threw, changed and traced.");
+    actions.extend(main_button(ui, "Open the film editor", "").then_some(Action::Film(FilmAction::Open(true))));
+    if IS_PAGE {
+        ui.label("Films are made by the desktop program. Download this scene, and there run:");
         ui.monospace("holmberg render SCENE.toml --out film.mp4");
-        actions.extend(main_button(ui, "Download the scene", "").then_some(Action::SaveSceneCopy));
-        self.end_film_form(ui, shown.scene.film.clone(), shown, actions);
-    }
-
-    fn film(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-        let (options, mut film) = (&mut self.film, shown.scene.film.clone());
-        let tip =
-            "Runs the scene again from its start, off screen, with your changes, this look and the keyframes below.";
-        actions.extend(main_button(ui, "Make film", tip).then_some(Action::Save(Export::Film(*options))));
-        size(ui, options, shown);
-        let formats = [
-            Offer::new("mp4", "MP4", "H.264, which plays everywhere."),
-            Offer::new("gif", "GIF", "For a short loop at a small size."),
-            Offer::new("mov", "ProRes", "For an editor. It needs ffmpeg."),
-        ];
-        options.extension =
-            switch(ui, "Format", "The kind of file.", &options.extension, formats).unwrap_or(options.extension);
-        if options.extension == "mp4" {
-            let quality = options.quality.unwrap_or(Output::new("").quality).into();
-            let quality = Number::new("Quality", "Higher makes a larger file.", quality, 1.0..=100.0).count();
-            options.quality = quality.show(ui).map(|quality| quality as u32).or(options.quality);
-        }
-        let length = Number::new("Length", "Keyframes and captions move in proportion.", film.length(), 1.0..=120.0);
-        if let Some(Err(error)) =
-            length.allowing(0.1..=86_400.0).suffix(" s").show(ui).map(|seconds| film.stretch_to(seconds))
-        {
-            actions.push(Action::Notify(crate::app::Notice::error(error)));
-        }
-        Number::new("Frames/s", "Frames in each second of film.", film.fps, 10.0..=60.0)
-            .allowing(1.0..=240.0)
-            .edit(ui, &mut film.fps);
-        let turntable =
-            Number::new("Turntable", "How far the camera circles over the whole film.", film.turntable, -360.0..=360.0);
-        turntable.allowing(-1e6..=1e6).suffix("°").edit(ui, &mut film.turntable);
-        let (title, tip) = (
-            film.title.clone().unwrap_or_default().replace('\n', " | "),
-            "Shown over the first seconds. A | starts a smaller line.",
-        );
-        if let Some(title) = row(ui, "Title", tip, |ui| text_field(ui, "Film title", tip, &title, "none")) {
-            film.title = Some(title.split('|').map(str::trim).collect::<Vec<_>>().join("\n"))
-                .filter(|title| !title.trim().is_empty());
-        }
-        ui.horizontal(|ui| {
-            film.clock = checkbox(ui, "Clock", "Shows the simulated time.", film.clock).unwrap_or(film.clock);
-            film.scale_bar =
-                checkbox(ui, "Scale bar", "Shows a round length.", film.scale_bar).unwrap_or(film.scale_bar);
-        });
-        self.end_film_form(ui, film, shown, actions);
-    }
-
-    /// Shows the keyframes, and passes on `film` if they or the rows above have changed it.
-    fn end_film_form(&mut self, ui: &mut Ui, mut film: FilmSettings, shown: &Shown, actions: &mut Actions) {
-        heading(ui, "Keyframes");
-        self.keyframes(ui, &mut film, shown, actions);
-        actions.extend((film != shown.scene.film).then(|| Action::SetFilm(Box::new(film))));
-    }
-
-    fn keyframes(&mut self, ui: &mut Ui, film: &mut FilmSettings, shown: &Shown, actions: &mut Actions) {
-        let next = film.keyframes.last().map_or(0.0, |last| last.second + KEYFRAME_SPACING);
-        let second = Number::new(
-            "At second",
-            "Where in the film the new keyframe goes.",
-            self.second.unwrap_or(next),
-            0.0..=next.max(60.0),
-        );
-        self.second = second.allowing(0.0..=86_400.0).suffix(" s").show(ui).or(self.second);
-        ui.horizontal_wrapped(|ui| {
-            if button(ui, "Add keyframe", "The film passes through this moment, camera and exposure at that second.") {
-                actions.push(Action::AddKeyframe(self.second.take().unwrap_or(next)));
-            }
-            if !film.keyframes.is_empty()
-                && button(ui, "Clear all", "Removes the keyframes and captions, to direct the film afresh.")
-            {
-                (film.keyframes, film.captions, film.seconds) = (Vec::new(), Vec::new(), None);
-            }
-        });
-        film.keyframes.retain(|keyframe| {
-            let time = keyframe.time.map_or("camera only".into(), |time| shown.scene.unit_labels().moment(time));
-            let second = significant(keyframe.second, 3);
-            let row = ui.horizontal(|ui| {
-                let removed = icon_button(ui, "×", &format!("Remove the keyframe at {second} s")).clicked();
-                ui.label(format!("{second} s:  {time}"));
-                removed
-            });
-            !row.inner
-        });
+        actions.extend(button(ui, "Download the scene", "").then_some(Action::SaveSceneCopy));
     }
 }
 

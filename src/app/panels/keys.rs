@@ -15,8 +15,8 @@ use crate::settings::Follow;
 
 type Group = (&'static str, &'static [(&'static str, &'static str)]);
 
-const COLUMNS: [[Group; 2]; 2] = [
-    [
+const COLUMNS: [&[Group]; 2] = [
+    &[
         (
             "Camera",
             &[
@@ -37,8 +37,9 @@ const COLUMNS: [[Group; 2]; 2] = [
                 ("R", "Restart with these settings"),
             ],
         ),
+        ("Film editor", &[("K, Delete", "Add or delete a keyframe"), ("Ctrl Z", "Undo; with Shift, redo")]),
     ],
-    [
+    &[
         (
             "Presenting",
             &[
@@ -85,10 +86,10 @@ pub fn list(ui: &mut Ui) {
     };
     ui.spacing_mut().item_spacing.y = 1.0;
     if ui.available_width() < 700.0 {
-        return COLUMNS.into_iter().flatten().for_each(|group| show(ui, group));
+        return COLUMNS.into_iter().flatten().for_each(|&group| show(ui, group));
     }
     ui.columns(2, |columns| {
-        columns.iter_mut().zip(COLUMNS).for_each(|(ui, groups)| groups.into_iter().for_each(|it| show(ui, it)))
+        columns.iter_mut().zip(COLUMNS).for_each(|(ui, groups)| groups.iter().for_each(|&it| show(ui, it)))
     });
 }
 
@@ -163,7 +164,10 @@ pub fn read(
     actions.extend(bindings.into_iter().filter(|(key, _)| pressed(*key)).map(|(_, action)| action));
     // Space and the arrows belong to a control that was reached with Tab.
     if context.memory(|memory| memory.focused().is_none()) {
-        actions.extend(pressed(Key::Space).then_some(Action::Play(!session.playing && shown.status.goal.is_none())));
+        actions.extend(
+            pressed(Key::Space)
+                .then_some(Action::Play(!session.playing && (shown.studio.is_some() || shown.status.goal.is_none()))),
+        );
         move_camera(context, arrows_turn_pages, actions);
     }
 }

@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::app::action::{Action, Actions};
 use crate::app::session::Shown;
 use crate::app::widgets::{Number, checkbox, dropdown, heading, offers, segments, switch};
-use crate::bodies::PopulationKind;
+use crate::bodies::{Population, PopulationKind};
 use crate::settings::{ColorBy, ColorMap, EXPOSURE_RANGE, LookSettings, MapQuantity, Style};
 use crate::units::Dimension;
 
@@ -14,9 +14,9 @@ const MOST_POPULATIONS: usize = 64;
 
 /// Lets `controls` change a copy of the look, and asks for that if they did.
 pub fn edit(shown: &Shown, actions: &mut Actions, controls: impl FnOnce(&mut LookSettings)) {
-    let mut look = shown.scene.look.clone();
+    let mut look = shown.look().clone();
     controls(&mut look);
-    if look != shown.scene.look {
+    if look != *shown.look() {
         actions.push(Action::Look(Box::new(look)));
     }
 }
@@ -40,16 +40,65 @@ pub fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
             color(ui, look);
         }
         sliders(ui, shown, style, look);
+        if shown.studio.is_some() {
+            finer_sliders(ui, style, look);
+        }
         if !shown.first().bodies.names.is_empty() {
             look.names = checkbox(ui, "Names", "Labels the bodies that have a name.", look.names).unwrap_or(look.names);
         }
         heading(ui, "Populations");
-        populations(ui, shown, look);
+        if shown.studio.is_some() { visibility(ui, shown, look) } else { populations(ui, shown, look) }
     });
 }
 
+fn factor<'a>(name: &'a str, tip: &'a str, value: f64) -> Number<'a> {
+    Number::new(name, tip, value, 0.0..=4.0).allowing(0.0..=20.0)
+}
+
+/// The rest of the look's numbers, which a film may want to key.
+fn finer_sliders(ui: &mut Ui, style: Style, look: &mut LookSettings) {
+    if style != Style::Map {
+        Number::new("Saturation", "The strength of colours; 0 is grey.", look.saturation, 0.0..=4.0)
+            .edit(ui, &mut look.saturation);
+        let tip = "How far the exposure follows a system that shrinks or spreads.";
+        Number::new("Adaptation", tip, look.adaptation, 0.0..=1.0).edit(ui, &mut look.adaptation);
+    }
+    if matches!(style, Style::Photo | Style::Telescope) {
+        factor("Young stars", "A factor on their light.", look.young_stars).edit(ui, &mut look.young_stars);
+        factor("Sharp stars", "A factor on the light in single stars.", look.sharp_stars)
+            .edit(ui, &mut look.sharp_stars);
+        factor("Field stars", "A sky of foreground stars.", look.field_stars).edit(ui, &mut look.field_stars);
+    }
+}
+
+/// A slider for each population, galaxy by galaxy, so that any can fade in or out.
+fn visibility(ui: &mut Ui, shown: &Shown, look: &mut LookSettings) {
+    let run = shown.first();
+    let is_drawn = |population: &&Population| population.kind != PopulationKind::Rigid;
+    let mut all = Vec::from_iter(run.bodies.populations.iter().filter(is_drawn).take(MOST_POPULATIONS));
+    all.sort_by_cached_key(|own| run.bodies.populations.iter().position(|other| other.galaxy == own.galaxy));
+    let mut slider = |ui: &mut Ui, label: &str, name: &str| {
+        let tip = format!("How fully {name} shows.");
+        let share = Number::new(label, &tip, 100.0 * run.subject.visibility(look, name), 0.0..=100.0).suffix("%");
+        let changed = ui.push_id(name, |ui| share.show(ui)).inner;
+        look.visibility.extend(changed.map(|percent| (name.to_owned(), percent / 100.0)));
+    };
+    if all.iter().filter(|population| population.kind == PopulationKind::Halo).count() > 1 {
+        slider(ui, "Dark matter", "halo");
+        all.retain(|population| population.kind != PopulationKind::Halo);
+    }
+    for group in all.chunk_by(|a, b| a.galaxy == b.galaxy) {
+        let galaxy = group[0].galaxy.as_deref().unwrap_or_default();
+        if !galaxy.is_empty() {
+            crate::app::widgets::note(ui, galaxy);
+        }
+        for Population { name, .. } in group {
+            slider(ui, name.strip_prefix(galaxy).map(str::trim).filter(|it| !it.is_empty()).unwrap_or(name), name);
+        }
+    }
+}
+
 fn sliders(ui: &mut Ui, shown: &Shown, style: Style, look: &mut LookSettings) {
-    let factor = |name, tip, value| Number::new(name, tip, value, 0.0..=4.0).allowing(0.0..=20.0);
     if style != Style::Map {
         let exposure = Number::new("Exposure", "Each stop doubles the light.", look.exposure, -6.0..=6.0);
         exposure.allowing(EXPOSURE_RANGE).suffix(" stops").edit(ui, &mut look.exposure);

@@ -93,7 +93,7 @@ impl Messages {
 }
 
 fn offer_to_frame(ui: &mut Ui, workspace: &Workspace, shown: &Shown, size: [u32; 2], actions: &mut Actions) {
-    if workspace.section != Some(Section::Design) && shown.is_out_of_view(size) {
+    if workspace.section != Some(Section::Design) && shown.studio.is_none() && shown.is_out_of_view(size) {
         let headline = RichText::new("The bodies are out of view").color(theme::ACCENT);
         let chip = egui::Button::new(headline).right_text("Frame them").fill(theme::RAISED);
         let clicked = ui.vertical_centered(|ui| ui.add(chip).clicked()).inner;
@@ -150,7 +150,8 @@ fn progress(ui: &mut Ui, session: &Session, actions: &mut Actions) {
     } else if let Some(shown) = &session.shown
         && let Some(goal) = shown.status.goal
     {
-        say(ui, format!("Running to {}… Pause stops it.", shown.scene.unit_labels().moment(goal)));
+        let way_out = if shown.studio.is_none() { " Pause stops it." } else { "" };
+        say(ui, format!("Running to {}…{way_out}", shown.scene.unit_labels().moment(goal)));
     }
     for job in &session.captures {
         theme::card().show(ui, |ui| {

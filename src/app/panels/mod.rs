@@ -25,6 +25,7 @@ mod preferences;
 mod share;
 mod side;
 mod step_levels;
+mod studio;
 mod timeline;
 mod tools;
 mod top_bar;
@@ -64,6 +65,7 @@ fn way_out(ui: &Ui, area: Rect, workspace: &mut Workspace) {
 pub struct Panels {
     pub workspace: Workspace,
     side: side::SidePanel,
+    editor: studio::Editor,
     bookmarks: bookmarks::BookmarkMenu,
     messages: messages::Messages,
     shared: Option<share::Shared>,
@@ -85,14 +87,24 @@ impl Panels {
         keys::read(&context, &mut self.workspace, &mut self.side.lesson, session, actions);
         let has_panels = !self.workspace.presenting && !self.workspace.is_embedded;
         if has_panels {
-            Panel::top("top bar").frame(frame(10, 6)).show(ui, |ui| top_bar::show(ui, &mut self.workspace, session));
+            Panel::top("top bar")
+                .frame(frame(10, 6))
+                .show(ui, |ui| top_bar::show(ui, &mut self.workspace, session, actions));
         }
         if let Some(shown) = &session.shown {
-            if !self.workspace.presenting {
-                let bookmarks = has_panels.then_some(&mut self.bookmarks);
-                Panel::bottom("timeline")
-                    .frame(frame(10, 8))
-                    .show(ui, |ui| timeline::show(ui, bookmarks, session, shown, actions));
+            match &shown.studio {
+                _ if self.workspace.presenting => {}
+                Some(studio) => {
+                    self.workspace.section = None;
+                    self.editor.read_keys(&context, &self.workspace, shown, studio, actions);
+                    let tracks = |ui: &mut Ui| self.editor.timeline(ui, session, shown, studio, actions);
+                    Panel::bottom("film").resizable(false).frame(frame(10, 8)).show(ui, tracks);
+                }
+                None => {
+                    let bookmarks = has_panels.then_some(&mut self.bookmarks);
+                    let bar = |ui: &mut Ui| timeline::show(ui, bookmarks, session, shown, actions);
+                    Panel::bottom("timeline").frame(frame(10, 8)).show(ui, bar);
+                }
             }
             if has_panels {
                 self.show_side(ui, session, shown, actions);
@@ -104,8 +116,10 @@ impl Panels {
         }
         let area = ui.available_rect_before_wrap();
         ui.painter().rect_filled(area, 0.0, egui::Color32::BLACK);
-        if let Some(shown) = &session.shown {
-            viewport::steer(ui, area, &self.workspace, &mut self.side, session, shown, actions);
+        match &session.shown {
+            Some(shown) if shown.studio.is_some() => self.editor.steer(ui, area, session, shown, actions),
+            Some(shown) => viewport::steer(ui, area, &self.workspace, &mut self.side, session, shown, actions),
+            None => {}
         }
         self.messages.show(&context, area, &mut self.workspace, session, actions);
         if self.workspace.presenting {
@@ -128,9 +142,10 @@ impl Panels {
                 true => Panel::bottom("under").exact_size(0.44 * room.y),
                 false => Panel::right("side").exact_size((0.47 * room.x).min(348.0)),
             };
-            side.resizable(false)
-                .frame(frame(0, 0))
-                .show(ui, |ui| self.side.show(ui, workspace, session, shown, actions));
+            side.resizable(false).frame(frame(0, 0)).show(ui, |ui| match &shown.studio {
+                Some(studio) => self.editor.side(ui, &mut workspace.dialog, session, shown, studio, actions),
+                None => self.side.show(ui, workspace, session, shown, actions),
+            });
         }
         if is_under {
             let verb = if workspace.is_side_folded { "Show" } else { "Hide" };
@@ -142,8 +157,11 @@ impl Panels {
     }
 
     /// Paints in the whole of the painter's clip rectangle.
-    pub fn paint_picture(&self, painter: &Painter, session: &Session, pictures: [TextureId; 2]) {
-        overlay::paint(painter, &self.workspace, &self.side, session, pictures);
+    pub fn paint_picture(&mut self, painter: &Painter, session: &Session, pictures: [TextureId; 2]) {
+        match session.shown.as_ref().and_then(|shown| Some((shown, shown.studio.as_ref()?))) {
+            Some((shown, studio)) => self.editor.preview.paint(painter, shown, studio, pictures),
+            None => overlay::paint(painter, &self.workspace, &self.side, session, pictures),
+        }
     }
 
     fn show_sheet(&mut self, context: &Context, session: &Session, actions: &mut Actions) {
@@ -177,6 +195,7 @@ impl Panels {
             (self.workspace.plot, self.workspace.shows_cells) = (None, false);
         }
         self.workspace.section.take_if(|section| matches!(section, Section::Design | Section::Trace | Section::Throw));
+        self.editor = studio::Editor::default();
         self.side.comparison = compare::ComparisonForm::default();
         self.messages.warning_folded = shown.scene.lesson.is_some();
     }

@@ -46,15 +46,12 @@ pub fn show(
     }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let (symbol, name) = if session.playing || status.goal.is_some() { (PAUSE, "Pause") } else { (PLAY, "Play") };
-        let buttons = [
-            (RESTART, "Restart with these settings", Action::Restart),
-            (symbol, name, Action::Play(name == "Play")),
-            (STEP, "Single step", Action::Step { forward: true }),
-        ];
-        for (symbol, name, action) in buttons {
-            actions.extend(transport_button(ui, symbol, name).then_some(action));
-        }
+        transport(
+            ui,
+            session.playing || status.goal.is_some(),
+            ["Restart with these settings", "Single step"],
+            actions,
+        );
         let furthest = status.start + 1e4 * (track_end(status) - status.start);
         let time = Number::new(
             "Time",
@@ -80,6 +77,19 @@ pub fn show(
             }
         });
     });
+}
+
+/// The buttons that go to the start, play or pause, and step. `names` are those of the first and the last.
+pub fn transport(ui: &mut Ui, is_moving: bool, names: [&str; 2], actions: &mut Actions) {
+    let (symbol, name) = if is_moving { (PAUSE, "Pause") } else { (PLAY, "Play") };
+    let buttons = [
+        (RESTART, names[0], Action::Restart),
+        (symbol, name, Action::Play(!is_moving)),
+        (STEP, names[1], Action::Step { forward: true }),
+    ];
+    for (symbol, name, action) in buttons {
+        actions.extend(transport_button(ui, symbol, name).then_some(action));
+    }
 }
 
 fn transport_button(ui: &mut Ui, symbol: Symbol, name: &str) -> bool {

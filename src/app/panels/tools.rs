@@ -4,10 +4,9 @@ use egui::{Align2, Painter, PointerButton, Pos2, Rect, Response, Stroke, Ui};
 
 use super::drawing::{arrow, caption};
 use super::panes::{size_in_points, to_dvec};
-use crate::app::action::{Action, Actions};
+use crate::app::action::{Action, Actions, Lasso};
 use crate::app::session::Shown;
 use crate::app::widgets::{Number, Offer, button, dropdown, main_button, note, offers, theme};
-use crate::app::worker::Lasso;
 use crate::models::Preset;
 use crate::scene::Projectile;
 use crate::units::{Dimension, grouped};
@@ -42,6 +41,10 @@ pub fn trace(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     if shown.traced.is_empty() {
         ui.label(
             "Draw a loop round some stars in the picture, such as a tail. Then rewind to see where they came from.",
+        );
+        let tip = "Runs to the moment of the last outline, and marks the stars that are inside it now.";
+        actions.extend(
+            (shown.scene.film.trace.is_some() && button(ui, "Use the last outline", tip)).then_some(Action::Retrace),
         );
         return;
     }

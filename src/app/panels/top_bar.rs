@@ -4,13 +4,14 @@ use egui::{Button, RichText, Ui};
 
 use super::file_dialog::Purpose;
 use super::workspace::{Sheet, Workspace};
+use crate::app::action::{Action, Actions, FilmAction};
 use crate::app::session::Session;
 use crate::app::widgets::{button, heading, icon_button};
 
 /// In a narrower bar, all but the gallery and Share go into a menu.
-const ROOM_FOR_ALL: f32 = 700.0;
+const ROOM_FOR_ALL: f32 = 800.0;
 
-pub fn show(ui: &mut Ui, workspace: &mut Workspace, session: &Session) {
+pub fn show(ui: &mut Ui, workspace: &mut Workspace, session: &Session, actions: &mut Actions) {
     let is_roomy = ui.available_width() >= ROOM_FOR_ALL;
     ui.horizontal(|ui| {
         if button(ui, "Gallery", "Pick a scene or a lesson (G).") {
@@ -27,13 +28,13 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, session: &Session) {
         // From right to left.
         egui::Sides::new().shrink_left().truncate().show(ui, title, |ui| {
             if is_roomy {
-                other_buttons(ui, workspace, session, is_roomy);
+                other_buttons(ui, workspace, session, is_roomy, actions);
             } else {
                 ui.menu_button("More", |ui| {
                     heading(ui, "Open");
                     open_buttons(ui, workspace);
                     ui.separator();
-                    other_buttons(ui, workspace, session, is_roomy);
+                    other_buttons(ui, workspace, session, is_roomy, actions);
                 });
             }
             let share = |ui: &mut Ui| button(ui, "Share", "Copies a link to this scene, moment and camera.");
@@ -54,7 +55,7 @@ fn open_buttons(ui: &mut Ui, workspace: &mut Workspace) {
     }
 }
 
-fn other_buttons(ui: &mut Ui, workspace: &mut Workspace, session: &Session, is_in_bar: bool) {
+fn other_buttons(ui: &mut Ui, workspace: &mut Workspace, session: &Session, is_in_bar: bool, actions: &mut Actions) {
     let name = "Mouse and keys";
     if if is_in_bar { icon_button(ui, "?", name).clicked() } else { button(ui, name, "") } {
         workspace.sheet = Some(Sheet::Keys);
@@ -72,6 +73,11 @@ fn other_buttons(ui: &mut Ui, workspace: &mut Workspace, session: &Session, is_i
         let plots = ui.add(Button::new("Plots").selected(workspace.plot.is_some()));
         if plots.on_hover_text("Energies, separation, radii and the rotation curve (P).").clicked() {
             workspace.toggle_plot();
+        }
+        let is_open = session.shown.as_ref().is_some_and(|shown| shown.studio.is_some());
+        let film = ui.add(Button::new("Make a film").selected(is_open));
+        if film.on_hover_text("The film editor: keyframes, words and sound, for a screen or a dome.").clicked() {
+            actions.push(Action::Film(FilmAction::Open(!is_open)));
         }
     });
 }

@@ -22,13 +22,7 @@ pub fn steer(
     actions: &mut Actions,
 ) {
     let panes = panes(area, shown.status.runs.len());
-    let pixels =
-        [panes[0].width(), panes[0].height()].map(|length| ((length * ui.pixels_per_point()).round() as u32).max(1));
-    if pixels != session.pictures.size() {
-        actions.push(Action::Resize(pixels));
-    }
-    let response = ui.interact(area, egui::Id::unique("picture"), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
+    let response = sense(ui, area, panes[0], session, actions);
     let is_shifted = ui.input(|input| input.modifiers.shift);
     let tool = side.tool(workspace, shown).filter(|_| !is_shifted);
     if tool.is_some() && response.hovered() {
@@ -42,7 +36,18 @@ pub fn steer(
     actions.extend(side.tools.follow_drag(ui, &response, tool, &panes, shown));
 }
 
-fn camera_moves(ui: &Ui, response: &Response, width: f32, has_tool: bool) -> Vec<CameraMove> {
+/// Asks for pictures of a pane's size, and listens to the pointer over the area.
+pub fn sense(ui: &Ui, area: Rect, pane: Rect, session: &Session, actions: &mut Actions) -> Response {
+    let pixels = [pane.width(), pane.height()].map(|length| ((length * ui.pixels_per_point()).round() as u32).max(1));
+    if pixels != session.pictures.size() {
+        actions.push(Action::Resize(pixels));
+    }
+    let response = ui.interact(area, egui::Id::unique("picture"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
+    response
+}
+
+pub fn camera_moves(ui: &Ui, response: &Response, width: f32, has_tool: bool) -> Vec<CameraMove> {
     let mut moves = Vec::new();
     let drag = to_dvec(response.drag_delta());
     let (is_shifted, scroll, pinch) =

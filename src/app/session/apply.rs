@@ -5,9 +5,9 @@ use super::{SPEEDS, Session, Shown};
 use crate::app::action::{Action, Reading};
 use crate::app::notices::Notice;
 use crate::app::store::Preferences;
-use crate::app::worker::{Command, Input, Lasso, Opening};
+use crate::app::worker::{Command, Input, Opening};
 use crate::scene::{Projectile, Scene};
-use crate::settings::{CompareSettings, Experiment, FilmSettings, Keyframe, LookSettings, SimulationSettings, within};
+use crate::settings::{CompareSettings, Experiment, FilmSettings, LookSettings, SimulationSettings, within};
 
 impl Session {
     pub fn apply(&mut self, action: Action) {
@@ -22,6 +22,7 @@ impl Session {
     }
 
     fn try_to_apply(&mut self, action: Action) -> Result<(), Refusal> {
+        let Some(action) = self.apply_in_studio(action)? else { return Ok(()) };
         match action {
             Action::Open(name) => self.open(Opening::Input(Input { name, ..Input::default() }, None)),
             Action::Reload => {
@@ -64,7 +65,8 @@ impl Session {
             }
             Action::Look(look) => self.set_look(*look)?,
             Action::Select(lasso) => self.select(lasso)?,
-            Action::ClearSelection => self.shown_mut()?.traced = Default::default(),
+            Action::Retrace => self.retrace(),
+            Action::ClearSelection => self.shown_mut()?.clear_trace(),
             Action::Resize(size) => self.pictures.resize(size),
             Action::Watch(watched) => {
                 if std::mem::replace(&mut self.watched, watched) != watched {
@@ -79,7 +81,7 @@ impl Session {
             Action::RemoveBookmark(index) => self.at_bookmark = self.bookmarks.remove(index).map(|()| None)?,
 
             Action::SetFilm(film) => set_film(self.shown_mut()?, *film)?,
-            Action::AddKeyframe(second) => add_keyframe(self.shown_mut()?, second)?,
+            Action::Film(action) => self.apply_to_film(action)?,
             Action::Save(export) => self.save(export)?,
             Action::SaveScene => self.save_scene()?,
             Action::SaveSceneCopy => drop(self.save_scene_copy(self.shown()?.to_save())?),
@@ -164,13 +166,6 @@ impl Session {
         Ok(())
     }
 
-    fn select(&mut self, lasso: Lasso) -> Result<(), Refusal> {
-        let shown = self.shown()?;
-        let (camera, look) = (shown.camera_for(lasso.run, lasso.size), Box::new(shown.scene.look.clone()));
-        self.worker.send(Command::Select { lasso, camera, look });
-        Ok(())
-    }
-
     pub(super) fn play(&mut self, playing: bool) {
         let status = self.shown.as_ref().map(|shown| &shown.status);
         if playing && status.is_some_and(|status| status.playback_end.is_some_and(|end| status.clock >= end)) {
@@ -181,7 +176,7 @@ impl Session {
         self.playing = playing;
     }
 
-    fn vary(&mut self, scene: Scene) {
+    pub(super) fn vary(&mut self, scene: Scene) {
         self.open(Opening::Variant(Box::new(scene)));
     }
 
@@ -226,7 +221,7 @@ impl Session {
         let shown = self.shown()?;
         let name = if name.is_empty() { shown.moment_name() } else { name.to_owned() };
         let mut scene = shown.scene.clone();
-        scene.camera = shown.camera.settings();
+        (scene.camera, scene.look) = (shown.camera.settings(), shown.look().clone());
         let bookmark = Box::new(self.bookmarks.draft(name, scene.title.clone(), self.panel_view));
         let traced = shown.traced.to_vec();
         self.worker.send(Command::Bookmark { bookmark, scene: Box::new(scene), traced });
@@ -256,30 +251,4 @@ fn set_film(shown: &mut Shown, film: FilmSettings) -> Result<(), Refusal> {
     film.validate()?;
     shown.scene.film = film;
     Ok(())
-}
-
-fn add_keyframe(shown: &mut Shown, second: f64) -> Result<(), Refusal> {
-    let camera = &shown.camera;
-    let keyframe = Keyframe {
-        second,
-        time: Some(shown.status.clock),
-        azimuth: Some(camera.azimuth),
-        elevation: Some(camera.elevation),
-        roll: Some(camera.roll),
-        width: Some(camera.width),
-        center: Some(camera.offset),
-        follow: Some(camera.follow.clone()),
-        exposure: Some(shown.scene.look.exposure),
-    };
-    let mut film = shown.scene.film.clone();
-    film.keyframes.retain(|other| other.second != second);
-    film.keyframes.insert(film.keyframes.partition_point(|other| other.second < second), keyframe);
-    film.seconds = film.seconds.filter(|&seconds| seconds >= second);
-    let times: Vec<f64> = film.keyframes.iter().filter_map(|keyframe| keyframe.time).collect();
-    if !times.is_sorted() {
-        return Err(Refusal::Because(
-            "A film only runs forward, and this moment is out of order with its keyframes. Choose another second, or clear them.",
-        ));
-    }
-    set_film(shown, film)
 }

@@ -37,7 +37,11 @@ fn notices_of(outcome: Result<Captured, CaptureError>, path: &Path) -> Vec<Notic
         Err(error) => return vec![Notice::error(error)],
     };
     let last = match report.was_cancelled {
-        true => Notice::done(format!("Stopped; the first {} frames are in {}", report.frames, path.display())),
+        true => Notice::done(format!(
+            "Stopped; the first {} frames are in {}",
+            report.kept.map_or(0, |(_, frames)| frames.end),
+            path.display()
+        )),
         false => Notice::saved(path),
     };
     report.notices.into_iter().map(Notice::note).chain([last]).collect()

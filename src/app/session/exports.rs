@@ -26,7 +26,6 @@ impl Session {
     fn output(&self, shown: &Shown, shot: CaptureOptions) -> Result<Output, Refusal> {
         let mut output = Output::new(self.new_path(&shown.scene.title, shot.extension)?);
         (output.size, output.supersample, output.is_annotated) = (shot.size, shot.supersample, shot.is_annotated);
-        output.quality = shot.quality.unwrap_or(output.quality);
         output.bits = if shot.is_deep && shot.extension == "png" { 16 } else { output.bits };
         output.check()?;
         Ok(output)
@@ -46,7 +45,12 @@ impl Session {
                 self.waiting_stills.push(CaptureOptions::new([width * shown.status.runs.len() as u32, height], "png"));
             }
             Export::Still(shot) => self.waiting_stills.push(shot),
-            Export::Film(shot) => self.start_film(shown, shot)?,
+            Export::Film(order) => self.order_film(shown, order)?,
+            Export::Subtitles(extension) => {
+                let path = self.new_path(&shown.scene.title, extension)?;
+                capture::write_subtitles(&shown.scene.film, &path)?;
+                self.post(Notice::saved(&path));
+            }
             Export::Snapshot(extension) => {
                 let (folder, scene) = (self.capture_folder().to_owned(), Box::new(shown.as_seen()));
                 self.worker.send(Command::Snapshot { folder, extension, scene });
@@ -78,23 +82,6 @@ impl Session {
         Ok(())
     }
 
-    #[cfg(target_family = "wasm")]
-    fn start_film(&mut self, _: &Shown, _: CaptureOptions) -> Result<(), Refusal> {
-        Err(Refusal::Because("Films are made by the desktop program."))
-    }
-
-    #[cfg(not(target_family = "wasm"))]
-    fn start_film(&mut self, shown: &Shown, shot: CaptureOptions) -> Result<(), Refusal> {
-        let (output, scene, gpu) = (self.output(shown, shot)?, shown.as_seen(), self.gpu.clone());
-        // The film has the GPU to itself.
-        self.play(false);
-        let path = output.path.clone();
-        self.captures.push(CaptureJob::start(path, self.wake.clone(), async move |watch: &Watch| {
-            capture::Shoot::open(&gpu, &scene)?.film(&output, None, watch)
-        }));
-        Ok(())
-    }
-
     /// Starts the stills that were asked for. The worker must be idle, so that the buffers are those of the status.
     pub(super) fn start_stills(&mut self) {
         let Some(shown) = self.shown.take() else { return };
@@ -111,6 +98,8 @@ impl Session {
         let moments = (0..runs).map(|run| self.freeze(shown, run)).collect::<Result<Vec<_>, _>>()?;
         let mut scene = shown.as_seen();
         scene.camera = shown.camera_for(0, [shot.size[0] / runs as u32, shot.size[1]]).settings();
+        scene.look = shown.look().clone();
+        scene.film.trace.take_if(|_| shown.marked().is_empty());
         let path = output.path.clone();
         let capture = async move |watch: &Watch| {
             cfg_select! {
@@ -132,7 +121,7 @@ impl Session {
             moment: Moment { time: run.survey.time(), buffers },
             trails: (*run.trails).clone(),
             traced: shown.traced_in(index).to_vec(),
-            look: shown.scene.look.clone(),
+            look: shown.look().clone(),
             label: shown.labels.as_ref().map(|labels| labels[index].clone()),
         })
     }

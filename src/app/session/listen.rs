@@ -7,6 +7,7 @@ use crate::app::action::Action;
 use crate::app::notices::{Notice, Tone};
 use crate::app::store::place_name;
 use crate::app::worker::{Command, Event, Opened, Opening, Status, Worker};
+use crate::settings::Trace;
 
 impl Session {
     /// Takes every event that is waiting.
@@ -42,12 +43,7 @@ impl Session {
                 self.playing = false;
                 self.post(Notice::error(format!("Paused: {message}")));
             }
-            Event::Selected(rows) if rows.is_empty() => self.post(Notice::note("No bodies lie inside that outline.")),
-            Event::Selected(rows) => {
-                if let Some(shown) = &mut self.shown {
-                    shown.traced = rows.into();
-                }
-            }
+            Event::Selected(rows, new) => self.take_selection(rows, new),
             Event::Bookmarked => {
                 self.bookmarks.refresh();
                 self.at_bookmark = None;
@@ -81,7 +77,7 @@ impl Session {
 
     fn update(&mut self, status: Status) {
         let Some(shown) = &mut self.shown else { return };
-        let has_stopped = shown.next_stop().is_some_and(|stop| status.clock >= stop);
+        let has_stopped = shown.studio.is_none() && shown.next_stop().is_some_and(|stop| status.clock >= stop);
         shown.update(status);
         if has_stopped && self.playing {
             self.play(false);
@@ -94,9 +90,16 @@ impl Session {
         // The switch to all pairs has a notice of its own.
         let is_tiled = matches!(opening, Opening::Tiled(_));
         opened.notices.iter().filter(|_| !is_tiled).for_each(|notice| self.post(Notice::note(notice)));
-        let (before, is_new_run, says_traced) = (self.shown.take(), opened.is_new_run, opened.traced.is_some());
+        let (mut before, is_new_run, says_traced) = (self.shown.take(), opened.is_new_run, opened.traced.is_some());
         let number = before.as_ref().map_or(0, |before| before.opening_number + 1);
         let mut shown = Shown::new(opened, None, number);
+        let is_same_film =
+            matches!(opening, Opening::Variant(_) | Opening::Refit(_) | Opening::Tiled(_) | Opening::Reload(_));
+        let mut studio = None;
+        if let Some(before) = before.as_mut().filter(|_| is_same_film) {
+            (studio, shown.edits) = (before.studio.take(), std::mem::take(&mut before.edits));
+        }
+        let is_input = matches!(opening, Opening::Input(..));
         match (opening, before) {
             (opening @ (Opening::Variant(_) | Opening::Refit(_) | Opening::Tiled(_)), Some(before)) => {
                 shown.inherit_view(&before, &before.scene);
@@ -113,7 +116,7 @@ impl Session {
                     shown.inherit_view(&before, &before.original);
                 }
                 if !is_new_run {
-                    (shown.guesses, shown.traced) = (before.guesses, before.traced);
+                    (shown.guesses, shown.traced, shown.traced_by) = (before.guesses, before.traced, before.traced_by);
                 }
                 self.post(Notice::done(format!("Read {} again", input.short_name())));
                 shown.take_input(input);
@@ -133,6 +136,7 @@ impl Session {
                         (before.opening_number, before.extent, before.saved.file);
                     shown.traced = if says_traced { shown.traced } else { before.traced };
                 }
+                shown.traced_by = shown.scene.film.trace.as_ref().filter(|_| says_traced).map(Trace::untimed);
                 self.playing = false;
             }
             (opening, _) => {
@@ -154,5 +158,10 @@ impl Session {
         self.watcher.watch(shown.input.as_ref().filter(|input| input.is_scene_file()).map(|input| input.name.as_ref()));
         self.pictures.forget_scene();
         (self.shown, self.question, self.last_advance) = (Some(shown), None, None);
+        match studio {
+            Some(studio) => self.reopen_studio(studio),
+            None if is_input => self.retrace(),
+            None => {}
+        }
     }
 }

@@ -9,7 +9,9 @@ mod listen;
 mod rates;
 mod refusal;
 mod shown;
+mod studio;
 mod tiling;
+mod tracing;
 mod unsaved;
 mod watcher;
 
@@ -20,9 +22,10 @@ use web_time::Instant;
 
 pub use capture_job::CaptureJob;
 pub use shown::Shown;
+pub use studio::{FilmJob, Studio};
 
 use super::Start;
-use super::action::CaptureOptions;
+use super::action::{Actions, CaptureOptions};
 use super::notices::{Notice, Notices};
 use super::picture::{Motion, Pictures};
 use super::store::{Bookmark, Bookmarks, Folders, Preferences};
@@ -62,6 +65,10 @@ pub struct Session {
     pub speed: f64,
     pub rates: rates::Rates,
     pub captures: Vec<CaptureJob>,
+    /// The last film that was ordered, and those before it that are unfinished.
+    pub films: Vec<FilmJob>,
+    /// Whether a drag or some typing will go on after this frame.
+    is_mid_gesture: bool,
     /// Stills that start when the worker is next idle.
     waiting_stills: Vec<CaptureOptions>,
     pub notices: Notices,
@@ -101,6 +108,8 @@ impl Session {
             speed: 1.0,
             rates: rates::Rates::default(),
             captures: Vec::new(),
+            films: Vec::new(),
+            is_mid_gesture: false,
             waiting_stills: Vec::new(),
             devices_lost: 0,
             notices: Notices::default(),
@@ -161,6 +170,15 @@ impl Session {
         !self.worker.is_idle() || self.shown.as_ref().is_some_and(|shown| shown.status.has_job())
     }
 
+    /// Applies one frame's actions. One drag, or one spell of typing, is undone as a whole.
+    pub fn apply_all(&mut self, actions: Actions, begins_gesture: bool, is_mid_gesture: bool) {
+        self.shown.iter_mut().for_each(|shown| shown.edits.is_mid_gesture &= !begins_gesture);
+        self.is_mid_gesture = is_mid_gesture;
+        actions.into_iter().for_each(|action| self.apply(action));
+        self.is_mid_gesture = false;
+        self.shown.iter_mut().for_each(|shown| shown.edits.is_mid_gesture &= is_mid_gesture);
+    }
+
     /// Draws what has changed, then lets the simulation run on while the frame is shown.
     /// Returns whether another frame is needed even if nothing happens.
     pub fn finish_frame(&mut self) -> bool {
@@ -179,7 +197,10 @@ impl Session {
         if is_idle {
             self.start_stills();
         }
-        self.advance();
+        match self.shown.as_ref().is_some_and(|shown| shown.studio.is_some()) {
+            true => self.advance_film(),
+            false => self.advance(),
+        }
         self.pictures.is_rough() && !self.playing
     }
 

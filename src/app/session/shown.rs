@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::studio::{History, Studio};
 use super::tiling::WayBack;
 use super::unsaved::Saved;
 use crate::analysis::Chart;
@@ -10,14 +11,14 @@ use crate::app::action::CameraMove;
 use crate::app::worker::{Input, Opened, Status};
 use crate::render::{Camera, Shot};
 use crate::scene::{PanelView, Scene};
-use crate::settings::{Plot, Precision, Solver, Style};
+use crate::settings::{LookSettings, Plot, Precision, Solver, Style, Trace};
 use crate::timeline::{RunStatus, Stepping};
 
 /// A scene's camera frames a picture of this shape.
 const FRAME_ASPECT: f64 = 16.0 / 9.0;
 
 pub struct Shown {
-    /// What the panel edits. Its camera is the one that it came with.
+    /// What the panel edits. Its camera is the one that it came with, or that the film editor gave it.
     pub scene: Scene,
     /// The scene before anything was changed in the window.
     pub original: Scene,
@@ -32,6 +33,11 @@ pub struct Shown {
     pub camera: Camera,
     /// The rows of the bodies that are being traced.
     pub traced: Arc<Vec<usize>>,
+    /// The outline that picked them.
+    pub(super) traced_by: Option<Trace>,
+    /// There is one while the film editor is open.
+    pub studio: Option<Studio>,
+    pub edits: History,
     /// The names of the two runs of a comparison.
     pub labels: Option<[String; 2]>,
     /// As the scene was built, before any throw.
@@ -61,6 +67,9 @@ impl Shown {
             extent: camera.width,
             camera,
             traced: Arc::new(traced.unwrap_or_default()),
+            traced_by: None,
+            studio: None,
+            edits: History::default(),
             labels: scene.compare_labels(),
             body_count: scene.body_count(),
             total_mass: status.runs[0].bodies.total_mass(),
@@ -113,14 +122,26 @@ impl Shown {
         self.scene.look.style == Style::Map
     }
 
-    /// The traced rows that a run has: it may have fewer bodies than the one they were selected in.
+    /// The look on screen.
+    pub fn look(&self) -> &LookSettings {
+        self.studio.as_ref().map_or(&self.scene.look, |studio| &studio.look)
+    }
+
+    /// The traced rows, unless the film does not mark them at its playhead.
+    pub fn marked(&self) -> &Arc<Vec<usize>> {
+        let is_off =
+            |studio: &&Studio| self.scene.film.trace.as_ref().is_none_or(|it| !it.is_shown(Some(studio.second)));
+        self.studio.as_ref().filter(is_off).map_or(&self.traced, |studio| &studio.no_rows)
+    }
+
+    /// The marked rows that a run has: it may have fewer bodies than the one they were selected in.
     pub fn traced_in(&self, run: usize) -> &[usize] {
-        &self.traced[..self.traced.partition_point(|&row| row < self.status.runs[run].bodies.len())]
+        &self.marked()[..self.marked().partition_point(|&row| row < self.status.runs[run].bodies.len())]
     }
 
     pub fn shot<'a>(&'a self, index: usize, camera: &'a Camera) -> Shot<'a> {
         let run = &self.status.runs[index];
-        Shot { bodies: &run.buffers, survey: &run.survey, camera, look: &self.scene.look, trails: &run.trails }
+        Shot { bodies: &run.buffers, survey: &run.survey, camera, look: self.look(), trails: &run.trails }
     }
 
     /// The run that the camera follows and the panel edits.
@@ -138,6 +159,7 @@ impl Shown {
         self.status_number += u64::from(has_moved);
         self.status = status;
         self.camera.track(&self.status.runs[0].survey);
+        self.follow_playhead();
     }
 
     /// The time at which playing pauses: a lesson's answer, or the last snapshot.
@@ -168,8 +190,8 @@ impl Shown {
     pub fn as_seen(&self) -> Scene {
         let mut scene = self.scene.clone();
         (scene.simulation, scene.events) = (self.status.first_settings.clone(), self.status.events.to_vec());
-        if self.camera.settings() != Camera::new(&scene.camera, &self.first().subject.start(), FRAME_ASPECT).settings()
-        {
+        let own = Camera::new(&scene.camera, &self.first().subject.start(), FRAME_ASPECT);
+        if self.studio.is_none() && self.camera.settings() != own.settings() {
             scene.camera = self.camera.settings();
         }
         scene
@@ -177,6 +199,9 @@ impl Shown {
 
     /// The camera for one run's picture. A wide picture shows more at its sides, and crops nothing.
     pub fn camera_for(&self, run: usize, size: [u32; 2]) -> Camera {
+        if let Some((studio, seen)) = self.studio.as_ref().zip(self.status.runs.get(run)) {
+            return studio.directions[run].camera(studio.second, &seen.survey).for_style(self.scene.look.style);
+        }
         let mut camera = self.camera.for_style(self.scene.look.style);
         if !camera.projection.is_spherical() {
             let [across, down] = camera.stereo.grid();
@@ -194,6 +219,11 @@ impl Shown {
             && !self.status.runs.iter().enumerate().any(sees)
     }
 
+    pub(super) fn reset_camera(&mut self) {
+        self.camera = Camera::new(&self.scene.camera, &self.first().subject.start(), FRAME_ASPECT);
+        self.camera.track(&self.status.runs[0].survey);
+    }
+
     pub fn move_camera(&mut self, movement: CameraMove, size: [u32; 2]) {
         let widening = self.camera_for(0, size).width / self.camera.width;
         let is_riding = self.camera.stand_at.is_some() && !self.is_map();
@@ -207,10 +237,7 @@ impl Shown {
                 camera.zoom(factor.clamp(1e-7 * self.extent / camera.width, 1e7 * self.extent / camera.width))
             }
             CameraMove::Frame => camera.frame(&run.survey, FRAME_ASPECT),
-            CameraMove::Reset => {
-                *camera = Camera::new(&self.scene.camera, &run.subject.start(), FRAME_ASPECT);
-                camera.track(&run.survey);
-            }
+            CameraMove::Reset => self.reset_camera(),
             CameraMove::Turn(view) => camera.turn_to(view, &run.survey),
             CameraMove::Follow(follow) => camera.set_follow(follow, &run.survey),
             CameraMove::Project(projection) => camera.set_projection(projection),

@@ -9,6 +9,7 @@ use crate::app::notices::Notice;
 use crate::app::store::{StoreError, write_bytes};
 use crate::files::{self, Files};
 use crate::scene::Scene;
+use crate::settings::FilmSettings;
 
 /// What is on disk of the scene on screen.
 #[derive(Clone)]
@@ -48,11 +49,12 @@ impl Pending {
 }
 
 impl Shown {
-    /// What would be lost with this scene. Turning the camera or trying a setting is not work.
+    /// What would be lost with this scene. Turning the camera, marking stars or trying a setting is not work.
     fn unsaved(&self) -> Option<&'static str> {
+        let untraced = |scene: &Scene| FilmSettings { trace: None, ..scene.film.clone() };
         match &self.saved.scene {
             None => Some("This design has not been saved."),
-            Some(saved) if saved.film != self.scene.film => {
+            Some(saved) if untraced(saved) != untraced(&self.scene) => {
                 Some("The film's keyframes or settings have not been saved.")
             }
             Some(saved) if saved.look != self.scene.look && self.saved.file.is_some() => {

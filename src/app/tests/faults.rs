@@ -91,7 +91,7 @@ fn values_that_no_run_could_use_are_refused_with_a_reason() {
         (Action::SetBodies(900_000_000), "at most"),
         (Action::SetSpeed(1e308), "`speed`"),
         (Action::Seek(f64::INFINITY), "`time`"),
-        (Action::AddKeyframe(-1.0), "second"),
+        (Action::SetFilm(Box::new(crate::settings::FilmSettings { fps: -1.0, ..Default::default() })), "`film.fps`"),
         (Action::Open("antenae".into()), "did you mean `antennae`"),
     ];
     for (action, reason) in refused {

@@ -7,6 +7,7 @@ mod panels;
 mod scenes;
 mod sharing;
 mod soak;
+mod studio;
 mod timeline;
 mod unsaved;
 
@@ -24,7 +25,7 @@ use super::store::Folders;
 use super::{App, Input, Start, Tone};
 use crate::gpu::Gpu;
 use crate::scene::Overrides;
-use crate::settings::SimulationSettings;
+use crate::settings::{Keyframe, SimulationSettings, Track};
 
 /// Two small clusters, which are quick to step and to draw.
 const CLUSTERS: &str = r#"
@@ -142,6 +143,13 @@ impl Session {
         let mut settings = self.seen().scene.simulation.clone();
         edit(&mut settings);
         self.act(Action::Configure(settings));
+    }
+
+    /// Without opening the editor, and so without moving the clock.
+    fn add_keyframe(&mut self, second: f64) {
+        let mut film = self.seen().scene.film.clone();
+        film.put_key(Track::Time, Keyframe { time: Some(self.seen().status.clock), ..Keyframe::at(second) });
+        self.act(Action::SetFilm(Box::new(film)));
     }
 
     /// The exact positions and velocities that a run's picture is drawn from.

@@ -1,7 +1,7 @@
 //! Opening, reloading and saving.
 
 use super::*;
-use crate::app::action::{CaptureOptions, Export, Reading};
+use crate::app::action::{CaptureOptions, Export, FilmFormat, FilmOrder, Reading};
 use crate::settings::Plot;
 use crate::units::Units;
 
@@ -65,13 +65,13 @@ fn a_guess_is_shown_and_can_be_changed() {
 #[test]
 fn everything_is_saved_in_the_folder_that_a_notice_names() {
     let home = Home::new();
-    let mut session = home.session(&format!("{CLUSTERS}\n[film]\nseconds = 0.1\nuntil = 0.05"));
+    let mut session = home.session(&format!("{CLUSTERS}\n[film]\nseconds = 0.1\nuntil = 0.05\nsize = [64, 36]"));
     session.act(Action::Seek(0.1));
     let exports = [
         Export::Screenshot,
         Export::Screenshot,
         Export::Still(CaptureOptions::new([48, 32], "exr")),
-        Export::Film(CaptureOptions::new([64, 36], "gif")),
+        Export::Film(FilmOrder::new(FilmFormat::Gif)),
         Export::Snapshot("hdf5"),
         Export::Plot(Plot::Energies),
     ];
@@ -79,7 +79,9 @@ fn everything_is_saved_in_the_folder_that_a_notice_names() {
     session.apply(Action::SaveSceneCopy);
     exports.into_iter().for_each(|export| session.apply(Action::Save(export)));
     session.run_until(|session| session.told().iter().filter(|text| text.starts_with("Saved")).count() == count);
-    let saved = home.captures();
+    let (beside, saved): (Vec<_>, Vec<_>) =
+        home.captures().into_iter().partition(|it| it.ends_with("clusters-001.gif.toml"));
+    assert_eq!(beside.len(), 1, "a film has its scene beside it");
     assert_eq!(saved.len(), count);
     assert!(saved.iter().all(|path| session.told().contains(&format!("Saved {}", path.display()).as_str())));
 
@@ -95,21 +97,6 @@ fn everything_is_saved_in_the_folder_that_a_notice_names() {
     assert!(reopen("png", 0.1) == (0.1, at_save), "a picture runs back to its moment");
     assert!(reopen("hdf5", 0.2) == (0.1, later.clone()), "a snapshot carries on");
     assert!(reopen("toml", 0.2) == (0.0, later), "a scene starts again");
-}
-
-#[test]
-fn keyframes_take_the_moment_and_the_camera_in_order() {
-    let home = Home::new();
-    let mut session = home.session(CLUSTERS);
-    session.act(Action::Seek(0.1));
-    session.act(Action::AddKeyframe(4.0));
-    session.act(Action::Seek(0.05));
-    session.act(Action::AddKeyframe(8.0));
-    assert!(session.errors()[0].contains("only runs forward"));
-    session.act(Action::AddKeyframe(1.0));
-    let keyframes: Vec<_> =
-        session.seen().scene.film.keyframes.iter().map(|it| (it.second, it.time, it.width)).collect();
-    assert_eq!(keyframes, [(1.0, Some(0.05), Some(12.0)), (4.0, Some(0.1), Some(12.0))]);
 }
 
 #[test]

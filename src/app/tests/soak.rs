@@ -5,15 +5,61 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::app::action::{CameraMove, Decision};
+use crate::app::action::{CameraMove, Decision, FilmAction};
 use crate::scene::Projectile;
-use crate::settings::{ColorBy, CompareSettings, Follow, Kernel, Projection, Solver, Stereo, Style};
+use crate::settings::{
+    Caption, ColorBy, CompareSettings, Easing, FilmSettings, Follow, Kernel, Keyframe, Projection, Solver, Stereo,
+    Style, Track,
+};
 use crate::timeline::Watched;
 
 const ROUNDS: usize = 4;
 const ACTIONS_A_ROUND: usize = 500;
 /// Set in the process that the soak starts for itself.
 const ALONE: &str = "HOLMBERG_SOAK_IS_ALONE";
+
+fn random_edit(random: &mut ChaCha8Rng, shown: &Shown) -> Action {
+    let (mut film, mut look, track) =
+        (shown.scene.film.clone(), shown.look().clone(), *Track::ALL.choose(random).unwrap());
+    let soon = shown.status.start + random.random_range(0.0..20.0) * shown.scene.simulation.dt;
+    let second = (random.random_range(0.0..1.0) * film.length()).round();
+    Action::Film(match random.random_range(0..12) {
+        0 => FilmAction::AddKey(track),
+        1 => FilmAction::SetTime(soon),
+        2 => FilmAction::Undo,
+        3 => FilmAction::Redo,
+        4 => FilmAction::Shape([512, 256], None, [None, Some(Projection::Equirectangular)][random.random_range(0..2)]),
+        5 => {
+            let key = Vec::from_iter(film.keys(track)).choose(random).cloned().unwrap_or_default();
+            film.remove_key(track, key.second);
+            film.put_key(track, Keyframe { second, easing: Easing::ALL.choose(random).copied(), ..key });
+            film.captions.push(Caption { to: second, text: "Words".into(), ..Caption::default() });
+            return Action::SetFilm(Box::new(film));
+        }
+        6 => {
+            (look.bloom, look.visibility) = (random.random(), [("halo".into(), random.random())].into());
+            return Action::Look(Box::new(look));
+        }
+        7 => return Action::Camera(CameraMove::Zoom(random.random_range(0.5..2.0))),
+        _ => FilmAction::GoTo(second),
+    })
+}
+
+/// Opens the editor on a film of a few steps, so that its playhead can go anywhere.
+fn edit_a_film(session: &mut Session, random: &mut ChaCha8Rng) {
+    let shown = session.seen();
+    let until = Some(shown.status.start + 20.0 * shown.scene.simulation.dt);
+    session.act(Action::SetFilm(Box::new(FilmSettings { until, ..FilmSettings::default() })));
+    session.act(Action::Film(FilmAction::Open(true)));
+    for _ in 0..ACTIONS_A_ROUND / 5 {
+        let action = random_edit(random, session.seen());
+        let told = format!("{action:?}");
+        session.act(action);
+        session.finish_frame();
+        session.settle();
+        assert_eq!(session.errors(), [""; 0], "after {told}");
+    }
+}
 
 fn random_action(random: &mut ChaCha8Rng, shown: &Shown, scenes: &[String], gpu: &Gpu) -> Action {
     let (mut settings, mut look, status) =
@@ -121,6 +167,7 @@ fn a_seeded_soak_ends_with_no_error_and_no_growth_in_memory() {
             session.settle();
             assert_eq!(session.errors(), [""; 0], "after {told}");
         }
+        edit_a_film(&mut session, &mut random);
         // The same state each time, so that whatever is left over has leaked.
         for action in [
             Action::Watch(Watched::default()),

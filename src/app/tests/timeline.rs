@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3};
 
 use super::*;
 use crate::app::action::CameraMove;
+use crate::app::action::Lasso;
 use crate::app::store::Preferences;
-use crate::app::worker::Lasso;
 use crate::integrators::Integrator;
 use crate::scene::Projectile;
 use crate::settings::{CompareSettings, Plot, Precision, Solver};

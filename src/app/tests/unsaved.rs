@@ -3,8 +3,8 @@
 use egui::{Key, Modifiers};
 
 use super::{CLUSTERS, Home, Window, start};
-use crate::app::action::{Action, CaptureOptions, Decision, Export};
-use crate::app::worker::Lasso;
+use crate::app::action::Lasso;
+use crate::app::action::{Action, Decision, Export, FilmFormat, FilmOrder};
 use crate::settings::Plot;
 
 const LESSON: &str = "\n[lesson]\nquestion = 'Why?'\nplot = 'energies'\npages = [{ text = 'One' }, { text = 'Two' }]\n";
@@ -18,7 +18,7 @@ fn command(window: &mut Window, key: Key) {
 fn keyframes_are_asked_about_and_ctrl_s_saves_them_in_place() {
     let mut window = Window::on_clusters();
     window.session().act(Action::Seek(0.1));
-    window.session().act(Action::AddKeyframe(2.0));
+    window.session().add_keyframe(2.0);
     command(&mut window, Key::Q);
     assert!(window.shows("keyframes or settings have not been saved") && !window.session().is_over);
     window.click("Cancel");
@@ -38,7 +38,7 @@ fn keyframes_are_asked_about_and_ctrl_s_saves_them_in_place() {
 fn an_edit_to_the_file_and_keyframes_in_the_window_both_survive() {
     let home = Home::new();
     let mut session = home.session(CLUSTERS);
-    session.act(Action::AddKeyframe(2.0));
+    session.add_keyframe(2.0);
     home.write("scene.toml", &CLUSTERS.replace("Clusters", "Edited title"));
     session.run_until(|session| session.pending.is_some());
     session.act(Action::Decide(Decision::SaveFirst));
@@ -48,8 +48,8 @@ fn an_edit_to_the_file_and_keyframes_in_the_window_both_survive() {
 #[test]
 fn a_film_in_progress_is_asked_about() {
     let home = Home::new();
-    let mut session = home.session(&format!("{CLUSTERS}\n[film]\nseconds = 9000"));
-    session.act(Action::Save(Export::Film(CaptureOptions::new([64, 36], "gif"))));
+    let mut session = home.session(&format!("{CLUSTERS}\n[film]\nseconds = 9000\nsize = [64, 36]"));
+    session.act(Action::Save(Export::Film(FilmOrder::new(FilmFormat::Gif))));
     session.act(Action::Quit);
     assert!(!session.is_over && session.pending.as_ref().unwrap().losses[0].starts_with("Making clusters-001.gif"));
     session.act(Action::Decide(Decision::Drop));

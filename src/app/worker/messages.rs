@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Lasso, Timing};
+use super::{Selection, Timing};
 use crate::app::notices::Notice;
 use crate::app::store::Bookmark;
 use crate::formats::Remedy;
 use crate::gpu::Gpu;
-use crate::render::Camera;
 use crate::scene::{Link, Overrides, Projectile, Scene, built_in};
-use crate::settings::{LookSettings, SimulationSettings};
+use crate::settings::{SimulationSettings, Trace};
 use crate::timeline::{Fit, TimelineStatus, Watched};
 
 /// What the user named, and the options that it is read with.
@@ -93,11 +92,10 @@ pub enum Command {
     /// New settings for each run, from this moment on.
     Configure(Vec<SimulationSettings>),
     Throw(Projectile),
-    Select {
-        lasso: Lasso,
-        camera: Camera,
-        look: Box<LookSettings>,
-    },
+    /// Picks bodies at the present moment.
+    Select(Box<Selection>),
+    /// Picks them at the outline's own moment, and then goes to this one.
+    Retrace(Box<Selection>, f64),
     Watch(Watched),
     SetBudget(usize),
     /// How far back in time trails reach.
@@ -142,7 +140,8 @@ pub enum Event {
     Status(Box<Status>),
     /// The run cannot go on, and stands at its last good state.
     Halted(String),
-    Selected(Vec<usize>),
+    /// The rows inside an outline, and that outline if it is a new one.
+    Selected(Vec<usize>, Option<Box<Trace>>),
     Bookmarked,
     Notice(Notice),
     /// This many more commands have been carried out.

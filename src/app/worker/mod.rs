@@ -17,7 +17,7 @@ use std::time::Duration;
 use futures_channel::mpsc::{UnboundedSender, unbounded};
 
 pub use messages::*;
-pub use selection::Lasso;
+pub use selection::Selection;
 pub use timing::Timing;
 
 use super::background::Background;

@@ -7,12 +7,13 @@ use futures_util::StreamExt;
 use web_time::Instant;
 
 use super::timing::Stopwatch;
-use super::{Command, CommandError, Event, Opening, Status, export, open};
+use super::{Command, CommandError, Event, Opening, Selection, Status, export, open};
 use crate::app::background::give_way;
 use crate::app::notices::Notice;
 use crate::gpu::{AdapterClass, Gpu};
 use crate::run::RunError;
 use crate::scene::SceneError;
+use crate::settings::Trace;
 use crate::timeline::{Timeline, Watched};
 
 /// How long a seek works before it shows its progress and listens again.
@@ -28,6 +29,8 @@ pub struct Task {
     timeline: Option<Timeline>,
     /// Where a seek is going.
     goal: Option<f64>,
+    /// What to pick when it gets there, and where to go next.
+    retracing: Option<(Box<Selection>, f64)>,
     is_playing: bool,
     stopwatch: Stopwatch,
     watched: Watched,
@@ -54,6 +57,7 @@ impl Task {
             tell,
             timeline: None,
             goal: None,
+            retracing: None,
             is_playing: false,
             stopwatch: Stopwatch::default(),
             watched: Watched::default(),
@@ -126,6 +130,12 @@ impl Task {
     }
 
     async fn carry_out(&mut self, command: Command) -> Result<(), CommandError> {
+        if matches!(
+            command,
+            Command::Open(_) | Command::Seek(_) | Command::Step { .. } | Command::Rest | Command::Restart
+        ) {
+            self.retracing = None;
+        }
         let tell = &self.tell;
         match (command, &mut self.timeline) {
             (Command::Open(opening), _) => self.open(opening).await,
@@ -161,8 +171,13 @@ impl Task {
                 timeline.configure(settings).await?.into_iter().map(Notice::note).map(Event::Notice).for_each(tell);
             }
             (Command::Throw(projectile), Some(timeline)) => timeline.throw(&projectile).await?,
-            (Command::Select { lasso, camera, look }, Some(timeline)) => {
-                tell(Event::Selected(lasso.select(timeline, &camera, &look).await?));
+            (Command::Select(selection), Some(timeline)) => {
+                let rows = selection.rows(timeline).await?;
+                tell(Event::Selected(rows, Some(Box::new(Trace { time: timeline.clock, ..selection.trace }))));
+            }
+            (Command::Retrace(selection, then), Some(timeline)) => {
+                self.goal = Some(timeline.rewind_for(selection.trace.time).await?);
+                self.retracing = Some((selection, then));
             }
             (Command::TimeSolvers, Some(timeline)) => {
                 self.stopwatch = Stopwatch::start(&self.gpu, timeline.first()).await?
@@ -212,6 +227,10 @@ impl Task {
         let Some(goal) = self.goal else { return Ok(self.stopwatch.time_next(&self.gpu).await?) };
         if timeline.advance(goal, SEEK_SLICE).await? {
             self.goal = None;
+            if let Some((selection, then)) = self.retracing.take() {
+                (self.tell)(Event::Selected(selection.rows(timeline).await?, None));
+                self.goal = Some(timeline.rewind_for(then).await?);
+            }
         }
         Ok(())
     }

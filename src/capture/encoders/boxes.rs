@@ -41,23 +41,30 @@ fn with_boxes(mut movie: Vec<u8>, place: u64, boxes: &[u8]) -> Option<Vec<u8>> {
     let find = |parent: &Range<usize>, name: &[u8; 4]| {
         children(&movie, parent.clone(), 0).find(|child| &movie[child.start + 4..][..4] == name)
     };
-    let mut parent = 0..movie.len();
     // The fragments of an unfinished file hold offsets of their own.
-    find(&parent, b"mvex").is_none().then_some(())?;
-    let mut starts = vec![0];
-    for name in [b"trak", b"mdia", b"minf", b"stbl"] {
-        parent = find(&parent, name)?;
-        starts.push(parent.start);
+    find(&(0..movie.len()), b"mvex").is_none().then_some(())?;
+    let (mut starts, mut tables, mut offsets) = (vec![0], None, Vec::new());
+    for track in children(&movie, 0..movie.len(), 0).filter(|child| &movie[child.start + 4..][..4] == b"trak") {
+        let media = find(&track, b"mdia")?;
+        let information = find(&media, b"minf")?;
+        let own = find(&information, b"stbl")?;
+        offsets.push(find(&own, b"stco").map(|it| (it, 4)).or(find(&own, b"co64").map(|it| (it, 8)))?);
+        tables.get_or_insert_with(|| {
+            starts.extend([track.start, media.start, information.start, own.start]);
+            own
+        });
     }
-    let (offsets, width) = find(&parent, b"stco").map(|it| (it, 4)).or(find(&parent, b"co64").map(|it| (it, 8)))?;
+    let parent = tables?;
     let entries = find(&parent, b"stsd")?;
     let entry = children(&movie, entries.clone(), 8).next()?;
     let settings = children(&movie, entry.clone(), ENTRY_FIELDS).next()?;
     if movie[settings.end..].starts_with(boxes) {
         return Some(movie);
     }
-    let offsets = movie.get_mut(offsets.start + HEADER + 8..offsets.end)?.chunks_exact_mut(width);
-    offsets.filter(|offset| number(offset) > place).try_for_each(|offset| grow(offset, boxes.len()))?;
+    for (table, width) in offsets {
+        let offsets = movie.get_mut(table.start + HEADER + 8..table.end)?.chunks_exact_mut(width);
+        offsets.filter(|offset| number(offset) > place).try_for_each(|offset| grow(offset, boxes.len()))?;
+    }
     starts.extend([entries.start, entry.start]);
     starts.into_iter().try_for_each(|start| grow(&mut movie[start..start + 4], boxes.len()))?;
     movie.splice(settings.end..settings.end, boxes.iter().copied());
@@ -83,7 +90,7 @@ fn find_movie(mut file: &File) -> io::Result<Range<u64>> {
     }
 }
 
-/// Puts `boxes` in the sample entry of a file with one track, unless they are there already.
+/// Puts `boxes` in the sample entry of a file whose first track is its video, unless they are there already.
 pub fn add_to_video(path: &Path, boxes: &[u8]) -> io::Result<()> {
     let mut file = File::open(path)?;
     let place = find_movie(&file)?;

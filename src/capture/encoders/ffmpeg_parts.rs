@@ -48,7 +48,7 @@ fn gapless(packets: &[[f64; 2]]) -> u64 {
 fn copy(mut command: Command, frames: u64, kind: OutputKind, path: &Path) -> Result<NamedTempFile, CaptureError> {
     let copy = files::temporary_beside(path).map_err(CaptureError::writing(path))?;
     command.args(
-        format!("-frames:v {frames} -c copy -movflags +faststart -y -f {}", codec_and_container(kind).1).split(' '),
+        format!("-frames:v {frames} -an -c copy -movflags +faststart -y -f {}", codec_and_container(kind).1).split(' '),
     );
     let ended =
         command.arg(as_file(copy.path())).stderr(Stdio::piped()).output().map_err(CaptureError::writing(path))?;

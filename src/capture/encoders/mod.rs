@@ -8,6 +8,7 @@ mod ffmpeg_parts;
 mod gif;
 #[cfg(feature = "builtin-h264")]
 mod mp4_file;
+pub mod sound;
 mod yuv;
 
 use std::path::Path;

@@ -8,6 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use crate::capture::{Output, OutputKind, Resuming};
 use crate::cli::Failure;
 use crate::cli::options::{InputOptions, one_of};
+use crate::files::Files;
 use crate::scene::{Assignment, Scene};
 use crate::settings::{CameraSettings, ColorBy, MapQuantity, Style, View};
 
@@ -21,7 +22,10 @@ pub struct RenderArgs {
     /// The simulated time of a still, or at the start of a film, such as 1.5 or 600Myr [default: the scene's]
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     pub at: Option<String>,
-    /// Pixels, up to 16384x16384 [default: 1920x1080; a GIF 640x360; a dome 4096x4096; 360° 4096x2048; a map 1440x1200; a grid 512x512]
+    /// Make a still of this second of the film, with its camera, look and words
+    #[arg(long, value_name = "S", allow_hyphen_values = true, conflicts_with_all = ["frames", "resume"])]
+    pub second: Option<f64>,
+    /// Pixels, up to 16384x16384 [default: the scene's, or 1920x1080; a GIF 640x360; a dome 4096x4096; 360° 4096x2048; a map 1440x1200; a grid 512x512]
     #[arg(long, value_name = "WxH", value_parser = parse_size, allow_hyphen_values = true)]
     size: Option<[u32; 2]>,
     /// Samples along each side of a pixel, from 1 to 4
@@ -30,6 +34,9 @@ pub struct RenderArgs {
     /// Bits in each channel of a PNG: 8 or 16
     #[arg(long, default_value_t = 8, allow_hyphen_values = true)]
     bits: u32,
+    /// The dots an inch that a PNG is to be printed at
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    dpi: Option<String>,
     /// A quick preview of the same run, at most 640 pixels a side
     #[arg(long)]
     draft: bool,
@@ -59,10 +66,19 @@ pub struct RenderArgs {
     /// A title for the film or still
     #[arg(long, value_name = "TEXT", help_heading = "Film")]
     title: Option<String>,
+    /// Also write the captions as subtitles: .srt or .vtt
+    #[arg(long, value_name = "FILE", help_heading = "Film")]
+    pub subtitles: Option<PathBuf>,
+    /// Lay this sound file under an MP4 or ProRes film; needs ffmpeg
+    #[arg(long, value_name = "FILE", help_heading = "Film")]
+    sound: Option<PathBuf>,
+    /// A TrueType or OpenType font for the words
+    #[arg(long, value_name = "FILE", help_heading = "Film")]
+    font: Option<PathBuf>,
     /// Put the film's title, clock and scale bar on a still too
     #[arg(long, help_heading = "Film")]
     annotate: bool,
-    /// Leave out the title, captions, clock, scale bar and names
+    /// Leave out the title, captions, logo, clock, scale bar and names
     #[arg(long, conflicts_with_all = ["annotate", "title"], help_heading = "Film")]
     no_text: bool,
 
@@ -133,9 +149,11 @@ impl RenderArgs {
             let Some(CameraSettings { projection, stereo, .. }) = camera.filter(|_| !is_map) else { return flat };
             projection.picture_size(across, *stereo).unwrap_or(stereo.picture_size(flat))
         };
+        let own = scene.and_then(|scene| scene.film.size);
         output.size = self.size.unwrap_or(match output.kind()? {
             OutputKind::Npy => [512, 512],
-            OutputKind::Gif => for_lens([640, 360], 640),
+            OutputKind::Gif => own.map_or(for_lens([640, 360], 640), Output::shrunk),
+            _ if let Some(size) = own => size,
             _ if is_map => [1440, 1200],
             _ => for_lens(output.size, 4096),
         });
@@ -144,9 +162,7 @@ impl RenderArgs {
         output.resuming = if self.resume { Resuming::Now } else { Resuming::Later };
         output.check()?;
         if self.draft {
-            let shrink = f64::from(output.size[0].max(output.size[1])) / 640.0;
-            let shrunk = output.size.map(|side| 2 * ((f64::from(side) / shrink / 2.0).round() as u32).max(1));
-            (output.size, output.supersample) = (if shrink > 1.0 { shrunk } else { output.size }, 1);
+            (output.size, output.supersample) = (Output::shrunk(output.size), 1);
         }
         Ok(output)
     }
@@ -154,11 +170,8 @@ impl RenderArgs {
     /// Whether a film is asked for, and not a still.
     pub fn wants_film(&self, output: &Output) -> Result<bool, Failure> {
         let is_timed = self.seconds.is_some() || self.frames.is_some() || self.fps.is_some();
-        Ok(output.kind()?.is_video()
-            || output.is_numbered()
-            || is_timed
-            || self.until.is_some()
-            || self.turntable.is_some())
+        let is_asked = output.is_numbered() || is_timed || self.until.is_some() || self.turntable.is_some();
+        Ok(self.second.is_none() && (is_asked || output.kind()?.is_video()))
     }
 
     /// A notice for each flag that does nothing to this output.
@@ -168,6 +181,8 @@ impl RenderArgs {
         let cases = [
             (self.resume && !is_film, "--resume", "it is for films"),
             (self.quality != Output::new("").quality && kind != OutputKind::Mp4, "--quality", "it is for an MP4"),
+            (self.sound.is_some() && !is_film, "--sound", "it is for films"),
+            (self.dpi.is_some() && kind != OutputKind::Png, "--dpi", "it is for a PNG"),
             (self.annotate && is_data, "--annotate", "nothing is written on data"),
             (self.title.is_some() && is_data, "--title", "nothing is written on data"),
             (self.supersample > 1 && self.draft, "--supersample", "a draft has one sample a pixel"),
@@ -184,6 +199,7 @@ impl RenderArgs {
     pub fn assignments(&self, kind: OutputKind) -> Vec<Assignment> {
         let flags = [
             ("--fps", "film.fps", &self.fps),
+            ("--dpi", "film.dpi", &self.dpi),
             ("--turntable", "film.turntable", &self.turntable),
             ("--look", "look.style", &self.look),
             ("--map", "look.map.quantity", &self.map),
@@ -228,14 +244,24 @@ impl RenderArgs {
             keyframe.roll.take_if(|_| self.view.is_some());
             keyframe.width.take_if(|_| self.width.is_some());
             keyframe.exposure.take_if(|_| self.exposure.is_some());
+            keyframe.look.exposure.take_if(|_| self.exposure.is_some());
             keyframe.center.take_if(|_| self.center.is_some() || self.follow.is_some());
             keyframe.follow.take_if(|_| self.center.is_some() || self.follow.is_some());
         }
-        if self.title.is_some() || self.no_text {
+        for (given, own) in [(&self.font, &mut film.font), (&self.sound, &mut film.sound)] {
+            *own = given.as_deref().map(|path| Files::default().absolute(path)).or(own.take());
+        }
+        if self.title.is_some() {
             film.title.clone_from(&self.title);
         }
+    }
+
+    /// This comes after the subtitles are made, so that a clean film can have them.
+    pub fn leave_out_text(&self, scene: &mut Scene) {
+        let Scene { look, film, .. } = scene;
         if self.no_text {
-            (film.clock, film.scale_bar, look.names, film.captions) = (false, false, false, Vec::new());
+            (film.clock, film.scale_bar, look.names) = (false, false, false);
+            (film.title, film.logo, film.captions) = (None, None, Vec::new());
         }
     }
 }

@@ -13,10 +13,10 @@ use super::checkpoints::Checkpoints;
 use super::destinations::Destinations;
 use super::run::time_flag;
 use super::{Failure, console, summary};
-use crate::capture::{CaptureError, Captured, Output, Shoot, Watch};
+use crate::capture::{self, CaptureError, Captured, Output, Shoot, Watch};
 use crate::gpu::Gpu;
 use crate::scene::{self, Scene};
-use crate::settings::{Keyframe, Style};
+use crate::settings::{Keyframe, Style, Track, within};
 use crate::units::{counted, grouped};
 pub use arguments::RenderArgs;
 
@@ -36,30 +36,37 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
     let (at, until) =
         (time_flag("--at", args.at.as_deref(), &labels)?, time_flag("--until", args.until.as_deref(), &labels)?);
     let is_film = args.wants_film(&output)?;
-    if is_film {
+    if is_film || args.second.is_some() {
         args.seconds.map_or(Ok(()), |seconds| scene.film.stretch_to(seconds))?;
-        retime(&mut scene, at, until)?;
+        retime(&mut scene, at, until);
+        args.second.map_or(Ok(()), |second| within("--second", second, 0.0..=scene.film.length()))?;
     }
     console::notices(args.idle_flags(&output, is_film, scene.look.style == Style::Map)?);
     let mut destinations = Destinations::sparing(scene.input_files());
     reserve(&output, is_film, &mut destinations)?;
     let mut checkpoints = Checkpoints::claim(None, &output.path, &mut destinations)?;
+    if let Some(path) = &args.subtitles {
+        destinations.reserve(path)?;
+        capture::write_subtitles(&scene.film, path)?;
+    }
+    args.leave_out_text(&mut scene);
 
     let mut shoot = Shoot::open(&Gpu::new(&args.options.gpu_options())?, &scene)?;
     console::notices(shoot.notices());
     at.into_iter().chain(until).try_for_each(|time| shoot.check_time(time))?;
-    let end = if is_film { shoot.last_moment() } else { at.unwrap_or(shoot.best_moment()) };
+    let end = if is_film || args.second.is_some() { shoot.last_moment() } else { at.unwrap_or(shoot.best_moment()) };
     console::notices(shoot.live_run().and_then(|_| scene.stepping_notice(end)));
     let began = Instant::now();
     let (steps, what) = match args.frames.clone().unwrap_or(0..u64::MAX) {
-        frames if is_film => (frames.end.min(Shoot::frame_count(&scene)).saturating_sub(frames.start), "frames"),
+        frames if is_film => (frames.end.min(scene.film.frame_count()).saturating_sub(frames.start), "frames"),
         _ => (100, "percent"),
     };
     let bar = console::progress(steps, what);
     let watch =
         Watch { progress: &|done| bar.set_position((done * steps as f64) as u64), cancel: console::catch_interrupts() };
+    let instant = args.second.map(capture::Instant::Second).or(at.map(capture::Instant::Time));
     let report =
-        if is_film { shoot.film(&output, args.frames.clone(), &watch) } else { shoot.still(at, &output, &watch) };
+        if is_film { shoot.film(&output, args.frames.clone(), &watch) } else { shoot.still(instant, &output, &watch) };
     bar.finish_and_clear();
     let report = match (report, shoot.live_run()) {
         (Err(error), Some((run, scene))) if began.elapsed() >= WORTH_KEEPING => {
@@ -79,26 +86,22 @@ pub fn run(args: RenderArgs) -> Result<(), Failure> {
 }
 
 /// Makes the film run evenly between the times that the flags give.
-fn retime(scene: &mut Scene, at: Option<f64>, until: Option<f64>) -> Result<(), Failure> {
+fn retime(scene: &mut Scene, at: Option<f64>, until: Option<f64>) {
     if at.is_none() && until.is_none() {
-        return Ok(());
-    }
-    if at.zip(until).is_some_and(|(at, until)| until < at) {
-        return Err(Failure::input("--until is before --at, and films only run forward"));
+        return;
     }
     let film = &mut scene.film;
-    let directed_end = film.keyframes.iter().filter_map(|keyframe| keyframe.time).next_back();
+    let directed_end = film.keyframes.iter().filter_map(|keyframe| keyframe.time).reduce(f64::max);
     film.until = until.or(directed_end.or(film.until).filter(|end| at.is_none_or(|at| *end > at)));
     film.seconds = Some(film.length());
     if directed_end.is_some() {
         console::notices(["the scene's keyframes and captions belong to its own timing, and are left out"]);
         (film.keyframes, film.captions) = (Vec::new(), Vec::new());
     }
-    match film.keyframes.first_mut() {
-        Some(first) if first.second == 0.0 => first.time = at,
-        _ => film.keyframes.insert(0, Keyframe { time: at, ..Keyframe::default() }),
+    film.put_key(Track::Time, Keyframe { time: at, ..Keyframe::at(0.0) });
+    if at.zip(until).is_some_and(|(at, until)| until < at) {
+        film.put_key(Track::Time, Keyframe { time: until, ..Keyframe::at(film.length()) });
     }
-    Ok(())
 }
 
 fn reserve(output: &Output, is_film: bool, destinations: &mut Destinations) -> Result<(), Failure> {

@@ -133,6 +133,27 @@ impl Camera {
         survey.lights().filter_map(|at| self.project(at, size)).any(|pixel| self.fills(pixel, size))
     }
 
+    /// Whether it has neither a fair share of the light in the picture, nor a galaxy or a body that it follows.
+    pub fn has_lost_its_subject(&self, survey: &Survey, size: [u32; 2]) -> bool {
+        let sees = |at: &DVec3| self.project(*at, size).is_some_and(|pixel| self.fills(pixel, size));
+        let is_particular = matches!(self.follow, Follow::Named(_) | Follow::Body(_));
+        if self.stand_at.is_some() || (is_particular && sees(&self.anchor)) {
+            return false;
+        }
+        let lights = Vec::from_iter(survey.lights());
+        let tried = lights.iter().step_by(lights.len() / 400 + 1);
+        let fair_share = tried.len() / 100;
+        tried.filter(|at| sees(at)).nth(fair_share).is_none()
+    }
+
+    /// Where it is. One with parallel rays is put where it would be in perspective.
+    pub fn position(&self) -> DVec3 {
+        let camera = self.placed();
+        let projection = if camera.projection.is_spherical() { camera.projection } else { Projection::Perspective };
+        camera.target()
+            + camera.axes().z_axis * camera.width / lens::of(projection).convergence(camera.optics(DVec2::ONE))
+    }
+
     /// The point under a pixel, as far away as the target.
     pub fn unproject(&self, pixel: DVec2, size: [u32; 2]) -> DVec3 {
         let (camera, size) = (self.placed(), self.size_for_an_eye(size).as_dvec2());

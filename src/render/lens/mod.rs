@@ -70,6 +70,7 @@ pub(super) struct Seen {
     /// In pixels, right and down from the middle of the picture.
     pub place: DVec2,
     /// The local scale: how many of the camera's widths a picture width spans there.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the tests hold the shaders to it"))]
     pub footprint: f64,
 }
 

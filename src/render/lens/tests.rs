@@ -83,8 +83,12 @@ fn the_shader_gives_the_same_place_scale_and_visibility() {
             visible += 1;
             // Single precision moves a point by about 1e-6 camera widths, and the lens magnifies that.
             let bound = 1e-5 * (1.0 + expected.place.length()) / expected.footprint;
+            // A sphere's angles come from `atan2`, which WGSL holds only to 5e-4 of itself, and Mesa to 2e-5.
+            let of_angles = if camera.projection.is_spherical() { 5e-5 } else { 0.0 };
+            let bound = bound + of_angles * expected.place.length();
             assert!(seen.xy().as_dvec2().distance(expected.place) < bound, "{seen} is not {expected:?}: {camera:?}");
-            assert!((f64::from(seen.z) - expected.footprint).abs() < 2e-5, "{seen} is not {expected:?}: {camera:?}");
+            let bound = 2e-5 + of_angles * expected.footprint;
+            assert!((f64::from(seen.z) - expected.footprint).abs() < bound, "{seen} is not {expected:?}: {camera:?}");
         }
         assert!(visible > 200, "only {visible} by {camera:?}");
     }

@@ -74,7 +74,8 @@ impl Subject {
     /// The same where only the first so many are `present` from the start. The rest do not guide the camera.
     pub fn with_latecomers(bodies: &Bodies, present: usize, camera: &CameraSettings, film: &FilmSettings) -> Self {
         let followed = film.keyframes.iter().filter_map(|keyframe| keyframe.follow.as_ref()).chain(&camera.follow);
-        let followed = followed.chain(&camera.stand_at);
+        let of_trace = film.trace.iter().flat_map(|trace| trace.camera.follow.iter().chain(&trace.camera.stand_at));
+        let followed = followed.chain(&camera.stand_at).chain(of_trace);
         let mut emissions = light::share_out(bodies);
         let sample = Arc::new(BodySample::draw(bodies, present, &emissions, followed));
         light::scale_to_galaxies(&mut emissions, bodies, &sample);
@@ -121,6 +122,14 @@ impl Subject {
                 && self.populations.get(population).is_some_and(|it| it.kind == PopulationKind::Gas);
         }
         chosen.unwrap_or_else(|| self.emissions.get(population).is_some_and(|emission| emission.is_luminous))
+    }
+
+    /// The visibility under this name that would leave the picture as it is.
+    pub fn visibility(&self, look: &LookSettings, name: &str) -> f64 {
+        let mut own =
+            (0..self.populations.len()).filter(|&it| LookSettings::brings_out(name, &self.populations[it])).peekable();
+        let is_hidden = own.peek().is_some() && !own.any(|index| self.is_shown(look, index));
+        look.visibility.get(name).copied().unwrap_or(if is_hidden { 0.0 } else { 1.0 })
     }
 
     /// The populations that are drawn.
@@ -173,15 +182,9 @@ impl Subject {
 
     /// Refuses settings that name something that these bodies do not have.
     pub fn check(&self, look: &LookSettings, camera: &CameraSettings) -> Result<(), SettingError> {
-        for (key, names) in [("look.show", &look.show), ("look.hide", &look.hide)] {
-            let is_known = |name: &str| {
-                self.populations.iter().any(|population| LookSettings::closeness(name, population).is_some())
-                    || LookSettings::is_kind(name)
-            };
-            if let Some(name) = names.iter().find(|name| !is_known(name)) {
-                return Err(unknown(key, name, self.populations.iter().map(|p| p.name.as_str()).collect()));
-            }
-        }
+        self.check_names("look.show", &look.show)?;
+        self.check_names("look.hide", &look.hide)?;
+        self.check_names("look.visibility", look.visibility.keys())?;
         let has_gas = self.populations.iter().any(|population| population.kind == PopulationKind::Gas);
         if look.style == Style::Map && look.map.quantity == MapQuantity::Gas && !has_gas {
             return Err(SettingError::new(
@@ -192,6 +195,24 @@ impl Subject {
         super::map::given_range(self, look)?;
         camera.stand_at.iter().try_for_each(|body| self.check_follow("camera.stand_at", body))?;
         self.check_follow("camera.follow", &camera.followed())
+    }
+
+    /// Refuses keyframes that name something that these bodies do not have.
+    pub fn check_film(&self, film: &FilmSettings) -> Result<(), SettingError> {
+        (1..).zip(&film.keyframes).try_for_each(|(number, keyframe)| {
+            let key = |name| format!("film.keyframes.{number}.{name}");
+            keyframe.follow.iter().try_for_each(|follow| self.check_follow(&key("follow"), follow))?;
+            self.check_names(&key("visibility"), keyframe.visibility.keys())
+        })
+    }
+
+    fn check_names<'a>(&self, key: &str, names: impl IntoIterator<Item = &'a String>) -> Result<(), SettingError> {
+        let is_known = |name: &str| {
+            self.populations.iter().any(|population| LookSettings::closeness(name, population).is_some())
+                || LookSettings::is_kind(name)
+        };
+        let known = || self.populations.iter().map(|population| population.name.as_str()).collect();
+        names.into_iter().find(|name| !is_known(name)).map_or(Ok(()), |name| Err(unknown(key, name, known())))
     }
 
     /// Refuses to follow something that is not there.

@@ -42,8 +42,8 @@ struct Part<'a> {
     share: RoleShare,
     emission: &'a Emission,
     nature: Nature,
-    /// Whether its own bodies are shown, and whether any stars that they become are.
-    are_shown: [bool; 2],
+    /// How fully its own bodies show, and any stars that they become.
+    strengths: [f64; 2],
     /// Falls as its bodies lose the order of a disc.
     order: f64,
 }
@@ -56,7 +56,9 @@ fn parts<'a>(subject: &'a Subject, shot: &Shot) -> Vec<Part<'a>> {
     let youths = youth::by_population(shot.survey);
     let mut parts = Vec::new();
     for (index, (population, emission)) in subject.populations.iter().zip(&subject.emissions).enumerate() {
-        let are_shown = [index, subject.offspring[index].into()].map(|index| subject.is_shown(shot.look, index));
+        let strength =
+            |index| f64::from(subject.is_shown(shot.look, index)) * shot.look.strength(&subject.populations[index]);
+        let strengths = [index, subject.offspring[index].into()].map(strength);
         let order = youths[index];
         for role in Role::ALL {
             let mut share = emission.part(population.kind, has_stand_ins.then_some(role));
@@ -73,7 +75,7 @@ fn parts<'a>(subject: &'a Subject, shot: &Shot) -> Vec<Part<'a>> {
                 (Nature::Cloud, ..) => 0.7 * order * share.dust,
                 _ => 0.0,
             };
-            parts.push(Part { share, emission, nature, are_shown, order });
+            parts.push(Part { share, emission, nature, strengths, order });
         }
     }
     parts
@@ -117,8 +119,9 @@ pub(in crate::render) fn paints(subject: &Subject, shot: &Shot) -> Vec<Paint> {
         let wanted = STARS * share.light;
         let star_chance = if is_starlight { (wanted / count).min(1.0) } else { 0.0 };
         let sharp_share = (sharp_share * look.sharp_stars).min(0.9) * (count / wanted).min(1.0).powf(0.6);
-        let [own, born] = part.are_shown.map(f64::from);
-        let cloud_chance = own * if *nature == Nature::Cloud { (CLOUDS / clouds).min(MOST_CLOUDS_A_BODY) } else { 0.0 };
+        let [own, born] = part.strengths;
+        let cloud_chance =
+            if own > 0.0 && *nature == Nature::Cloud { (CLOUDS / clouds).min(MOST_CLOUDS_A_BODY) } else { 0.0 };
         let gas_light =
             if share.kind == PopulationKind::Gas { share.light / count } else { GAS_OF_TRACERS * youth / clouds };
         let light = born * gain * share.light / count * if *nature == Nature::YoungTracer { youth } else { 1.0 };
@@ -133,7 +136,7 @@ pub(in crate::render) fn paints(subject: &Subject, shot: &Shot) -> Vec<Paint> {
             star_chance: bounded_f32(star_chance),
             star_light: bounded_f32(sharp_share / star_chance),
             knot_chance: bounded_f32(group_chance.min(1.0)),
-            knot_light: bounded_f32(gain * CLOUD_LIGHT * gas_light / cloud_chance),
+            knot_light: bounded_f32(own * gain * CLOUD_LIGHT * gas_light / cloud_chance),
             knot_size: bounded_f32(group_size.min(0.45)),
             nature: *nature as u32,
             cloud_chance: bounded_f32(cloud_chance),

@@ -21,11 +21,18 @@ fn a_bad_request_is_refused_with_its_reason_and_leaves_nothing() {
         ("--out x.png --at -1", "before the start"),
         ("--out x.png --at 1e308", "limit"),
         ("--out x.png --at 3kpc", "time"),
-        ("--out x.mp4 --at 9 --until 8", "forward"),
+        ("--out x.png --second 9", "`--second` is 9"),
         ("--out x.png --width 0", "width"),
         ("--out x.png --follow C", "A, B"),
         ("--out x.png --hide dsic", "look.hide"),
-        ("--out x.mp4 --set film.keyframes.3.time=1", "forward"),
+        ("--out x.mp4 --set film.keyframes.3.second=1", "must come after"),
+        ("--out x.mp4 --set film.keyframes.3.visibility.hallo=1", "names `hallo`"),
+        ("--out x.mp4 --set film.keyframes.3.look.bloom=2", "`film.keyframes.3.look.bloom` is 2"),
+        ("--out x.mp4 --font two.toml", "no font that can be read"),
+        ("--out x.mp4 --font .", "not a file"),
+        ("--out x.mp4 --set film.logo.path=two.toml", "save it as a PNG"),
+        ("--out x.mp4 --sound none.wav", "`film.sound` names"),
+        ("--out x.mp4 --subtitles x.txt", ".srt or .vtt"),
     ] {
         let message = sandbox.fails(2, &format!("render two.toml {flags}"));
         assert!(message.contains(reason), "{flags}: {message}");

@@ -1,8 +1,10 @@
 //! Stills, figures and films, made as a user makes them.
 
+mod direction;
 mod faults;
 mod figures;
 pub mod films;
+mod spheres;
 mod stills;
 
 use crate::support::Sandbox;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::app::action::Action;
+use crate::app::action::{Action, FilmAction, Prop};
 
 cfg_select! {
     target_family = "wasm" => {
@@ -23,6 +23,7 @@ pub enum Purpose {
     /// A GADGET parameter file for the particle file that is open.
     Parameters,
     CaptureFolder,
+    Film(Prop),
 }
 
 impl Purpose {
@@ -32,6 +33,9 @@ impl Purpose {
             Self::OpenSeries => "Open a folder of snapshots",
             Self::Parameters => "Choose a GADGET parameter file",
             Self::CaptureFolder => "Choose a folder for captures",
+            Self::Film(Prop::Font) => "Choose a TrueType or OpenType font",
+            Self::Film(Prop::Logo) => "Choose a PNG for the logo",
+            Self::Film(Prop::Sound) => "Choose a sound file",
         }
     }
 
@@ -44,6 +48,7 @@ impl Purpose {
             Self::Open | Self::OpenSeries => Action::open_path(&path),
             Self::Parameters => Action::Reread(crate::app::action::Reading::Parameters(path)),
             Self::CaptureFolder => Action::SetCaptureFolder(path),
+            Self::Film(prop) => Action::Film(FilmAction::Choose(*prop, path)),
         }
     }
 }
