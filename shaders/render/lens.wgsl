@@ -29,6 +29,8 @@ struct LensUniform {
     // how far to the right the eye is, over the target's distance, and the largest angle from the middle that is drawn.
     parallax: f32,
     reach: f32,
+    // Whether a pinhole keeps surfaces as bright towards its edges.
+    is_even: u32,
 }
 
 @group(0) @binding(0) var<uniform> lens: LensUniform;

@@ -96,6 +96,8 @@ pub fn run(start: Start, gpu_options: GpuOptions) -> Result<(), WindowError> {
 struct App {
     session: Session,
     panels: Panels,
+    /// The control that had the keyboard in the last frame.
+    focus: Option<egui::Id>,
     /// The one to wake. A page starts another after it has lost its device.
     #[cfg(target_family = "wasm")]
     context: Arc<Mutex<egui::Context>>,
@@ -112,6 +114,7 @@ impl App {
         Self {
             session: Session::new(gpu, folders, start, Arc::new(wake)),
             panels: Panels::default(),
+            focus: None,
             #[cfg(target_family = "wasm")]
             context,
         }
@@ -130,6 +133,8 @@ impl App {
             let is_steering = !input.keys_down.is_empty() || input.smooth_scroll_delta != egui::Vec2::ZERO;
             (input.pointer.any_pressed(), input.pointer.any_down() || is_steering)
         });
+        let focus = ui.memory(|memory| memory.focused());
+        let begins = (std::mem::replace(&mut self.focus, focus) != focus) || begins;
         self.session.apply_all(actions, begins, goes_on || ui.ctx().text_edit_focused());
         if self.session.is_over {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);

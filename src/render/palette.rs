@@ -35,6 +35,8 @@ pub(super) struct LensUniform {
     pub tilt: Vec2,
     pub parallax: f32,
     pub reach: f32,
+    pub is_even: u32,
+    pub padding: [u32; 3],
 }
 
 #[repr(C)]
@@ -108,6 +110,8 @@ impl LensUniform {
             tilt: Vec2::from_angle(optics.tilt as f32),
             parallax: optics.parallax as f32,
             reach: optics.reach() as f32,
+            is_even: optics.is_even.into(),
+            padding: [0; 3],
         }
     }
 }

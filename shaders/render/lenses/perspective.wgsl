@@ -3,7 +3,10 @@
 fn project(point: vec3f) -> Seen {
     let distance = 1.0 - point.z * lens.convergence;
     let place = vec2f(point.x, -point.y) / max(distance, NEAREST);
-    return Seen(distance > NEAREST, place, distance, distance, point.z);
+    // Off the axis a surface is spread over more of the picture than its depth alone would say.
+    let slope = place * lens.convergence;
+    let footprint = select(distance, distance * inverseSqrt(sqrt(1.0 + dot(slope, slope))), lens.is_even != 0u);
+    return Seen(distance > NEAREST, place, footprint, distance, point.z);
 }
 
 fn project_direction(direction: vec3f) -> Seen {

@@ -40,14 +40,15 @@ pub fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
             color(ui, look);
         }
         sliders(ui, shown, style, look);
-        if shown.studio.is_some() {
-            finer_sliders(ui, style, look);
-        }
         if !shown.first().bodies.names.is_empty() {
             look.names = checkbox(ui, "Names", "Labels the bodies that have a name.", look.names).unwrap_or(look.names);
         }
         heading(ui, "Populations");
-        if shown.studio.is_some() { visibility(ui, shown, look) } else { populations(ui, shown, look) }
+        if shown.studio.is_none() {
+            return populations(ui, shown, look);
+        }
+        visibility(ui, shown, look);
+        finer_sliders(ui, style, look);
     });
 }
 
@@ -58,6 +59,7 @@ fn factor<'a>(name: &'a str, tip: &'a str, value: f64) -> Number<'a> {
 /// The rest of the look's numbers, which a film may want to key.
 fn finer_sliders(ui: &mut Ui, style: Style, look: &mut LookSettings) {
     if style != Style::Map {
+        heading(ui, "Finer points");
         Number::new("Saturation", "The strength of colours; 0 is grey.", look.saturation, 0.0..=4.0)
             .edit(ui, &mut look.saturation);
         let tip = "How far the exposure follows a system that shrinks or spreads.";

@@ -229,6 +229,7 @@ impl Session {
         self.playing &= self.devices_lost == 1;
         self.pictures.change_device(gpu, self.wake.clone());
         self.worker.send(Command::Recover(gpu.clone()));
+        self.shown.iter_mut().flat_map(|shown| &mut shown.studio).for_each(|studio| studio.asked = None);
         self.post(Notice::note(format!(
             "The GPU was lost and has been started again{}. The run goes on from its last checkpoint.",
             other.unwrap_or_default()

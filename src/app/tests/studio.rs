@@ -173,12 +173,10 @@ fn a_caption_is_typed_placed_and_dragged_along_its_track() {
 fn it_warns_of_a_frozen_end_and_of_a_lost_subject_and_has_presets() {
     let mut window = editor();
     window.click("Time");
-    for (second, time) in [("2", "0.2"), ("4", "0.2")] {
+    for (second, time) in [("2", "0.1"), ("4", "0.1")] {
         assert!(!window.shows("ends frozen"));
         window.enter("Second", second);
-        window.click("Add keyframe");
-        window.session().direct(FilmAction::SetTime(time.parse().unwrap()));
-        window.settle();
+        window.enter("Simulated", time);
     }
     assert!(window.shows("The film ends frozen: nothing moves after 2 s") && !window.shows("out of frame"));
     window.session().act(Action::Camera(CameraMove::Pan(DVec2::X * 5.0)));
@@ -213,6 +211,10 @@ fn the_film_is_what_was_done_and_its_frames_are_those_of_the_preview() {
     let outline = [[32.0, 0.0], [64.0, 0.0], [64.0, 36.0], [32.0, 36.0]].map(DVec2::from).into();
     session.act(Action::Select(Lasso { run: 0, outline, size: [64, 36] }));
     session.direct(FilmAction::Open(true));
+    // The thrown mass has a name, and `previewed` has no words.
+    let mut look = session.seen().look().clone();
+    look.names = false;
+    session.act(Action::Look(Box::new(look)));
     session.direct(FilmAction::AddKey(Track::Camera));
     for (second, time) in [(2.0, 0.4), (4.0, 0.05)] {
         session.direct(FilmAction::GoTo(second));
@@ -247,18 +249,16 @@ fn the_film_is_what_was_done_and_its_frames_are_those_of_the_preview() {
 #[test]
 fn it_plays_to_its_end_and_a_stopped_render_is_resumed() {
     let home = Home::new();
-    let mut session = home.session(&format!(
-        "{CLUSTERS}{}",
-        SHORT.replace("seconds = 4", "seconds = 0.5").replace("fps = 5", "fps = 200")
-    ));
+    let mut session = home.session(&format!("{CLUSTERS}{}", SHORT.replace("seconds = 4", "seconds = 0.5")));
     session.direct(FilmAction::Open(true));
     session.act(Action::Play(true));
     session.run_until(|session| !session.playing && session.seen().status.clock == 0.4);
     assert_eq!(session.studio().second, 0.5);
 
+    session.act(Action::SetFilm(Box::new(FilmSettings { seconds: Some(80.0), ..session.film() })));
     let order = FilmOrder { bodies: Some(400), ..FilmOrder::new(FilmFormat::Gif) };
     session.act(Action::Save(Export::Film(order)));
-    session.run_until(|session| session.captures[0].fraction() > 0.05);
+    session.run_until(|session| session.captures[0].fraction() > 0.02);
     let path = session.captures[0].path.clone();
     session.act(Action::CancelCapture(path.clone()));
     session.run_until(|session| session.captures.is_empty());

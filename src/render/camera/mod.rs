@@ -9,6 +9,8 @@ use crate::settings::{CameraSettings, Follow, Projection, Stereo, View, WIDTH_RA
 
 /// The width of a camera that rides on a body, over its galaxy's radius. What is nearer than that fades away.
 const RIDING_WIDTH: f64 = 0.004;
+/// The degrees of a dome or a sphere that an audience takes in without turning.
+const FRONT_OF_SPHERE: f64 = 90.0;
 
 /// Where a picture is seen from. Angles are in degrees and lengths in the bodies' units.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +43,8 @@ pub struct Camera {
     pub(crate) anchor: DVec3,
     /// The same for what it rides on, and the camera's width there.
     pub(super) standpoint: Option<(DVec3, f64)>,
+    /// Whether it stands in for one that rides.
+    pub(super) is_placed: bool,
 }
 
 /// The azimuth and elevation of a camera that is this way from its target.
@@ -67,6 +71,7 @@ impl Camera {
             stereo: settings.stereo,
             eye: 0.0,
             standpoint: None,
+            is_placed: false,
         };
         camera.track(survey);
         if let Some(view) = settings.view {
@@ -126,12 +131,12 @@ impl Camera {
         self.track(survey);
     }
 
-    /// Changes the lens. Between a flat one and a sphere, the target keeps its distance.
+    /// Changes the lens. Between a flat one and a sphere, what filled the one fills the front of the other.
     pub fn set_projection(&mut self, projection: Projection) {
         if projection.is_spherical() || self.projection.is_spherical() {
-            let before = self.angle();
+            let before = self.widening();
             (self.projection, self.field_of_view) = (projection, None);
-            self.zoom(self.angle() / before);
+            self.zoom(self.widening() / before);
         }
         self.projection = projection;
     }
@@ -151,8 +156,12 @@ impl Camera {
 
     fn fit(&mut self, survey: &Survey, aspect: f64) {
         self.width = survey.width_to_frame(&self.follow, self.target(), self.axes(), aspect);
-        // An audience looks at a third of a dome, or a sixth of a sphere.
-        self.zoom(if self.projection.is_spherical() { self.angle() / 60.0 } else { 1.0 });
+        self.zoom(self.widening());
+    }
+
+    /// Its width over that of the part that an audience attends to.
+    fn widening(&self) -> f64 {
+        if self.projection.is_spherical() { (self.angle() / FRONT_OF_SPHERE).max(1.0) } else { 1.0 }
     }
 
     /// Looks along a named line of sight.

@@ -46,6 +46,7 @@ impl Camera {
             tilt: tilt.to_radians(),
             aspect: size.x / size.y,
             parallax: self.eye * PARALLAX,
+            is_even: self.is_placed,
         }
     }
 
@@ -82,6 +83,7 @@ impl Camera {
             field_of_view,
             stand_at,
             standpoint,
+            is_placed: true,
             ..*self
         };
         let distance = width / lens::of(projection).convergence(camera.optics(DVec2::ONE));

@@ -36,6 +36,8 @@ pub(super) struct Optics {
     pub aspect: f64,
     /// How far to the right the eye is, over the target's distance.
     pub parallax: f64,
+    /// Whether a pinhole keeps surfaces as bright towards its edges. Stored pictures from outside are dimmed there.
+    pub is_even: bool,
 }
 
 /// One projection.

@@ -26,7 +26,8 @@ impl Lens for Perspective {
     fn project(&self, point: DVec3, optics: Optics, pixels: f64) -> Option<Seen> {
         let distance = 1.0 - point.z * self.convergence(optics);
         let place = DVec2::new(point.x - optics.parallax * point.z, -point.y) * pixels / distance;
-        (distance > NEAREST).then_some(Seen { place, footprint: distance })
+        let slope = if optics.is_even { place / pixels * self.convergence(optics) } else { DVec2::ZERO };
+        (distance > NEAREST).then_some(Seen { place, footprint: distance / slope.extend(1.0).length().sqrt() })
     }
 
     fn unproject(&self, place: DVec2, _: Optics) -> DVec3 {

@@ -48,9 +48,11 @@ fn cameras() -> Vec<Camera> {
         let turned = CameraSettings { azimuth: 25.0, elevation: -35.0, roll: 70.0, ..Default::default() };
         Camera::new(&CameraSettings { projection, field_of_view, center, width, ..turned }, &survey, 1.6)
     };
+    let riding = Camera { is_placed: true, ..camera(Projection::Perspective, Some(90.0)) };
     Projection::ALL
         .iter()
         .flat_map(|&projection| [40.0, 90.0, 140.0].map(|angle| camera(projection, Some(angle))))
+        .chain([riding])
         .collect()
 }
 

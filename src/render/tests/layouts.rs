@@ -17,7 +17,20 @@ fn host_structs_match_the_shaders() {
     );
     assert_layout!(
         light,
-        LensUniform { right, convergence, up, scale, toward, dot_size, center, angular_scale, tilt, parallax, reach }
+        LensUniform {
+            right,
+            convergence,
+            up,
+            scale,
+            toward,
+            dot_size,
+            center,
+            angular_scale,
+            tilt,
+            parallax,
+            reach,
+            is_even
+        }
     );
     assert_layout!(
         light,

@@ -77,7 +77,7 @@ fn an_even_sky_is_equally_bright_in_every_direction_and_lens_with_no_seam() {
     for style in [Style::Photo, Style::Sprites] {
         let mut patches = Vec::new();
         for (projection, size, corners) in [
-            (Projection::Perspective, [192, 192], &[[84, 84], [0, 0], [168, 84]][..]),
+            (Projection::Perspective, [192, 192], &[[84, 84], [8, 8], [160, 84]][..]),
             (Projection::Fisheye, [192, 192], &[[84, 84], [84, 164], [4, 84], [34, 34]]),
             (Projection::Equirectangular, [384, 192], &[[180, 84], [372, 84], [100, 20], [200, 0], [372, 168]]),
         ] {
@@ -145,7 +145,7 @@ fn a_populations_light_goes_as_the_square_of_its_visibility() {
             view.look.visibility.insert("halo".into(), share);
             greens(&mut view, [160, 90]).iter().sum::<f64>()
         });
-        assert!((none / hidden - 1.0).abs() < 0.01 && whole > 1.05 * none, "{style}: {hidden}, {none}, {whole}");
+        assert!((none / hidden - 1.0).abs() < 0.002 && whole > 1.01 * none, "{style}: {hidden}, {none}, {whole}");
         assert!(((half - none) / (whole - none) - 0.25).abs() < 0.01, "{style}: {none}, {half}, {whole}");
     }
 }

@@ -1,5 +1,6 @@
 //! The film editor: the film's frame, its tracks under that, and beside it whatever is being changed.
 
+mod bar;
 mod keyframes;
 mod output;
 mod path;
@@ -7,7 +8,7 @@ mod preview;
 mod text;
 mod tracks;
 
-use egui::{Context, Key, Modifiers, Rect, RichText, ScrollArea, Ui};
+use egui::{Context, Key, Modifiers, Panel, Rect, RichText, ScrollArea, Ui};
 
 use super::file_dialog::FileDialog;
 use super::workspace::Workspace;
@@ -97,11 +98,12 @@ impl Editor {
         studio: &Studio,
         actions: &mut Actions,
     ) {
+        Panel::top("film tabs").resizable(false).frame(theme::padding()).show(ui, |ui| {
+            let tabs = TABS.map(|(tab, name, tip)| Offer::new(tab, name, tip));
+            self.tab = segments(ui, Some(&self.tab), tabs).unwrap_or(self.tab);
+        });
         ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| {
             theme::padding().show(ui, |ui| {
-                let tabs = TABS.map(|(tab, name, tip)| Offer::new(tab, name, tip));
-                self.tab = segments(ui, Some(&self.tab), tabs).unwrap_or(self.tab);
-                ui.separator();
                 if let Tab::Keys(track) = self.tab {
                     keyframes::show(ui, track, &mut self.copied, shown, studio, actions);
                     ui.separator();

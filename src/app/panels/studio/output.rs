@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
-use super::edit;
 use super::text::file_row;
+use super::{edit, go_to};
 use crate::app::IS_PAGE;
 use crate::app::action::{Action, Actions, Export, FilmAction, FilmFormat, FilmOrder, Prop};
 use crate::app::notices::Notice;
@@ -62,11 +62,11 @@ impl OutputForm {
             self.size(ui, shown, film);
             let length =
                 Number::new("Length", "Keyframes and captions move in proportion.", film.length(), 1.0..=120.0);
-            if let Some(Err(error)) =
-                length.allowing(0.1..=LONGEST_FILM).suffix(" s").show(ui).map(|it| film.stretch_to(it))
-            {
-                actions.push(Action::Notify(Notice::error(error)));
-            }
+            let share = shown.studio.as_ref().map_or(0.0, |studio| studio.second / film.length());
+            actions.extend(length.allowing(0.1..=LONGEST_FILM).suffix(" s").show(ui).map(|seconds| {
+                film.stretch_to(seconds)
+                    .map_or_else(|error| Action::Notify(Notice::error(error)), |()| go_to(share * seconds))
+            }));
             let fps = Number::new("Frames/s", "Frames in each second of film.", film.fps, 10.0..=60.0);
             fps.allowing(1.0..=240.0).edit(ui, &mut film.fps);
             let names =

@@ -97,7 +97,10 @@ pub fn show(
         let captions = (0..film.captions.len()).map(Item::Caption);
         let items =
             Vec::from_iter([Item::Title].into_iter().chain(captions).chain(film.logo.iter().map(|_| Item::Logo)));
-        *item = if items.contains(item) { *item } else { Item::Title };
+        // A caption that was asked for in this frame is not in the film until the next.
+        if !items.contains(item) {
+            *item = if actions.is_empty() { Item::Title } else { return };
+        }
         if let Some(chosen) = dropdown(
             ui,
             "Edit",

@@ -9,7 +9,7 @@ use crate::app::session::{Session, Shown};
 use crate::capture::Props;
 use crate::files::Files;
 use crate::render::Camera;
-use crate::settings::{FilmSettings, Keyframe, Logo, LookSettings, NUMBERS, Projection, Stereo, Track};
+use crate::settings::{FilmSettings, Keyframe, Logo, LookSettings, Projection, Stereo, Track};
 
 /// Changes the key at one second of a track, or a new one there.
 fn change_key(film: &mut FilmSettings, track: Track, second: f64, change: impl FnOnce(&mut Keyframe)) {
@@ -163,10 +163,10 @@ impl Session {
         self.edit(|Draft { film, look, .. }, (shown, Studio { second, look: seen, .. })| {
             let (is_on_key, own) = (film.key_at(Track::Look, *second).is_some(), look.numbers());
             *look = LookSettings { visibility: look.visibility.clone(), ..wanted.clone() };
-            for index in 0..NUMBERS.len() {
+            for (index, own) in own.into_iter().enumerate() {
                 let [old, new] = [seen, &wanted].map(|look| look.numbers()[index]);
                 let is_keyed = film.keyframes.iter().any(|key| key.numbers()[index].is_some());
-                *look.numbers_mut()[index] = if old == new || is_keyed || is_on_key { own[index] } else { new };
+                *look.numbers_mut()[index] = if old == new || is_keyed || is_on_key { own } else { new };
                 if old != new && (is_keyed || is_on_key) {
                     key_value(film, Track::Look, *second, is_keyed, [old, new], |key, value| {
                         key.set_number(index, value)

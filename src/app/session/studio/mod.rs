@@ -35,7 +35,7 @@ pub struct Studio {
     /// Rises with each edit.
     pub revision: u64,
     /// The simulated time that the worker was last sent to.
-    asked: Option<f64>,
+    pub(super) asked: Option<f64>,
     is_retracing: bool,
     surveys: Vec<Survey>,
     /// What is marked while the trace is not.
