@@ -5,8 +5,9 @@ fn project(point: vec3f) -> Seen {
     let place = vec2f(point.x, -point.y) / max(distance, NEAREST);
     // Off the axis a surface is spread over more of the picture than its depth alone would say.
     let slope = place * lens.convergence;
-    let footprint = select(distance, distance * inverseSqrt(sqrt(1.0 + dot(slope, slope))), lens.is_even != 0u);
-    return Seen(distance > NEAREST, place, footprint, distance, point.z);
+    let secant = select(1.0, sqrt(1.0 + dot(slope, slope)), lens.is_even != 0u);
+    // What is near fades by its distance and not its depth, as far aside as any picture reaches.
+    return Seen(distance > NEAREST, place, select(distance, distance * inverseSqrt(secant), lens.is_even != 0u), distance * min(secant, 3.0), point.z);
 }
 
 fn project_direction(direction: vec3f) -> Seen {

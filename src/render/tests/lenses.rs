@@ -77,11 +77,14 @@ fn an_even_sky_is_equally_bright_in_every_direction_and_lens_with_no_seam() {
     for style in [Style::Photo, Style::Sprites] {
         let mut patches = Vec::new();
         for (projection, size, corners) in [
-            (Projection::Perspective, [192, 192], &[[84, 84], [8, 8], [160, 84]][..]),
+            (Projection::Perspective, [192, 192], &[[84, 84], [0, 0], [168, 84]][..]),
             (Projection::Fisheye, [192, 192], &[[84, 84], [84, 164], [4, 84], [34, 34]]),
             (Projection::Equirectangular, [384, 192], &[[180, 84], [372, 84], [100, 20], [200, 0], [372, 168]]),
         ] {
-            let light = greens(&mut from_origin(&bodies, style, projection), size);
+            let mut view = from_origin(&bodies, style, projection);
+            // A thin shell's blobs are so wide that they fade as near, and stay round where a pinhole would stretch them.
+            view.look.smoothing = 0.5;
+            let light = greens(&mut view, size);
             for [left, top] in corners {
                 let pixels =
                     (0..24 * 24).map(|at| light[((top + at / 24) * size[0] + (left + at % 24) % size[0]) as usize]);
