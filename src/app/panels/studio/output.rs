@@ -147,7 +147,7 @@ impl OutputForm {
         }
         let Some(range) = &shown.body_range else { return *order };
         let (fewest, previewed) = (*range.start(), shown.body_count);
-        let most = (*range.end()).min(if IS_PAGE { usize::MAX } else { most_bodies(&session.gpu) }).max(fewest);
+        let most = if IS_PAGE { *range.end() } else { most_bodies(&session.gpu).min(*range.end()) }.max(fewest);
         // The scene's own count, where the window has fitted a smaller one to this machine.
         let count = order.bodies.unwrap_or(shown.original.unfitted().body_count().max(previewed)).clamp(fewest, most);
         let slider = fewest.max(previewed / 10).min(count) as f64
