@@ -41,7 +41,9 @@ mod models;
 mod operators;
 #[cfg(target_family = "wasm")]
 mod page;
+mod photograph;
 mod playback;
+mod prose;
 mod render;
 mod run;
 mod scene;

@@ -39,8 +39,8 @@ export async function giveFiles(files, purpose) {
     const advice = "Open it in the desktop program, or thin it there with `holmberg convert --bodies`.";
     return holmberg.tell(`${input ?? "That series"} has ${has}, and this browser can take ${limit}. ${advice}`, true);
   }
-  // A scene or a parameter file may be for the particles that came before it.
-  if (purpose !== "parameters" && !files.every(([path]) => isScene(path))) {
+  // A scene, a photograph or a parameter file may be for the particles that came before it.
+  if (purpose !== "parameters" && !files.every(([path]) => isScene(path) || /\.(png|jpe?g|holmclass)$/i.test(path))) {
     holmberg.forgetFiles();
     tellHelper({ forget: true });
   }

@@ -10,10 +10,10 @@ struct Development {
     // The surface brightness that it takes to white, before the highlights are rolled off.
     white: f32,
     saturation: f32,
-    // The ends of a map's colour bar: the logarithm of the first channel, or the mean velocity.
+    // The ends of a map's colour bar: the logarithm of the first channel, or a speed.
     low: f32,
     high: f32,
-    // A velocity map is blank where the first channel is under this.
+    // A map of speeds is blank where the first channel is under this.
     faintest: f32,
     // The finest level of the bloom that is in use.
     glow_level: u32,
@@ -68,17 +68,17 @@ fn stretch(linear: vec3f, contrast: vec3f) -> vec3f {
     return rolled * mix(color / peak, vec3f(1.0), development.paling * excess * excess / (excess * excess + development.paling_from));
 }
 
-fn mean_velocity(sums: vec3f) -> f32 {
-    return (sums.y - sums.z) / max(sums.x, 1e-30);
+fn mapped_speed(sums: vec4f) -> f32 {
+    return select(mean_velocity(sums), dispersion(sums), development.map_quantity == MAP_DISPERSION);
 }
 
-fn on_color_map(sums: vec3f) -> vec3f {
+fn on_color_map(sums: vec4f) -> vec3f {
     var value = log2(max(sums.x, 1e-30));
-    if development.map_quantity == MAP_VELOCITY {
+    if development.map_quantity == MAP_VELOCITY || development.map_quantity == MAP_DISPERSION {
         if sums.x < development.faintest {
             return vec3f();
         }
-        value = mean_velocity(sums);
+        value = mapped_speed(sums);
     }
     let fraction = saturate((value - development.low) / (development.high - development.low));
     return unpack4x8unorm(color_map[u32(255.0 * fraction + 0.5)]).rgb;
@@ -136,7 +136,7 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
         linear = mix(linear, around, development.bloom);
         color = stretch(linear, local_contrast(linear, around, total.a));
     } else {
-        color = on_color_map(linear);
+        color = on_color_map(total);
     }
 
     color = select(vec3f(), for_eye(color), is_in_field(pixel));
@@ -152,7 +152,7 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
             words = vec2u(pack2x16float(finite.rg), pack2x16float(vec2f(finite.b, 1.0)));
         }
         case GRID: {
-            words = bitcast<vec2u>(vec2f(linear.x, mean_velocity(linear)));
+            words = bitcast<vec2u>(vec2f(linear.x, mapped_speed(total)));
         }
         default: {
             store(index, pack4x8unorm(vec4f(select(color, dithered(color, pixel), development.map_quantity == 0u), 1.0)), 0xffu);

@@ -1,11 +1,21 @@
-// Splats mass for the `map` look, with its receding and approaching momentum, since sums have no sign.
+// Splats mass for the `map` look, with the moments of its velocity.
 
-// Whether gas that has become stars is left out, and the time now.
-@group(0) @binding(10) var<uniform> gas_at: vec2f;
+struct Mapping {
+    // Whether gas that has become stars is left out, and the time now.
+    leaves_out_stars: f32,
+    time: f32,
+    // For a position-velocity cut, and otherwise zero: half the slit's width, in picture widths,
+    half_slit: f32,
+    // the picture's height likewise, and how far up it a body at `palette.high_speed` would be.
+    height: f32,
+    rise: f32,
+}
+
+@group(0) @binding(10) var<uniform> mapping: Mapping;
 @group(0) @binding(11) var<storage, read> births: array<f32>;
 
 fn has_become_star(row: u32) -> bool {
-    return gas_at.x != 0.0 && births[row] != 0.0 && births[row] <= gas_at.y;
+    return mapping.leaves_out_stars != 0.0 && births[row] != 0.0 && births[row] <= mapping.time;
 }
 
 fn mass_streak(member: u32) -> Streak {
@@ -18,7 +28,11 @@ fn mass_streak(member: u32) -> Streak {
     if seen.is_visible && !has_become_star(body.row) {
         let receding = clamp(-to_view(velocities[body.row].xyz).z / palette.high_speed, -1.0, 1.0);
         streak.middle = Blob(seen.place, smoothing_length(member, body), random(body.row, 0u), false);
-        streak.flux[0] = body.paint.mass * body.weight * vec4f(1.0, max(receding, 0.0), max(-receding, 0.0), 0.0);
+        streak.flux[0] = body.paint.mass * body.weight * moments(receding);
+        if mapping.half_slit > 0.0 {
+            streak.middle.place.y = -receding * mapping.rise;
+            streak.flux[0] = vec4f(select(0.0, streak.flux[0].x * mapping.height, abs(seen.place.y) <= mapping.half_slit), vec3f());
+        }
     }
     return streak;
 }

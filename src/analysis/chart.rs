@@ -16,6 +16,9 @@ pub enum Quantity {
     Energy,
     AngularMomentum,
     MassRate,
+    /// From 0 to 1, and shown in per cent.
+    Share,
+    Degrees,
 }
 
 impl Quantity {
@@ -25,6 +28,8 @@ impl Quantity {
         let parts = || Some([usual(Dimension::Mass)?, usual(Dimension::Length)?, usual(Dimension::Speed)?]);
         match self {
             Self::Number => None,
+            Self::Share => Some(("%".into(), 100.0)),
+            Self::Degrees => Some(("°".into(), 1.0)),
             Self::Plain(Dimension::Time) if !labels.has_true_clock() => None,
             Self::Plain(dimension) => labels.readable_unit(size, dimension),
             Self::Energy => {
@@ -50,7 +55,7 @@ pub struct Axis {
 }
 
 impl Axis {
-    fn new(name: &str, quantity: Quantity) -> Self {
+    pub(super) fn new(name: &str, quantity: Quantity) -> Self {
         Self { name: name.to_owned(), quantity }
     }
 }
@@ -62,7 +67,7 @@ pub struct Curve {
     pub name: String,
     /// Its heading in CSV.
     pub column: String,
-    /// In the order of the first curve's, which has them all.
+    /// In the order of the longest curve's, which has them all.
     pub points: Vec<[f64; 2]>,
 }
 
@@ -80,8 +85,9 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// A plot against time. The rotation curve is of one moment, so here it has no lines.
-    pub fn history(plot: Plot, samples: &[Sample]) -> Self {
+    /// A plot against time, of galaxies with these names. One that is not over time has no lines here.
+    pub fn history(plot: Plot, samples: &[Sample], galaxies: &[String]) -> Self {
+        let galaxies = Vec::from_iter(galaxies.iter().map(String::as_str));
         let length = Quantity::Plain(Dimension::Length);
         let (title, name, quantity, columns, legend): (_, _, _, &[Measure], &[&str]) = match plot {
             Plot::EnergyError => {
@@ -115,6 +121,11 @@ impl Chart {
                 &sample::GAS_ENERGIES,
                 &["kinetic", "potential", "total", "thermal", "radiated"],
             ),
+            Plot::BoundFraction => {
+                ("Bound fraction", "stars bound", Quantity::Share, &sample::BOUND_FRACTIONS, &galaxies)
+            }
+            Plot::MergerTime => ("Merger time", "merger time", Quantity::Plain(Dimension::Time), &[], &[]),
+            Plot::MassLost => ("Mass lost", "stars lost", Quantity::Share, &[], &[]),
             Plot::RotationCurve => return Self::of_rotation(Vec::new()),
         };
         let curve = |((column, value), name): (&Measure, &&str)| Curve {
@@ -134,11 +145,6 @@ impl Chart {
         Self { title: "Rotation curve", x, y: Axis::new("circular speed", Quantity::Plain(Dimension::Speed)), curves }
     }
 
-    /// Whether there is nothing to draw.
-    pub fn is_empty(&self) -> bool {
-        self.curves.iter().all(|curve| curve.points.is_empty())
-    }
-
     pub fn csv_header(&self) -> String {
         self.curves
             .iter()
@@ -148,11 +154,14 @@ impl Chart {
     /// A column for x and one for each curve.
     pub fn csv_rows(&self) -> impl Iterator<Item = String> {
         let mut remaining: Vec<_> = self.curves.iter().map(|curve| curve.points.iter().peekable()).collect();
-        self.curves.iter().take(1).flat_map(|first| &first.points).map(move |&[x, _]| {
-            let values =
-                remaining.iter_mut().map(|points| cell(points.next_if(|point| point[0] == x).map(|point| point[1])));
-            format!("{x:?},{}", values.collect::<Vec<_>>().join(","))
-        })
+        self.curves.iter().max_by_key(|curve| curve.points.len()).into_iter().flat_map(|longest| &longest.points).map(
+            move |&[x, _]| {
+                let values = remaining
+                    .iter_mut()
+                    .map(|points| cell(points.next_if(|point| point[0] == x).map(|point| point[1])));
+                format!("{x:?},{}", values.collect::<Vec<_>>().join(","))
+            },
+        )
     }
 
     pub fn write_csv(&self, path: &Path) -> io::Result<()> {
@@ -175,7 +184,7 @@ impl Chart {
         };
         let factors = [&x, &y].map(|unit| unit.as_ref().map_or(1.0, |(_, factor)| *factor));
         for chart in charts {
-            let is_time = chart.x.quantity == Quantity::Plain(Dimension::Time);
+            let is_time = chart.x.name == "time";
             chart.x.name = named(if is_time { labels.time_name() } else { &chart.x.name }, &x);
             chart.y.name = named(&chart.y.name, &y);
             for curve in &mut chart.curves {

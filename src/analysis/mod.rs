@@ -1,7 +1,12 @@
 //! The measurements behind the plots, shared by `run` and the window.
 
 mod audit;
+mod binding;
 mod chart;
+mod graph;
+mod inspect;
+mod outcome;
+mod passages;
 mod pericenter;
 mod rotation_curve;
 mod sample;
@@ -10,7 +15,12 @@ mod structure;
 mod tests;
 
 pub use audit::{Audit, Warning};
-pub use chart::{Chart, Curve};
-pub use pericenter::pericenter_time;
+pub use binding::{Binding, MOST_GALAXIES, MergerScale};
+pub use chart::{Chart, Curve, Quantity};
+pub use graph::{Graph, GraphLine, Graphed, PinnedCurve, main_curve};
+pub use inspect::{BodyFacts, RegionFacts};
+pub use outcome::Outcome;
+pub use passages::Passages;
+pub use pericenter::{first_pericenter, pericenter_time};
 pub use sample::Sample;
-pub use structure::Structure;
+pub use structure::{Structure, separation};

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::Structure;
+use super::{Binding, MOST_GALAXIES, Structure};
 use crate::bodies::Bodies;
 use crate::gas::rows_of_gas;
 use crate::simulation::Diagnostics;
@@ -40,6 +40,8 @@ pub struct Sample {
     pub star_formation_rate: f64,
     /// Known only if the bodies were read back.
     pub structure: Option<Structure>,
+    /// Likewise, and empty otherwise.
+    pub binding: Binding,
 }
 
 /// A measurement's name in CSV, and how to get it.
@@ -76,8 +78,17 @@ pub(super) const LAGRANGIAN_RADII: [Measure; 3] = [
     ("radius_90", |s| Some(s.structure?.lagrangian_radii[2])),
 ];
 
+pub(super) const BOUND_FRACTIONS: [Measure; MOST_GALAXIES] = [
+    ("bound_fraction_1", |s| s.binding.fractions[0]),
+    ("bound_fraction_2", |s| s.binding.fractions[1]),
+    ("bound_fraction_3", |s| s.binding.fractions[2]),
+    ("bound_fraction_4", |s| s.binding.fractions[3]),
+    ("bound_fraction_5", |s| s.binding.fractions[4]),
+    ("bound_fraction_6", |s| s.binding.fractions[5]),
+];
+
 fn log_columns() -> impl Iterator<Item = &'static Measure> {
-    let groups: [&[Measure]; 11] = [
+    let groups: [&[Measure]; 12] = [
         &ENERGIES,
         &ENERGY_ERROR,
         &VIRIAL_RATIO,
@@ -89,6 +100,7 @@ fn log_columns() -> impl Iterator<Item = &'static Measure> {
         &HEAT,
         &GAS_MASS,
         &STAR_FORMATION_RATE,
+        &BOUND_FRACTIONS[..2],
     ];
     groups.into_iter().flatten()
 }
@@ -116,6 +128,7 @@ impl Sample {
             gas_mass: diagnostics.gas_mass,
             star_formation_rate: diagnostics.star_formation_rate,
             structure: bodies.map(Structure::of),
+            binding: Binding::default(),
         }
     }
 
@@ -136,6 +149,7 @@ impl Sample {
             gas_mass: rows_of_gas(bodies).fold(0.0, |mass, row| mass + bodies.masses[row]),
             star_formation_rate: f64::NAN,
             structure: Some(Structure::of(bodies)),
+            binding: Binding::default(),
         }
     }
 

@@ -58,7 +58,7 @@ pub(super) fn center(bodies: &Bodies, values: &[DVec3], members: &[usize]) -> DV
     median_point(&members.iter().map(|&index| values[index]).collect::<Vec<_>>())
 }
 
-fn separation(bodies: &Bodies) -> Option<f64> {
+pub fn separation(bodies: &Bodies) -> Option<f64> {
     if let [first, second, ..] = bodies.galaxies()[..] {
         let locate = |galaxy| center(bodies, &bodies.positions, &core(bodies, Some(galaxy)));
         let (first, second) = rayon::join(|| locate(first), || locate(second));

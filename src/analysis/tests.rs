@@ -71,7 +71,7 @@ fn a_chart_exports_its_own_columns() {
     ];
     let exported = |plot| {
         let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
-        Chart::history(plot, &samples).write_csv(&file).unwrap();
+        Chart::history(plot, &samples, &[]).write_csv(&file).unwrap();
         std::fs::read_to_string(&file).unwrap()
     };
     assert_eq!(
@@ -135,4 +135,49 @@ fn a_halo_of_few_bodies_has_a_smooth_curve_near_the_true_one() {
         "{few:?}"
     );
     assert!(few.iter().zip(&many).skip(8).all(|(a, b)| (a[1] - b[1]).abs() < 0.12 * top), "{few:?} {many:?}");
+}
+
+#[test]
+fn a_cluster_holds_its_stars_until_they_are_kicked_and_then_loses_more() {
+    let (mut bodies, settings) = (
+        crate::models::plummer(8000, 3),
+        crate::settings::SimulationSettings { softening: 0.01, ..Default::default() },
+    );
+    let bound = |bodies: &Bodies, most| super::Binding::of(bodies, &settings, most).fractions[0].unwrap();
+    // Neither its own motion nor a long tail moves its centre.
+    bodies.velocities.iter_mut().for_each(|velocity| velocity.x += 50.0);
+    assert!(bound(&bodies, 8000) > 0.995);
+    for row in (0..8000).step_by(4) {
+        (bodies.positions[row].y, bodies.velocities[row].y) = (20.0 + row as f64, 9.0);
+    }
+    // The quarter that left no longer holds the fastest of the rest.
+    let (all, sampled) = (bound(&bodies, 8000), bound(&bodies, 1500));
+    assert!((0.68..0.748).contains(&all) && (sampled - all).abs() < 0.02, "{all} {sampled}");
+}
+
+#[test]
+fn a_planet_has_kepler_s_orbit() {
+    let scene = crate::scene::open("lesson-integrators", &Default::default()).unwrap();
+    let bodies = scene.build().unwrap().bodies;
+    let facts = super::BodyFacts::of(&bodies, &bodies, 1, &scene.physics());
+    let [least, most] = facts.orbit.range.unwrap();
+    let errors = [
+        least - 0.5,
+        most - 1.5,
+        facts.orbit.period.unwrap() / std::f64::consts::TAU - 1.0,
+        facts.energy + 0.5,
+        facts.speed - 3_f64.sqrt(),
+    ];
+    assert!(facts.host.as_deref() == Some("Star") && errors.iter().all(|error| error.abs() < 1e-3), "{errors:?}");
+}
+
+#[test]
+fn a_region_s_means_are_by_mass() {
+    let mut bodies = Bodies::new(crate::units::Units::NBODY);
+    let stars = bodies.add_population(crate::bodies::Population::default());
+    for (mass, speed) in [(3.0, -1.0), (1.0, 3.0), (9.0, 9.0)] {
+        bodies.push(mass, DVec3::X * mass, DVec3::Z * speed, stars);
+    }
+    let facts = super::RegionFacts::of(&bodies, &[0, 1], glam::DMat3::IDENTITY);
+    assert_eq!([facts.mass, facts.mean_speed, facts.mean_velocity, facts.dispersion], [4.0, 1.5, 0.0, 3_f64.sqrt()]);
 }

@@ -11,7 +11,7 @@ use winit::window::Window;
 
 use super::WindowError;
 use super::painter::Painter;
-use super::picture::fitted;
+use super::picture::{PictureIds, fitted};
 use crate::gpu::{Gpu, GpuOptions, with_instance};
 
 /// egui sends each texture once, so copies are kept for a device that replaces a lost one.
@@ -94,8 +94,8 @@ impl Display {
         self.gpu.device().limits().max_texture_dimension_2d
     }
 
-    /// The names by which egui's shapes refer to the pictures of the two runs.
-    pub fn picture_ids(&self) -> [TextureId; 2] {
+    /// The names by which egui's shapes refer to the pictures of the runs.
+    pub fn picture_ids(&self) -> PictureIds {
         self.painter.picture_ids
     }
 

@@ -37,6 +37,7 @@ pub use bench::{WindowTiming, time_window, usual_window_bodies};
 #[cfg(not(target_family = "wasm"))]
 pub use launch::{alert, is_from_icon};
 pub use notices::{Notice, Tone};
+pub use store::is_class;
 pub use worker::Input;
 
 use crate::gpu::{Gpu, GpuError, GpuOptions};
@@ -121,11 +122,11 @@ impl App {
     }
 
     /// Lays out one frame. `pictures` name the textures in which the session draws the runs.
-    fn show(&mut self, ui: &mut egui::Ui, pictures: [egui::TextureId; 2]) {
+    fn show(&mut self, ui: &mut egui::Ui, pictures: picture::PictureIds) {
         self.session.listen();
         let mut actions = Actions::new();
         let area = self.panels.show(ui, &self.session, &mut actions);
-        self.session.panel_view = self.panels.view(&self.session);
+        (self.session.panel_view, self.session.screen) = self.panels.view(&self.session);
         if !actions.is_empty() {
             ui.ctx().request_repaint();
         }

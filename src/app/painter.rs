@@ -3,14 +3,15 @@
 use egui::epaint::ImageDelta;
 use egui::{TextureId, TexturesDelta};
 
-use super::{WindowError, picture};
+use super::WindowError;
+use super::picture::{self, PictureIds};
 use crate::gpu::{Gpu, GpuError};
 
 pub struct Painter {
     gpu: Gpu,
     renderer: egui_wgpu::Renderer,
-    /// The names by which egui's shapes refer to the pictures of the two runs.
-    pub picture_ids: [TextureId; 2],
+    /// The names by which egui's shapes refer to the pictures of the runs.
+    pub picture_ids: PictureIds,
 }
 
 impl Painter {

@@ -14,7 +14,9 @@ use super::picture_watch::PictureWatch;
 use super::session::{Shown, Waker};
 use crate::gpu::{AdapterClass, Gpu, GpuError};
 use crate::render::{Camera, Renderer, Subject};
-use crate::settings::LookSettings;
+use crate::settings::{LookSettings, MOST_RUNS};
+
+pub type PictureIds = [TextureId; MOST_RUNS];
 
 /// Few, because each change of scale makes the renderer's targets again.
 const SCALES: [f64; 5] = [1.0, 0.7, 0.5, 0.35, 0.25];
@@ -43,17 +45,17 @@ pub fn blank_texture(gpu: &Gpu, [width, height]: [u32; 2]) -> wgpu::Texture {
     })
 }
 
-/// The names by which egui's shapes refer to the pictures of the two runs. They start blank.
-pub fn register(painter: &mut egui_wgpu::Renderer, gpu: &Gpu) -> [TextureId; 2] {
+/// The names by which egui's shapes refer to the pictures of the runs. They start blank.
+pub fn register(painter: &mut egui_wgpu::Renderer, gpu: &Gpu) -> PictureIds {
     let blank = blank_texture(gpu, [1, 1]).create_view(&Default::default());
-    [(); 2].map(|()| painter.register_native_texture(gpu.device(), &blank, wgpu::FilterMode::Linear))
+    [(); MOST_RUNS].map(|()| painter.register_native_texture(gpu.device(), &blank, wgpu::FilterMode::Linear))
 }
 
 /// Points each name at its run's texture, which is another after a change of size.
 pub fn bind<'a>(
     painter: &mut egui_wgpu::Renderer,
     device: &wgpu::Device,
-    ids: [TextureId; 2],
+    ids: PictureIds,
     pictures: impl Iterator<Item = &'a wgpu::Texture>,
 ) {
     for (id, picture) in ids.into_iter().zip(pictures) {

@@ -4,7 +4,7 @@ use glam::{DVec3, UVec2, Vec2, Vec3};
 
 use super::lettering::{Shape, Text, typeset};
 use super::overlay::{Area, Overlay};
-use crate::render::{Camera, Legend, linear_ticks};
+use crate::render::{Cut, Legend, Shot, linear_ticks};
 use crate::settings::Follow;
 use crate::units::{Dimension, UnitLabels};
 
@@ -48,7 +48,7 @@ impl Figure {
     }
 
     /// Paints everything but the map itself. `notes` go above its left and right ends.
-    pub fn frame(&self, overlay: &mut Overlay, camera: &Camera, units: &UnitLabels, legend: &Legend, notes: [&str; 2]) {
+    pub fn frame(&self, overlay: &mut Overlay, shot: &Shot, units: &UnitLabels, legend: &Legend, notes: [&str; 2]) {
         let (whole, map, unit) = (self.whole, self.map, self.unit);
         let (outer, inner) = ([whole.at(0.0, 0.0), whole.at(1.0, 1.0)], [map.at(0.0, 0.0), map.at(1.0, 1.0)]);
         for (outer_corner, inner_corner, opposite) in [(outer[0], inner[0], outer[1]), (outer[1], inner[1], outer[0])] {
@@ -57,7 +57,7 @@ impl Figure {
             }
         }
         self.outline(overlay, inner[0], inner[1]);
-        self.axes(overlay, camera, units);
+        self.axes(overlay, shot, units, legend.cut);
         self.write(overlay, notes[0], inner[0] - Vec2::Y * 1.4 * unit, 0.0, false);
         self.write(overlay, notes[1], map.at(1.0, 0.0) - Vec2::Y * 1.4 * unit, 1.0, false);
 
@@ -73,9 +73,10 @@ impl Figure {
         self.write(overlay, &legend.title, foot + 0.5 * up + Vec2::X * 16.5 * unit, 0.5, true);
     }
 
-    fn axes(&self, overlay: &mut Overlay, camera: &Camera, units: &UnitLabels) {
+    fn axes(&self, overlay: &mut Overlay, Shot { camera, look, .. }: &Shot, units: &UnitLabels, cut: Option<Cut>) {
         let (map, unit, directions) = (self.map, self.unit, camera.axes());
-        let length = units.readable_unit(camera.width, Dimension::Length);
+        let on_sky = look.arcseconds_a_length().map(|factor| ("arcsec".to_owned(), factor));
+        let length = on_sky.or_else(|| units.readable_unit(camera.width, Dimension::Length));
         let factor = length.as_ref().map_or(1.0, |(_, factor)| *factor);
         let range = |direction: DVec3, extent: f64| {
             [-0.5, 0.5].map(|end| (camera.offset.dot(direction) + end * extent) * factor)
@@ -95,12 +96,20 @@ impl Figure {
             self.rule(overlay, tick, tick + Vec2::Y * 0.9 * unit);
             self.write(overlay, &words, tick + Vec2::Y * 3.9 * unit, 0.5, false);
         }
-        for (place, words) in linear_ticks(range(directions.y_axis, camera.width / map.aspect())) {
+        let (y_range, y_title) =
+            match cut.map(|cut| (cut.top_speed, units.readable_unit(cut.top_speed, Dimension::Speed))) {
+                Some((top, Some((name, factor)))) => {
+                    ([-top * factor, top * factor], format!("Line-of-sight velocity ({name})"))
+                }
+                Some((top, None)) => ([-top, top], "Line-of-sight velocity".into()),
+                None => (range(directions.y_axis, camera.width / map.aspect()), title(directions.y_axis, "y’")),
+            };
+        for (place, words) in linear_ticks(y_range) {
             let tick = map.at(0.0, 1.0 - place as f32);
             self.rule(overlay, tick, tick - Vec2::X * 0.9 * unit);
             self.write(overlay, &words, tick + unit * Vec2::new(-1.5, 0.95), 1.0, false);
         }
         self.write(overlay, &title(directions.x_axis, "x’"), map.at(0.5, 1.0) + Vec2::Y * 8.2 * unit, 0.5, false);
-        self.write(overlay, &title(directions.y_axis, "y’"), map.at(0.0, 0.5) - Vec2::X * 9.3 * unit, 0.5, true);
+        self.write(overlay, &y_title, map.at(0.0, 0.5) - Vec2::X * 9.3 * unit, 0.5, true);
     }
 }

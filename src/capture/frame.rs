@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use super::direction::Direction;
+use super::grid::Grid;
 use super::layout::Layout;
 use super::lettering::Mark;
 use super::pane::Pane;
@@ -12,7 +13,7 @@ use super::words::Words;
 use super::{CaptureError, Output, OutputKind};
 use crate::render::{Camera, Encoding, MapScale, PictureFormat, Provenance, Tile};
 use crate::scene::Scene;
-use crate::settings::{LookSettings, MapQuantity, Style};
+use crate::settings::{LookSettings, MapQuantity, Style, pane_grid};
 use crate::units::{Dimension, significant};
 
 /// Where the parts of a frame go as they are drawn.
@@ -64,13 +65,16 @@ pub(super) struct Composer {
 
 impl Composer {
     pub fn new(scene: &Scene, panes: &[Pane], output: &Output) -> Result<Self, CaptureError> {
-        if output.kind()? == OutputKind::Npy && (panes.len() > 1 || panes[0].look.style != Style::Map) {
+        if output.kind()?.is_grid() && (panes.len() > 1 || panes[0].look.style != Style::Map) {
             return Err(CaptureError::Refused(
-                "a .npy file holds the grid of one map, and so no other look or comparison".into(),
+                "a .fits or .npy file holds the grid of one map, and so no other look or comparison".into(),
             ));
         }
-        if output.size[0] < panes.len() as u32 {
-            return Err(CaptureError::Refused("a comparison needs a picture at least 2 pixels wide".into()));
+        let [across, down] = pane_grid(panes.len());
+        if output.size[0] < across || output.size[1] < down {
+            return Err(CaptureError::Refused(format!(
+                "this comparison needs a picture of at least {across}x{down} pixels"
+            )));
         }
         let (encoding, styles) = (output.encoding()?, Vec::from_iter(panes.iter().map(|pane| pane.look.style)));
         let layout = Layout::new(&scene.camera, &styles, output.size, encoding != Encoding::Grid);
@@ -103,7 +107,7 @@ impl Composer {
     ) -> Result<(), CaptureError> {
         let (time, xmp) = (panes[0].survey.time(), self.layout.viewing.xmp());
         let mut notes =
-            FrameNotes { number: cue.frame, provenance: None, xmp, dpi: self.scene.film.dpi, grid: (0, 1.0) };
+            FrameNotes { number: cue.frame, provenance: None, xmp, dpi: self.scene.film.dpi, grid: Grid::default() };
         let is_traced = self.scene.film.trace.as_ref().is_none_or(|trace| trace.is_shown(cue.second));
         if self.output.kind()? == OutputKind::Png {
             notes.provenance = Some(self.provenance(&cue, time, is_traced)?);
@@ -124,13 +128,14 @@ impl Composer {
             })?;
             if look.style == Style::Map {
                 let scale = MapScale::new(renderer.subject(), shot.survey, camera, look);
-                notes.grid = match look.map.quantity {
-                    MapQuantity::Density | MapQuantity::Gas => (0, scale.density_unit),
-                    MapQuantity::Velocity => (1, scale.speed_unit),
-                };
+                notes.grid = Grid::new(&scale, look);
+                if self.output.kind()? == OutputKind::Fits {
+                    notes.grid.describe(&self.scene, &scale, (camera, look), self.output.size, time);
+                }
                 if self.notices.is_empty() {
                     self.notices = renderer.subject().map_notices(look);
-                    self.notices.extend((self.encoding == Encoding::Grid).then(|| self.describe_grid(camera, look)));
+                    self.notices
+                        .extend((self.output.kind()? == OutputKind::Npy).then(|| self.describe_grid(camera, look)));
                 }
             }
         }
@@ -142,7 +147,9 @@ impl Composer {
         words.is_annotated |= self.output.is_annotated;
         let runs =
             panes.iter().zip(&cue.cameras).zip(&cue.looks).map(|((pane, camera), look)| pane.pictured(camera, look));
-        intake.finish_frame(self.layout.marks(&words, &Vec::from_iter(runs)), notes)
+        let marks =
+            [self.layout.additions(&self.output, &cue.cameras), self.layout.marks(&words, &Vec::from_iter(runs))];
+        intake.finish_frame(marks.into_iter().flatten().collect(), notes)
     }
 
     /// The scene that gives this frame again as its still.
@@ -159,7 +166,10 @@ impl Composer {
             MapQuantity::Density | MapQuantity::Gas => {
                 format!("{} per ({})²", unit(Dimension::Mass), unit(Dimension::Length))
             }
-            MapQuantity::Velocity => unit(Dimension::Speed),
+            MapQuantity::Velocity | MapQuantity::Dispersion => unit(Dimension::Speed),
+            MapQuantity::PositionVelocity => {
+                format!("{} per {} and {}", unit(Dimension::Mass), unit(Dimension::Length), unit(Dimension::Speed))
+            }
         };
         let [width, x, y, z] =
             [camera.width, camera.target().x, camera.target().y, camera.target().z].map(|n| significant(n, 9));

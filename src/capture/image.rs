@@ -35,11 +35,17 @@ impl Image {
 
     /// Paints over a pixel of an 8 or 16-bit picture, if it is inside, with an sRGB colour.
     pub fn blend(&mut self, x: i32, y: i32, color: Vec3, opacity: f32) {
-        if x < 0 || y < 0 || x as u32 >= self.size.x || y as u32 >= self.size.y || opacity <= 0.0 {
+        if opacity > 0.0 {
+            self.mix(x, y, color, |under, over| under + (over - under) * opacity.min(1.0));
+        }
+    }
+
+    /// The same, by any rule for a channel's old level and the colour's.
+    pub fn mix(&mut self, x: i32, y: i32, color: Vec3, mix: impl Fn(f32, f32) -> f32) {
+        if x < 0 || y < 0 || x as u32 >= self.size.x || y as u32 >= self.size.y {
             return;
         }
         let start = self.offset(UVec2::new(x as u32, y as u32));
-        let mix = |under: f32, over: f32| under + (over - under) * opacity.min(1.0);
         for (channel, over) in color.to_array().into_iter().enumerate() {
             if self.encoding == Encoding::EightBits {
                 let byte = &mut self.bytes[start + channel];

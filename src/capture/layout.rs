@@ -1,15 +1,16 @@
 //! Where each run's picture goes in a frame, and the marks over them. The window's preview is laid out by it too.
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, UVec2, Vec3};
 
+use super::Output;
 use super::figure::Figure;
-use super::lettering::Mark;
+use super::lettering::{Mark, Shape};
 use super::overlay::Area;
 use super::placard::Placard;
 use super::viewing::Viewing;
 use super::words::Words;
 use crate::render::{Camera, Legend, Shot, Subject, Survey, labels};
-use crate::settings::{CameraSettings, Style};
+use crate::settings::{CameraSettings, Style, pane_grid};
 
 /// One run's part of the frame.
 struct Place {
@@ -33,16 +34,17 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// For runs in these styles, side by side. `has_margins` makes a figure of each map.
+    /// For runs in these styles, in rows. `has_margins` makes a figure of each map.
     pub fn new(camera: &CameraSettings, styles: &[Style], size: [u32; 2], has_margins: bool) -> Self {
-        let ([width, height], count) = (size, styles.len() as u32);
+        let (whole, grid) = (UVec2::from(size), UVec2::from(pane_grid(styles.len())));
         let place = |(&style, index): (&Style, u32)| {
-            let (left, right) = (index * width / count, (index + 1) * width / count);
-            let area = Area { corner: UVec2::new(left, 0), size: UVec2::new((right - left).max(1), height) };
+            let cell = UVec2::new(index % grid.x, index / grid.x);
+            let corner = cell * whole / grid;
+            let area = Area { corner, size: ((cell + 1) * whole / grid - corner).max(UVec2::ONE) };
             let figure = Figure::new(area).filter(|_| has_margins && style == Style::Map);
             Place { picture: figure.as_ref().map_or(area, |figure| figure.map), figure }
         };
-        let is_whole = count == 1 && styles[0] != Style::Map;
+        let is_whole = styles.len() == 1 && styles[0] != Style::Map;
         let viewing = if is_whole { Viewing::new(camera, size) } else { Viewing::default() };
         Self { size: size.into(), places: styles.iter().zip(0..).map(place).collect(), viewing }
     }
@@ -83,7 +85,7 @@ impl Layout {
             if let Some((figure, legend)) = place.figure.as_ref().zip(legend.as_ref()) {
                 let title = words.film.title.as_ref().filter(|_| words.is_annotated);
                 let title = label.or(title.and_then(|title| title.lines().next())).unwrap_or_default();
-                figure.frame(&mut overlay, shot.camera, &words.units, legend, [title, &words.clock]);
+                figure.frame(&mut overlay, shot, &words.units, legend, [title, &words.clock]);
             } else {
                 legend
                     .iter()
@@ -100,6 +102,35 @@ impl Layout {
             words.scale_bar(&mut overlay, place.picture, run.shot.camera);
         }
         overlay.marks
+    }
+
+    /// The photograph and the lines that the window had on its pictures.
+    pub(super) fn additions(&self, output: &Output, cameras: &[Camera]) -> Vec<Mark> {
+        const AMBER: Vec3 = Vec3::new(1.0, 0.75, 0.42);
+        let mut shapes = Vec::new();
+        for (run, camera) in cameras.iter().enumerate() {
+            let area = self.picture(run);
+            shapes.extend(output.backdrop.clone().map(|backdrop| Shape::Backdrop {
+                backdrop,
+                area,
+                width: camera.width,
+            }));
+            let is_inside = |pixel: &DVec2| pixel.min_element() >= 0.0 && pixel.cmple(area.size.as_dvec2()).all();
+            let place =
+                |&point| Some(area.at(0.0, 0.0) + camera.project(point, area.size.into()).filter(is_inside)?.as_vec2());
+            for (_, points) in output.drawn.iter().filter(|(own, _)| *own == run) {
+                let places = Vec::from_iter(points.iter().map(place));
+                if let [Some(center)] = places[..] {
+                    shapes.push(Shape::Ring { center, radius: 8.0, thickness: 2.0 });
+                }
+                shapes.extend(
+                    places
+                        .array_windows()
+                        .filter_map(|&[from, to]| Some(Shape::Stroke { from: from?, to: to?, thickness: 2.0 })),
+                );
+            }
+        }
+        shapes.into_iter().map(|shape| Mark { shape, color: AMBER, opacity: 1.0 }).collect()
     }
 
     fn text_area(&self) -> Area {

@@ -1,4 +1,4 @@
-//! Text, boxes, rings and logos, painted onto a finished picture.
+//! Text, boxes, rings, lines and pictures, painted onto a finished picture.
 
 use std::sync::Arc;
 
@@ -7,8 +7,10 @@ use glam::{Vec2, Vec3};
 
 use super::fonts::{Line, SUPERSCRIPTS};
 use super::image::Image;
+use super::overlay::Area;
 use super::placard::Placard;
 use super::props::Emblem;
+use crate::photograph::Backdrop;
 
 /// One thing to paint. Places and sizes are in pixels.
 #[derive(Clone, Debug)]
@@ -31,7 +33,17 @@ pub(super) enum Shape {
         radius: f32,
         thickness: f32,
     },
-    /// These two have colours of their own.
+    Stroke {
+        from: Vec2,
+        to: Vec2,
+        thickness: f32,
+    },
+    /// These three have colours of their own. `width` is the length across the area.
+    Backdrop {
+        backdrop: Backdrop,
+        area: Area,
+        width: f64,
+    },
     Logo {
         emblem: Arc<Emblem>,
         from: Vec2,
@@ -109,7 +121,13 @@ fn ring(center: Vec2, radius: f32, thickness: f32, ink: &mut impl FnMut(i32, i32
 
 impl Mark {
     pub(super) fn paint(&self, image: &mut Image) {
-        self.draw(&mut |x, y, color, opacity| image.blend(x, y, color, opacity));
+        match &self.shape {
+            Shape::Backdrop { backdrop, .. } => {
+                let [of_run, own] = backdrop.placement.strengths();
+                self.draw(&mut |x, y, color, _| image.mix(x, y, color, |run, behind| of_run * run + own * behind));
+            }
+            _ => self.draw(&mut |x, y, color, opacity| image.blend(x, y, color, opacity)),
+        }
     }
 
     /// Gives `blend` each pixel that it touches, with a colour and an opacity.
@@ -118,6 +136,22 @@ impl Mark {
         match self.shape {
             Shape::Text(ref text) => text.draw(&mut cover),
             Shape::Ring { center, radius, thickness } => ring(center, radius, thickness, &mut cover),
+            Shape::Stroke { from, to, thickness } => {
+                let [low, high] = [from.min(to) - thickness, from.max(to) + thickness].map(|corner| corner.as_ivec2());
+                for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
+                    let offset = Vec2::new(x as f32, y as f32) + 0.5 - from;
+                    let along = (offset.dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
+                    cover(x, y, (0.5 + 0.5 * thickness - offset.distance(along * (to - from))).min(1.0));
+                }
+            }
+            Shape::Backdrop { ref backdrop, area, width } => {
+                let (size, to_picture) = (area.size.as_dvec2(), backdrop.to_scene().inverse());
+                for (x, y) in (0..area.size.y).flat_map(|y| (0..area.size.x).map(move |x| (x, y))) {
+                    let place = (glam::UVec2::new(x, y).as_dvec2() + 0.5 - 0.5 * size) * width / size.x;
+                    let color = backdrop.photograph.color_at(to_picture * place + 0.5).unwrap_or_default();
+                    blend((area.corner.x + x) as i32, (area.corner.y + y) as i32, color, self.opacity);
+                }
+            }
             Shape::Logo { ref emblem, from, to } => emblem.draw(from, to, blend),
             Shape::Placard(ref placard) => placard.draw(blend),
             Shape::Box { from, to } => {

@@ -17,6 +17,8 @@ mod figure;
 mod finish;
 mod fonts;
 mod frame;
+mod graph;
+mod grid;
 mod image;
 mod layout;
 mod lettering;
@@ -45,6 +47,7 @@ pub use direction::{Direction, out_of_frame};
 #[cfg(not(target_family = "wasm"))]
 pub use encoders::sound::check as check_sound;
 pub use error::CaptureError;
+pub use graph::graph_as_png;
 pub use layout::{Layout, Pictured};
 pub use outcome::{Captured, Watch};
 pub use output::{Output, OutputKind, Resuming};

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::CaptureError;
+use crate::photograph::Backdrop;
 use crate::render::{Encoding, LARGEST_SIDE, MOST_SUPERSAMPLING};
 use crate::units::grouped;
 
@@ -15,6 +16,8 @@ pub enum OutputKind {
     Exr,
     /// A map's grid, as a NumPy array.
     Npy,
+    /// The same as a FITS image, with its units and coordinates.
+    Fits,
     /// H.264 video.
     Mp4,
     /// ProRes video in a QuickTime file.
@@ -24,6 +27,11 @@ pub enum OutputKind {
 }
 
 impl OutputKind {
+    /// Whether it holds a map's own numbers.
+    pub fn is_grid(self) -> bool {
+        matches!(self, Self::Npy | Self::Fits)
+    }
+
     /// Whether one file holds all the frames.
     pub fn is_video(self) -> bool {
         matches!(self, Self::Mp4 | Self::ProRes | Self::Gif)
@@ -49,6 +57,10 @@ pub struct Output {
     /// Whether a still has the title, clock and scale bar that the scene's film asks for.
     pub is_annotated: bool,
     pub resuming: Resuming,
+    /// A photograph to blend with each run's picture.
+    pub backdrop: Option<Backdrop>,
+    /// Lines to draw on a still: a run, and the points in its scene that each goes through. A lone point is ringed.
+    pub drawn: Vec<(usize, Vec<glam::DVec3>)>,
 }
 
 /// Whether an interrupted film can be finished later.
@@ -74,6 +86,8 @@ impl Output {
             is_draft: false,
             is_annotated: false,
             resuming: Resuming::No,
+            backdrop: None,
+            drawn: Vec::new(),
         }
     }
 
@@ -89,11 +103,12 @@ impl Output {
             Some("png") => Ok(OutputKind::Png),
             Some("exr") => Ok(OutputKind::Exr),
             Some("npy") => Ok(OutputKind::Npy),
+            Some("fits" | "fit") => Ok(OutputKind::Fits),
             Some("mp4") => Ok(OutputKind::Mp4),
             Some("mov") => Ok(OutputKind::ProRes),
             Some("gif") => Ok(OutputKind::Gif),
             _ => Err(CaptureError::Refused(format!(
-                "cannot tell what to write to {}; end its name with .png, .exr, .mp4, .gif, .mov (ProRes) or .npy (a map's grid)",
+                "cannot tell what to write to {}; end its name with .png, .exr, .mp4, .gif, .mov (ProRes), or .fits or .npy (a map's grid)",
                 self.path.display()
             ))),
         }
@@ -126,7 +141,7 @@ impl Output {
     pub(super) fn encoding(&self) -> Result<Encoding, CaptureError> {
         Ok(match (self.kind()?, self.bits) {
             (OutputKind::Exr, _) => Encoding::Linear,
-            (OutputKind::Npy, _) => Encoding::Grid,
+            (OutputKind::Npy | OutputKind::Fits, _) => Encoding::Grid,
             (OutputKind::ProRes, _) | (_, 16) => Encoding::SixteenBits,
             _ => Encoding::EightBits,
         })

@@ -93,12 +93,19 @@ impl Overlay {
         }
     }
 
-    /// Names one run of a comparison, and rules it off from the one before.
+    /// Names one run of a comparison, and rules it off from those before.
     pub fn heading(&mut self, area: Area, words: &str) {
         let size = 3.4 * self.unit;
         for (line, words) in (0..).zip(self.fonts.wrap(words, size, 0.9 * area.size.x as f32)) {
             let anchor = area.at(0.5, 0.0) + Vec2::Y * size * (1.8 + 1.2 * line as f32);
             self.write(Text::new(words, anchor, 0.5), 1.0);
+        }
+        if area.corner.y > 0 {
+            self.add(
+                Shape::Box { from: area.at(0.0, 0.0), to: area.at(1.0, 0.0) + Vec2::Y * 0.15 * self.unit },
+                INK,
+                0.35,
+            );
         }
         if area.corner.x > 0 {
             self.add(

@@ -30,7 +30,7 @@ pub enum Instant {
     Second(f64),
 }
 
-/// A scene's runs, ready to be pictured: one, or the two of a comparison.
+/// A scene's runs, ready to be pictured: one, or those of a comparison.
 pub struct Shoot {
     gpu: Gpu,
     scene: Scene,
@@ -46,13 +46,11 @@ impl Shoot {
         let mut notices = Vec::new();
         let (first, scene) = Pane::open(gpu, scene, &mut notices).block_on()?;
         let mut panes = vec![first];
-        if let Some(second) = scene.compared()? {
-            panes.push(Pane::open(gpu, &second, &mut notices).block_on()?.0);
-            panes
-                .iter_mut()
-                .zip(scene.compare_labels().into_iter().flatten())
-                .for_each(|(pane, label)| pane.label = Some(label));
+        for other in scene.compared()? {
+            panes.push(Pane::open(gpu, &other, &mut notices).block_on()?.0);
         }
+        let labels = scene.comparison().into_iter().flat_map(|comparison| comparison.labels);
+        panes.iter_mut().zip(labels).for_each(|(pane, label)| pane.label = Some(label));
         let mut seen = std::collections::HashSet::new();
         notices.retain(|notice| seen.insert(notice.clone()));
         let is_in_run = |trace: &Trace| panes.iter().all(|pane| pane.run.check_time(trace.time).is_ok());
@@ -133,7 +131,7 @@ impl Shoot {
     fn find_traced(&mut self, watch: &Watch) -> Result<(), CaptureError> {
         let Some(trace) = self.trace.take() else { return Ok(()) };
         self.advance(trace.time, watch, 0.0..0.0)?;
-        let pane = &self.panes[usize::from(trace.second_run).min(self.panes.len() - 1)];
+        let pane = &self.panes[trace.run.unwrap_or(1).clamp(1, self.panes.len()) - 1];
         let bodies = pane.run.bodies().block_on()?;
         let rows = Arc::new(pane.renderer.subject().traced_rows(&trace, &self.scene.look, &bodies, &pane.survey));
         self.panes.iter_mut().for_each(|pane| pane.traced = rows.clone());

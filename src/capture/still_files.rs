@@ -1,10 +1,11 @@
-//! A file for each frame: PNG, OpenEXR or NumPy.
+//! A file for each frame: PNG, OpenEXR, or a map's grid.
 
 use std::io::{self, Seek, Write};
 
 use exr::prelude::{SpecificChannels, Vec2, WritableImage};
 use half::f16;
 
+use super::grid::Grid;
 use super::image::Image;
 use super::{CaptureError, Output};
 use crate::files::write_atomically;
@@ -21,8 +22,7 @@ pub(super) struct FrameNotes {
     pub provenance: Option<Provenance>,
     pub xmp: Option<String>,
     pub dpi: Option<f64>,
-    /// For a grid: its channel, and the factor that takes that into the bodies' units.
-    pub grid: (usize, f64),
+    pub grid: Grid,
 }
 
 pub(super) fn write(output: &Output, image: &Image, notes: &FrameNotes) -> Result<(), CaptureError> {
@@ -30,7 +30,7 @@ pub(super) fn write(output: &Output, image: &Image, notes: &FrameNotes) -> Resul
     let written = write_atomically(&path, |file| match image.encoding {
         Encoding::EightBits | Encoding::SixteenBits => write_png(file, image, notes),
         Encoding::Linear => write_exr(file, image),
-        Encoding::Grid => write_npy(file, image, notes.grid),
+        Encoding::Grid => notes.grid.write(file, image),
     });
     written.map_err(CaptureError::writing(&path))
 }
@@ -82,18 +82,4 @@ fn write_exr(file: impl Write + Seek, image: &Image) -> io::Result<()> {
         exr::error::Error::Io(error) => error,
         other => io::Error::other(other),
     })
-}
-
-/// Version 1.0 of NumPy's format. The bottom row comes first, so that y rises with the first index.
-fn write_npy(mut file: impl Write, image: &Image, (channel, factor): (usize, f64)) -> io::Result<()> {
-    let header = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': ({}, {}), }}", image.size.y, image.size.x);
-    file.write_all(b"\x93NUMPY\x01\x00\x76\x00")?;
-    writeln!(file, "{header:117}")?;
-    for pixel in image.bytes.chunks(image.row_bytes()).rev().flat_map(|row| row.as_chunks::<8>().0) {
-        let values = [0, 1].map(|index| f32::from_le_bytes(pixel.as_chunks::<4>().0[index]));
-        // Where there is nothing, it has no velocity.
-        let value = if channel == 1 && values[0] == 0.0 { f64::NAN } else { f64::from(values[channel]) * factor };
-        file.write_all(&value.to_le_bytes())?;
-    }
-    Ok(())
 }

@@ -85,7 +85,7 @@ pub struct InputOptions {
     seed: Option<String>,
     /// Change any key of the scene, such as encounter.pericenter=20kpc or galaxy.2.inclination=180
     #[arg(long, value_name = "KEY=VALUE", help_heading = "Input")]
-    set: Vec<Assignment>,
+    pub set: Vec<Assignment>,
     /// One softening length for all bodies, such as 0.4 or 400pc
     #[arg(long, value_name = "E", allow_hyphen_values = true, help_heading = "Simulation")]
     softening: Option<String>,

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::info::labelled;
 use super::{Failure, console};
-use crate::analysis::{Structure, Warning};
+use crate::analysis::{Binding, Outcome, Passages, Structure, Warning};
+use crate::bodies::Bodies;
 use crate::scene::Scene;
 use crate::settings::SimulationSettings;
 use crate::simulation::{Diagnostics, System};
@@ -58,6 +59,11 @@ pub struct Summary {
     pub diagnostics: Diagnostics,
     pub separation: Option<f64>,
     pub lagrangian_radii: [f64; 3],
+    /// Of the galaxies that are named in `galaxies`; null for one that has no stars.
+    pub bound_fractions: Vec<Option<f64>>,
+    pub galaxies: Vec<String>,
+    #[serde(flatten)]
+    pub passages: Passages,
     pub orbit_error: Option<f64>,
     pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,16 +73,31 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub fn new(diagnostics: Diagnostics, Structure { separation, lagrangian_radii }: Structure) -> Self {
+    pub fn new(
+        diagnostics: Diagnostics,
+        structure: Structure,
+        bodies: &Bodies,
+        binding: Binding,
+        passages: Passages,
+    ) -> Self {
+        let (Structure { separation, lagrangian_radii }, galaxies) = (structure, Binding::names(bodies));
         Self {
             diagnostics,
             separation,
             lagrangian_radii,
+            bound_fractions: binding.fractions[..galaxies.len()].to_vec(),
+            galaxies,
+            passages,
             orbit_error: None,
             warnings: Vec::new(),
             snapshots: None,
             bodies_on_levels: Vec::new(),
         }
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        let bound_fractions = std::array::from_fn(|index| self.bound_fractions.get(index).copied().flatten());
+        Outcome { passages: self.passages.clone(), bound_fractions }
     }
 
     pub fn print(&self, as_json: bool, scene: &Scene) -> Result<(), Failure> {
@@ -105,6 +126,7 @@ impl Summary {
         rows.extend(
             of_gas.into_iter().filter(|(_, value)| *value != 0.0).map(|(name, value)| (name, significant(value, 6))),
         );
+        rows.extend(self.passages.merger_time.map(|time| ("merger", labels.moment(time))));
         rows.extend(self.orbit_error.map(|error| ("orbit error", significant(error, 3))));
         let levels = Vec::from_iter(self.bodies_on_levels.iter().map(|&count| grouped(count as u64)));
         rows.extend((!levels.is_empty()).then(|| ("bodies on levels", levels.join(" | "))));

@@ -7,7 +7,7 @@ use crate::scene;
 
 #[derive(clap::Args)]
 pub struct WindowArgs {
-    /// A built-in scene, a scene file, a particle file, a folder of snapshots, a Holmberg PNG or a link
+    /// A built-in scene, a scene file, a particle file, a folder of snapshots, a Holmberg PNG, a class or a link
     #[arg(default_value = scene::DEFAULT)]
     input: String,
     /// Show errors on the screen, as when started from an icon
@@ -19,7 +19,8 @@ pub struct WindowArgs {
 
 pub fn run(args: WindowArgs) -> Result<(), Failure> {
     let is_from_icon = args.keep_open || app::is_from_icon();
-    let scene = (!is_from_icon).then(|| args.options.open(&args.input)).transpose()?;
+    let scene =
+        (!is_from_icon && !app::is_class(args.input.as_ref())).then(|| args.options.open(&args.input)).transpose()?;
     let input = Input { name: args.input, overrides: args.options.overrides() };
     let outcome = app::run(Start { input, scene, echo }, args.options.gpu_options());
     if is_from_icon && let Err(error) = &outcome {

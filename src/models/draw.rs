@@ -7,13 +7,13 @@ use glam::DVec3;
 use super::model::{Component, Model, Shape};
 use super::radial::{Grid, RadialForce, Shells, invert};
 use super::random::ComponentSeed;
-use super::rigid;
 use super::rows::Rows;
 use super::shapes::disc::{DiscField, DiscShape, GasDiscShape};
 use super::shapes::eddington::SpeedDistribution;
 use super::shapes::profile::Profile;
 use super::shapes::sphere;
 use super::shares::apportion;
+use super::{recent, rigid};
 use crate::bodies::{Bodies, Population, PopulationKind};
 use crate::gas::GasLaw;
 use crate::settings::{SettingError, SimulationSettings};
@@ -58,6 +58,21 @@ impl Model {
     /// Adds `count` bodies to `bodies`, in their units.
     pub fn draw(&self, count: usize, options: DrawOptions, bodies: &mut Bodies) -> Result<(), SettingError> {
         let first = bodies.len();
+        match self.restricted && count <= recent::MOST_BODIES {
+            true => bodies.append(recent::drawn(self, count, options, bodies.units, |alone| {
+                self.draw_at_rest(count, options, alone)
+            })?),
+            false => self.draw_at_rest(count, options, bodies)?,
+        }
+        for index in first..bodies.len() {
+            bodies.positions[index] = self.position + self.orientation * bodies.positions[index];
+            bodies.velocities[index] = self.velocity + self.orientation * bodies.velocities[index];
+        }
+        Ok(())
+    }
+
+    /// The same at the origin, and in its own axes.
+    fn draw_at_rest(&self, count: usize, options: DrawOptions, bodies: &mut Bodies) -> Result<(), SettingError> {
         let masses = self.mass_model(options, bodies);
         let mut disc_field = None;
         for (index, (component, count)) in self.components.iter().zip(apportion(count, &self.shares())).enumerate() {
@@ -91,10 +106,6 @@ impl Model {
                 }
                 Shape::Point => {}
             }
-        }
-        for index in first..bodies.len() {
-            bodies.positions[index] = self.position + self.orientation * bodies.positions[index];
-            bodies.velocities[index] = self.velocity + self.orientation * bodies.velocities[index];
         }
         Ok(())
     }

@@ -12,6 +12,7 @@ mod draw;
 mod model;
 mod radial;
 mod random;
+mod recent;
 mod recipes;
 mod rigid;
 mod rows;

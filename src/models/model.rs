@@ -31,7 +31,7 @@ pub(crate) struct Model {
 }
 
 /// What becomes one population.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Component {
     pub key: String,
     pub name: String,
@@ -42,7 +42,7 @@ pub(super) struct Component {
     pub shape: Shape,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Shape {
     Sphere(Profile),
     Uniform { radius: f64, virial_ratio: f64 },

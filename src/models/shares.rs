@@ -1,7 +1,7 @@
 //! Dividing a body count among models, and among one model's components.
 
 /// One party's claim on the bodies.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Share {
     /// The fraction that the scene asks for.
     pub given: Option<f64>,

@@ -4,7 +4,7 @@
 use glam::DVec2;
 
 use super::color::{map_color, speed_color};
-use super::{Camera, MapScale, Shot, Subject};
+use super::{Camera, Cut, MapScale, Shot, Subject};
 use crate::settings::{ColorBy, MapQuantity, MapSettings, Style};
 use crate::units::{Dimension, UnitLabels, significant};
 
@@ -26,7 +26,10 @@ pub fn labels(shot: &Shot, size: [u32; 2]) -> Vec<Label> {
     let mut named: Vec<_> = sample.names.iter().map(|(place, name)| (shot.survey.body(*place), name)).collect();
     named.retain(|((body, ..), _)| {
         let population = &sample.populations[body.population];
-        shot.look.names && shot.look.shows(population) != Some(false) && shot.look.strength(population) > 0.0
+        shot.look.names
+            && !shot.look.is_cut()
+            && shot.look.shows(population) != Some(false)
+            && shot.look.strength(population) > 0.0
     });
     named.sort_by(|((a, ..), _), ((b, ..), _)| b.mass.total_cmp(&a.mass));
     let line = f64::from(size[1]) / 45.0;
@@ -71,6 +74,8 @@ pub struct Legend {
     pub range: [f64; 2],
     /// Whether equal steps along the bar are equal factors.
     pub is_logarithmic: bool,
+    /// If it is that of a position-velocity cut.
+    pub cut: Option<Cut>,
     /// `None` for the colours of speed.
     map: Option<MapSettings>,
 }
@@ -91,19 +96,29 @@ impl Legend {
             Some((unit, factor)) => (format!("{name} ({unit})"), factor),
             None => (name.to_owned(), 1.0),
         };
-        Self { title, range: range.map(|speed| speed * factor), is_logarithmic: false, map: None }
+        Self { title, range: range.map(|speed| speed * factor), is_logarithmic: false, cut: None, map: None }
     }
 
     /// The colour bar of a map that is `width` across.
     pub(crate) fn of_map(scale: &MapScale, map: &MapSettings, units: &UnitLabels, width: f64) -> Self {
         let map_settings = Some(map.clone());
-        if map.quantity == MapQuantity::Velocity {
-            return Self { map: map_settings, ..Self::of_speeds("Line-of-sight velocity", scale.range, units) };
+        if map.quantity.is_speed() {
+            let name =
+                if map.quantity == MapQuantity::Velocity { "Line-of-sight velocity" } else { "Velocity dispersion" };
+            return Self { map: map_settings, ..Self::of_speeds(name, scale.range, units) };
         }
         let squared = |unit: &str| if unit.contains('/') { format!("({unit})²") } else { format!("{unit}²") };
         let length = units.readable_unit(width, Dimension::Length);
-        let mass = units.readable_unit(scale.density_unit * width * width, Dimension::Mass);
+        let height = scale.cut.map_or(width, |cut| 2.0 * cut.top_speed);
+        let mass = units.readable_unit(scale.density_unit * width * height, Dimension::Mass);
         let (title, factor) = match (length, mass.filter(|_| scale.is_mass)) {
+            (length, mass) if scale.cut.is_some() => match length.zip(units.readable_unit(height, Dimension::Speed)) {
+                Some(((length, per_length), (speed, per_speed))) => {
+                    let (what, per_mass) = mass.unwrap_or(("Tracers".into(), 1.0));
+                    (format!("{what} per {length} and {speed}"), per_mass / per_length / per_speed)
+                }
+                None => (format!("{} per length and speed", if scale.is_mass { "Mass" } else { "Tracers" }), 1.0),
+            },
             (Some((length, per_length)), Some((mass, per_mass))) => {
                 let per = if mass.contains('/') { " per " } else { "/" };
                 (format!("Surface density ({mass}{per}{})", squared(&length)), per_mass / per_length.powi(2))
@@ -111,7 +126,13 @@ impl Legend {
             (Some((length, per_length)), None) => (format!("Tracers per {}", squared(&length)), per_length.powi(-2)),
             (None, _) => (if scale.is_mass { "Surface density" } else { "Tracers per area" }.to_owned(), 1.0),
         };
-        Self { title, range: scale.range.map(|density| density * factor), is_logarithmic: true, map: map_settings }
+        Self {
+            title,
+            range: scale.range.map(|density| density * factor),
+            is_logarithmic: true,
+            cut: scale.cut,
+            map: map_settings,
+        }
     }
 
     /// The sRGB colour at a fraction of the way along the bar.

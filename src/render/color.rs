@@ -63,10 +63,13 @@ pub(super) fn ramp(color_by: ColorBy) -> [[f32; 4]; 16] {
 /// The sRGB colour at a fraction of the way along a map's colour bar.
 pub(super) fn map_color(map: &MapSettings, fraction: f64) -> [u8; 3] {
     let (gradient, place) = match (map.color_map, map.quantity) {
-        (ColorMap::Magma, _) | (ColorMap::Auto, MapQuantity::Density | MapQuantity::Gas) => (colorous::MAGMA, fraction),
+        (ColorMap::Magma, _)
+        | (ColorMap::Auto, MapQuantity::Density | MapQuantity::Gas | MapQuantity::PositionVelocity) => {
+            (colorous::MAGMA, fraction)
+        }
         (ColorMap::RedBlue, _) | (ColorMap::Auto, MapQuantity::Velocity) => (colorous::RED_BLUE, 1.0 - fraction),
         (ColorMap::Inferno, _) => (colorous::INFERNO, fraction),
-        (ColorMap::Viridis, _) => (colorous::VIRIDIS, fraction),
+        (ColorMap::Viridis, _) | (ColorMap::Auto, MapQuantity::Dispersion) => (colorous::VIRIDIS, fraction),
         (ColorMap::Cividis, _) => (colorous::CIVIDIS, fraction),
         (ColorMap::Gray, _) => (colorous::GREYS, fraction),
     };

@@ -46,7 +46,7 @@ pub enum Encoding {
     SixteenBits,
     /// Linear light in four half floats, before the stretch.
     Linear,
-    /// A map's density and velocity in two floats, in the units of its [`MapScale`].
+    /// A map's density, and its velocity or dispersion, in two floats, in the units of its [`MapScale`].
     Grid,
 }
 
@@ -85,7 +85,9 @@ pub(super) fn shaders(wraps: bool) -> [Shader; 4] {
         .constant("LEFT_EYE", Channels::Red as u32)
         .constant("RIGHT_EYE", Channels::Cyan as u32)
         .constant("GRID", Encoding::Grid as u32)
-        .constant("MAP_VELOCITY", 1 + MapQuantity::Velocity as u32);
+        .constant("MAP_VELOCITY", 1 + MapQuantity::Velocity as u32)
+        .constant("MAP_DISPERSION", 1 + MapQuantity::Dispersion as u32)
+        .with(shader!("render/moments"));
     [shader!("render/bloom_gather"), shader!("render/bloom_down"), shader!("render/bloom_up"), develop].map(|shader| {
         shader
             .with(shader!("render/tile"))
@@ -171,9 +173,9 @@ impl PostProcessor {
         };
         if style == Style::Map {
             let scale = MapScale::new(subject, shot.survey, shot.camera, look);
-            [development.low, development.high] = scale.range.map(|value| match look.map.quantity {
-                MapQuantity::Density | MapQuantity::Gas => (value / scale.density_unit).log2() as f32,
-                MapQuantity::Velocity => (value / scale.speed_unit) as f32,
+            [development.low, development.high] = scale.range.map(|value| match look.map.quantity.is_speed() {
+                false => (value / scale.density_unit).log2() as f32,
+                true => (value / scale.speed_unit) as f32,
             });
             development.faintest = (scale.faintest / scale.density_unit) as f32;
             development.map_quantity = 1 + look.map.quantity as u32;

@@ -47,7 +47,7 @@ pub(super) fn given_range(subject: &Subject, look: &LookSettings) -> Result<Opti
         (low, high) if !(low < high && (high - low).is_finite()) => {
             Err(refusal("must rise from its first value to its second".into()))
         }
-        (..=0.0, _) if look.map.quantity != MapQuantity::Velocity => {
+        (..=0.0, _) if !look.map.quantity.is_speed() => {
             Err(refusal("must be above 0, because density is shown on a logarithmic scale".into()))
         }
         (low, high) => Ok(Some([low, high])),
@@ -57,7 +57,10 @@ pub(super) fn given_range(subject: &Subject, look: &LookSettings) -> Result<Opti
 fn read_level(level: &MapLevel, units: Units, quantity: MapQuantity) -> Result<f64, UnitError> {
     match (level, quantity) {
         (MapLevel::Bare(value), _) => Ok(*value),
-        (MapLevel::WithUnit(text), MapQuantity::Velocity) => units.parse(text, Dimension::Speed),
+        (MapLevel::WithUnit(text), MapQuantity::Velocity | MapQuantity::Dispersion) => {
+            units.parse(text, Dimension::Speed)
+        }
+        (MapLevel::WithUnit(text), MapQuantity::PositionVelocity) => Err(UnitError::NotFinite(text.clone())),
         (MapLevel::WithUnit(text), MapQuantity::Density | MapQuantity::Gas) => {
             let squared = text.rsplit_once('/').and_then(|(mass, area)| {
                 Some((mass, area.trim().strip_suffix(['2', '²'])?.trim_end_matches(['^', '*'])))
@@ -75,12 +78,22 @@ fn read_level(level: &MapLevel, units: Units, quantity: MapQuantity) -> Result<f
     }
 }
 
+/// What a position-velocity cut takes in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    /// The slit's width.
+    pub slit: f64,
+    /// The velocity at the top of the picture.
+    pub top_speed: f64,
+}
+
 /// How a map's grid turns into physical values and colours.
 #[derive(Clone, Debug)]
 pub struct MapScale {
     /// The ends of the colour bar, in the bodies' units.
     pub range: [f64; 2],
-    /// The surface density that a 1 in the grid's first channel stands for.
+    pub cut: Option<Cut>,
+    /// The surface density, or a cut's mass per length and speed, that a 1 in the grid's first channel stands for.
     pub(crate) density_unit: f64,
     /// The velocity that a 1 in its second channel stands for.
     pub(crate) speed_unit: f64,
@@ -95,19 +108,25 @@ impl MapScale {
     pub fn new(subject: &Subject, survey: &Survey, camera: &Camera, look: &LookSettings) -> Self {
         let map_total = MapTotal::of(subject, look);
         let typical = map_total.total * subject.surface_brightness();
+        let usual_speed = || {
+            let mut speeds: Vec<f64> =
+                subject.start().velocities_of(&camera.follow).iter().map(|v| v.length()).collect();
+            Some(quantile(&mut speeds, 0.9)).filter(|speed| speed.is_normal()).unwrap_or(subject.high_speed())
+        };
+        let cut = look.is_cut().then(|| Cut {
+            slit: look.map.slit.unwrap_or(0.05 * camera.width),
+            top_speed: look.map.top_speed.unwrap_or_else(|| 1.6 * usual_speed()),
+        });
+        let typical = typical * cut.map_or(1.0, |cut| cut.slit / cut.top_speed);
         let fitted = || match look.map.quantity {
-            MapQuantity::Density | MapQuantity::Gas => DENSITY_RANGE.map(|factor| factor * typical),
-            MapQuantity::Velocity => {
-                let mut speeds: Vec<f64> =
-                    subject.start().velocities_of(&camera.follow).iter().map(|v| v.length()).collect();
-                let speed =
-                    Some(quantile(&mut speeds, 0.9)).filter(|speed| speed.is_normal()).unwrap_or(subject.high_speed());
-                [-speed, speed]
-            }
+            MapQuantity::Velocity => [-1.0, 1.0].map(|end| end * usual_speed()),
+            MapQuantity::Dispersion => [0.0, 0.6 * usual_speed()],
+            _ => DENSITY_RANGE.map(|factor| factor * typical),
         };
         Self {
             range: given_range(subject, look).ok().flatten().unwrap_or_else(fitted),
-            density_unit: map_total.total / camera.width.powi(2),
+            cut,
+            density_unit: map_total.total / camera.width / cut.map_or(camera.width, |cut| 2.0 * cut.top_speed),
             speed_unit: speed_limit(survey),
             faintest: DENSITY_RANGE[0] * typical,
             is_mass: map_total.is_mass,
@@ -148,14 +167,15 @@ impl Renderer {
         let scale = MapScale::new(self.subject(), shot.survey, shot.camera, shot.look);
         let densities = || grid.iter().map(|[density, _]| f64::from(*density) * scale.density_unit);
         let range = match shot.look.map.quantity {
-            MapQuantity::Density | MapQuantity::Gas => {
+            MapQuantity::Density | MapQuantity::Gas | MapQuantity::PositionVelocity => {
                 let peak = densities().fold(0.0, f64::max);
                 [(1e-4 * peak).min(10.0 * scale.faintest).max(densities().fold(peak, f64::min).min(0.1 * peak)), peak]
             }
-            MapQuantity::Velocity => {
+            quantity @ (MapQuantity::Velocity | MapQuantity::Dispersion) => {
                 let dense = grid.iter().zip(densities()).filter(|(_, density)| *density > 10.0 * scale.faintest);
                 let mut speeds: Vec<f64> = dense.map(|([_, velocity], _)| f64::from(velocity.abs())).collect();
-                [-1.05, 1.05].map(|end| end * quantile(&mut speeds, 0.995) * scale.speed_unit)
+                [if quantity == MapQuantity::Velocity { -1.05 } else { 0.0 }, 1.05]
+                    .map(|end| end * quantile(&mut speeds, 0.995) * scale.speed_unit)
             }
         };
         Ok((range[1] > 0.0).then(|| range.map(MapLevel::Bare)))

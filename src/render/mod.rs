@@ -36,7 +36,7 @@ pub use camera::Camera;
 pub use color::level_color;
 pub use develop::Encoding;
 pub(crate) use lens::Sphere;
-pub use map::MapScale;
+pub use map::{Cut, MapScale};
 pub(crate) use provenance::{Provenance, ProvenanceError, StartingFile};
 pub use renderer::{PictureFormat, Renderer, Shot};
 pub use subject::Subject;

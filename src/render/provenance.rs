@@ -62,6 +62,11 @@ impl Provenance {
         provenance.map(Some).map_err(|problem| ProvenanceError { path: path.to_owned(), problem })
     }
 
+    /// Whether a file is a PNG with Holmberg's text in it, whatever that says.
+    pub fn is_in(files: &Files, path: &Path) -> bool {
+        read_text(files, path).is_ok_and(|text| text.is_some())
+    }
+
     pub(super) fn from_text(text: Option<&str>) -> Result<Self, String> {
         let text = text.ok_or(
             "is a picture with no scene in it: Holmberg did not make it, or another program has saved it since and dropped the scene",

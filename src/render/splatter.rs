@@ -8,7 +8,7 @@ use super::palette::drawing_bodies;
 use super::pyramid::{Quantum, Splats, depositing};
 use super::telescope::Telescope;
 use super::tiles::Tile;
-use super::{Shot, Subject};
+use super::{MapScale, Shot, Subject};
 use crate::columns::BIRTH_TIME;
 use crate::gpu::{AdapterClass, Dispatch, Gpu, GpuError, Groups, Shader, shader};
 use crate::settings::{MapQuantity, Projection};
@@ -43,7 +43,7 @@ pub(super) fn shaders(projection: Projection, class: AdapterClass) -> [Shader; 4
     [
         of_bodies(shader!("render/splat_dust"), 1),
         of_bodies(shader!("render/splat_light").with(shader!("render/starlight")), 2),
-        of_bodies(shader!("render/splat_mass"), 1),
+        of_bodies(shader!("render/splat_mass").with(shader!("render/moments")), 1),
         depositing(with_lens(shader!("render/splat_sky"), projection).with(shader!("gpu/random")), 2, 1),
     ]
 }
@@ -146,7 +146,15 @@ pub(super) fn splat_map(
 ) -> Result<Vec<Dispatch>, GpuError> {
     let births = shot.bodies.column(&BIRTH_TIME).filter(|_| shot.look.map.quantity == MapQuantity::Gas);
     let now = subject.birth_clock(shot.survey.time()) / shot.bodies.frame.time();
-    let gas_at = gpu.uniform("time of the gas", &[births.is_some().into(), now as f32])?;
+    let (scale, height) = (
+        MapScale::new(subject, shot.survey, shot.camera, shot.look),
+        f64::from(tile.picture.y) / f64::from(tile.picture.x),
+    );
+    let [half_slit, rise] = scale
+        .cut
+        .map_or([0.0; 2], |cut| [0.5 * cut.slit / shot.camera.width, 0.5 * height * scale.speed_unit / cut.top_speed]);
+    let mapping = [births.is_some().into(), now, half_slit, height, rise.min(1e30), 0.0, 0.0, 0.0];
+    let mapping = gpu.uniform("mapping", &mapping.map(|number| number as f32))?;
     let mut work = vec![
         splats.clear.clone(),
         bodies
@@ -154,7 +162,7 @@ pub(super) fn splat_map(
                 gpu,
                 &shaders(bodies.projection, gpu.class())[2],
                 splats,
-                &[&gas_at, births.unwrap_or(bodies.spacings)],
+                &[&mapping, births.unwrap_or(bodies.spacings)],
             )?
             .in_stage("splat"),
     ];

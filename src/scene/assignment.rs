@@ -102,3 +102,18 @@ fn set(target: &mut Node, name: &str, path: &[&str], value: &Node) -> Result<(),
         _ => Err(format!("`{name}` is a plain value, with no `{first}` in it")),
     }
 }
+
+/// The values in a list such as `1,2` or `[0,1,0],[1,0,0]`, which commas part only outside brackets and quotes.
+pub(crate) fn split_values(text: &str) -> Vec<&str> {
+    let (mut depth, mut quote) = (0, None);
+    let parts = |letter: char| {
+        match (quote, letter) {
+            (None, '"' | '\'') => quote = Some(letter),
+            (None, '[' | '{') => depth += 1,
+            (None, ']' | '}') => depth -= 1,
+            _ => quote = quote.filter(|&open| open != letter),
+        }
+        letter == ',' && depth == 0 && quote.is_none()
+    };
+    text.split(parts).map(str::trim).collect()
+}

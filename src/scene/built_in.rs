@@ -59,7 +59,7 @@ pub const LESSONS: &[BuiltIn] = embed!("scenes/lessons", "lesson-":
     "dark-halo",
     "elliptical",
     "ring",
-    "starburst",
+    "starburst", "mystery",
     "integrators",
     "softening",
     "virial",

@@ -3,7 +3,8 @@
 use super::document::Document;
 use super::open::read;
 use super::{Assignment, Overrides, Scene, SceneError};
-use crate::settings::{Changes, CompareSettings, Experiment, SettingError, SimulationSettings};
+use crate::analysis::Quantity;
+use crate::settings::{Changes, CompareSettings, Experiment, MOST_RUNS, SettingError, SimulationSettings, Sweep};
 use crate::units::{Dimension, Unit, significant};
 
 impl Scene {
@@ -28,7 +29,24 @@ impl Scene {
     pub(crate) fn with_experiment(&self, experiment: &Experiment) -> Result<Scene, SceneError> {
         let mut changed = self.with_changes(&experiment.set)?;
         changed.compare = experiment.compare.clone().or(changed.compare);
-        Ok(changed)
+        experiment.sweep.as_ref().map_or(Ok(changed.clone()), |sweep| changed.swept(sweep))
+    }
+
+    /// The scene at a sweep's first value, compared with itself at the others.
+    pub(crate) fn swept(&self, Sweep { key, values }: &Sweep) -> Result<Scene, SceneError> {
+        if !(2..=MOST_RUNS).contains(&values.len()) {
+            let problem = format!("has {} values, but must have from 2 to {MOST_RUNS}", values.len());
+            return Err(SettingError::new("sweep", problem).into());
+        }
+        let changes = |index: usize| {
+            let mut changes = Changes::default();
+            changes.set(key, values[index].clone());
+            changes
+        };
+        let compare = CompareSettings { set: changes(1), more: (2..values.len()).map(changes).collect(), labels: None };
+        compare.validate()?;
+        let first = Scene { compare: None, ..self.clone() }.with_changes(&changes(0))?;
+        Ok(Scene { compare: Some(compare), ..first })
     }
 
     /// Changes the settings of a run that is under way.
@@ -41,7 +59,7 @@ impl Scene {
     /// The first run's values of the keys in which the second differs, where the comparison has labels.
     fn compared_values(&self) -> Vec<Option<toml::Value>> {
         let labelled = self.compare.iter().filter(|compare| compare.labels.is_some());
-        labelled.flat_map(|compare| compare.set.entries()).map(|(key, _)| self.get(&key)).collect()
+        labelled.flat_map(|compare| compare.entries()).map(|(key, _)| self.get(&key)).collect()
     }
 
     /// Labels such as `Prograde` describe the values that they were written for.
@@ -58,23 +76,29 @@ impl Scene {
         }
     }
 
-    /// The second run of the scene's comparison, if it has one.
-    pub(crate) fn compared(&self) -> Result<Option<Scene>, SceneError> {
-        let second = |compare: &CompareSettings| {
+    /// The runs of the scene's comparison after the first, if it has one.
+    pub(crate) fn compared(&self) -> Result<Vec<Scene>, SceneError> {
+        let other = |(place, changes): (String, &Changes)| {
             let alone = Scene { compare: None, lesson: None, ..self.clone() };
-            let mut second = alone.with_changes(&compare.set).map_err(self.refused_at("compare.set"))?;
-            // The events are those of both runs, so they leave alone what tells the two apart.
-            let names = |key: &str| compare.set.entries().iter().any(|(set, _)| *set == format!("simulation.{key}"));
-            second.events.iter_mut().for_each(|event| event.simulation = event.simulation.without_keys(names));
-            second.events.retain(|event| !event.is_empty());
-            Ok(second)
+            let mut other = alone.with_changes(changes).map_err(self.refused_at(&place))?;
+            // The events are those of every run, so they leave alone what tells this one apart.
+            let names = |key: &str| changes.entries().iter().any(|(set, _)| *set == format!("simulation.{key}"));
+            other.events.iter_mut().for_each(|event| event.simulation = event.simulation.without_keys(names));
+            other.events.retain(|event| !event.is_empty());
+            Ok(other)
         };
-        self.compare.as_ref().map(second).transpose()
+        self.compare.iter().flat_map(CompareSettings::changes).map(other).collect()
+    }
+
+    /// The same, as they stand now. In the window the settings are the present ones, which the events need not fit.
+    pub(crate) fn compared_now(&self) -> Result<Vec<Scene>, SceneError> {
+        Scene { events: Vec::new(), ..self.clone() }.compared()
     }
 
     /// Finds a mistake in a comparison or an experiment now, and not when its button is pressed in class.
     pub(super) fn check_variants(&self) -> Result<(), SceneError> {
         self.compared()?;
+        self.check_mysteries()?;
         for (page, page_number) in self.lesson.iter().flat_map(|lesson| &lesson.pages).zip(1..) {
             for (experiment, number) in page.experiments.iter().zip(1..) {
                 let key: String = format!("lesson.pages.{page_number}.experiments.{number}");
@@ -90,25 +114,84 @@ impl Scene {
         move |error| self.locate(SettingError::new(key, format!("is refused: {error}")))
     }
 
-    /// The names above the two runs of a comparison: its labels, or else the values that differ.
-    pub(crate) fn compare_labels(&self) -> Option<[String; 2]> {
-        let compare = self.compare.as_ref()?;
-        if compare.labels.is_some() {
-            return compare.labels.clone();
-        }
-        let second = self.compared().ok()??;
-        Some([self, &second].map(|side| {
-            let describe = |(key, typed): (String, toml::Value)| {
-                let (name, dimension, suffix) = plain_name(&key);
-                let value = side.get(&key).map_or("default".into(), |value| match (dimension, &value) {
-                    (Some(dimension), toml::Value::Float(number)) => self.unit_labels().format(*number, dimension),
-                    _ => in_the_unit_of(&typed, &value, self) + suffix,
-                });
-                format!("{name} {value}")
-            };
-            compare.set.entries().into_iter().map(describe).collect::<Vec<_>>().join(", ")
-        }))
+    /// The first few of the numbers and choices that move its bodies and are not those of `other`, with its own values.
+    pub(crate) fn differences_from(&self, other: &Scene) -> String {
+        let values = |scene: &Scene| {
+            let mut changes = Changes::default();
+            let galaxies = scene
+                .galaxies
+                .iter()
+                .zip(1..)
+                .map(|(galaxy, number)| (format!("galaxy.{number}"), toml::Value::try_from(galaxy)));
+            let tables = [
+                ("encounter", toml::Value::try_from(&scene.encounter)),
+                ("simulation", toml::Value::try_from(&scene.simulation)),
+            ];
+            let others = [("bodies", (scene.body_count() as i64).into()), ("restricted", scene.restricted.into())]
+                .map(|(key, value)| (key, Ok(value)));
+            for (key, value) in
+                tables.into_iter().chain(others).map(|(key, value)| (key.to_owned(), value)).chain(galaxies)
+            {
+                value.into_iter().for_each(|value| changes.set(&key, value));
+            }
+            changes.entries()
+        };
+        let theirs = values(other);
+        let changed = values(self).into_iter().filter(|entry| !theirs.contains(entry)).take(3);
+        Vec::from_iter(changed.map(|entry| format!("{} {}", plain_name(&entry.0).0, self.in_words(&entry)))).join(", ")
     }
+
+    /// Its value of a key, in the unit of that key or of the value that comes with it.
+    fn in_words(&self, (key, typed): &(String, toml::Value)) -> String {
+        let (_, dimension, suffix) = plain_name(key);
+        self.get(key).map_or("default".into(), |value| match (dimension, &value) {
+            (Some(dimension), toml::Value::Float(number)) => self.unit_labels().format(*number, dimension),
+            _ => in_the_unit_of(typed, &value, self) + suffix,
+        })
+    }
+
+    /// How the runs of a comparison are told apart.
+    pub(crate) fn comparison(&self) -> Option<Comparison> {
+        let (compare, others) = (self.compare.as_ref()?, self.compared_now().ok()?);
+        let (entries, sides) = (compare.entries(), || [self].into_iter().chain(&others));
+        let describe = |side: &Scene| {
+            Vec::from_iter(entries.iter().map(|it| format!("{} {}", plain_name(&it.0).0, side.in_words(it))))
+        };
+        let labels = compare.labels.clone().unwrap_or_else(|| sides().map(|side| describe(side).join(", ")).collect());
+        let numbers = (1..=labels.len()).map(|number| number as f64).collect();
+        let mut comparison = Comparison {
+            setting: "Run".into(),
+            quantity: Quantity::Number,
+            values: numbers,
+            names: labels.clone(),
+            labels,
+        };
+        if let [entry @ (key, typed)] = &entries[..] {
+            let (name, dimension, suffix) = plain_name(key);
+            let dimension = dimension.or_else(|| Some(typed.as_str()?.parse::<Unit>().ok()?.dimension()));
+            let number =
+                |side: &Scene| side.get(key).and_then(|it| it.as_float().or(it.as_integer().map(|it| it as f64)));
+            if let Some(values) = sides().map(number).collect() {
+                let bare = if suffix == "°" { Quantity::Degrees } else { Quantity::Number };
+                let (quantity, names) =
+                    (dimension.map_or(bare, Quantity::Plain), sides().map(|side| side.in_words(entry)).collect());
+                comparison = Comparison { setting: name, quantity, values, names, ..comparison };
+            }
+        }
+        Some(comparison)
+    }
+}
+
+/// How the runs of a comparison are told apart.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    /// The names above them: the scene's own, or else the values that differ.
+    pub labels: Vec<String>,
+    /// The one number in which they differ, its kind, and its value in each, bare and as text. Failing that, they are counted.
+    pub setting: String,
+    pub quantity: Quantity,
+    pub values: Vec<f64>,
+    pub names: Vec<String>,
 }
 
 /// What the panel calls a key, with its value's dimension or suffix.

@@ -200,6 +200,7 @@ impl Link {
                 .push("a link may name no file, so its film has no font, logo or sound of its own".into());
         }
         scene.check_variants()?;
+        scene.take_in_pictures(&Files::none(), None)?;
         scene.origin.moment = self.contents.as_ref().and_then(|contents| contents.time);
         if scene.title.is_empty() {
             scene.title = "A shared scene".into();

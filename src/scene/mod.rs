@@ -6,6 +6,7 @@
 
 mod advice;
 mod assignment;
+mod attempt;
 mod build;
 pub mod built_in;
 mod changes;
@@ -19,6 +20,7 @@ mod exports;
 mod fitted;
 mod gas;
 mod idle;
+mod lesson_pictures;
 mod link;
 mod listed;
 mod lookback;
@@ -38,7 +40,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use assignment::Assignment;
+pub(crate) use assignment::split_values;
+pub(crate) use attempt::Attempt;
 pub use build::Setup;
+pub(crate) use changes::Comparison;
 pub use error::SceneError;
 pub(crate) use events::{Event, Projectile};
 pub(crate) use idle::Purpose;
@@ -133,7 +138,7 @@ pub struct Scene {
     pub(crate) camera: CameraSettings,
     /// How a film is directed.
     pub(crate) film: FilmSettings,
-    /// A second run beside the first.
+    /// Further runs beside the first.
     pub(crate) compare: Option<CompareSettings>,
     /// Pages of text and a question, which make the scene a lesson.
     pub(crate) lesson: Option<Lesson>,

@@ -70,6 +70,7 @@ pub(crate) fn open_in(files: &Files, input: &str, overrides: &Overrides) -> Resu
             .push(format!("`{input}` is the built-in scene; write ./{input} for the file of that name"));
     }
     scene.check_variants()?;
+    scene.take_in_pictures(files, path.parent())?;
     if let Some(lender) = &overrides.scene {
         scene.borrow_presentation(files, lender, overrides)?;
     }
@@ -78,7 +79,8 @@ pub(crate) fn open_in(files: &Files, input: &str, overrides: &Overrides) -> Resu
 
 /// Reads a scene from its text. Relative paths start from the working folder.
 pub fn from_toml(text: &str) -> Result<Scene, SceneError> {
-    let scene = read(&Files::default(), Document::parse("the scene", text)?, &Overrides::default(), None)?;
+    let mut scene = read(&Files::default(), Document::parse("the scene", text)?, &Overrides::default(), None)?;
+    scene.take_in_pictures(&Files::default(), Some(Path::new("")))?;
     scene.check_variants().map(|()| scene)
 }
 

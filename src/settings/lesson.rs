@@ -1,43 +1,13 @@
 //! A lesson: a few pages of text, a question, the controls that matter, and the plot that answers it.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, SettingError, within};
+use super::{Ask, Changes, Mystery, Plot, SettingError, Sweep, within};
 use crate::choice::choice;
 use crate::units::quantity::{self, Quantity};
-
-choice! {
-    /// A graph of a run.
-    pub enum Plot {
-        /// The change in total energy, which exact steps would keep at zero.
-        EnergyError = "energy-error",
-        /// Kinetic, potential and total energy.
-        Energies = "energies",
-        /// Twice the kinetic energy over the virial: one in equilibrium.
-        VirialRatio = "virial-ratio",
-        /// The total angular momentum, which gravity conserves.
-        AngularMomentum = "angular-momentum",
-        /// The distance between the centres of the first two galaxies.
-        Separation = "separation",
-        /// The radii that hold 10, 50 and 90% of the mass.
-        LagrangianRadii = "lagrangian-radii",
-        /// The speed of a circular orbit at each radius, and each component's part in it.
-        RotationCurve = "rotation-curve",
-        /// The mass of gas that turns into stars in a unit of time.
-        StarFormationRate = "star-formation-rate",
-        /// The mass that is still gas.
-        GasMass = "gas-mass",
-        /// The energies with the gas's heat, and the heat that it has lost.
-        GasEnergies = "gas-energies",
-    }
-}
-
-impl Plot {
-    pub fn is_of_gas(self) -> bool {
-        matches!(self, Self::StarFormationRate | Self::GasMass | Self::GasEnergies)
-    }
-}
 
 choice! {
     /// One of the window's controls, for a lesson to show beside its text.
@@ -76,6 +46,10 @@ choice! {
         Populations = "populations",
         /// Selects stars, to see where they came from.
         Trace = "trace",
+        /// The ruler, the protractor, and the tools that measure a body or a region.
+        Measure = "measure",
+        /// What came of each run of a comparison or a sweep.
+        Outcomes = "outcomes",
     }
 }
 
@@ -94,8 +68,29 @@ pub struct Lesson {
     /// The plot that answers the question.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plot: Option<Plot>,
+    /// Keeps the answer back until all that the pages ask has been handed in.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hold_answer: bool,
+    /// A note for whoever sets the lesson.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub teacher: Option<TeachersNote>,
     /// The pages, in order.
     pub pages: Vec<LessonPage>,
+    /// The PNG and JPEG files that the text shows, by name and in base 64. Holmberg fills this in from the files.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub pictures: BTreeMap<String, String>,
+}
+
+/// A note for whoever sets a lesson.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct TeachersNote {
+    /// Who it is for.
+    pub level: String,
+    /// How long it takes.
+    pub minutes: u32,
+    /// The numbers that students should find.
+    pub expected: String,
 }
 
 /// One page of a lesson.
@@ -104,8 +99,7 @@ pub struct Lesson {
 pub struct LessonPage {
     /// The heading.
     pub title: String,
-    /// Paragraphs with blank lines between them. `**bold**`, `*italic*`, `` `code` ``, lines that
-    /// start with `- `, and code between lines of three backticks are understood.
+    /// CommonMark, with tables, and formulae such as `$10^{11} M_\odot$`.
     pub text: String,
     /// The controls to show under the text.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -116,6 +110,12 @@ pub struct LessonPage {
     /// Buttons that run the lesson's scene again with something changed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub experiments: Vec<Experiment>,
+    /// Questions for the student.
+    #[serde(rename = "ask", skip_serializing_if = "Vec::is_empty")]
+    pub asks: Vec<Ask>,
+    /// A picture of the scene's encounter with hidden settings, for the student to match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mystery: Option<Mystery>,
 }
 
 /// A button that runs the lesson's scene again with something changed.
@@ -130,9 +130,31 @@ pub struct Experiment {
     /// A second run to put beside it, in place of the scene's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub compare: Option<super::CompareSettings>,
+    /// A run for each value of one key, in place of any comparison.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sweep: Option<Sweep>,
 }
 
 impl Lesson {
+    pub fn asks(&self) -> impl Iterator<Item = &Ask> {
+        self.pages.iter().flat_map(|page| &page.asks)
+    }
+
+    /// Each text that may show pictures, with its key.
+    pub fn texts(&self) -> Vec<(String, &str)> {
+        let mut texts = vec![("lesson.answer".to_owned(), self.answer.as_str())];
+        for (page, number) in self.pages.iter().zip(1..) {
+            texts.push((format!("lesson.pages.{number}.text"), &page.text));
+            texts.extend(
+                page.asks
+                    .iter()
+                    .zip(1..)
+                    .map(|(ask, index)| (format!("lesson.pages.{number}.ask.{index}.answer"), &*ask.answer)),
+            );
+        }
+        texts
+    }
+
     /// Refuses a lesson that would show a blank where text belongs.
     pub fn validate(&self) -> Result<(), SettingError> {
         let written = |key: String, text: &str| match text.trim().is_empty() {
@@ -146,6 +168,16 @@ impl Lesson {
         }
         for (number, page) in (1..).zip(&self.pages) {
             written(format!("lesson.pages.{number}.text"), &page.text)?;
+            page.mystery.iter().try_for_each(|mystery| mystery.validate(&format!("lesson.pages.{number}.mystery")))?;
+            for (index, ask) in (1..).zip(&page.asks) {
+                let key = format!("lesson.pages.{number}.ask.{index}");
+                written(format!("{key}.question"), &ask.question)?;
+                ask.validate(&key)?;
+                if self.asks().filter(|other| other.question == ask.question).count() > 1 {
+                    let problem = "is asked twice, and answers are kept by their question; word one of them otherwise";
+                    return Err(SettingError::new(format!("{key}.question"), problem));
+                }
+            }
             for (index, experiment) in (1..).zip(&page.experiments) {
                 let key = format!("lesson.pages.{number}.experiments.{index}");
                 written(format!("{key}.label"), &experiment.label)?;

@@ -54,13 +54,24 @@ choice! {
         Velocity = "velocity",
         /// The mass of gas per area, without the stars that it has formed.
         Gas = "gas",
+        /// The mass-weighted spread of the velocities along the line of sight.
+        Dispersion = "dispersion",
+        /// The mass in a slit across the middle of the picture, by its place along that and its velocity.
+        PositionVelocity = "position-velocity",
+    }
+}
+
+impl MapQuantity {
+    /// Whether it is a speed, on a linear scale. The others are amounts, on a logarithmic one.
+    pub fn is_speed(self) -> bool {
+        matches!(self, Self::Velocity | Self::Dispersion)
     }
 }
 
 choice! {
     /// A perceptual colour map.
     pub enum ColorMap {
-        /// Magma for density and red-blue for velocity.
+        /// Magma for density, red-blue for velocity and viridis for dispersion.
         Auto = "auto",
         /// Black, purple, orange and cream.
         Magma = "magma",
@@ -123,6 +134,10 @@ pub struct LookSettings {
     pub trails: f64,
     /// Whether bodies that have a name are labelled.
     pub names: bool,
+    /// How far the system is from us. With it, maps and the window's ruler give angles on the sky.
+    #[serde(deserialize_with = "quantity::length", skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Quantity>")]
+    pub distance: Option<f64>,
     /// What the `map` style shows.
     pub map: MapSettings,
 }
@@ -139,6 +154,17 @@ pub struct MapSettings {
     /// The ends of the colour bar; left out, they are fitted to the bodies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<[MapLevel; 2]>,
+    /// The width of a position-velocity cut's slit; left out, a twentieth of the picture's.
+    #[serde(deserialize_with = "quantity::length", skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Quantity>")]
+    pub slit: Option<f64>,
+    /// The velocity at the top of that cut, and less that at the bottom; left out, it is fitted to the bodies.
+    #[serde(deserialize_with = "quantity::speed", skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Quantity>")]
+    pub top_speed: Option<f64>,
+    /// The right ascension and declination of a FITS map's middle, in degrees; left out, zero.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coordinates: Option<[f64; 2]>,
 }
 
 /// One end of a colour bar.
@@ -172,6 +198,7 @@ impl Default for LookSettings {
             visibility: BTreeMap::new(),
             trails: 0.0,
             names: true,
+            distance: None,
             map: MapSettings::default(),
         }
     }
@@ -182,7 +209,25 @@ impl LookSettings {
     pub fn validate(&self) -> Result<(), SettingError> {
         let mut numbers = NUMBERS.into_iter().zip(self.numbers());
         numbers.try_for_each(|((name, range), value)| within(&format!("look.{name}"), value, range))?;
+        for (key, size) in
+            [("distance", self.distance), ("map.slit", self.map.slit), ("map.top_speed", self.map.top_speed)]
+        {
+            size.map_or(Ok(()), |size| within(&format!("look.{key}"), size, 1e-30..=1e60))?;
+        }
+        if let Some([ascension, declination]) = self.map.coordinates {
+            within("look.map.coordinates.1", ascension, 0.0..=360.0)?;
+            within("look.map.coordinates.2", declination, -90.0..=90.0)?;
+        }
         check_visibility("look.visibility", &self.visibility)
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.style == Style::Map && self.map.quantity == MapQuantity::PositionVelocity
+    }
+
+    /// The arcseconds that a unit of length spans on the sky, if the distance is known.
+    pub fn arcseconds_a_length(&self) -> Option<f64> {
+        self.distance.map(|distance| 3600.0 * distance.recip().to_degrees())
     }
 
     /// Whether `show` or `hide` decides on a population. The closer name wins, and `hide` wins a tie.

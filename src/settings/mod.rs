@@ -1,5 +1,6 @@
 //! The settings that a scene holds, a flag overrides and the panel edits.
 
+mod ask;
 mod camera;
 mod change;
 mod compare;
@@ -8,10 +9,13 @@ mod gas;
 mod lesson;
 mod look;
 mod look_numbers;
+mod mystery;
 mod physics;
+mod plot;
 mod potential;
 mod simulation;
 
+pub use ask::*;
 pub use camera::*;
 pub use change::SettingsChange;
 pub use compare::*;
@@ -20,7 +24,9 @@ pub use gas::*;
 pub use lesson::*;
 pub use look::*;
 pub use look_numbers::*;
+pub use mystery::*;
 pub use physics::Physics;
+pub use plot::Plot;
 pub use potential::*;
 pub use simulation::*;
 

@@ -7,7 +7,7 @@ use web_time::Instant;
 use super::run_bodies::RunBodies;
 use super::throttle::Throttle;
 use super::{Measured, Watched};
-use crate::analysis::{Audit, Chart, Sample, Structure};
+use crate::analysis::{Audit, Binding, Chart, Sample, Structure};
 use crate::bodies::Bodies;
 use crate::run::{Run, RunError};
 use crate::settings::Physics;
@@ -24,6 +24,9 @@ const MOST_CELLS: usize = 1000;
 /// Radii and centres from this many bodies are good to about one per cent, and take a few milliseconds. A page measures
 /// on its only thread.
 const MOST_MEASURED: usize = if cfg!(target_family = "wasm") { 8192 } else { 16_384 };
+
+/// Fewer again give the bound fractions, which are then good to about one per cent too.
+const MOST_WEIGHED: usize = 6000;
 
 /// A sample of a large run, so that measuring it drops no frames.
 async fn bodies_to_measure(run: &Run, all: &RunBodies) -> Result<Bodies, RunError> {
@@ -84,27 +87,28 @@ impl Instruments {
     }
 
     /// Returns whether it took one.
-    pub async fn sample_if_due(&mut self, run: &Run, all: &RunBodies) -> Result<bool, RunError> {
+    pub async fn sample_if_due(&mut self, run: &Run, all: &RunBodies, physics: &Physics) -> Result<bool, RunError> {
         let is_due = self.sampled.is_none_or(|last| (run.time() - last).abs() >= 0.999 * self.spacing);
-        if is_due && self.sampling.is_ready() { self.sample(run, all).await.map(|()| true) } else { Ok(false) }
+        if is_due && self.sampling.is_ready() { self.sample(run, all, physics).await.map(|()| true) } else { Ok(false) }
     }
 
-    async fn sample(&mut self, run: &Run, all: &RunBodies) -> Result<(), RunError> {
+    async fn sample(&mut self, run: &Run, all: &RunBodies, physics: &Physics) -> Result<(), RunError> {
         let started = Instant::now();
         let bodies = bodies_to_measure(run, all).await?;
+        let binding = || Binding::of(&bodies, &physics.settings, MOST_WEIGHED);
         match run.system() {
             Some(system) => {
                 self.audit.take_if(|audit| audit.physics != *system.physics());
                 let on_the_cpu = || {
                     let audit = self.audit.get_or_insert_with(|| Audit::new(system, &bodies));
                     audit.follow(system, &bodies, AUDIT_WORK);
-                    Structure::of(&bodies)
+                    rayon::join(|| Structure::of(&bodies), binding)
                 };
-                let (diagnostics, structure) = system.diagnostics_during(on_the_cpu).await?;
+                let (diagnostics, (structure, binding)) = system.diagnostics_during(on_the_cpu).await?;
                 self.measured.warning = self.audit.iter().flat_map(|it| it.warnings(&diagnostics, &all.bodies)).next();
-                self.insert(Sample { structure: Some(structure), ..Sample::new(&diagnostics, None) });
+                self.insert(Sample { structure: Some(structure), binding, ..Sample::new(&diagnostics, None) });
             }
-            None => self.insert(Sample::without_forces(&bodies)),
+            None => self.insert(Sample { binding: binding(), ..Sample::without_forces(&bodies) }),
         }
         self.sampled = Some(run.time());
         self.sampling.ran_since(started);
@@ -136,7 +140,7 @@ impl Instruments {
     ) -> Result<Measured, RunError> {
         let now = run.time();
         if at_rest && self.sampled != Some(now) {
-            self.sample(run, all).await?;
+            self.sample(run, all, physics).await?;
         }
         if self.watched != Some((now, watched)) && (at_rest || self.watching.is_ready()) {
             let started = Instant::now();
@@ -168,7 +172,8 @@ fn a_page_measures_a_restricted_run_nearly_as_the_desktop_does() {
     let few = with_fewer_tracers(&all, 8192);
     assert!(few.len() < 8300 && few.total_mass() == all.total_mass());
     let radius = |bodies| {
-        Chart::history(crate::settings::Plot::LagrangianRadii, &[Sample::without_forces(bodies)]).curves[1].points[0][1]
+        Chart::history(crate::settings::Plot::LagrangianRadii, &[Sample::without_forces(bodies)], &[]).curves[1].points
+            [0][1]
     };
     assert!((radius(&few) / radius(&all) - 1.0).abs() < 0.01);
 }

@@ -79,12 +79,20 @@ impl LoggedRun {
         &self.written.scene
     }
 
+    /// Takes every event but these to be the user's, which a restart or an earlier change forgets.
+    pub(super) fn keep_as_written(&mut self, own: &[Event]) {
+        // A change that was made at the time of one of them has been merged with it.
+        let is_own = |(event, _): &(Event, _)| own.iter().any(|it| it.time == event.time && it.throw == event.throw);
+        let Setup { scene, interventions, .. } = &mut self.written;
+        (scene.events, *interventions) = scene.events.drain(..).zip(interventions.drain(..)).filter(is_own).unzip();
+    }
+
     /// The scene's events and the user's changes, those of the future included.
     pub fn events(&self) -> &[Event] {
         &self.setup.scene.events
     }
 
-    pub(super) fn physics(&self) -> Physics {
+    pub fn physics(&self) -> Physics {
         self.run.system().map_or_else(|| self.setup.scene.physics(), |system| system.physics().clone())
     }
 
@@ -153,7 +161,7 @@ impl LoggedRun {
     /// at most, and only a piece of a checkpoint.
     async fn record(&mut self, in_pieces: bool) -> Result<(), RunError> {
         let bodies = self.present_bodies();
-        if self.instruments.sample_if_due(&self.run, &bodies).await? && in_pieces {
+        if self.instruments.sample_if_due(&self.run, &bodies, &self.physics()).await? && in_pieces {
             return Ok(());
         }
         let (now, started) = (self.run.time(), Instant::now());

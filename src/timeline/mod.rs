@@ -1,5 +1,6 @@
-//! What the window shows, on one clock: a run, or two to compare, which can go to any moment and branch from there.
+//! What the window shows, on one clock: a run, or several to compare, which can go to any moment and branch from there.
 
+mod attempts;
 mod fit;
 mod history;
 mod instruments;
@@ -15,10 +16,12 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+pub use attempts::{attempt_bodies, picture_of, score};
 pub use fit::{Fit, start_fitted, step_seconds};
 pub use logged_run::LoggedRun;
 pub use status::{Measured, RunStatus, Stepping, TimelineStatus, Watched};
 
+use crate::analysis::Sample;
 use crate::gpu::Gpu;
 use crate::helper::without_freezing;
 use crate::run::{Run, RunError, planned_end};
@@ -32,7 +35,7 @@ const STEPS_A_SECOND: f64 = 60.0;
 const SECONDS_OF_INTEREST: f64 = 30.0;
 
 pub struct Timeline {
-    /// One, or two in a comparison.
+    /// One, or several in a comparison.
     pub runs: Vec<LoggedRun>,
     /// The time on show. It may lie between two steps, so that slow motion is smooth.
     pub clock: f64,
@@ -68,8 +71,8 @@ impl Timeline {
             pace = scene.time_per_second.unwrap_or(STEPS_A_SECOND * scene.simulation.dt);
             let planned = planned_end(&scene, runs[0].0.span(), start.next_up());
             (horizon, reached) = (planned.unwrap_or(start + SECONDS_OF_INTEREST * pace), start);
-            if let Some(second) = scene.compared()? {
-                let setup = without_freezing(|| second.build_for(gpu)).await?;
+            for other in scene.compared()? {
+                let setup = without_freezing(|| other.build_for(gpu)).await?;
                 runs.push((Run::open(gpu, &setup).await?, setup));
             }
         } else {
@@ -91,6 +94,24 @@ impl Timeline {
 
     pub fn has_reached(&self, time: f64) -> bool {
         time <= self.reached
+    }
+
+    /// Takes over an erased future of the same runs, which was simulated as far as `reached`.
+    pub fn take_back(&mut self, reached: f64, samples: &[Arc<Vec<Sample>>], own_events: &[Event]) {
+        self.reached = reached;
+        self.runs.iter_mut().for_each(|run| run.keep_as_written(own_events));
+        self.runs.iter_mut().zip(samples).for_each(|(run, samples)| _ = run.adopt(None, samples.to_vec()));
+    }
+
+    /// Takes the checkpoints that `other`, which has the same start, made before their events part.
+    pub fn take_checkpoints(&mut self, other: &mut Timeline) {
+        let shared = self.events.iter().zip(other.events.iter()).take_while(|(ours, theirs)| ours == theirs).count();
+        let parting = [&self.events, &other.events].into_iter().filter_map(|events| Some(events.get(shared)?.time));
+        let parting = parting.fold(f64::INFINITY, f64::min);
+        for (ours, theirs) in self.runs.iter_mut().zip(&mut other.runs) {
+            std::mem::swap(&mut ours.history, &mut theirs.history);
+            ours.history.forget_from(parting);
+        }
     }
 
     pub fn set_trails(&mut self, length: f64) {
@@ -223,12 +244,12 @@ impl Timeline {
         self.runs.iter().map(|run| run.run.time()).collect()
     }
 
-    /// Makes each run's event happen now. There is one timeline, so any change ends the future of both runs.
+    /// Makes each run's event happen now. There is one timeline, so any change ends the future of every run.
     async fn edit(&mut self, events: Vec<Event>) -> Result<(), RunError> {
         if events.iter().all(Event::is_empty) {
             return Ok(());
         }
-        // Both must meet it at one time, as they will in a replay. Runs of different steps stand a little apart.
+        // All must meet it at one time, as they will in a replay. Runs of different steps stand a little apart.
         let times = self.run_times();
         let unmoved = self.last_change.as_ref().filter(|(_, left)| *left == times).map(|(time, _)| *time);
         let time = unmoved.unwrap_or(times.into_iter().fold(f64::MIN, f64::max));

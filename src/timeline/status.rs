@@ -33,7 +33,7 @@ pub struct TimelineStatus {
     pub pace: f64,
     /// The time by which the scene has shown what it is about.
     pub horizon: f64,
-    /// One, or two in a comparison.
+    /// One, or several in a comparison.
     pub runs: Vec<RunStatus>,
     /// The times of the first run's checkpoints, or of a playback's snapshots.
     pub checkpoints: Vec<f64>,

@@ -182,3 +182,39 @@ def test_without_webgpu_the_page_says_where_to_go(visit):
     assert "Safari" in page.inner_text("body")
     desktop = page.get_by_role("link", name="the desktop program").evaluate("(link) => link.href")
     assert "cargo install" in page.request.get(desktop).text()
+
+
+def test_a_student_goes_from_a_prediction_to_a_report_and_a_photograph(visit):
+    window = visit("?scene=lesson-tails&set=bodies=1500&set=lesson.until=8", size=(1280, 900))
+    window.settled()
+    window.click("The prograde one")
+    window.click("Hand in")
+    window.enter("Time", "8")
+    assert window.settled()["time"] == 8
+    window.click("Next ›")
+    window.enter("At the end, what share of its stars has the prograde disc lost?", "23")
+    window.click("Ruler")
+    window.drag((185, 350), (100, 360), (50, 362))
+    window.click("Add this to the report")
+    window.click("Add to report")
+    assert Image.open(io.BytesIO(window.download("PNG")[1])).size == (1600, 900)
+
+    window.page.wait_for_timeout(1000)
+    window.page.reload()
+    window.settled()
+    window.click("Report")
+    window.enter("Your name", "<b>Me</b>")
+    name, report = window.download("Save the report")
+    photograph = io.BytesIO()
+    Image.new("RGB", (64, 36), "white").save(photograph, "JPEG")
+    window.drop({"sky.jpg": photograph.getvalue()})
+    window.place("Fit a collision")
+    assert ImageStat.Stat(window.picture()).median[0] > 120
+
+    sheet = window.page.context.new_page()
+    sheet.set_content(report.decode())
+    text = sheet.inner_text("body")
+    assert name.endswith(".html") and all(
+        part in text for part in ("<b>Me</b>", "The prograde one", "Right.", "Length")
+    )
+    assert sheet.evaluate("Array.from(document.images, (image) => image.naturalWidth).sort()") == [1280, 1600]

@@ -122,6 +122,8 @@ class Window:
         for kind, fingers in zip(["touchStart", *["touchMove"] * (len(moments) - 1), "touchEnd"], [*moments, []]):
             points = [{"x": x, "y": y, "id": number} for number, (x, y) in enumerate(fingers)]
             session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            # A finger may rest before it moves.
+            self.page.wait_for_timeout(1000 if kind == "touchStart" else 0)
             self.frames()
 
     def drop(self, files):

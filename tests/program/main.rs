@@ -4,6 +4,7 @@ mod events;
 mod faults;
 mod files;
 mod gas;
+mod labs;
 mod physics;
 mod pictures;
 mod released;

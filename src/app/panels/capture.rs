@@ -97,6 +97,8 @@ fn still(ui: &mut Ui, options: &mut CaptureOptions, shown: &Shown, actions: &mut
         Offer::new(("exr", false), "EXR", "Linear light, before the stretch."),
     ];
     formats.extend(shown.is_map().then(|| Offer::new(("npy", false), "NumPy grid", "The map's own numbers.")));
+    formats
+        .extend(shown.is_map().then(|| Offer::new(("fits", false), "FITS", "The same, with units and coordinates.")));
     let format = (options.extension, options.is_deep);
     (options.extension, options.is_deep) =
         dropdown(ui, "Format", "The kind of file.", &format, formats).unwrap_or(format);

@@ -1,15 +1,16 @@
-//! Setting up a second run beside the first, with one thing changed.
+//! Setting up a second run beside the first with one thing changed, or a sweep of that thing, and what comes of them.
 
 use egui::Ui;
 
-use crate::app::action::{Action, Actions};
+use super::workspace::Workspace;
+use crate::app::action::{Action, Actions, NoteAction};
 use crate::app::notices::Notice;
 use crate::app::session::Shown;
-use crate::app::widgets::{Number, Offer, button, dropdown, main_button, note, row};
+use crate::app::widgets::{Number, Offer, button, dropdown, main_button, note, row, segments, text_table};
 use crate::integrators::Integrator;
-use crate::scene::Scene;
-use crate::settings::{CompareSettings, Kernel, Precision, Solver};
-use crate::units::Dimension;
+use crate::scene::{Scene, split_values};
+use crate::settings::{CompareSettings, Kernel, MOST_RUNS, Plot, Precision, Solver, Sweep};
+use crate::units::{Dimension, significant};
 
 /// A setting that the panel offers to vary.
 struct Variable {
@@ -83,35 +84,111 @@ pub struct ComparisonForm {
     choice: Option<&'static str>,
     number: Option<f64>,
     typed: String,
+    is_sweep: bool,
+    /// A sweep's values, once they have been typed.
+    values: Option<String>,
+}
+
+/// A value that is not TOML is text, as it is for `--set`.
+fn value_of(text: &str) -> toml::Value {
+    text.trim().parse().or_else(|_| text.trim().parse::<f64>().map(Into::into)).unwrap_or_else(|_| text.trim().into())
+}
+
+/// Values that are worth a first sweep.
+fn usual_values(variable: &Variable, shown: &Shown) -> String {
+    let values = match &variable.values {
+        Alternatives::Choices(_, all) => all.iter().take(MOST_RUNS).map(|name| (*name).to_owned()).collect(),
+        Alternatives::Numbers { slider, .. } if *slider.end() == 180.0 => {
+            [0, 30, 60, 90, 135, 180].map(|angle| angle.to_string()).into()
+        }
+        Alternatives::Numbers { first, second, dimension, .. } => {
+            let between = |step: u32| {
+                if *first > 0.0 {
+                    first * (second / first).powf(f64::from(step) / 3.0)
+                } else {
+                    second * f64::from(step) / 3.0
+                }
+            };
+            let round = |value: f64| format!("{value:.1e}").parse().unwrap_or(value);
+            let write = |value: f64| {
+                dimension.map_or(significant(round(value), 2), |it| shown.scene.units.format(round(value), it))
+            };
+            (0..4).map(between).map(write).collect()
+        }
+        Alternatives::Typed => Vec::new(),
+    };
+    values.join(", ")
+}
+
+/// What has come of each run so far, if there are several.
+pub fn outcomes(ui: &mut Ui, workspace: &mut Workspace, shown: &Shown, actions: &mut Actions) {
+    let Some(rows) = shown.outcome_table().filter(|rows| rows[0].len() > 1) else { return };
+    text_table(ui, &rows, true);
+    let plots = [(Plot::MassLost, "Mass lost"), (Plot::MergerTime, "Merger time")]
+        .map(|(plot, name)| Offer::new(plot, name, plot.description()));
+    workspace.plot = segments(ui, workspace.plot.as_ref(), plots).or(workspace.plot);
+    let tip = "Puts this table in your report, with the settings.";
+    actions.extend(button(ui, "Add the table to the report", tip).then_some(Action::Note(NoteAction::PinOutcomes)));
 }
 
 impl ComparisonForm {
-    pub fn show(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-        ui.label("Runs this scene twice from the start, with the same seed, camera and clock.");
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace, shown: &Shown, actions: &mut Actions) {
+        let kinds = [
+            Offer::new(false, "Two runs", "Side by side."),
+            Offer::new(true, "Sweep", "A run for each of up to six values."),
+        ];
+        self.is_sweep = segments(ui, Some(&self.is_sweep), kinds).unwrap_or(self.is_sweep);
         let variables = variables(shown);
         let Some(variable) = variables.iter().find(|it| Some(it.key) == self.key).or(variables.first()) else { return };
         let offers = variables.iter().map(|variable| Offer::new(variable.key, variable.name, variable.key));
-        if let Some(key) = dropdown(ui, "Change", "The setting in which the two runs differ.", &variable.key, offers) {
-            *self = Self { key: Some(key), ..Self::default() };
+        if let Some(key) = dropdown(ui, "Change", "The setting in which the runs differ.", &variable.key, offers) {
+            *self = Self { key: Some(key), is_sweep: self.is_sweep, ..Self::default() };
             return ui.ctx().request_repaint();
         }
-        let change = self.second_value(ui, variable, shown);
+        let compared = |(key, value): (String, toml::Value)| {
+            let mut compare = CompareSettings::default();
+            compare.set.set(&key, value);
+            Action::Compare(Some(compare))
+        };
+        let (name, start) = match self.is_sweep {
+            true => ("Run them all", self.sweep(ui, variable, shown).map(Action::Sweep)),
+            false => ("Run both", self.second_value(ui, variable, shown).map(compared)),
+        };
         ui.horizontal_wrapped(|ui| {
-            if main_button(ui, "Run both", "Starts the two runs side by side.") {
-                actions.push(change.map_or_else(
-                    |problem| Action::Notify(Notice::error(problem)),
-                    |(key, value)| {
-                        let mut compare = CompareSettings::default();
-                        compare.set.set(&key, value);
-                        Action::Compare(Some(compare))
-                    },
-                ));
+            if main_button(ui, name, "Starts the runs side by side.") {
+                workspace.plot = workspace.plot.or(self.is_sweep.then_some(Plot::Separation));
+                actions.push(start.unwrap_or_else(|problem| Action::Notify(Notice::error(problem))));
             }
-            if shown.labels.is_some() && button(ui, "Back to one run", "Starts again with the left run alone.") {
+            if shown.comparison.is_some() && button(ui, "Back to one run", "Starts again with the first run alone.") {
                 actions.push(Action::Compare(None));
             }
         });
-        note(ui, "Every plot shows both runs. Any other setting that you change goes to both.");
+        outcomes(ui, workspace, shown, actions);
+        note(
+            ui,
+            "The runs start afresh, with one seed, camera and clock. Any other setting that you change goes to them all.",
+        );
+    }
+
+    fn sweep(&mut self, ui: &mut Ui, variable: &Variable, shown: &Shown) -> Result<Sweep, &'static str> {
+        let is_typed = matches!(variable.values, Alternatives::Typed);
+        let (tip, text) =
+            ("From two to six, with commas between.", self.values.get_or_insert_with(|| usual_values(variable, shown)));
+        let field =
+            egui::TextEdit::multiline(text).desired_rows(2).hint_text(if is_typed { "seed = 1, 2, 3" } else { "" });
+        row(ui, "Values", tip, |ui| {
+            ui.add(field.margin(egui::vec2(5.0, 4.0)).desired_width(f32::INFINITY)).accessible_name("Values")
+        });
+        let (key, values) = if is_typed {
+            text.split_once('=').ok_or("Write KEY = VALUES, such as seed = 1, 2, 3.")?
+        } else {
+            (variable.key, &**text)
+        };
+        let values = split_values(values).into_iter().filter(|value| !value.is_empty());
+        Ok(Sweep {
+            key: key.trim().to_owned(),
+            values: values.map(|value| value_of(value.trim_end_matches('°'))).collect(),
+        })
     }
 
     fn second_value(
@@ -150,11 +227,11 @@ impl ComparisonForm {
                     .hint_text("galaxy.2.preset = dwarf")
                     .margin(egui::vec2(5.0, 4.0));
                 row(ui, "Right", "A key of the scene and its value, as --set takes them.", |ui| {
-                    ui.add(field.desired_width(f32::INFINITY))
+                    ui.add(field.desired_width(f32::INFINITY)).accessible_name("Key and value")
                 });
                 let (key, text) =
                     self.typed.split_once('=').ok_or("Write KEY = VALUE, such as galaxy.2.preset = dwarf.")?;
-                return Ok((key.trim().to_owned(), text.trim().parse().unwrap_or_else(|_| text.trim().into())));
+                return Ok((key.trim().to_owned(), value_of(text)));
             }
         };
         Ok((variable.key.to_owned(), value))

@@ -3,15 +3,19 @@
 use egui::Ui;
 use glam::DVec2;
 
-use super::orbit_sketch;
-use crate::app::action::{Action, Actions, CameraMove, Export};
-use crate::app::session::Shown;
+use super::workspace::Workspace;
+use super::{orbit_sketch, photograph};
+use crate::app::action::{Action, Actions, CameraMove, Export, LabAction};
+use crate::app::session::{Session, Shown};
 use crate::app::widgets::{
-    Number, Offer, button, dropdown, main_button, offers, refusal, row, sentence, text_field, theme,
+    Number, Offer, button, checkbox, dropdown, main_button, offers, refusal, row, sentence, text_field, theme,
 };
 use crate::models::{EncounterPlan, Preset};
-use crate::scene::Scene;
+use crate::scene::{Attempt, Scene};
 use crate::units::Dimension;
+
+/// The time after pericentre that a design is first shown at, in its Myr.
+const USUAL_AFTER: f64 = 200.0;
 
 pub struct Designer {
     draft: Scene,
@@ -20,6 +24,8 @@ pub struct Designer {
     /// The sketch's azimuth and elevation, and its width over the width that fits.
     angles: DVec2,
     zoom: f64,
+    /// The time after pericentre at which the restricted model is shown.
+    after: f64,
 }
 
 fn plan_of(scene: &Scene) -> Result<EncounterPlan, String> {
@@ -30,7 +36,7 @@ fn plan_of(scene: &Scene) -> Result<EncounterPlan, String> {
 impl Default for Designer {
     fn default() -> Self {
         let draft = Scene::designer();
-        Self { plan: plan_of(&draft), draft, angles: DVec2::new(0.0, 50.0), zoom: 1.0 }
+        Self { plan: plan_of(&draft), draft, angles: DVec2::new(0.0, 50.0), zoom: 1.0, after: USUAL_AFTER }
     }
 }
 
@@ -60,21 +66,53 @@ pub fn inclination(name: &str, degrees: Option<f64>) -> Number<'_> {
     Number::new(name, tip, degrees.unwrap_or(0.0), 0.0..=180.0).allowing(-360.0..=360.0).suffix("°")
 }
 
+pub fn argument(name: &str, degrees: Option<f64>) -> Number<'_> {
+    let tip = "The angle from the line that the disc is tilted about to the companion at pericentre.";
+    Number::new(name, tip, degrees.unwrap_or(0.0), -180.0..=180.0).allowing(-360.0..=360.0).suffix("°")
+}
+
+/// `usual` sets the slider's range.
+pub fn time_after(attempt: &Attempt, usual: f64) -> Number<'static> {
+    let number = Number::new("Time after", "The time since the two were closest.", attempt.after, 0.0..=4.0 * usual);
+    number.allowing(0.0..=25.0 * usual).measured(attempt.scene.units, Dimension::Time)
+}
+
 impl Designer {
-    pub fn show(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
-        let before = self.draft.clone();
+    fn attempt(&self) -> Attempt {
+        Attempt { scene: self.draft.clone(), after: self.after }
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace,
+        session: &Session,
+        shown: &Shown,
+        actions: &mut Actions,
+    ) {
+        let (before, is_previewing) = (self.attempt(), session.lab.is_previewing_design());
         ui.add_enabled_ui(self.plan.is_ok(), |ui| {
             ui.horizontal_wrapped(|ui| {
                 let design = || Box::new(self.draft.clone());
-                actions.extend(
-                    main_button(ui, "Launch", "Builds the two galaxies and runs them.")
-                        .then(|| Action::Launch(design())),
-                );
+                if main_button(
+                    ui,
+                    if is_previewing { "Run it live" } else { "Launch" },
+                    "Builds the two galaxies and runs them.",
+                ) {
+                    actions.push(Action::Launch(design()));
+                }
                 let tip = "Writes this design as a short scene file, to the capture folder.";
                 actions.extend(button(ui, "Save design", tip).then(|| Action::Save(Export::Design(design()))));
             });
         });
         ui.spacing_mut().item_spacing.y = 4.0;
+        let tip = "Runs a quick model with rigid galaxies at each change, and shows it at a time after the pericentre.";
+        let switched = checkbox(ui, "Show the tails as I go", tip, is_previewing)
+            .or(std::mem::take(&mut workspace.wants_preview).then_some(true));
+        if is_previewing {
+            photograph::fading(ui, workspace, session, actions);
+            time_after(&before, USUAL_AFTER).edit(ui, &mut self.after);
+        }
         self.orbit(ui);
         self.galaxies(ui);
         ui.add_space(4.0);
@@ -86,8 +124,13 @@ impl Designer {
         {
             self.draft = like;
         }
-        if self.draft != before {
+        if self.draft != before.scene {
             self.plan = plan_of(&self.draft);
+        }
+        if switched == Some(false) {
+            actions.push(Action::Lab(LabAction::EndAttempts));
+        } else if self.plan.is_ok() && (switched.is_some() || (is_previewing && self.attempt() != before)) {
+            actions.push(Action::Attempt(Box::new(self.attempt())));
         }
         self.plan.as_ref().err().into_iter().for_each(|problem| refusal(ui, sentence(problem)));
     }
@@ -133,9 +176,7 @@ impl Designer {
                 });
                 galaxy.preset = picked.inner.unwrap_or(galaxy.preset);
                 galaxy.inclination = inclination("Tilt i", galaxy.inclination).show(ui).or(galaxy.inclination);
-                let tip = "The angle from the line that the disc is tilted about to the companion at pericentre.";
-                let argument = Number::new("Turn ω", tip, galaxy.argument.unwrap_or(0.0), -180.0..=180.0);
-                galaxy.argument = argument.allowing(-360.0..=360.0).suffix("°").show(ui).or(galaxy.argument);
+                galaxy.argument = argument("Turn ω", galaxy.argument).show(ui).or(galaxy.argument);
                 let tip = "The share of the disc's mass that is gas, which shocks and forms stars. It slows the run.";
                 let gas = Number::new("Gas", tip, 100.0 * galaxy.gas_fraction(), 0.0..=40.0).allowing(0.0..=80.0);
                 gas_percents.push(gas.suffix("%").show(ui));

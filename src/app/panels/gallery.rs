@@ -6,8 +6,9 @@ use crate::app::action::{Action, Actions};
 use crate::app::widgets::{Offer, segments, theme};
 use crate::scene::built_in::{BuiltIn, LESSONS, SCENES};
 
-/// One picture under another, made by scripts/thumbnails. Its comment names them in order.
-const THUMBNAILS: &[u8] = include_bytes!("../../../assets/thumbnails.png");
+/// One picture under another, and their names in order. scripts/thumbnails makes both.
+const THUMBNAILS: &[u8] = include_bytes!("../../../assets/thumbnails.jpg");
+const PICTURED: &str = include_str!("../../../assets/thumbnails.txt");
 const CARD_WIDTH: f32 = 190.0;
 const TITLE_HEIGHT: f32 = 42.0;
 const GAP: f32 = 10.0;
@@ -27,18 +28,11 @@ pub struct Gallery {
 }
 
 /// The sheet's pictures by name.
-pub fn thumbnails() -> Result<Vec<(String, egui::ColorImage)>, png::DecodingError> {
-    let mut decoder = png::Decoder::new(std::io::Cursor::new(THUMBNAILS));
-    decoder.set_transformations(png::Transformations::EXPAND);
-    let mut reader = decoder.read_info()?;
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
-    let width = reader.next_frame(&mut pixels)?.width as usize;
-    reader.finish()?;
-    let comment = reader.info().uncompressed_latin1_text.iter().find(|text| text.keyword == "comment");
-    let names = comment.map_or("", |comment| &comment.text).split_whitespace();
-    let size = [width, width * 9 / 16];
-    let pictures = pixels.chunks_exact(3 * size[0] * size[1]).map(|picture| egui::ColorImage::from_rgb(size, picture));
-    Ok(names.map(String::from).zip(pictures).collect())
+pub fn thumbnails() -> image::ImageResult<Vec<(&'static str, egui::ColorImage)>> {
+    let sheet = image::load_from_memory(THUMBNAILS)?.into_rgb8();
+    let size = [sheet.width(), sheet.width() * 9 / 16].map(|side| side as usize);
+    let pictures = sheet.chunks_exact(3 * size[0] * size[1]).map(|picture| egui::ColorImage::from_rgb(size, picture));
+    Ok(PICTURED.lines().zip(pictures).collect())
 }
 
 fn shelves(context: &egui::Context) -> [Vec<Card>; 2] {
@@ -49,7 +43,16 @@ fn shelves(context: &egui::Context) -> [Vec<Card>; 2] {
         let text = |key| table.get(key).and_then(toml::Value::as_str).unwrap_or(built_in.name).to_owned();
         let picture =
             pictures.remove(built_in.name).map(|image| context.load_texture(built_in.name, image, Default::default()));
-        Card { name: built_in.name, title: text("title"), description: text("description"), picture }
+        let level = || {
+            let note = table.get("lesson")?.get("teacher")?;
+            Some(format!("\n{}. About {} minutes.", note.get("level")?.as_str()?, note.get("minutes")?))
+        };
+        Card {
+            name: built_in.name,
+            title: text("title"),
+            description: text("description") + &level().unwrap_or_default(),
+            picture,
+        }
     };
     [SCENES, LESSONS].map(|shelf| shelf.iter().map(&mut card).collect())
 }

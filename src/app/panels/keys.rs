@@ -7,7 +7,7 @@ use super::file_dialog::Purpose;
 use super::lesson::LessonPanel;
 use super::timeline::SPEED_STEPS;
 use super::workspace::{Sheet, Workspace};
-use crate::app::action::{Action, Actions, CameraMove, Export};
+use crate::app::action::{Action, Actions, CameraMove, Export, NoteAction};
 use crate::app::session::Session;
 use crate::app::store::Preferences;
 use crate::app::widgets::{heading, theme};
@@ -35,6 +35,16 @@ const COLUMNS: [&[Group]; 2] = [
                 (". and ,", "One step on, or back"),
                 ("[ and ]", "Slower or faster"),
                 ("R", "Restart with these settings"),
+                ("Ctrl Z", "Undo a change that erased a future"),
+            ],
+        ),
+        (
+            "Lab",
+            &[
+                ("Tab, Enter", "Go to the next control, and work it"),
+                ("X", "Point a tool with the arrows and Enter"),
+                ("A", "Add the picture to the report"),
+                ("B", "Blink between run and photograph"),
             ],
         ),
         ("Film editor", &[("K, Delete", "Add or delete a keyframe"), ("Ctrl Z", "Undo; with Shift, redo")]),
@@ -47,6 +57,7 @@ const COLUMNS: [&[Group]; 2] = [
                 ("M", "Bookmark this moment"),
                 ("Page Down, Up", "Next or last bookmark, or lesson page"),
                 ("Right, Left", "The same, while presenting"),
+                ("Q, L", "A lesson's question, or its controls"),
                 ("Ctrl + − 0", "Text size"),
             ],
         ),
@@ -135,12 +146,21 @@ pub fn read(
     if pressed(Key::P) {
         workspace.toggle_plot();
     }
+    workspace.is_blinking ^= pressed(Key::B);
+    workspace.presents_question ^= pressed(Key::Q);
+    workspace.presents_controls ^= pressed(Key::L);
+    if pressed(Key::X) {
+        context.memory_mut(|memory| memory.request_focus(super::viewport::picture_id()));
+    }
+    actions.extend((shown.studio.is_none() && commanded(Key::Z)).then_some(Action::Undo));
     // Some clickers send arrows.
-    let arrows_turn_pages = workspace.presenting && !session.bookmarks.list.is_empty();
+    let arrows_turn_pages = workspace.presenting
+        && !session.bookmarks.list.is_empty()
+        && context.memory(|memory| memory.focused().is_none());
     for (forward, page_key, arrow) in [(true, Key::PageDown, Key::ArrowRight), (false, Key::PageUp, Key::ArrowLeft)] {
         if pressed(page_key) || (arrows_turn_pages && pressed(arrow)) {
             let came_by_bookmark = session.bookmark_reached().is_some_and(|it| it.title == shown.scene.title);
-            let is_reading = !workspace.presenting && !came_by_bookmark;
+            let is_reading = (!workspace.presenting || workspace.presents_controls) && !came_by_bookmark;
             let has_turned =
                 shown.scene.lesson.as_ref().is_some_and(|lesson| is_reading && lesson_panel.turn(lesson, forward));
             actions.extend((!has_turned).then_some(Action::StepBookmark { forward }));
@@ -157,6 +177,7 @@ pub fn read(
         (Key::R, Action::Restart),
         (Key::M, Action::AddBookmark(String::new())),
         (Key::S, Action::Save(Export::Screenshot)),
+        (Key::A, Action::Note(NoteAction::PinPicture)),
         (Key::F, Action::Camera(CameraMove::Frame)),
         (Key::C, Action::Camera(CameraMove::Follow(follow))),
         (Key::Home, Action::Camera(CameraMove::Reset)),

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::app::action::{Action, Actions};
 use crate::app::session::Shown;
-use crate::app::widgets::{Number, checkbox, dropdown, heading, offers, segments, switch};
+use crate::app::widgets::{Number, checkbox, dropdown, heading, offers, segments};
 use crate::bodies::{Population, PopulationKind};
 use crate::settings::{ColorBy, ColorMap, EXPOSURE_RANGE, LookSettings, MapQuantity, Style};
 use crate::units::Dimension;
@@ -29,13 +29,24 @@ pub fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
         if style == Style::Map {
             let map = &mut look.map;
             if let Some(quantity) =
-                switch(ui, "Quantity", "What the map measures.", &map.quantity, offers!(MapQuantity))
+                dropdown(ui, "Quantity", "What the map measures.", &map.quantity, offers!(MapQuantity))
             {
                 // The old colour bar's ends are in another unit.
                 (map.quantity, map.range) = (quantity, None);
             }
             map.color_map =
                 dropdown(ui, "Colours", "The colour map.", &map.color_map, offers!(ColorMap)).unwrap_or(map.color_map);
+            if map.quantity == MapQuantity::PositionVelocity {
+                let (tip, usual) = (
+                    "The width of the cut across the middle of the picture. Roll the camera to turn it.",
+                    0.05 * shown.camera.width,
+                );
+                let slit = Number::new("Slit", tip, map.slit.unwrap_or(usual), 0.1 * usual..=20.0 * usual)
+                    .allowing(1e-30..=1e60);
+                map.slit =
+                    slit.logarithmic().measured(shown.scene.unit_labels(), Dimension::Length).show(ui).or(map.slit);
+            }
+            super::photograph::distance(ui, shown, look);
         } else {
             color(ui, look);
         }

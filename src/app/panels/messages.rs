@@ -69,7 +69,7 @@ impl Messages {
     fn warning(&mut self, ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
         let warned = |(index, run): (usize, &RunStatus)| Some((index, run.measured.warning.clone()?));
         let Some((index, warning)) = shown.status.runs.iter().enumerate().find_map(warned) else { return };
-        let whose = shown.labels.as_ref().map(|labels| format!(" ({})", labels[index])).unwrap_or_default();
+        let whose = shown.label(index).map(|label| format!(" ({label})")).unwrap_or_default();
         let headline = RichText::new(format!("{}{whose}", warning.headline)).color(theme::WARM);
         if self.warning_folded {
             let chip = egui::Button::new(headline).right_text("Why?").fill(theme::RAISED);
@@ -79,7 +79,7 @@ impl Messages {
         self.warning_folded = closable(ui, theme::WARM, |ui| {
             ui.label(headline);
             ui.label(&warning.explanation);
-            // The second run's own settings are the comparison's to change.
+            // Another run's own settings are the comparison's to change.
             let Some(fix) = warning.fix.filter(|_| index == 0) else { return };
             if main_button(
                 ui,

@@ -10,18 +10,23 @@ mod controls;
 mod designer;
 mod drawing;
 mod file_dialog;
+mod following;
 mod gallery;
 mod keys;
 mod lesson;
 mod look;
+mod measure;
 mod messages;
 mod orbit_sketch;
 mod overlay;
 mod overview;
 mod panes;
+mod photograph;
 mod physics;
 mod plots;
+mod pointing;
 mod preferences;
+mod report;
 mod share;
 mod side;
 mod step_levels;
@@ -33,16 +38,16 @@ mod unsaved;
 mod viewport;
 mod workspace;
 
-use egui::{Context, Frame, Margin, Painter, Panel, Rect, TextureId, Ui, ViewportCommand};
+use egui::{Context, Frame, Margin, Painter, Panel, Rect, Ui};
 
 use super::action::{Action, Actions};
 use super::session::{Session, Shown};
 use super::widgets::{icon_button, modal, theme};
-use crate::scene::PanelView;
+use crate::app::picture::PictureIds;
 use crate::timeline::Watched;
 #[cfg(test)]
 pub use gallery::thumbnails;
-use workspace::{Section, Sheet, Workspace};
+use workspace::{Sheet, Workspace};
 
 /// In a narrower window, as on an upright phone, the side panel lies under the picture.
 const ROOM_FOR_SIDE: f32 = 560.0;
@@ -73,6 +78,7 @@ pub struct Panels {
     opening_number: Option<u64>,
     /// The last bookmark whose view was put up.
     bookmark_number: Option<u64>,
+    photographs_opened: u64,
     window_title: String,
 }
 
@@ -82,9 +88,17 @@ impl Panels {
         let context = ui.ctx().clone();
         self.workspace.watched = Watched { tree_cells: self.workspace.shows_cells, ..Watched::default() };
         self.follow_scene(&context, session.shown.as_ref());
-        self.follow_bookmark(session.shown.as_ref());
+        self.follow_bookmark(session);
         self.follow_window(&context, session, actions);
         keys::read(&context, &mut self.workspace, &mut self.side.lesson, session, actions);
+        let lesson = session
+            .shown
+            .as_ref()
+            .filter(|shown| shown.studio.is_none())
+            .and_then(|shown| Some((shown, shown.scene.lesson.as_ref()?)));
+        if let Some((_, lesson)) = lesson.filter(|_| !self.side.lesson.is_set_aside && !self.workspace.is_embedded) {
+            self.side.lesson.prepare(&mut self.workspace, lesson, session, actions);
+        }
         let has_panels = !self.workspace.presenting && !self.workspace.is_embedded;
         if has_panels {
             Panel::top("top bar")
@@ -101,7 +115,7 @@ impl Panels {
                     Panel::bottom("film").resizable(false).frame(frame(10, 8)).show(ui, tracks);
                 }
                 None => {
-                    let bookmarks = has_panels.then_some(&mut self.bookmarks);
+                    let bookmarks = has_panels.then_some((&mut self.bookmarks, &mut self.workspace));
                     let bar = |ui: &mut Ui| timeline::show(ui, bookmarks, session, shown, actions);
                     Panel::bottom("timeline").frame(frame(10, 8)).show(ui, bar);
                 }
@@ -110,8 +124,9 @@ impl Panels {
                 self.show_side(ui, session, shown, actions);
             }
             if let Some(plot) = self.workspace.plot {
-                let dock = Panel::bottom("plot").resizable(false).exact_size((0.36 * ui.available_height()).max(130.0));
-                dock.frame(frame(10, 6)).show(ui, |ui| plots::dock(ui, &mut self.workspace, plot, shown, actions));
+                let dock = Panel::bottom("plot").resizable(false).exact_size((0.41 * ui.available_height()).max(130.0));
+                dock.frame(frame(10, 6))
+                    .show(ui, |ui| plots::dock(ui, &mut self.workspace, plot, session, shown, actions));
             }
         }
         let area = ui.available_rect_before_wrap();
@@ -124,6 +139,13 @@ impl Panels {
         self.messages.show(&context, area, &mut self.workspace, session, actions);
         if self.workspace.presenting {
             way_out(ui, area, &mut self.workspace);
+        }
+        match lesson {
+            Some((shown, _)) if self.workspace.presenting => {
+                self.side.lesson.present(&context, area, &mut self.workspace, session, shown, actions)
+            }
+            Some((shown, lesson)) if has_panels => self.side.lesson.hold_back(lesson, session, shown, actions),
+            _ => {}
         }
         self.show_sheet(&context, session, actions);
         self.workspace.dialog.show(&context, actions);
@@ -157,7 +179,7 @@ impl Panels {
     }
 
     /// Paints in the whole of the painter's clip rectangle.
-    pub fn paint_picture(&mut self, painter: &Painter, session: &Session, pictures: [TextureId; 2]) {
+    pub fn paint_picture(&mut self, painter: &Painter, session: &Session, pictures: PictureIds) {
         match session.shown.as_ref().and_then(|shown| Some((shown, shown.studio.as_ref()?))) {
             Some((shown, studio)) => self.editor.preview.paint(painter, shown, studio, pictures),
             None => overlay::paint(painter, &self.workspace, &self.side, session, pictures),
@@ -176,68 +198,13 @@ impl Panels {
             Some(Sheet::Share) => modal(context, "Share this moment", 520.0, |ui| {
                 share::Shared::show(&mut self.shared, ui, session, actions)
             }),
+            Some(Sheet::Report) => {
+                // The sheet would hide the notice of where the report went.
+                let mut is_saved = false;
+                modal(context, "Report", 560.0, |ui| is_saved = report::show(ui, session, actions)) && !is_saved
+            }
             Some(Sheet::Notices) => modal(context, "Notices", 620.0, |ui| messages::log(ui, session)),
         };
         self.workspace.sheet = self.workspace.sheet.filter(|_| stays_open);
-    }
-
-    /// Starts afresh when another scene has been opened.
-    fn follow_scene(&mut self, context: &Context, shown: Option<&Shown>) {
-        let Some(shown) = shown else { return };
-        if self.window_title != shown.scene.title {
-            self.window_title.clone_from(&shown.scene.title);
-            context.send_viewport_cmd(ViewportCommand::Title(format!("{} – Holmberg", self.window_title)));
-        }
-        if self.opening_number.replace(shown.opening_number) == Some(shown.opening_number) {
-            return;
-        }
-        if std::mem::take(&mut self.side.lesson).has_begun() {
-            (self.workspace.plot, self.workspace.shows_cells) = (None, false);
-        }
-        self.workspace.section.take_if(|section| matches!(section, Section::Design | Section::Trace | Section::Throw));
-        self.editor = studio::Editor::default();
-        self.side.comparison = compare::ComparisonForm::default();
-        self.messages.warning_folded = shown.scene.lesson.is_some();
-    }
-
-    /// What a bookmark should bring back.
-    pub fn view(&self, session: &Session) -> PanelView {
-        let has_lesson = session.shown.as_ref().is_some_and(|shown| shown.scene.lesson.is_some());
-        PanelView { plot: self.workspace.plot, page: has_lesson.then_some(self.side.lesson.page()) }
-    }
-
-    fn follow_bookmark(&mut self, shown: Option<&Shown>) {
-        let Some((number, view)) = shown.and_then(|shown| shown.bookmarked_view) else { return };
-        if self.bookmark_number.replace(number) != Some(number) {
-            self.workspace.plot = view.plot;
-            self.side.lesson.go_to(view.page);
-        }
-    }
-
-    /// Takes dropped files, applies the text size, and remembers the window's size.
-    fn follow_window(&mut self, context: &Context, session: &Session, actions: &mut Actions) {
-        // A page reads them first, and opens them itself.
-        let dropped = |input: &egui::InputState| Some(Action::open_path(input.raw.dropped_files.first()?.path()));
-        actions.extend(context.input(dropped).filter(|_| !super::IS_PAGE));
-        let size = context.content_rect().size() * context.zoom_factor();
-        // Larger text stops where the panels would no longer fit.
-        let room = [[620.0, 350.0], [350.0, 620.0]].map(|least| (size / egui::Vec2::from(least)).min_elem());
-        let room = room[0].max(room[1]).max(1.0);
-        let zoom = session.preferences.text_size.min((room * 20.0).floor() / 20.0);
-        if zoom != context.zoom_factor() {
-            context.set_zoom_factor(zoom);
-        }
-        let viewport = context.input(|input| input.viewport().clone());
-        if let Some(inner) = viewport
-            .inner_rect
-            .filter(|_| !super::IS_PAGE && !self.workspace.presenting && viewport.fullscreen != Some(true))
-        {
-            let mut preferences = session.preferences.clone();
-            preferences.maximized = viewport.maximized == Some(true);
-            if !preferences.maximized && inner.is_positive() {
-                preferences.window_size = [size.x.round() as u32, size.y.round() as u32];
-            }
-            actions.extend(Some(preferences.usable()).filter(|it| *it != session.preferences).map(Action::Prefer));
-        }
     }
 }

@@ -1,36 +1,50 @@
 //! The picture itself, and what is drawn over it: names, the scale bar, the colour bar and the tree's cells.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, TextureId, Vec2, pos2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 use glam::DVec3;
 
 use super::drawing::{INK, MARGIN, caption, scale_bar};
-use super::panes::{panes, place_of, size_in_points};
+use super::panes::{LABEL_HEIGHT, panes, place_of, size_in_points};
 use super::side::SidePanel;
-use super::workspace::{Section, Workspace};
+use super::workspace::Workspace;
+use super::{measure, photograph};
+use crate::app::picture::PictureIds;
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::theme;
 use crate::gravity::Cell;
 use crate::render::{self, Camera, Legend};
+use crate::units::Dimension;
 
-pub fn paint(painter: &Painter, workspace: &Workspace, side: &SidePanel, session: &Session, pictures: [TextureId; 2]) {
+pub fn paint(painter: &Painter, workspace: &Workspace, side: &SidePanel, session: &Session, pictures: PictureIds) {
     let area = painter.clip_rect();
     let Some(shown) = session.shown.as_ref().filter(|_| area.is_positive()) else { return };
-    if workspace.section == Some(Section::Design) {
+    if workspace.shows_sketch(session) {
         return side.designer.paint(painter, shown);
     }
     let panes = panes(area, shown.status.runs.len());
     for (index, (&pane, picture)) in panes.iter().zip(pictures).enumerate() {
-        if let Some(label) = shown.labels.as_ref().map(|labels| &labels[index]) {
-            let size = (1.7 * pane.width() / label.chars().count() as f32).clamp(9.0, 17.0);
-            let middle = pos2(pane.center().x, 0.5 * (area.top() + pane.top()));
-            painter.text(middle, Align2::CENTER_CENTER, label, FontId::proportional(size), theme::PAIR[index]);
+        if let Some(label) = shown.label(index) {
+            let size = (1.7 * pane.width() / label.chars().count() as f32).clamp(9.0, 16.0);
+            let middle = pane.center_top() - Vec2::Y * 0.5 * LABEL_HEIGHT;
+            painter.text(middle, Align2::CENTER_CENTER, label, FontId::proportional(size), theme::line_color(index));
         }
-        let painter = painter.with_clip_rect(pane);
-        painter.image(picture, pane, Rect::from_min_size(Pos2::ZERO, Vec2::ONE), Color32::WHITE);
-        annotate(&painter, workspace, index, shown);
-    }
-    if let [left, _] = panes[..] {
-        painter.vline(left.right(), area.y_range(), Stroke::new(2.0, theme::RULE));
+        let inside = painter.with_clip_rect(pane);
+        let tint = photograph::paint(&inside, workspace, session, shown.camera_for(index, size_in_points(pane)).width);
+        inside.image(picture, pane, Rect::from_min_size(Pos2::ZERO, Vec2::ONE), tint);
+        annotate(&inside, workspace, index, shown);
+        session
+            .lab
+            .measurement
+            .iter()
+            .filter(|it| it.run == index && workspace.instrument.is_some())
+            .for_each(|it| measure::paint(&inside, it, shown));
+        let (top, rule) = (pane.top() - LABEL_HEIGHT, Stroke::new(2.0, theme::RULE));
+        if pane.left() > area.left() {
+            painter.vline(pane.left(), top..=pane.bottom(), rule);
+        }
+        if top > area.top() + 1.0 {
+            painter.hline(area.x_range(), top, rule);
+        }
     }
     let camera = shown.camera_for(0, size_in_points(panes[0]));
     if camera.has_scale() {
@@ -91,6 +105,23 @@ fn annotate(painter: &Painter, workspace: &Workspace, index: usize, shown: &Show
         Legend::new(&run.subject, &shot).filter(|_| index + 1 == shown.status.runs.len() || shown.is_map())
     {
         color_bar(painter, &legend);
+        if let Some(cut) = legend.cut {
+            let speed = shown.scene.unit_labels().format(cut.top_speed, Dimension::Speed);
+            caption(
+                painter,
+                pane.center_top() + Vec2::Y * 4.0,
+                Align2::CENTER_TOP,
+                &format!("receding at {speed}"),
+                13.0,
+                INK,
+            );
+            painter.extend(egui::Shape::dashed_line(
+                &[pane.left_center(), pane.right_center()],
+                Stroke::new(1.0, theme::QUIET),
+                3.0,
+                6.0,
+            ));
+        }
     }
 }
 

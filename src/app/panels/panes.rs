@@ -4,21 +4,27 @@ use egui::{Pos2, Rect, Vec2, vec2};
 use glam::{DVec2, DVec3};
 
 use crate::render::Camera;
+use crate::settings::pane_grid;
 
 pub fn to_dvec(vector: Vec2) -> DVec2 {
     DVec2::new(vector.x.into(), vector.y.into())
 }
 
-/// The area less the strip in which the runs of a comparison are named.
+/// The height of the strip above each row of panes, in which the runs of a comparison are named.
+pub const LABEL_HEIGHT: f32 = 26.0;
+
+/// The area less the first such strip.
 pub fn below_labels(area: Rect, runs: usize) -> Rect {
-    area.with_min_y((area.top() + if runs > 1 { 30.0 } else { 0.0 }).min(area.bottom()))
+    area.with_min_y((area.top() + if runs > 1 { LABEL_HEIGHT } else { 0.0 }).min(area.bottom()))
 }
 
-/// The place of each run's picture, from left to right.
+/// The place of each run's picture, in rows.
 pub fn panes(area: Rect, runs: usize) -> Vec<Rect> {
-    let area = below_labels(area, runs);
-    let size = Vec2::new((area.width() / runs as f32).floor(), area.height());
-    (0..runs).map(|run| Rect::from_min_size(area.min + Vec2::X * size.x * run as f32, size)).collect()
+    let [across, down] = pane_grid(runs);
+    let size = (area.size() / vec2(across as f32, down as f32)).floor();
+    let cell =
+        |run: u32| Rect::from_min_size(area.min + size * vec2((run % across) as f32, (run / across) as f32), size);
+    (0..runs as u32).map(|run| below_labels(cell(run), runs)).collect()
 }
 
 /// A pane's size in whole points, which serves a camera as well as its size in pixels does.

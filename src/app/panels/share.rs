@@ -9,27 +9,11 @@ use crate::app::store::Preferences;
 use crate::app::widgets::{button, main_button, note, refusal, row, sentence, text_field};
 use crate::scene::{Link, PanelView};
 
-/// Where a release is on the web, or else where `scripts/web` serves it.
-const USUAL_ADDRESS: &str = match option_env!("HOLMBERG_PAGE") {
-    Some(address) if !address.is_empty() => address,
-    _ => "http://localhost:8000/",
-};
-
 /// The link of the moment at which the sheet was opened.
 pub struct Shared {
     address: String,
     moment: String,
     link: Result<String, String>,
-}
-
-fn address(session: &Session) -> String {
-    let usual = cfg_select! {
-        target_family = "wasm" => crate::page::address(),
-        _ => USUAL_ADDRESS.to_owned(),
-    };
-    let written = session.preferences.page_address.as_ref().unwrap_or(&usual);
-    let bare = written.trim().split(['?', '#']).next().unwrap_or_default().replace(' ', "%20");
-    if Link::is_one(&bare) { bare } else { format!("https://{bare}") }
 }
 
 /// The HTML that puts a link's picture and timeline into another page.
@@ -48,7 +32,7 @@ impl Shared {
 
     /// Makes and copies the link when the sheet opens, or its address changes.
     pub fn show(made: &mut Option<Self>, ui: &mut Ui, session: &Session, actions: &mut Actions) {
-        let (Some(shown), address) = (&session.shown, address(session)) else { return };
+        let (Some(shown), address) = (&session.shown, session.preferences.address()) else { return };
         made.take_if(|made| made.address != address);
         let is_new = made.is_none();
         let shared = made.get_or_insert_with(|| Self::new(address, shown, session.panel_view));

@@ -8,20 +8,22 @@ use super::designer::Designer;
 use super::lesson::LessonPanel;
 use super::tools::{self, Tool, Tools};
 use super::workspace::{Section, Workspace};
-use super::{camera, controls, look, overview, physics};
-use crate::app::action::{Action, Actions};
+use super::{camera, controls, look, measure, overview, photograph, physics, timeline};
+use crate::app::action::{Action, Actions, Instrument};
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{Offer, segments, theme};
 
-const SECTIONS: [(Section, &str, &str); 8] = [
+const SECTIONS: [(Section, &str, &str); 10] = [
     (Section::Physics, "Physics", "The time step, the integrator and the solver."),
     (Section::Look, "Look", "The kind of picture, its colours and exposure, and which populations show."),
     (Section::Camera, "Camera", "What it follows, and where it looks from."),
     (Section::Capture, "Capture", "Save stills, films, snapshots and the scene."),
     (Section::Design, "Design", "Set up a collision of your own."),
-    (Section::Compare, "Compare", "Run this scene twice, side by side, with one thing changed."),
+    (Section::Compare, "Compare", "Run this scene twice or more, side by side, with one thing changed."),
     (Section::Trace, "Trace", "Select stars, and rewind to see where they came from."),
     (Section::Throw, "Throw", "Drag another galaxy or a point mass into the run."),
+    (Section::Measure, "Measure", "A ruler, a protractor, and the numbers of a body or a region."),
+    (Section::Match, "Match", "Set the run against a photograph of the sky."),
 ];
 
 /// In a shorter window the rates scroll with the rest.
@@ -57,7 +59,7 @@ impl SidePanel {
             |ui| {
                 theme::padding().show(ui, |ui| {
                     if shown.scene.lesson.is_some() && ui.link("‹ Back to the lesson").clicked() {
-                        (self.lesson.is_set_aside, workspace.section) = (false, None);
+                        (self.lesson.is_set_aside, workspace.section, workspace.instrument) = (false, None, None);
                     }
                     if shown.stepping().is_some() {
                         controls::bodies(ui, session, shown, actions);
@@ -65,6 +67,7 @@ impl SidePanel {
                         controls::tile_size(ui, session, shown, actions);
                         ui.separator();
                     }
+                    timeline::undo(ui, session, shown, actions);
                     section_buttons(ui, workspace, actions);
                     ui.separator();
                     self.open_section(ui, workspace, session, shown, actions);
@@ -82,7 +85,7 @@ impl SidePanel {
         match workspace.section {
             Some(Section::Trace) => Some(Tool::Trace),
             Some(Section::Throw) if shown.stepping().is_some() => Some(Tool::Throw),
-            _ => self.lesson.is_tracing.then_some(Tool::Trace),
+            _ => workspace.instrument.map(Tool::Measure).or(self.lesson.is_tracing.then_some(Tool::Trace)),
         }
     }
 
@@ -103,8 +106,10 @@ impl SidePanel {
             Some(Section::Look) => look::show(ui, shown, actions),
             Some(Section::Camera) => camera::show(ui, shown, actions),
             Some(Section::Capture) => self.capture.show(ui, &mut workspace.dialog, session, shown, actions),
-            Some(Section::Design) => self.designer.show(ui, shown, actions),
-            Some(Section::Compare) => self.comparison.show(ui, shown, actions),
+            Some(Section::Design) => self.designer.show(ui, workspace, session, shown, actions),
+            Some(Section::Compare) => self.comparison.show(ui, workspace, shown, actions),
+            Some(Section::Measure) => measure::show(ui, workspace, session, shown, actions),
+            Some(Section::Match) => photograph::show(ui, workspace, session, shown, actions),
             Some(Section::Trace) => tools::trace(ui, shown, actions),
             Some(Section::Throw) => self.tools.throw(ui, shown),
         }
@@ -115,12 +120,13 @@ fn section_buttons(ui: &mut Ui, workspace: &mut Workspace, actions: &mut Actions
     let lit = workspace.section;
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        for row in SECTIONS.chunks(4) {
+        for row in SECTIONS.chunks(5) {
             let offers = row.iter().map(|&(section, name, tip)| Offer::new(section, name, tip));
             let Some(clicked) = segments(ui, lit.as_ref(), offers) else { continue };
             workspace.section = Some(clicked).filter(|_| lit != Some(clicked));
+            workspace.instrument = (workspace.section == Some(Section::Measure)).then_some(Instrument::Ruler);
             // The sketch hides the run, and stars are hard to catch on the move.
-            if matches!(workspace.section, Some(Section::Design | Section::Trace)) {
+            if matches!(workspace.section, Some(Section::Design | Section::Trace | Section::Measure)) {
                 actions.push(Action::Play(false));
             }
         }

@@ -3,6 +3,7 @@
 use egui::{Align, Layout, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use super::bookmarks::BookmarkMenu;
+use super::workspace::Workspace;
 use crate::app::action::{Action, Actions};
 use crate::app::notices::Notice;
 use crate::app::session::{Session, Shown};
@@ -34,7 +35,7 @@ const ROOM_FOR_ONE_ROW: f32 = 520.0;
 
 pub fn show(
     ui: &mut Ui,
-    bookmarks: Option<&mut BookmarkMenu>,
+    bookmarks: Option<(&mut BookmarkMenu, &mut Workspace)>,
     session: &Session,
     shown: &Shown,
     actions: &mut Actions,
@@ -70,13 +71,22 @@ pub fn show(
         actions
             .extend(typed.map(|typed| typed.map_or_else(|reason| Action::Notify(Notice::error(reason)), Action::Seek)));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            bookmarks.into_iter().for_each(|menu| menu.show(ui, session, shown, actions));
+            bookmarks.into_iter().for_each(|(menu, workspace)| menu.show(ui, workspace, session, shown, actions));
             speed(ui, session, shown, actions);
             if is_one_row {
                 track(ui, session, shown, actions);
             }
         });
     });
+}
+
+/// The way back from a change that erased a future, while there is one.
+pub fn undo(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
+    if let Some(erased) = &session.lab.erased {
+        let name = format!("↶ Undo, to the run that reached {}", shown.scene.unit_labels().moment(erased.reached));
+        let tip = "Takes back the change that erased it, and any since (Ctrl Z).";
+        actions.extend(ui.link(egui::RichText::new(name).small()).on_hover_text(tip).clicked().then_some(Action::Undo));
+    }
 }
 
 /// The buttons that go to the start, play or pause, and step. `names` are those of the first and the last.

@@ -1,10 +1,12 @@
-//! The two things that are done by dragging on the picture: selecting stars, and throwing a galaxy.
+//! What is done by dragging or clicking on the picture: selecting stars, throwing a galaxy, and measuring.
 
-use egui::{Align2, Painter, PointerButton, Pos2, Rect, Response, Stroke, Ui};
+use egui::{Align2, Painter, Pos2, Rect, Response, Stroke, Ui};
 
 use super::drawing::{arrow, caption};
+use super::measure::trace_line;
 use super::panes::{size_in_points, to_dvec};
-use crate::app::action::{Action, Actions, Lasso};
+use super::pointing::Pointing;
+use crate::app::action::{Action, Actions, Instrument, LabAction, Lasso};
 use crate::app::session::Shown;
 use crate::app::widgets::{Number, Offer, button, dropdown, main_button, note, offers, theme};
 use crate::models::Preset;
@@ -13,13 +15,32 @@ use crate::units::{Dimension, grouped};
 
 /// An arrow across this share of the picture gives the speed of a circular orbit of the picture's width.
 const ORBITAL_ARROW: f64 = 0.25;
-/// Points of an outline that are closer than this add nothing.
-const OUTLINE_STEP: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
     Trace,
     Throw,
+    Measure(Instrument),
+}
+
+impl Tool {
+    /// How many clicks work it. One that takes two is worked by a drag too.
+    pub fn clicks(self) -> usize {
+        match self {
+            Self::Measure(Instrument::Body) => 1,
+            Self::Measure(Instrument::Protractor) => 3,
+            _ => 2,
+        }
+    }
+
+    /// The points that matter to it, of those that the pointer has been through.
+    fn shape(self, path: &[Pos2]) -> Vec<Pos2> {
+        match (self, path) {
+            (Self::Trace | Self::Measure(Instrument::Region), _) => outline(path),
+            (Self::Measure(Instrument::Ruler), [start, .., end]) => vec![*start, *end],
+            _ => path.to_vec(),
+        }
+    }
 }
 
 pub struct Tools {
@@ -27,13 +48,12 @@ pub struct Tools {
     preset: Option<Preset>,
     /// The thrown mass over the scene's own.
     mass_share: f64,
-    /// The run that a drag began on, and its path so far.
-    stroke: Option<(usize, Vec<Pos2>)>,
+    pointing: Pointing,
 }
 
 impl Default for Tools {
     fn default() -> Self {
-        Self { preset: Some(Preset::Spiral), mass_share: 0.25, stroke: None }
+        Self { preset: Some(Preset::Spiral), mass_share: 0.25, pointing: Pointing::default() }
     }
 }
 
@@ -82,8 +102,8 @@ impl Tools {
         );
     }
 
-    /// Follows a drag with the left button, and returns what its end asks for.
-    pub fn follow_drag(
+    /// Follows the pointer and the keys on the picture, and returns what a finished drag or set of clicks asks for.
+    pub fn follow(
         &mut self,
         ui: &Ui,
         response: &Response,
@@ -91,34 +111,13 @@ impl Tools {
         panes: &[Rect],
         shown: &Shown,
     ) -> Option<Action> {
-        let (origin, escaped) = ui.input(|input| (input.pointer.press_origin(), input.key_pressed(egui::Key::Escape)));
-        if response.drag_started_by(PointerButton::Primary) {
-            self.stroke =
-                origin.and_then(|start| Some((panes.iter().position(|pane| pane.contains(start))?, vec![start])));
-        }
-        self.stroke.take_if(|(run, _)| tool.is_none() || escaped || *run >= panes.len());
-        let (_, path) = self.stroke.as_mut()?;
-        // On a slow GPU many movements come in one frame.
-        let moved = ui.input(|input| {
-            let place = |event: &egui::Event| if let egui::Event::PointerMoved(to) = event { Some(*to) } else { None };
-            input.events.iter().filter_map(place).collect::<Vec<_>>()
-        });
-        for point in moved {
-            if path.last().is_none_or(|last| last.distance(point) >= OUTLINE_STEP) {
-                path.push(point);
-            }
-        }
-        if response.dragged() {
-            return None;
-        }
-        let (run, path) = self.stroke.take()?;
+        let (run, path) = self.pointing.follow(ui, response, tool.map(Tool::clicks), panes)?;
+        let outline = tool?.shape(&path).iter().map(|&at| to_dvec(at - panes[run].min)).collect();
+        let lasso = Lasso { run, outline, size: size_in_points(panes[run]) };
         Some(match tool? {
             Tool::Throw => Action::Throw(self.projectile(run, &path, panes[run], shown)?),
-            Tool::Trace => Action::Select(Lasso {
-                run,
-                outline: outline(&path).iter().map(|&at| to_dvec(at - panes[run].min)).collect(),
-                size: size_in_points(panes[run]),
-            }),
+            Tool::Trace => Action::Select(lasso),
+            Tool::Measure(instrument) => Action::Lab(LabAction::Measure(instrument, lasso)),
         })
     }
 
@@ -137,10 +136,17 @@ impl Tools {
     }
 
     pub fn paint(&self, painter: &Painter, tool: Option<Tool>, panes: &[Rect], shown: &Shown) {
-        let Some((run, path)) = self.stroke.as_ref().filter(|(run, _)| *run < panes.len()) else { return };
-        let stroke = Stroke::new(2.0, theme::WARM);
-        if tool != Some(Tool::Throw) {
-            painter.add(egui::Shape::closed_line(outline(path), stroke));
+        self.pointing.paint_crosshair(painter);
+        let Some((tool, (run, path))) = tool.zip(self.pointing.so_far().filter(|(run, _)| *run < panes.len())) else {
+            return;
+        };
+        let (stroke, run, path) = (Stroke::new(2.0, theme::WARM), &run, &path);
+        if tool != Tool::Throw {
+            let mut shape = tool.shape(path);
+            shape.extend(
+                shape.first().copied().filter(|_| matches!(tool, Tool::Trace | Tool::Measure(Instrument::Region))),
+            );
+            trace_line(painter, shape);
         } else if let (Some(projectile), [start, .., end]) =
             (self.projectile(*run, path, panes[*run], shown), &path[..])
         {

@@ -9,7 +9,7 @@ use crate::app::session::Session;
 use crate::app::widgets::{button, heading, icon_button};
 
 /// In a narrower bar, all but the gallery and Share go into a menu.
-const ROOM_FOR_ALL: f32 = 800.0;
+const ROOM_FOR_ALL: f32 = 860.0;
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, session: &Session, actions: &mut Actions) {
     let is_roomy = ui.available_width() >= ROOM_FOR_ALL;
@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, workspace: &mut Workspace, session: &Session, actions: 
 }
 
 fn open_buttons(ui: &mut Ui, workspace: &mut Workspace) {
-    let tip = "A scene, a particle file, a checkpoint, or a PNG that Holmberg made (O). You can drop one here too.";
+    let tip = "A scene, a particle file, a checkpoint, a picture or a class (O). You can drop one here too.";
     if button(ui, "File…", tip) {
         workspace.dialog.ask(ui.ctx(), Purpose::Open);
     }
@@ -70,8 +70,11 @@ fn other_buttons(ui: &mut Ui, workspace: &mut Workspace, session: &Session, is_i
         if button(ui, "Present", "Full screen, with the panel hidden (F5). Esc comes back.") {
             workspace.present(ui.ctx(), true);
         }
+        if button(ui, "Report", "Your answers, pictures, plots and measurements, as one page to hand in.") {
+            workspace.sheet = Some(Sheet::Report);
+        }
         let plots = ui.add(Button::new("Plots").selected(workspace.plot.is_some()));
-        if plots.on_hover_text("Energies, separation, radii and the rotation curve (P).").clicked() {
+        if plots.on_hover_text("Energies, separation, bound fractions, radii and the rotation curve (P).").clicked() {
             workspace.toggle_plot();
         }
         let is_open = session.shown.as_ref().is_some_and(|shown| shown.studio.is_some());

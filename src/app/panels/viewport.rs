@@ -5,12 +5,16 @@ use glam::DVec2;
 
 use super::panes::{panes, to_dvec};
 use super::side::SidePanel;
-use super::workspace::{Section, Workspace};
+use super::workspace::Workspace;
 use crate::app::action::{Action, Actions, CameraMove};
 use crate::app::session::{Session, Shown};
 
 const DEGREES_A_POINT: f64 = 0.3;
 const DOUBLINGS_A_POINT: f64 = 1.0 / 220.0;
+
+pub fn picture_id() -> egui::Id {
+    egui::Id::unique("picture")
+}
 
 pub fn steer(
     ui: &mut Ui,
@@ -22,27 +26,29 @@ pub fn steer(
     actions: &mut Actions,
 ) {
     let panes = panes(area, shown.status.runs.len());
-    let response = sense(ui, area, panes[0], session, actions);
-    let is_shifted = ui.input(|input| input.modifiers.shift);
+    let is_shifted = ui.input(|input| input.modifiers.shift) && !ui.memory(|memory| memory.has_focus(picture_id()));
     let tool = side.tool(workspace, shown).filter(|_| !is_shifted);
+    let response = sense(ui, area, panes[0], tool.is_some(), session, actions);
     if tool.is_some() && response.hovered() {
         ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
     }
-    let mut moves = camera_moves(ui, &response, panes[0].width(), tool.is_some());
-    if workspace.section == Some(Section::Design) {
+    let mut moves = camera_moves(ui, &response, panes[0].width(), tool.is_some_and(|tool| tool.clicks() == 2));
+    moves.retain(|movement| tool.is_none() || *movement != CameraMove::Frame);
+    if workspace.shows_sketch(session) {
         moves.drain(..).for_each(|movement| side.designer.turn(&movement));
     }
     actions.extend(moves.into_iter().map(Action::Camera));
-    actions.extend(side.tools.follow_drag(ui, &response, tool, &panes, shown));
+    actions.extend(side.tools.follow(ui, &response, tool, &panes, shown));
 }
 
 /// Asks for pictures of a pane's size, and listens to the pointer over the area.
-pub fn sense(ui: &Ui, area: Rect, pane: Rect, session: &Session, actions: &mut Actions) -> Response {
+pub fn sense(ui: &Ui, area: Rect, pane: Rect, takes_keys: bool, session: &Session, actions: &mut Actions) -> Response {
     let pixels = [pane.width(), pane.height()].map(|length| ((length * ui.pixels_per_point()).round() as u32).max(1));
     if pixels != session.pictures.size() {
         actions.push(Action::Resize(pixels));
     }
-    let response = ui.interact(area, egui::Id::unique("picture"), Sense::CLICK | Sense::DRAG);
+    let response =
+        ui.interact(area, picture_id(), if takes_keys { Sense::click_and_drag() } else { Sense::CLICK | Sense::DRAG });
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
     response
 }

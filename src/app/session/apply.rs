@@ -4,10 +4,10 @@ use super::refusal::Refusal;
 use super::{SPEEDS, Session, Shown};
 use crate::app::action::{Action, Reading};
 use crate::app::notices::Notice;
-use crate::app::store::Preferences;
+use crate::app::store::{Preferences, is_class};
 use crate::app::worker::{Command, Input, Opening};
 use crate::scene::{Projectile, Scene};
-use crate::settings::{CompareSettings, Experiment, FilmSettings, LookSettings, SimulationSettings, within};
+use crate::settings::{CompareSettings, Experiment, FilmSettings, LookSettings, SimulationSettings, Sweep, within};
 
 impl Session {
     pub fn apply(&mut self, action: Action) {
@@ -15,7 +15,13 @@ impl Session {
         if action.is_deliberate() && self.shown.is_some() {
             self.notices.dismiss_old_errors();
         }
-        match self.unless_it_drops_work(action).map_or(Ok(()), |action| self.try_to_apply(action)) {
+        let action = self.sort_out_file(action);
+        let outcome = self.unless_it_drops_work(action).map_or(Ok(()), |action| self.try_to_apply(action));
+        self.tell_of(outcome);
+    }
+
+    pub(super) fn tell_of(&mut self, outcome: Result<(), Refusal>) {
+        match outcome {
             Ok(()) | Err(Refusal::NoScene) => {}
             Err(refusal) => self.post(Notice::error(refusal)),
         }
@@ -23,13 +29,18 @@ impl Session {
 
     fn try_to_apply(&mut self, action: Action) -> Result<(), Refusal> {
         let Some(action) = self.apply_in_studio(action)? else { return Ok(()) };
+        self.note_what_is_erased(&action);
         match action {
+            Action::Open(name) if is_class(name.as_ref()) => self.open_class(name.as_ref())?,
             Action::Open(name) => self.open(Opening::Input(Input { name, ..Input::default() }, None)),
             Action::Reload => {
                 self.shown()?.input.clone().into_iter().for_each(|input| self.open(Opening::Reload(input)))
             }
             Action::Reread(reading) => self.reread(reading),
-            Action::Launch(scene) => self.open(Opening::Design(scene)),
+            Action::Launch(mut scene) => {
+                self.lend_distance(&mut scene);
+                self.open(Opening::Design(scene));
+            }
             Action::Vary(assignments) => self.vary(self.shown()?.afresh().with(&assignments)?),
             Action::SetBodies(count) => self.set_bodies(count)?,
             Action::SetRestricted(is_restricted) => {
@@ -43,6 +54,9 @@ impl Session {
                 self.vary(scene);
             }
             Action::Compare(compare) => self.compare(compare)?,
+            Action::Sweep(sweep) => self.sweep(&sweep)?,
+            Action::Attempt(attempt) => self.attempt(*attempt)?,
+            Action::Undo => self.undo()?,
             Action::Experiment(experiment) => self.experiment(experiment)?,
 
             Action::Play(playing) => self.play(playing),
@@ -77,9 +91,9 @@ impl Session {
             Action::AddBookmark(name) => self.add_bookmark(name.trim())?,
             Action::GoToBookmark(index) => self.go_to_bookmark(index),
             Action::StepBookmark { forward } => self.step_bookmark(forward),
-            Action::MoveBookmarkUp(index) => self.at_bookmark = self.bookmarks.move_up(index).map(|()| None)?,
-            Action::RemoveBookmark(index) => self.at_bookmark = self.bookmarks.remove(index).map(|()| None)?,
-
+            Action::Class(action) => self.apply_to_class(action)?,
+            Action::Lab(action) => self.apply_in_lab(action)?,
+            Action::Note(action) => self.apply_to_notebook(action)?,
             Action::SetFilm(film) => set_film(self.shown_mut()?, *film)?,
             Action::Film(action) => self.apply_to_film(action)?,
             Action::Save(export) => self.save(export)?,
@@ -115,6 +129,15 @@ impl Session {
         scene.compared()?;
         self.playing = true;
         self.vary(scene);
+        Ok(())
+    }
+
+    fn sweep(&mut self, sweep: &Sweep) -> Result<(), Refusal> {
+        let scene = Box::new(self.simulated()?.afresh().swept(sweep)?);
+        scene.compared()?;
+        self.playing = true;
+        // Six runs may need fewer bodies than one did.
+        self.open(if sweep.key == "bodies" { Opening::Variant(scene) } else { Opening::Refit(scene) });
         Ok(())
     }
 
@@ -162,7 +185,10 @@ impl Session {
         if look.trails != trails {
             self.worker.send(Command::SetTrails(look.trails));
         }
-        self.shown_mut()?.scene.look = look;
+        let before = std::mem::replace(&mut self.shown_mut()?.scene.look, look);
+        if before.distance != self.shown()?.scene.look.distance {
+            self.scale_photograph();
+        }
         Ok(())
     }
 
@@ -195,18 +221,18 @@ impl Session {
         self.open(if is_new { Opening::Input(input, None) } else { Opening::Reload(input) });
     }
 
-    /// The second run of a comparison takes every setting but those in which it differs.
+    /// The other runs of a comparison take every setting but those in which they differ.
     pub(super) fn configure(&mut self, settings: SimulationSettings) -> Result<(), Refusal> {
         let mut scene = self.simulated()?.scene.clone();
         self.check_not_opening()?;
         settings.validate()?;
         scene.set_simulation(settings.clone());
-        let second = scene.compared()?.map(|second| second.simulation);
-        self.worker.send(Command::Configure(std::iter::once(settings).chain(second).collect()));
+        let others = scene.compared_now()?.into_iter().map(|other| other.simulation);
+        self.worker.send(Command::Configure(std::iter::once(settings).chain(others).collect()));
         let shown = self.shown_mut()?;
         let method = |scene: &Scene| (scene.simulation.solver, scene.simulation.precision);
         shown.way_back.take_if(|_| method(&scene) != method(&shown.scene));
-        (shown.labels, shown.scene) = (scene.compare_labels(), scene);
+        (shown.comparison, shown.scene) = (scene.comparison(), scene);
         Ok(())
     }
 
@@ -214,35 +240,6 @@ impl Session {
         let before = std::mem::replace(&mut self.preferences, preferences.usable());
         if before.timeline_bytes() != self.preferences.timeline_bytes() {
             self.worker.send(Command::SetBudget(self.preferences.timeline_bytes()));
-        }
-    }
-
-    fn add_bookmark(&mut self, name: &str) -> Result<(), Refusal> {
-        let shown = self.shown()?;
-        let name = if name.is_empty() { shown.moment_name() } else { name.to_owned() };
-        let mut scene = shown.scene.clone();
-        (scene.camera, scene.look) = (shown.camera.settings(), shown.look().clone());
-        let bookmark = Box::new(self.bookmarks.draft(name, scene.title.clone(), self.panel_view));
-        let traced = shown.traced.to_vec();
-        self.worker.send(Command::Bookmark { bookmark, scene: Box::new(scene), traced });
-        Ok(())
-    }
-
-    fn go_to_bookmark(&mut self, index: usize) {
-        if let Some(bookmark) = self.bookmarks.list.get(index).cloned() {
-            self.at_bookmark = Some(index);
-            self.open(Opening::Bookmark(Box::new(bookmark)));
-        }
-    }
-
-    fn step_bookmark(&mut self, forward: bool) {
-        let last = self.bookmarks.list.len().saturating_sub(1);
-        match self.at_bookmark {
-            _ if self.bookmarks.list.is_empty() => self.post(Notice::note("There are no bookmarks yet; M makes one.")),
-            Some(index) if forward && index == last => self.post(Notice::note("That was the last bookmark.")),
-            Some(index) if forward => self.apply(Action::GoToBookmark(index + 1)),
-            Some(index) => self.apply(Action::GoToBookmark(index.saturating_sub(1))),
-            None => self.apply(Action::GoToBookmark(if forward { 0 } else { last })),
         }
     }
 }

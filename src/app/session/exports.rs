@@ -11,7 +11,11 @@ use crate::app::worker::Command;
 use crate::capture::{self, Frozen, Output, Watch};
 use crate::gpu::GpuError;
 use crate::run::Moment;
-use crate::settings::Plot;
+use crate::settings::{Plot, pane_grid};
+
+fn plot_title(shown: &Shown, plot: Plot) -> String {
+    format!("{} {plot}", String::from_iter(shown.scene.title.chars().take(24)))
+}
 
 impl Session {
     pub fn capture_folder(&self) -> &Path {
@@ -24,7 +28,13 @@ impl Session {
     }
 
     fn output(&self, shown: &Shown, shot: CaptureOptions) -> Result<Output, Refusal> {
-        let mut output = Output::new(self.new_path(&shown.scene.title, shot.extension)?);
+        let path = if shot.is_pinned {
+            self.lab.notebook.new_picture_path()
+        } else {
+            self.new_path(&shown.scene.title, shot.extension)
+        };
+        let mut output = Output::new(path?);
+        output.backdrop = self.lab.backdrop.clone().filter(|_| shown.studio.is_none());
         (output.size, output.supersample, output.is_annotated) = (shot.size, shot.supersample, shot.is_annotated);
         output.bits = if shot.is_deep && shot.extension == "png" { 16 } else { output.bits };
         output.check()?;
@@ -41,8 +51,7 @@ impl Session {
     fn export(&mut self, shown: &mut Shown, export: Export) -> Result<(), Refusal> {
         match export {
             Export::Screenshot => {
-                let [width, height] = self.pictures.size();
-                self.waiting_stills.push(CaptureOptions::new([width * shown.status.runs.len() as u32, height], "png"));
+                self.waiting_stills.push(CaptureOptions::new(shown.whole_size(self.pictures.size()), "png"))
             }
             Export::Still(shot) => self.waiting_stills.push(shot),
             Export::Film(order) => self.order_film(shown, order)?,
@@ -56,6 +65,23 @@ impl Session {
                 self.worker.send(Command::Snapshot { folder, extension, scene });
             }
             Export::Plot(plot) => self.save_plot(shown, plot)?,
+            Export::PlotPicture(plot) => {
+                let graph = shown.graph(plot, &self.lab.pinned, self.screen.is_logarithmic);
+                self.save_new(&plot_title(shown, plot), "png", &capture::graph_as_png(&graph))?;
+            }
+            Export::Report
+                if !self.waiting_stills.is_empty()
+                    || self.captures.iter().any(|job| job.path.starts_with(&self.folders.notebooks)) =>
+            {
+                return Err(Refusal::Because(
+                    "A picture for the report is still being drawn. Save it again in a moment.",
+                ));
+            }
+            Export::Report => {
+                let title = format!("{} {} report", self.lab.notebook.name, self.lab.notebook.title);
+                self.save_new(&title, "html", self.lab.report(&self.gpu.name()).as_bytes())?;
+            }
+            Export::Class => self.save_class()?,
             Export::Design(design) => {
                 let path = self.new_path(&design.title, "toml")?;
                 write_bytes(&path, design.to_toml()?.as_bytes())?;
@@ -70,12 +96,23 @@ impl Session {
         Ok(())
     }
 
+    fn save_new(&mut self, title: &str, extension: &str, bytes: &[u8]) -> Result<(), Refusal> {
+        let path = self.new_path(title, extension)?;
+        write_bytes(&path, bytes)?;
+        self.post(Notice::saved(&path));
+        Ok(())
+    }
+
     /// A file for each run, since their samples need not fall at the same times.
     fn save_plot(&mut self, shown: &Shown, plot: Plot) -> Result<(), Refusal> {
-        for (run, chart) in shown.readable_charts(plot).0.iter().enumerate() {
-            let side = shown.labels.as_ref().map_or("", |_| ["left", "right"][run]);
-            let title: String = shown.scene.title.chars().take(24).collect();
-            let path = self.new_path(&format!("{title} {plot} {side}"), "csv")?;
+        let charts = shown.readable_charts(plot);
+        for (run, chart) in charts.iter().enumerate() {
+            let side = match charts.len() {
+                1 => String::new(),
+                2 => ["left", "right"][run].into(),
+                _ => format!("run {}", run + 1),
+            };
+            let path = self.new_path(&format!("{} {side}", plot_title(shown, plot)), "csv")?;
             chart.write_csv(&path).map_err(StoreError::at(&path))?;
             self.post(Notice::saved(&path));
         }
@@ -94,13 +131,18 @@ impl Session {
     }
 
     fn start_still(&mut self, shown: &Shown, shot: CaptureOptions) -> Result<(), Refusal> {
-        let (output, gpu, runs) = (self.output(shown, shot)?, self.gpu.clone(), shown.status.runs.len());
+        let (mut output, gpu, runs) = (self.output(shown, shot)?, self.gpu.clone(), shown.status.runs.len());
         let moments = (0..runs).map(|run| self.freeze(shown, run)).collect::<Result<Vec<_>, _>>()?;
         let mut scene = shown.as_seen();
-        scene.camera = shown.camera_for(0, [shot.size[0] / runs as u32, shot.size[1]]).settings();
+        let [across, down] = pane_grid(runs);
+        scene.camera = shown.camera_for(0, [shot.size[0] / across, shot.size[1] / down]).settings();
         scene.look = shown.look().clone();
         scene.film.trace.take_if(|_| shown.marked().is_empty());
         let path = output.path.clone();
+        if shot.is_pinned {
+            (scene.film.title, scene.lesson) = (None, None);
+            self.pin_picture(shown, &mut output, shot.is_measured)?;
+        }
         let capture = async move |watch: &Watch| {
             cfg_select! {
                 target_family = "wasm" => capture::still_without_threads(&gpu, &scene, moments, &output, watch).await,
@@ -122,7 +164,7 @@ impl Session {
             trails: (*run.trails).clone(),
             traced: shown.traced_in(index).to_vec(),
             look: shown.look().clone(),
-            label: shown.labels.as_ref().map(|labels| labels[index].clone()),
+            label: shown.label(index).map(str::to_owned),
         })
     }
 }

@@ -4,10 +4,18 @@
 
 mod apply;
 mod capture_job;
+mod classes;
 mod exports;
+mod graphs;
+mod lab;
 mod listen;
+mod matching;
+mod measuring;
+mod notes;
+mod opened;
 mod rates;
 mod refusal;
+mod report;
 mod shown;
 mod studio;
 mod tiling;
@@ -21,14 +29,16 @@ use std::time::Duration;
 use web_time::Instant;
 
 pub use capture_job::CaptureJob;
+pub use lab::Lab;
+pub use matching::describe_unknowns;
 pub use shown::Shown;
 pub use studio::{FilmJob, Studio};
 
 use super::Start;
-use super::action::{Actions, CaptureOptions};
+use super::action::{Action, Actions, CaptureOptions};
 use super::notices::{Notice, Notices};
 use super::picture::{Motion, Pictures};
-use super::store::{Bookmark, Bookmarks, Folders, Preferences};
+use super::store::{Bookmark, Bookmarks, Folders, Preferences, Screen, is_class};
 use super::worker::{Command, Input, Opening, Worker};
 use crate::formats::Remedy;
 use crate::gpu::Gpu;
@@ -60,6 +70,8 @@ pub struct Session {
     pub is_over: bool,
     /// What the panels show, for a bookmark.
     pub panel_view: PanelView,
+    pub screen: Screen,
+    pub lab: Lab,
     pub playing: bool,
     /// A factor on the scene's pace.
     pub speed: f64,
@@ -104,6 +116,8 @@ impl Session {
             pending: None,
             is_over: false,
             panel_view: PanelView::default(),
+            screen: Screen::default(),
+            lab: Lab::default(),
             playing: false,
             speed: 1.0,
             rates: rates::Rates::default(),
@@ -113,7 +127,7 @@ impl Session {
             waiting_stills: Vec::new(),
             devices_lost: 0,
             notices: Notices::default(),
-            bookmarks: Bookmarks::in_folder(folders.bookmarks.clone()),
+            bookmarks: Bookmarks::in_folder(folders.bookmarks.clone(), preferences.class.clone()),
             at_bookmark: None,
             bookmarks_reached: 0,
             pictures: Pictures::new(gpu, wake.clone()),
@@ -135,7 +149,10 @@ impl Session {
         for problem in stored.err().into_iter().chain(session.bookmarks.refresh()) {
             session.post(Notice::note(problem));
         }
-        session.open(Opening::Input(start.input, start.scene.map(Box::new)));
+        match is_class(start.input.name.as_ref()) {
+            true => session.apply(Action::Open(start.input.name)),
+            false => session.open(Opening::Input(start.input, start.scene.map(Box::new))),
+        }
         session
     }
 
@@ -161,6 +178,8 @@ impl Session {
                 scene.title.clone()
             }
             Opening::Bookmark(bookmark) => bookmark.name.clone(),
+            Opening::Attempt(attempt) => attempt.scene.title.clone(),
+            Opening::Undo(erased) => erased.scene.title.clone(),
         });
         self.worker.send(Command::Open(opening));
     }
@@ -196,6 +215,7 @@ impl Session {
         }
         if is_idle {
             self.start_stills();
+            self.follow_body();
         }
         match self.shown.as_ref().is_some_and(|shown| shown.studio.is_some()) {
             true => self.advance_film(),

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::studio::{History, Studio};
 use super::tiling::WayBack;
 use super::unsaved::Saved;
-use crate::analysis::Chart;
 use crate::app::action::CameraMove;
+use crate::app::store::Screen;
 use crate::app::worker::{Input, Opened, Status};
 use crate::render::{Camera, Shot};
-use crate::scene::{PanelView, Scene};
-use crate::settings::{LookSettings, Plot, Precision, Solver, Style, Trace};
+use crate::scene::{Comparison, PanelView, Scene};
+use crate::settings::{LookSettings, Precision, Solver, Style, Trace, pane_grid};
 use crate::timeline::{RunStatus, Stepping};
 
 /// A scene's camera frames a picture of this shape.
@@ -26,7 +26,7 @@ pub struct Shown {
     pub input: Option<Input>,
     pub saved: Saved,
     /// What a bookmark or a link asks the panels to show, and a number that rises with each.
-    pub bookmarked_view: Option<(u64, PanelView)>,
+    pub bookmarked_view: Option<(u64, PanelView, Option<Screen>)>,
     /// What was guessed or changed in opening it.
     pub guesses: Vec<String>,
     pub status: Status,
@@ -38,8 +38,9 @@ pub struct Shown {
     /// There is one while the film editor is open.
     pub studio: Option<Studio>,
     pub edits: History,
-    /// The names of the two runs of a comparison.
-    pub labels: Option<[String; 2]>,
+    pub comparison: Option<Comparison>,
+    /// Whether it is the restricted model of the designer or of a mystery.
+    pub is_attempt: bool,
     /// As the scene was built, before any throw.
     pub body_count: usize,
     pub total_mass: f64,
@@ -70,7 +71,8 @@ impl Shown {
             traced_by: None,
             studio: None,
             edits: History::default(),
-            labels: scene.compare_labels(),
+            comparison: scene.comparison(),
+            is_attempt: false,
             body_count: scene.body_count(),
             total_mass: status.runs[0].bodies.total_mass(),
             body_range: scene.body_range().filter(|_| status.playback_end.is_none()),
@@ -101,7 +103,7 @@ impl Shown {
     pub fn take_settings_of_run(&mut self) {
         if let Some(stepping) = self.stepping().filter(|stepping| stepping.settings != self.scene.simulation) {
             self.scene.set_simulation(stepping.settings.clone());
-            self.labels = self.scene.compare_labels();
+            self.comparison = self.scene.comparison();
         }
     }
 
@@ -252,20 +254,9 @@ impl Shown {
         }
     }
 
-    /// The charts in the units that the plot shows, and the factor on their horizontal axis.
-    pub fn readable_charts(&self, plot: Plot) -> (Vec<Chart>, f64) {
-        let (mut charts, end) =
-            (self.charts(plot), if plot == Plot::RotationCurve { 0.0 } else { self.status.horizon });
-        let factor = Chart::make_readable(&mut charts, &self.scene.unit_labels(), end);
-        (charts, factor)
-    }
-
-    /// One chart for each run that has measured it.
-    pub fn charts(&self, plot: Plot) -> Vec<Chart> {
-        let chart = |run: &RunStatus| match plot {
-            Plot::RotationCurve => run.measured.rotation_curve.as_deref().cloned(),
-            _ => Some(Chart::history(plot, &run.measured.samples)),
-        };
-        self.status.runs.iter().filter_map(chart).collect()
+    /// The size of all the runs' pictures together.
+    pub fn whole_size(&self, [width, height]: [u32; 2]) -> [u32; 2] {
+        let [across, down] = pane_grid(self.status.runs.len());
+        [width * across, height * down]
     }
 }

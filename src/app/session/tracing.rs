@@ -17,6 +17,15 @@ impl Shown {
         self.scene.film.trace.as_ref().is_some_and(|trace| self.traced_by != Some(trace.untimed()))
     }
 
+    pub(super) fn selection(&self, lasso: &Lasso) -> Selection {
+        let size = UVec2::from(lasso.size).max(UVec2::ONE).as_dvec2();
+        let outline = Vec::from_iter(lasso.outline.iter().map(|&pixel| (pixel / size).to_array()));
+        let camera = self.camera_for(lasso.run, lasso.size).settings();
+        let run = (lasso.run > 0).then_some(lasso.run + 1);
+        let trace = Trace { run, ..Trace::new(self.status.clock, camera, size.x / size.y, &outline) };
+        Selection { trace, look: self.scene.look.clone() }
+    }
+
     pub(super) fn clear_trace(&mut self) {
         (self.traced, self.traced_by, self.scene.film.trace) = Default::default();
     }
@@ -24,12 +33,7 @@ impl Shown {
 
 impl Session {
     pub(super) fn select(&mut self, lasso: Lasso) -> Result<(), Refusal> {
-        let (shown, size) = (self.shown()?, UVec2::from(lasso.size).max(UVec2::ONE).as_dvec2());
-        let outline = Vec::from_iter(lasso.outline.iter().map(|&pixel| (pixel / size).to_array()));
-        let camera = shown.camera_for(lasso.run, lasso.size).settings();
-        let trace =
-            Trace { second_run: lasso.run > 0, ..Trace::new(shown.status.clock, camera, size.x / size.y, &outline) };
-        self.worker.send(Command::Select(Box::new(Selection { trace, look: shown.scene.look.clone() })));
+        self.worker.send(Command::Select(Box::new(self.shown()?.selection(&lasso))));
         Ok(())
     }
 

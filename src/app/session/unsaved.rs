@@ -72,7 +72,8 @@ impl Session {
         let replaces_scene = match &action {
             Action::Open(_) | Action::Reload | Action::Reread(_) | Action::Quit => true,
             // A design is launched again and again while it is tuned.
-            Action::Launch(_) => {
+            Action::Attempt(attempt) if attempt.scene.lesson.is_some() => false,
+            Action::Launch(_) | Action::Attempt(_) => {
                 shown.is_some_and(|shown| shown.saved.scene.is_some() || shown.scene.film != shown.original.film)
             }
             Action::GoToBookmark(index) => {

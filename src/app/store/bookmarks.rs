@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{StoreError, read_toml, write_bytes, write_toml};
-use crate::analysis::Sample;
+use super::{Measurement, Screen, StoreError, parse_toml, write_bytes, write_toml};
+use crate::analysis::{PinnedCurve, Sample};
 use crate::files::{self, Files};
 use crate::scene::{self, Event, PanelView, Scene, SceneError};
-use crate::settings::SettingsChange;
+use crate::settings::{MOST_RUNS, SettingsChange};
 
 const VERSION: i64 = 1;
 
@@ -21,6 +21,9 @@ pub struct Bookmark {
     pub name: String,
     /// The scene's title.
     pub title: String,
+    /// The class that it belongs to. Those of the first release are in the one with no name.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub class: String,
     /// Its place in the order that a clicker follows.
     pub order: u32,
     /// In the scene's units.
@@ -35,6 +38,8 @@ pub struct Bookmark {
     pub is_restricted_to_fit: bool,
     #[serde(default, flatten)]
     pub view: PanelView,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub screen: Option<Screen>,
     #[serde(default)]
     pub runs: Vec<BookmarkedRun>,
     #[serde(skip)]
@@ -55,6 +60,16 @@ pub struct Seen {
     /// For each run.
     pub samples: Vec<Vec<Sample>>,
     pub traced: Vec<usize>,
+    #[serde(default)]
+    pub pinned: Vec<PinnedCurve>,
+    #[serde(default)]
+    pub measurement: Option<Measurement>,
+}
+
+impl Seen {
+    pub fn new(traced: Vec<usize>, pinned: Vec<PinnedCurve>, measurement: Option<Measurement>) -> Self {
+        Self { version: VERSION, samples: Vec::new(), traced, pinned, measurement }
+    }
 }
 
 impl Bookmark {
@@ -89,11 +104,18 @@ impl Bookmark {
         Some(seen).filter(|seen| seen.version == VERSION && seen.traced.is_sorted())
     }
 
-    pub fn write_seen(&self, samples: Vec<Vec<Sample>>, traced: Vec<usize>) -> Result<(), StoreError> {
-        write_bytes(
-            &self.seen_path(),
-            &serde_json::to_vec(&Seen { version: VERSION, samples, traced }).unwrap_or_default(),
-        )
+    pub fn write_seen(&self, seen: &Seen) -> Result<(), StoreError> {
+        write_bytes(&self.seen_path(), &serde_json::to_vec(seen).unwrap_or_default())
+    }
+
+    pub fn photograph_path(&self) -> PathBuf {
+        self.path.with_extension("png")
+    }
+
+    /// The files that may lie beside it, each with whether it only saves time.
+    pub(super) fn companions(&self) -> Vec<(PathBuf, bool)> {
+        let states = (0..self.runs.len().min(MOST_RUNS)).map(|run| (self.state_path(run), true));
+        [(self.seen_path(), false), (self.photograph_path(), false)].into_iter().chain(states).collect()
     }
 
     pub fn state_path(&self, run: usize) -> PathBuf {
@@ -105,7 +127,11 @@ impl Bookmark {
     }
 
     fn read(path: &Path) -> Result<Self, StoreError> {
-        let bookmark = Self { path: path.to_owned(), ..read_toml(path, VERSION)? };
+        Self::parse(&Files::default().read(path).map_err(StoreError::at(path))?, path)
+    }
+
+    pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Self, StoreError> {
+        let bookmark = Self { path: path.to_owned(), ..parse_toml(bytes, path, VERSION)? };
         let changes = bookmark.runs.iter().flat_map(|run| &run.changes);
         match changes.map(|change| change.time).chain([bookmark.time]).all(f64::is_finite) {
             true => Ok(bookmark),
@@ -116,15 +142,40 @@ impl Bookmark {
     }
 }
 
-/// Every bookmark in a folder, in order.
+/// The bookmarks in a folder.
 pub struct Bookmarks {
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
+    /// The class that is open, and its bookmarks in order.
+    pub class: String,
     pub list: Vec<Bookmark>,
+    /// Those of the other classes.
+    pub(super) others: Vec<Bookmark>,
 }
 
 impl Bookmarks {
-    pub fn in_folder(folder: PathBuf) -> Self {
-        Self { folder, list: Vec::new() }
+    pub fn in_folder(folder: PathBuf, class: String) -> Self {
+        Self { folder, class, list: Vec::new(), others: Vec::new() }
+    }
+
+    /// The name of each class that has a bookmark or is open, in order.
+    pub fn classes(&self) -> std::collections::BTreeSet<&str> {
+        self.others.iter().map(|other| other.class.as_str()).chain([self.class.as_str()]).collect()
+    }
+
+    /// Gives the open class a name. If another has that, the two are joined.
+    pub fn rename_class(&mut self, name: &str) -> Result<(), StoreError> {
+        let last = self.others.iter().filter(|other| other.class == name).map(|other| other.order).max().unwrap_or(0);
+        for (order, bookmark) in (1..).zip(&mut self.list) {
+            (bookmark.class, bookmark.order) = (name.to_owned(), last.saturating_add(order));
+            bookmark.write()?;
+        }
+        Ok(())
+    }
+
+    pub fn rename(&mut self, index: usize, name: &str) -> Result<(), StoreError> {
+        let Some(bookmark) = self.list.get_mut(index) else { return Ok(()) };
+        name.clone_into(&mut bookmark.name);
+        bookmark.write()
     }
 
     /// Reads the folder again. Returns the trouble with each file that it had to leave out.
@@ -134,11 +185,12 @@ impl Bookmarks {
         let read = |path: PathBuf| Bookmark::read(&path).map_err(|problem| problems.push(problem)).ok();
         self.list = paths.filter(|path| path.extension().is_some_and(|it| it == "toml")).filter_map(read).collect();
         self.list.sort_by(|a, b| (a.order, &a.path).cmp(&(b.order, &b.path)));
+        self.others = self.list.extract_if(.., |bookmark| bookmark.class != self.class).collect();
         problems
     }
 
     /// A bookmark that goes last, and that has yet to be completed and written. Its path is the folder's.
-    pub fn draft(&self, name: String, title: String, view: PanelView) -> Bookmark {
+    pub fn draft(&self, name: String, title: String, view: PanelView, screen: Screen) -> Bookmark {
         let order = self.list.last().map_or(1, |last| last.order.saturating_add(1));
         let path = self.folder.clone();
         Bookmark {
@@ -151,6 +203,8 @@ impl Bookmarks {
             unfitted_bodies: None,
             is_restricted_to_fit: false,
             view,
+            class: self.class.clone(),
+            screen: Some(screen),
             runs: Vec::new(),
             path,
         }
@@ -160,8 +214,10 @@ impl Bookmarks {
         let Some(bookmark) = self.list.get(index) else { return Ok(()) };
         files::remove(&bookmark.path).map_err(StoreError::at(&bookmark.path))?;
         let bookmark = self.list.remove(index);
-        let states = (0..bookmark.runs.len()).map(|run| bookmark.state_path(run)).chain([bookmark.seen_path()]);
-        states
+        bookmark
+            .companions()
+            .into_iter()
+            .map(|(path, _)| path)
             .filter(|path| Files::default().exists(path))
             .try_for_each(|path| files::remove(&path).map_err(StoreError::at(&path)))
     }

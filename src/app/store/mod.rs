@@ -1,13 +1,19 @@
 //! What the window keeps on disk, or in a browser's storage, between sittings.
 
 mod bookmarks;
+mod class_file;
+mod notebook;
 mod preferences;
+mod screen;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use bookmarks::{Bookmark, BookmarkedRun, Bookmarks};
+pub use bookmarks::{Bookmark, BookmarkedRun, Bookmarks, Seen};
+pub use class_file::{CLASS_EXTENSION, is_class};
+pub use notebook::{Entry, Notebook, Reply, Score};
 pub use preferences::{Preferences, TEXT_SIZES};
+pub use screen::{Measurement, Screen, Section};
 
 use crate::files::{self, Files};
 
@@ -33,6 +39,7 @@ impl StoreError {
 pub struct Folders {
     pub preferences: PathBuf,
     pub bookmarks: PathBuf,
+    pub notebooks: PathBuf,
     pub captures: PathBuf,
 }
 
@@ -46,6 +53,7 @@ impl Folders {
             Some(Self {
                 preferences: project.config_dir().join("preferences.toml"),
                 bookmarks: project.data_dir().join("bookmarks"),
+                notebooks: project.data_dir().join("notebooks"),
                 captures: user.picture_dir().unwrap_or(user.home_dir()).join("Holmberg"),
             })
         };
@@ -65,6 +73,7 @@ impl Folders {
         Self {
             preferences: home.join("preferences.toml"),
             bookmarks: home.join("bookmarks"),
+            notebooks: home.join("notebooks"),
             captures: home.join("captures"),
         }
     }
@@ -75,13 +84,17 @@ pub fn place_name(path: &Path) -> String {
     if super::IS_PAGE { "this browser".into() } else { path.display().to_string() }
 }
 
+/// A title as the start of a file's name.
+fn stem_for(title: &str) -> String {
+    let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "holmberg".into() } else { words.join("-").to_lowercase().chars().take(56).collect() }
+}
+
 /// The first of `folder/stem-001.extension`, `-002` and so on that neither exists nor is `taken`.
 /// It makes the folder.
 pub fn unused_path(folder: &Path, title: &str, extension: &str, taken: &[&Path]) -> Result<PathBuf, StoreError> {
     files::make_folder(folder).map_err(StoreError::at(folder))?;
-    let words: Vec<_> = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let stem: String = words.join("-").to_lowercase().chars().take(56).collect();
-    let stem = if stem.is_empty() { "holmberg" } else { &stem };
+    let stem = stem_for(title);
     let numbered = |number: u64| folder.join(format!("{stem}-{number:03}.{extension}"));
     Ok((1..)
         .map(numbered)
@@ -91,9 +104,12 @@ pub fn unused_path(folder: &Path, title: &str, extension: &str, taken: &[&Path])
 
 /// Reads a TOML file whose `version` is at most `newest`.
 fn read_toml<T: serde::de::DeserializeOwned>(path: &Path, newest: i64) -> Result<T, StoreError> {
+    parse_toml(&Files::default().read(path).map_err(StoreError::at(path))?, path, newest)
+}
+
+fn parse_toml<T: serde::de::DeserializeOwned>(bytes: &[u8], path: &Path, newest: i64) -> Result<T, StoreError> {
     let damaged = |error: toml::de::Error| StoreError::Damaged { path: path.into(), problem: error.message().into() };
-    let bytes = Files::default().read(path).map_err(StoreError::at(path))?;
-    let text = crate::text::decode(&bytes);
+    let text = crate::text::decode(bytes);
     let table: toml::Table = text.trim_start_matches('\u{feff}').parse().map_err(damaged)?;
     match table.get("version").and_then(toml::Value::as_integer) {
         Some(version) if version > newest => Err(StoreError::Newer { path: path.into(), version }),

@@ -6,8 +6,15 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{StoreError, read_toml, write_toml};
+use crate::scene::Link;
 
 const VERSION: i64 = 1;
+
+/// Where a release is on the web, or else where `scripts/web` serves it.
+const USUAL_ADDRESS: &str = match option_env!("HOLMBERG_PAGE") {
+    Some(address) if !address.is_empty() => address,
+    _ => "http://localhost:8000/",
+};
 
 /// The factors on the size of text and controls.
 pub const TEXT_SIZES: RangeInclusive<f32> = 0.75..=2.0;
@@ -30,6 +37,9 @@ pub struct Preferences {
     /// Where Holmberg is on the web, for the links that the desktop program makes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page_address: Option<String>,
+    /// The class whose bookmarks are open.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub class: String,
 }
 
 impl Default for Preferences {
@@ -43,6 +53,7 @@ impl Default for Preferences {
             adaptive_resolution: true,
             capture_folder: None,
             page_address: None,
+            class: String::new(),
         }
     }
 }
@@ -69,6 +80,17 @@ impl Preferences {
             self.window_size[1].min(height.saturating_sub(TITLE_BAR_AND_TASKBAR).max(240)),
         ];
         (size, self.maximized || size[1] < self.window_size[1])
+    }
+
+    /// The address that links start with.
+    pub fn address(&self) -> String {
+        let usual = cfg_select! {
+            target_family = "wasm" => crate::page::address(),
+            _ => USUAL_ADDRESS.to_owned(),
+        };
+        let written = self.page_address.as_ref().unwrap_or(&usual);
+        let bare = written.trim().split(['?', '#']).next().unwrap_or_default().replace(' ', "%20");
+        if Link::is_one(&bare) { bare } else { format!("https://{bare}") }
     }
 
     pub fn timeline_bytes(&self) -> usize {

@@ -40,7 +40,7 @@ impl Window {
 
 #[test]
 fn every_section_and_sheet_fits() {
-    let views: [&[&str]; 25] = [
+    let views: [&[&str]; 29] = [
         &[],
         &["Physics"],
         &["tree"],
@@ -51,6 +51,9 @@ fn every_section_and_sheet_fits() {
         &["Data"],
         &["Design"],
         &["Compare"],
+        &["Sweep"],
+        &["Measure"],
+        &["Match"],
         &["Trace"],
         &["Throw", "Plots"],
         &["Bookmarks"],
@@ -59,6 +62,7 @@ fn every_section_and_sheet_fits() {
         &["Close", "Preferences"],
         &["Close", "Notices"],
         &["Close", "Share"],
+        &["Close", "Report"],
         &["Close", "Mouse and keys"],
         &["Close", "Plots", "Make a film", "Clear all"],
         &["Time"],

@@ -2,6 +2,7 @@
 
 use super::layout::SIZES;
 use super::*;
+use crate::app::action::NoteAction;
 use crate::scene::built_in::LESSONS;
 
 #[test]
@@ -13,6 +14,13 @@ fn every_page_fits_and_every_experiment_starts() {
         let lesson = scene.lesson.unwrap();
         for (number, page) in (1..).zip(&lesson.pages) {
             assert!(window.shows(&lesson.question) && window.shows(&page.title), "{} page {number}", built_in.name);
+            for ask in &page.asks {
+                let reply = ask.choices.first().map_or("1", String::as_str);
+                window.session().act(Action::Note(NoteAction::Reply(ask.question.clone(), reply.into())));
+                window.settle();
+                window.session().act(Action::Note(NoteAction::HandIn(ask.question.clone())));
+                window.settle();
+            }
             for experiment in &page.experiments {
                 window.click(&format!("▶ {}", experiment.label));
                 assert!(window.session().playing && window.session().errors().is_empty(), "{}", experiment.label);
@@ -25,7 +33,7 @@ fn every_page_fits_and_every_experiment_starts() {
                 window.assert_nothing_is_clipped(&format!("{} after page {number} at {size:?}", built_in.name));
             }
         }
-        assert!(window.shows("ANSWER"), "{}", built_in.name);
+        assert!(window.shows("ANSWER") && window.shows("For the teacher"), "{}", built_in.name);
     }
 }
 

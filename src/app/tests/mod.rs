@@ -1,9 +1,13 @@
 //! The window without a desktop: the session by its actions, and the panels through egui_kittest.
 
+mod classes;
 mod faults;
 mod layout;
 mod lessons;
+mod matching;
+mod measuring;
 mod panels;
+mod reports;
 mod scenes;
 mod sharing;
 mod soak;
@@ -17,7 +21,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::action::Action;
 use super::session::{Session, Shown};
@@ -235,9 +239,13 @@ impl Window {
     }
 
     fn enter(&mut self, field: &str, text: &str) {
-        self.harness.get_by_role_and_label(egui::Role::TextInput, field).focus();
+        let is_field = |node: &egui_kittest::Node| {
+            matches!(node.accesskit_node().role(), egui::Role::TextInput | egui::Role::MultilineTextInput)
+        };
+        self.harness.get_all_by_label(field).find(is_field).expect(field).focus();
         self.harness.run_steps(2);
         self.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
+        self.harness.key_press(egui::Key::Backspace);
         self.harness.event(egui::Event::Text(text.into()));
         self.press(egui::Key::Enter);
     }
@@ -247,6 +255,13 @@ impl Window {
         self.harness.drag_at(path[0].into());
         path[1..].iter().for_each(|&point| self.harness.hover_at(point.into()));
         self.harness.drop_at(path[path.len() - 1].into());
+        self.settle();
+    }
+
+    /// Waits for every picture that has been asked for.
+    fn finish_captures(&mut self) {
+        self.settle();
+        self.session().run_until(|session| session.captures.is_empty());
         self.settle();
     }
 

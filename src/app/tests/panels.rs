@@ -206,7 +206,7 @@ fn a_comparison_is_two_clicks_and_a_large_error_offers_its_fix() {
 
     window.click("Compare");
     window.click("Run both");
-    let labels = window.session().seen().labels.clone().unwrap();
+    let labels = window.session().seen().comparison.clone().unwrap().labels;
     assert!(labels[0].contains("leapfrog") && labels[1].contains("euler"), "{labels:?}");
 }
 
@@ -265,7 +265,7 @@ fn a_dropped_file_that_is_ambiguous_asks_what_it_means() {
 fn every_built_in_scene_has_a_thumbnail() {
     let pictured = crate::app::panels::thumbnails().unwrap();
     for scene in crate::scene::built_in::all() {
-        let picture = pictured.iter().find(|(name, _)| name == scene.name);
+        let picture = pictured.iter().find(|(name, _)| *name == scene.name);
         let is_lit = picture.is_some_and(|(_, picture)| picture.as_raw().chunks(4).any(|pixel| pixel[0] > 60));
         assert!(is_lit, "`{}` has no picture in the gallery; run scripts/thumbnails", scene.name);
     }

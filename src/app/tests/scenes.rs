@@ -113,7 +113,7 @@ fn a_folder_of_snapshots_plays_as_a_timeline() {
     assert_eq!((status.clock, status.playback_end, status.checkpoints.len()), (0.15, Some(0.2), 3));
     session.act(Action::Step { forward: false });
     assert_eq!(session.seen().status.clock, 0.1);
-    assert!(!session.seen().charts(Plot::LagrangianRadii)[0].is_empty());
+    assert!(!session.seen().charts(Plot::LagrangianRadii)[0].curves[0].points.is_empty());
     session.act(Action::SetSpeed(100.0));
     session.act(Action::Play(true));
     session.run_until(|session| !session.playing);

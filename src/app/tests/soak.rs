@@ -5,11 +5,11 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::app::action::{CameraMove, Decision, FilmAction};
+use crate::app::action::{CameraMove, Decision, FilmAction, Instrument, LabAction, Lasso};
 use crate::scene::Projectile;
 use crate::settings::{
     Caption, ColorBy, CompareSettings, Easing, FilmSettings, Follow, Kernel, Keyframe, Projection, Solver, Stereo,
-    Style, Track,
+    Style, Sweep, Track,
 };
 use crate::timeline::Watched;
 
@@ -61,10 +61,11 @@ fn edit_a_film(session: &mut Session, random: &mut ChaCha8Rng) {
     }
 }
 
-fn random_action(random: &mut ChaCha8Rng, shown: &Shown, scenes: &[String], gpu: &Gpu) -> Action {
+fn random_action(random: &mut ChaCha8Rng, session: &Session, scenes: &[String], gpu: &Gpu) -> Action {
+    let (shown, can_undo) = (session.seen(), session.lab.erased.is_some());
     let (mut settings, mut look, status) =
         (shown.scene.simulation.clone(), Box::new(shown.scene.look.clone()), &shown.status);
-    match random.random_range(0..20) {
+    match random.random_range(0..23) {
         0 => return Action::Open(scenes.choose(random).unwrap().clone()),
         1 => return Action::SetBodies(random.random_range(200..600)),
         2 => settings.solver = *Solver::ALL.choose(random).unwrap(),
@@ -114,12 +115,49 @@ fn random_action(random: &mut ChaCha8Rng, shown: &Shown, scenes: &[String], gpu:
             compare.set.set("simulation.theta", 0.5);
             return Action::Compare(random.random_bool(0.3).then_some(compare));
         }
+        19 => {
+            let size = [64, 36];
+            let (instrument, outline) = match random.random() {
+                true => (Instrument::Body, vec![glam::DVec2::new(random.random_range(0.0..64.0), 18.0)]),
+                false => (Instrument::Region, [[0.0, 0.0], [64.0, 9.0], [20.0, 36.0]].map(Into::into).into()),
+            };
+            if !look.is_cut() {
+                return Action::Lab(LabAction::Measure(instrument, Lasso { run: 0, outline, size }));
+            }
+        }
+        20 if can_undo => return Action::Undo,
+        20 | 21 => {
+            return Action::Sweep(Sweep {
+                key: "simulation.softening_scale".into(),
+                values: [1.0, 1.5, 2.0].map(Into::into).into(),
+            });
+        }
         _ => {
             let (position, mass) = (glam::DVec3::new(random.random(), 0.3, 0.1) * shown.extent, 0.1 * shown.total_mass);
             return Action::Throw(Projectile { mass, position, ..Projectile::default() });
         }
     }
     Action::Configure(settings)
+}
+
+/// Draws every look through every lens. Their shaders are kept, and chance would take many rounds to come to them all.
+fn compile_every_look(session: &mut Session) {
+    for (&projection, &style) in
+        Projection::ALL.iter().flat_map(|lens| Style::ALL.iter().map(move |style| (lens, style)))
+    {
+        session.act(Action::Camera(CameraMove::Project(projection)));
+        session
+            .act(Action::Look(Box::new(crate::settings::LookSettings { style, ..session.seen().scene.look.clone() })));
+        let shown = session.seen();
+        let mut renderer = crate::render::Renderer::new(&session.gpu, shown.first().subject.clone()).unwrap();
+        renderer
+            .draw(
+                &shown.shot(0, &shown.camera_for(0, [64, 36])),
+                &crate::app::picture::blank_texture(&session.gpu, [64, 36]),
+            )
+            .unwrap();
+        pollster::block_on(session.gpu.idle()).unwrap();
+    }
 }
 
 /// The GPU objects that are alive, and the megabytes that the process holds.
@@ -154,11 +192,12 @@ fn a_seeded_soak_ends_with_no_error_and_no_growth_in_memory() {
         home.write("discs.toml", &discs.to_toml().unwrap()),
         "figure-eight".into(),
     ];
-    let mut session = home.session_on(&gpu, start(&scenes[0], &[]));
+    let mut session = home.session_on(&gpu, start(&scenes[1], &[]));
+    compile_every_look(&mut session);
     let mut footprints = Vec::new();
     for _ in 0..ROUNDS {
         for _ in 0..ACTIONS_A_ROUND {
-            let action = random_action(&mut random, session.seen(), &scenes, &gpu);
+            let action = random_action(&mut random, &session, &scenes, &gpu);
             let told = format!("{action:?}");
             session.act(action);
             // Opening a scene asks about a look that has not been saved.

@@ -128,8 +128,8 @@ fn bookmarks_bring_back_their_moment_and_camera_on_another_day() {
     tomorrow.act(Action::Open("figure-eight".into()));
     tomorrow.act(Action::GoToBookmark(1));
     assert!(tomorrow.state() == bits, "the replay to a bookmark differs");
-    tomorrow.act(Action::MoveBookmarkUp(1));
-    tomorrow.act(Action::RemoveBookmark(1));
+    tomorrow.act(Action::Class(crate::app::action::ClassAction::MoveBookmarkUp(1)));
+    tomorrow.act(Action::Class(crate::app::action::ClassAction::RemoveBookmark(1)));
     assert_eq!(std::fs::read_dir(home.folders().bookmarks).unwrap().count(), 3, "a bookmark, its state and its view");
     assert_eq!(home.session(CLUSTERS).bookmarks.list[0].name, "After the throw");
 }
@@ -155,7 +155,7 @@ fn two_runs_share_a_seed_and_a_clock_and_differ_only_as_asked() {
     compare.set.set("simulation.dt", 0.007);
     session.act(Action::Compare(Some(compare)));
     assert!(session.bits(0) == session.bits(1));
-    assert!(session.seen().labels.as_ref().unwrap()[1].contains("0.007"));
+    assert!(session.seen().label(1).unwrap().contains("0.007"));
     session.act(Action::Seek(0.1));
     session.change(|settings| (settings.dt, settings.integrator) = (0.02, Integrator::ALL[1]));
     session.act(Action::Seek(0.25));
@@ -164,7 +164,7 @@ fn two_runs_share_a_seed_and_a_clock_and_differ_only_as_asked() {
         let settings = &run.stepping.as_ref().unwrap().settings;
         assert_eq!((run.survey.time(), settings.dt, settings.integrator), (0.25, dt, Integrator::ALL[1]));
     }
-    assert_eq!(shown.charts(Plot::Separation).iter().filter(|chart| !chart.is_empty()).count(), 2);
+    assert_eq!(shown.charts(Plot::Separation).iter().filter(|chart| !chart.curves[0].points.is_empty()).count(), 2);
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! The canvas: eframe brings its events in and paints egui's frames on it, with the device that the runs use.
 
 use eframe::egui_wgpu::{RenderState, WgpuSetup, WgpuSetupExisting};
-use egui::{TextureId, ViewportCommand};
+use egui::ViewportCommand;
 use web_sys::HtmlCanvasElement;
 use web_time::Instant;
 
 use super::{APP, inspect, with_app};
 use crate::app::action::Action;
+use crate::app::picture::PictureIds;
 use crate::app::recoveries::{PAUSE, Recoveries};
 use crate::app::store::Folders;
 use crate::app::{App, Notice, Start, WindowError, picture, widgets};
@@ -90,7 +91,7 @@ impl App {
 
 struct Canvas {
     painter: RenderState,
-    picture_ids: [TextureId; 2],
+    picture_ids: PictureIds,
 }
 
 impl Canvas {

@@ -1,113 +1,160 @@
-//! The little Markdown that a lesson's text may use.
+//! Showing a lesson's text.
 
 use egui::text::LayoutJob;
-use egui::{Color32, FontId, RichText, TextFormat, Ui};
+use egui::{Align, Color32, FontId, Label, Layout, RichText, Stroke, TextFormat, TextureHandle, Ui};
 
-use super::theme;
+use super::{table, theme};
+use crate::prose::{self, Block, Content, Span};
 
-#[derive(Debug, PartialEq)]
-enum TextBlock {
-    Paragraph(String),
-    Bullet(String),
-    Code(String),
-}
+pub const TEXT_SIZE: f32 = 14.5;
+const INDENT: f32 = 20.0;
 
-/// Shows paragraphs, bullets and fenced code, with `**bold**`, `*italic*` and `` `code` `` inside them.
-pub fn markup(ui: &mut Ui, text: &str) {
-    for block in blocks(text) {
-        match block {
-            TextBlock::Paragraph(text) => drop(ui.add(egui::Label::new(styled(&text)).wrap())),
-            TextBlock::Bullet(text) => drop(ui.horizontal_top(|ui| {
-                ui.label(styled(" •"));
-                ui.add(egui::Label::new(styled(&text)).wrap());
-            })),
-            TextBlock::Code(code) => {
-                egui::Frame::new().fill(theme::SUNKEN).corner_radius(5).inner_margin(7).show(ui, |ui| {
-                    ui.take_available_width();
-                    ui.add(egui::Label::new(RichText::new(code.trim_end()).monospace()).wrap());
-                });
-            }
+/// `picture` gives the texture for a picture's name.
+pub fn markup(ui: &mut Ui, text: &str, picture: &dyn Fn(&str) -> Option<TextureHandle>) {
+    for Block { depth, marker, content } in prose::blocks(text) {
+        if depth == 0 {
+            show(ui, content, picture);
+            continue;
         }
-    }
-}
-
-fn blocks(text: &str) -> Vec<TextBlock> {
-    let mut blocks = Vec::new();
-    // Whether the last block takes the next line.
-    let mut open = false;
-    for line in text.lines() {
-        let words = line.trim();
-        match blocks.last_mut().filter(|_| open) {
-            Some(TextBlock::Code(_)) if words.starts_with("```") => open = false,
-            Some(TextBlock::Code(code)) => code.extend([line, "\n"]),
-            _ if words.is_empty() => open = false,
-            Some(TextBlock::Paragraph(text) | TextBlock::Bullet(text))
-                if !words.starts_with("- ") && !words.starts_with("```") =>
-            {
-                text.extend([" ", words]);
-            }
-            _ => {
-                blocks.push(match words.strip_prefix("- ") {
-                    Some(item) => TextBlock::Bullet(item.to_owned()),
-                    None if words.starts_with("```") => TextBlock::Code(String::new()),
-                    None => TextBlock::Paragraph(words.to_owned()),
-                });
-                open = true;
-            }
-        }
-    }
-    blocks
-}
-
-/// Pieces of text, each with the mark that enclosed it. A mark with no partner is ordinary text.
-fn spans(mut text: &str) -> Vec<(&'static str, &str)> {
-    let mut spans = Vec::new();
-    while let Some(start) = text.find(['*', '`']) {
-        let enclosed = ["**", "*", "`"].into_iter().find_map(|mark| {
-            let (inside, rest) = text[start..].strip_prefix(mark)?.split_once(mark)?;
-            (!inside.is_empty() && !inside.starts_with(' ')).then_some((mark, inside, rest))
+        ui.horizontal_top(|ui| {
+            let (room, _) = ui.allocate_exact_size(egui::vec2(depth as f32 * INDENT - 4.0, 20.0), egui::Sense::hover());
+            let font = FontId::proportional(TEXT_SIZE);
+            ui.painter().text(room.right_top(), egui::Align2::RIGHT_TOP, marker.unwrap_or_default(), font, theme::TEXT);
+            ui.vertical(|ui| show(ui, content, picture));
         });
-        let (mark, inside, rest) = enclosed.unwrap_or(("", &text[start..=start], &text[start + 1..]));
-        spans.extend([("", &text[..start]), (mark, inside)]);
-        text = rest;
     }
-    spans.push(("", text));
-    spans
 }
 
-fn styled(text: &str) -> LayoutJob {
-    let mut job = LayoutJob::default();
-    for (mark, piece) in spans(text) {
-        let (font, color) = match mark {
-            "`" => (FontId::monospace(12.5), Color32::WHITE),
-            // The built-in font has one weight, so colour stands in for bold.
-            "**" => (FontId::proportional(14.5), theme::WARM),
-            _ => (FontId::proportional(14.5), theme::TEXT),
+fn show(ui: &mut Ui, content: Content, picture: &dyn Fn(&str) -> Option<TextureHandle>) {
+    match content {
+        Content::Paragraph(spans) => paragraph(ui, &spans, TEXT_SIZE, theme::TEXT),
+        Content::Heading(level, spans) => paragraph(ui, &spans, (19.0 - level as f32).max(15.0), Color32::WHITE),
+        Content::Code(code) => {
+            theme::well().show(ui, |ui| {
+                ui.take_available_width();
+                ui.add(Label::new(RichText::new(code.trim_end()).monospace()).wrap());
+            });
+        }
+        Content::Table(rows) => {
+            let styled_row = |(index, row): (usize, &Vec<Vec<Span>>)| {
+                Vec::from_iter(
+                    row.iter().map(|cell| styled(cell, 13.5, if index == 0 { theme::QUIET } else { theme::TEXT })),
+                )
+            };
+            table(ui, rows.iter().enumerate().map(styled_row).collect());
+        }
+        Content::Picture { name, description } => match picture(&name) {
+            Some(texture) => drop(ui.add(
+                egui::Image::new(&texture).max_width(ui.available_width()).corner_radius(5).alt_text(description),
+            )),
+            None => super::note(ui, description),
+        },
+        Content::Rule => drop(ui.separator()),
+    }
+}
+
+fn paragraph(ui: &mut Ui, spans: &[Span], size: f32, color: Color32) {
+    let leftward = leftward_pieces(spans);
+    if leftward.is_none() && spans.iter().all(|span| span.style.link.is_none()) {
+        return drop(ui.add(Label::new(styled(spans, size, color)).wrap()));
+    }
+    ui.scope(|ui| {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::Vec2::ZERO, 20.0);
+        let (layout, parts) = match &leftward {
+            Some(pieces) => (Layout::right_to_left(Align::TOP), Vec::from_iter(pieces.iter().map(Vec::as_slice))),
+            None => {
+                (Layout::left_to_right(Align::Center), spans.chunk_by(|a, b| a.style.link == b.style.link).collect())
+            }
         };
-        let format = TextFormat { italics: mark == "*", line_height: Some(20.0), ..TextFormat::simple(font, color) };
-        job.append(piece, 0.0, format);
+        ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 20.0), layout.with_main_wrap(true), |ui| {
+            ui.style_mut().wrap_mode = leftward.as_ref().map(|_| egui::TextWrapMode::Extend);
+            for part in parts {
+                match &part[0].style.link {
+                    Some(link) => ui
+                        .add(egui::Hyperlink::from_label_and_url(styled(part, size, color), link).open_in_new_tab(true))
+                        .on_hover_text(link),
+                    None => ui.label(styled(part, size, color)),
+                };
+            }
+        });
+    });
+}
+
+/// The words, marks and left-to-right runs of a paragraph that runs leftwards. egui shapes a word, but cannot order them.
+fn leftward_pieces(spans: &[Span]) -> Option<Vec<Vec<Span>>> {
+    let text = String::from_iter(spans.iter().map(|span| span.text.as_str()));
+    let bidi = Some(unicode_bidi::ParagraphBidiInfo::new(&text, None)).filter(|it| it.paragraph_level.is_rtl())?;
+    let styles = spans.iter().flat_map(|span| span.text.chars().map(|_| &span.style));
+    let (mut pieces, mut last) = (Vec::<Vec<Span>>::new(), None);
+    for ((at, letter), style) in text.char_indices().zip(styles) {
+        let is_leftward = bidi.levels[at].is_rtl();
+        let stands_alone = is_leftward && (letter.is_whitespace() || letter.is_ascii_punctuation());
+        let kind = Some(is_leftward).filter(|_| !stands_alone);
+        if stands_alone || kind != last {
+            pieces.push(Vec::new());
+        }
+        let mirrored = [('(', ')'), (')', '(')].into_iter().find(|(own, _)| is_leftward && *own == letter);
+        let (letter, piece) = (mirrored.map_or(letter, |pair| pair.1), pieces.last_mut()?);
+        match piece.last_mut().filter(|span| span.style == *style) {
+            Some(span) => span.text.push(letter),
+            None => piece.push(Span { text: letter.into(), style: style.clone() }),
+        }
+        last = kind;
+    }
+    Some(pieces)
+}
+
+/// A question or a choice, with its formulae.
+pub fn styled_line(text: &str, size: f32, color: Color32) -> LayoutJob {
+    styled(&prose::line(text), size, color)
+}
+
+fn styled(spans: &[Span], size: f32, color: Color32) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    for Span { text, style } in spans {
+        let color = match style {
+            _ if style.link.is_some() => theme::ACCENT,
+            // The built-in font has one weight, so colour stands in for bold.
+            _ if style.is_bold => theme::WARM,
+            _ if style.is_code => Color32::WHITE,
+            _ => color,
+        };
+        let font = if style.is_code { FontId::monospace(size - 2.0) } else { FontId::proportional(size) };
+        let underline = if style.link.is_some() { Stroke::new(1.0, color) } else { Stroke::NONE };
+        let plain = TextFormat {
+            italics: style.is_italic,
+            underline,
+            line_height: Some(size + 5.5),
+            ..TextFormat::simple(font, color)
+        };
+        let small = |valign| TextFormat {
+            font_id: FontId::proportional(0.75 * size),
+            line_height: Some(size),
+            valign,
+            ..plain.clone()
+        };
+        let format = match style.height {
+            0 => plain.clone(),
+            1.. => small(Align::TOP),
+            _ => small(Align::BOTTOM),
+        };
+        // The fonts have no Sun, but they have a dot in a ring.
+        for (index, piece) in text.split('☉').enumerate() {
+            if index > 0 {
+                job.append("⊙", 0.0, small(Align::BOTTOM));
+            }
+            job.append(piece, 0.0, format.clone());
+        }
     }
     job
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn wrapped_lines_join_and_code_keeps_its_shape() {
-        let expected = [
-            TextBlock::Paragraph("one two".into()),
-            TextBlock::Bullet("three four".into()),
-            TextBlock::Code("for tile {\n\n  sum\n".into()),
-            TextBlock::Paragraph("five".into()),
-        ];
-        assert_eq!(blocks("one\ntwo\n- three\n  four\n```wgsl\nfor tile {\n\n  sum\n```\nfive"), expected);
-    }
-
-    #[test]
-    fn a_lone_star_is_a_star() {
-        let marked: Vec<_> = spans("**θ** is `a*b`, 2 * 3").into_iter().filter(|(_, text)| !text.is_empty()).collect();
-        assert_eq!(marked, [("**", "θ"), ("", " is "), ("`", "a*b"), ("", ", 2 "), ("", "*"), ("", " 3")]);
-    }
+#[test]
+fn only_a_leftward_paragraph_is_cut_into_words() {
+    let pieces = |text: &str| {
+        let join = |piece: Vec<Span>| String::from_iter(piece.into_iter().map(|span| span.text));
+        leftward_pieces(&prose::line(text)).map(|pieces| Vec::from_iter(pieces.into_iter().map(join)).join("|"))
+    };
+    assert_eq!(pieces("אב גד (NGC 4038).").unwrap(), "אב| |גד| |)|NGC 4038|(|.");
+    assert_eq!(pieces("The Mice, אב"), None);
 }

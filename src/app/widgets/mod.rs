@@ -2,12 +2,15 @@
 
 mod markup;
 mod number;
+mod table;
 pub mod theme;
 
 use egui::{Align, Button, Color32, Layout, Response, RichText, Ui, vec2};
 
-pub use markup::markup;
+pub use markup::{TEXT_SIZE, markup, styled_line};
 pub use number::Number;
+use table::table;
+pub use table::text_table;
 
 /// The column that the names of controls share, so that the controls line up.
 const NAME_WIDTH: f32 = 88.0;
@@ -200,6 +203,19 @@ pub fn text_field(ui: &mut Ui, name: &str, tip: &str, current: &str, hint: &str)
     ui.data_mut(|data| data.remove::<(String, String)>(id));
     let abandoned = ui.input(|input| input.key_pressed(egui::Key::Escape));
     (response.lost_focus() && !abandoned && text != before).then_some(text)
+}
+
+/// A field for the student's own words, of so many lines. It reports every change, so that none is lost.
+pub fn writing_field(ui: &mut Ui, name: &str, current: &str, hint: &str, lines: usize) -> (Response, Option<String>) {
+    let mut text = current.to_owned();
+    let edit = if lines > 1 {
+        egui::TextEdit::multiline(&mut text).desired_rows(lines)
+    } else {
+        egui::TextEdit::singleline(&mut text)
+    };
+    let edit = edit.hint_text(hint.to_owned()).margin(vec2(5.0, 4.0)).desired_width(ui.available_width());
+    let response = ui.add(edit.char_limit(5000)).accessible_name(name);
+    (response, Some(text).filter(|text| text != current))
 }
 
 fn select_all(ui: &Ui, id: egui::Id, text: &str) {

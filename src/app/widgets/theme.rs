@@ -17,10 +17,10 @@ pub const ACCENT_FILL: Color32 = Color32::from_rgb(44, 88, 154);
 pub const WARM: Color32 = Color32::from_rgb(255, 190, 106);
 pub const ALARM: Color32 = Color32::from_rgb(255, 134, 124);
 
-/// The two runs of a comparison, or the two galaxies of a design. Colour-blind eyes tell them apart.
+/// The two galaxies of a design. Colour-blind eyes tell them apart.
 pub const PAIR: [Color32; 2] = [ACCENT, WARM];
 
-/// The lines of a plot, after Okabe and Ito, lightened for a dark ground.
+/// The lines of a plot and the runs of a comparison, after Okabe and Ito, lightened for a dark ground.
 pub const LINES: [Color32; 8] = [
     ACCENT,
     WARM,
@@ -31,6 +31,10 @@ pub const LINES: [Color32; 8] = [
     Color32::from_rgb(244, 104, 104),
     Color32::from_rgb(172, 140, 255),
 ];
+
+pub fn line_color(index: usize) -> Color32 {
+    LINES[index % LINES.len()]
+}
 
 pub fn install(context: &egui::Context) {
     context.set_fonts(fonts());
@@ -60,10 +64,14 @@ pub fn install(context: &egui::Context) {
         style.visuals = visuals();
     });
     // The text size is a remembered preference, so its keys go through the session.
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // egui would take a finger that rests, or one slow frame, for a right click, and drop the drag.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
 }
 
-/// The fonts are built in, so that the window looks the same on a machine that has none.
+/// The fonts are built in, so that the window looks the same on a machine that has none. Other scripts come from the system's.
 fn fonts() -> FontDefinitions {
     let faces = [("text", epaint_default_fonts::UBUNTU_LIGHT), ("code", epaint_default_fonts::HACK_REGULAR)];
     let mut fonts = FontDefinitions::empty();
@@ -107,6 +115,11 @@ fn visuals() -> egui::Visuals {
 /// A box that stands out from a panel or from the picture.
 pub fn card() -> egui::Frame {
     egui::Frame::new().fill(RAISED).stroke(Stroke::new(1.0, RULE)).corner_radius(7).inner_margin(10)
+}
+
+/// A box that lies deeper than its panel, for code or a table.
+pub fn well() -> egui::Frame {
+    egui::Frame::new().fill(SUNKEN).corner_radius(5).inner_margin(7)
 }
 
 /// The margin round what the side panel holds.

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::CommandError;
 use crate::app::notices::Notice;
-use crate::app::store::{Bookmark, BookmarkedRun, unused_path, write_bytes};
+use crate::app::store::{Bookmark, BookmarkedRun, Seen, unused_path, write_bytes};
+use crate::photograph::Photograph;
 use crate::scene::Scene;
 use crate::timeline::Timeline;
 
@@ -33,7 +34,8 @@ pub async fn bookmark(
     timeline: &Timeline,
     mut bookmark: Bookmark,
     seen: Scene,
-    traced: Vec<usize>,
+    mut found: Seen,
+    photograph: Option<&Photograph>,
 ) -> Result<(), CommandError> {
     bookmark.path = unused_path(&bookmark.path, &bookmark.name, "toml", &[])?;
     let seen = with_log(seen, timeline);
@@ -48,6 +50,8 @@ pub async fn bookmark(
     bookmark.is_restricted_to_fit = seen.is_restricted_to_fit();
     let live = timeline.runs.iter().take(bookmark.runs.len());
     let past = live.map(|run| run.samples().iter().copied().filter(|sample| sample.time <= timeline.clock).collect());
-    bookmark.write_seen(past.collect(), traced)?;
+    found.samples = past.collect();
+    bookmark.write_seen(&found)?;
+    photograph.map_or(Ok(()), |photograph| write_bytes(&bookmark.photograph_path(), &photograph.to_png()))?;
     Ok(bookmark.write()?)
 }

@@ -1,13 +1,16 @@
 //! What the session asks of the worker, and what it hears back.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::{Selection, Timing};
+use super::{Probe, Selection, Timing};
+use crate::analysis::Sample;
 use crate::app::notices::Notice;
-use crate::app::store::Bookmark;
+use crate::app::store::{Bookmark, Measurement, Seen};
 use crate::formats::Remedy;
 use crate::gpu::Gpu;
-use crate::scene::{Link, Overrides, Projectile, Scene, built_in};
+use crate::photograph::{Photograph, Placement};
+use crate::scene::{Attempt, Link, Overrides, Projectile, Scene, built_in};
 use crate::settings::{SimulationSettings, Trace};
 use crate::timeline::{Fit, TimelineStatus, Watched};
 
@@ -73,6 +76,21 @@ pub enum Opening {
     /// A scene that was made in the window.
     Design(Box<Scene>),
     Bookmark(Box<Bookmark>),
+    /// A restricted model, which is shown only once it is at its moment.
+    Attempt(Box<Attempt>),
+    Undo(Box<Erased>),
+}
+
+/// The runs as they were before a change erased their future.
+#[derive(Clone, Debug)]
+pub struct Erased {
+    /// With the events that they had.
+    pub scene: Scene,
+    /// Those of them that the scene came with.
+    pub own_events: Vec<crate::scene::Event>,
+    pub clock: f64,
+    pub reached: f64,
+    pub samples: Vec<Arc<Vec<Sample>>>,
 }
 
 pub enum Command {
@@ -96,6 +114,13 @@ pub enum Command {
     Select(Box<Selection>),
     /// Picks them at the outline's own moment, and then goes to this one.
     Retrace(Box<Selection>, f64),
+    Measure(Box<Probe>),
+    /// Reads a photograph, which has this name, and this place if it has one yet.
+    ReadPhotograph(PathBuf, String, Option<Placement>),
+    /// Draws the hidden settings of the mystery with this seed.
+    DrawMystery(u32, Box<Attempt>),
+    /// Sets the first attempt against the second, which are those hidden settings.
+    Score(u32, Box<[Attempt; 2]>),
     Watch(Watched),
     SetBudget(usize),
     /// How far back in time trails reach.
@@ -105,7 +130,8 @@ pub enum Command {
     Bookmark {
         bookmark: Box<Bookmark>,
         scene: Box<Scene>,
-        traced: Vec<usize>,
+        seen: Box<Seen>,
+        photograph: Option<Arc<Photograph>>,
     },
     /// Writes the first run's bodies. The scene is the one on screen.
     Snapshot {
@@ -142,6 +168,12 @@ pub enum Event {
     Halted(String),
     /// The rows inside an outline, and that outline if it is a new one.
     Selected(Vec<usize>, Option<Box<Trace>>),
+    /// `None` if there was no body there.
+    Measured(Option<Box<Measurement>>),
+    Photograph(Photograph, String, Option<Placement>),
+    Mystery(u32, Photograph),
+    /// A mystery's seed, an attempt, and its score.
+    Scored(u32, Box<Attempt>, u32),
     Bookmarked,
     Notice(Notice),
     /// This many more commands have been carried out.

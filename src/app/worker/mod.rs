@@ -6,6 +6,7 @@
 mod export;
 mod messages;
 mod open;
+mod probe;
 mod selection;
 mod task;
 mod timing;
@@ -17,6 +18,7 @@ use std::time::Duration;
 use futures_channel::mpsc::{UnboundedSender, unbounded};
 
 pub use messages::*;
+pub use probe::Probe;
 pub use selection::Selection;
 pub use timing::Timing;
 
@@ -29,6 +31,8 @@ use crate::run::RunError;
 enum CommandError {
     #[error(transparent)]
     Run(RunError),
+    #[error("cannot show {0}: {1}")]
+    Photograph(String, crate::photograph::PhotographError),
     #[error(transparent)]
     Store(#[from] super::store::StoreError),
 }

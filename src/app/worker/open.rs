@@ -1,5 +1,7 @@
 //! Starting a scene. The old one keeps its place until the new one is ready to run.
 
+use std::time::Duration;
+
 use super::{CommandError, Opened, Opening, Status};
 use crate::analysis::Sample;
 use crate::app::picture::blank_texture;
@@ -8,9 +10,12 @@ use crate::files::Files;
 use crate::gpu::{Gpu, GpuError};
 use crate::helper::without_freezing;
 use crate::render::{Camera, Renderer, Shot};
-use crate::scene::{self, Scene};
+use crate::scene::{self, Attempt, Scene};
 use crate::simulation::Checkpoint;
-use crate::timeline::{Fit, Started, Timeline, Watched, start_fitted};
+use crate::timeline::{Fit, Started, Timeline, Watched, attempt_bodies, start_fitted};
+
+/// An attempt that takes longer than this is shown on its way.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 pub async fn open(
     gpu: &Gpu,
@@ -28,10 +33,13 @@ pub async fn open(
         | Opening::Tiled(scene)
         | Opening::Design(scene) => Scene::clone(scene),
         Opening::Bookmark(bookmark) => bookmark.scene()?,
+        Opening::Attempt(attempt) => return open_attempt(gpu, attempt, budget, place).await,
+        Opening::Undo(erased) => erased.scene.clone(),
     };
     let goal = match opening {
         Opening::Input(..) => scene.moment(),
         Opening::Bookmark(bookmark) => Some(bookmark.time),
+        Opening::Undo(erased) => Some(erased.clock),
         _ => None,
     };
     // A lesson that is being edited keeps the count that was found for it.
@@ -51,14 +59,21 @@ pub async fn open(
     let fit = match opening {
         Opening::Input(input, _) | Opening::Reload(input) => input.fit(&scene).filter(|_| known_count.is_none()),
         Opening::Design(_) | Opening::Refit(_) | Opening::Tiled(_) => Some(Fit::Count),
-        Opening::Variant(_) | Opening::Bookmark(_) => None,
+        Opening::Variant(_) | Opening::Bookmark(_) | Opening::Attempt(_) | Opening::Undo(_) => None,
     };
-    let Started { mut timeline, scene, mut notices } = match fit {
+    let Started { mut timeline, mut scene, mut notices } = match fit {
         Some(fit) => start_fitted(gpu, scene, fit, budget).await?,
         None => Timeline::start(gpu, &scene, budget).await?,
     };
     if let Opening::Bookmark(bookmark) = opening {
         notices = adopt(&mut timeline, bookmark, samples.unwrap_or_default());
+    }
+    if let Opening::Undo(erased) = opening {
+        timeline.take_back(erased.reached, &erased.samples, &erased.own_events);
+        scene.events.clone_from(&timeline.runs[0].scene().events);
+        let has_same_start =
+            |old: &&mut Timeline| Scene { events: scene.events.clone(), ..presented_as(old, &scene) } == scene;
+        place.as_mut().filter(has_same_start).into_iter().for_each(|old| timeline.take_checkpoints(old));
     }
     let opened = Opened { traced, ..present(&mut timeline, scene, notices, goal, true).await? };
     if place.is_none() {
@@ -67,6 +82,31 @@ pub async fn open(
     }
     *place = Some(timeline);
     Ok(opened)
+}
+
+async fn open_attempt(
+    gpu: &Gpu,
+    attempt: &Attempt,
+    budget: usize,
+    place: &mut Option<Timeline>,
+) -> Result<Opened, CommandError> {
+    let scene = attempt.restricted(attempt_bodies(gpu.class()));
+    // Where only the time has changed, the same run goes on.
+    let is_same = |old: &Timeline| old.runs[0].events().is_empty() && presented_as(old, &scene) == scene;
+    let timeline = match place {
+        Some(old) if is_same(old) => old,
+        _ => place.insert(Timeline::start(gpu, &scene, budget).await?.timeline),
+    };
+    let time = timeline.time_after_pericenter(attempt.after);
+    // The old run has gone, so a failure on the way is left for the seek to meet again and tell of.
+    let goal = (!timeline.hurry_to(time, PATIENCE).await.unwrap_or(false)).then_some(time);
+    let status = Status {
+        timeline: timeline.status(Watched::default(), false).await?,
+        goal,
+        timings: Vec::new(),
+        devices_lost: 0,
+    };
+    Ok(Opened { scene, notices: Vec::new(), status, is_new_run: true, traced: None })
 }
 
 /// Draws a small picture, so that the renderer's shaders are not compiled on the window's thread. With FXC that takes seconds.
@@ -114,13 +154,19 @@ fn adopt(timeline: &mut Timeline, bookmark: &Bookmark, samples: Vec<Vec<Sample>>
     notices
 }
 
-/// Whether the live runs can go on: for a scene file of which only the look, camera, film or text
-/// was edited, and for a bookmark that lies on their timeline.
-fn can_carry_on(timeline: &Timeline, opening: &Opening, wanted: &Scene) -> bool {
+/// The scene that is running, with the look, camera, film and text of `wanted`.
+fn presented_as(timeline: &Timeline, wanted: &Scene) -> Scene {
     let mut running = timeline.runs[0].scene().clone();
     (running.look, running.camera, running.film) = (wanted.look.clone(), wanted.camera.clone(), wanted.film.clone());
     (running.title, running.description) = (wanted.title.clone(), wanted.description.clone());
     running.lesson.clone_from(&wanted.lesson);
+    running
+}
+
+/// Whether the live runs can go on: for a scene file of which only the look, camera, film or text
+/// was edited, and for a bookmark that lies on their timeline.
+fn can_carry_on(timeline: &Timeline, opening: &Opening, wanted: &Scene) -> bool {
+    let mut running = presented_as(timeline, wanted);
     match opening {
         Opening::Reload(input) if input.is_scene_file() => {}
         Opening::Bookmark(bookmark) if timeline.has_reached(bookmark.time) => {

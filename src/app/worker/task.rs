@@ -10,11 +10,13 @@ use super::timing::Stopwatch;
 use super::{Command, CommandError, Event, Opening, Selection, Status, export, open};
 use crate::app::background::give_way;
 use crate::app::notices::Notice;
+use crate::files::Files;
 use crate::gpu::{AdapterClass, Gpu};
+use crate::photograph::Photograph;
 use crate::run::RunError;
 use crate::scene::SceneError;
 use crate::settings::Trace;
-use crate::timeline::{Timeline, Watched};
+use crate::timeline::{Timeline, Watched, picture_of, score};
 
 /// How long a seek works before it shows its progress and listens again.
 const SEEK_SLICE: Duration = Duration::from_millis(120);
@@ -22,6 +24,7 @@ const SOFTWARE_PROGRESS: Duration = Duration::from_secs(2);
 /// Play takes as long as drawing the last frame did, within these limits, so a slow picture cannot starve it.
 const SHORTEST_SLICE: Duration = Duration::from_millis(16);
 const LONGEST_SLICE: Duration = Duration::from_millis(500);
+const MYSTERY_SIZE: [u32; 2] = [1024, 576];
 
 pub struct Task {
     gpu: Gpu,
@@ -46,8 +49,14 @@ pub struct Task {
 /// Whether `later` makes `earlier` pointless. A dragged slider sends far more than a slow step can use.
 fn supersedes(later: &Command, earlier: &Command) -> bool {
     use Command::{Configure, Open, Seek};
-    use Opening::Variant;
-    matches!((later, earlier), (Configure(_), Configure(_)) | (Seek(_), Seek(_)) | (Open(Variant(_)), Open(Variant(_))))
+    use Opening::{Attempt, Variant};
+    matches!(
+        (later, earlier),
+        (Configure(_), Configure(_))
+            | (Seek(_), Seek(_))
+            | (Open(Variant(_)), Open(Variant(_)))
+            | (Open(Attempt(_)), Open(Attempt(_)))
+    )
 }
 
 impl Task {
@@ -144,6 +153,18 @@ impl Task {
                 self.budget = budget;
                 timeline.iter_mut().for_each(|timeline| timeline.set_budget(budget));
             }
+            (Command::ReadPhotograph(path, name, placement), _) => match Photograph::read(&Files::default(), &path) {
+                Ok(photograph) => tell(Event::Photograph(photograph, name, placement)),
+                Err(error) => return Err(CommandError::Photograph(name, error)),
+            },
+            (Command::DrawMystery(seed, hidden), _) => {
+                tell(Event::Mystery(seed, picture_of(&self.gpu, &hidden, MYSTERY_SIZE).await?.tinted()));
+            }
+            (Command::Score(seed, attempts), _) => {
+                let [attempt, hidden] = *attempts;
+                let score = score(&self.gpu, &attempt, &hidden).await?;
+                tell(Event::Scored(seed, Box::new(attempt), score));
+            }
             (Command::Recover(gpu), timeline) => {
                 (self.gpu, self.goal) = (gpu, None);
                 self.devices_lost += 1;
@@ -179,11 +200,14 @@ impl Task {
                 self.goal = Some(timeline.rewind_for(selection.trace.time).await?);
                 self.retracing = Some((selection, then));
             }
+            (Command::Measure(probe), Some(timeline)) => {
+                tell(Event::Measured(probe.measure(timeline).await?.map(Box::new)))
+            }
             (Command::TimeSolvers, Some(timeline)) => {
                 self.stopwatch = Stopwatch::start(&self.gpu, timeline.first()).await?
             }
-            (Command::Bookmark { bookmark, scene, traced }, Some(timeline)) => {
-                export::bookmark(timeline, *bookmark, *scene, traced).await?;
+            (Command::Bookmark { bookmark, scene, seen, photograph }, Some(timeline)) => {
+                export::bookmark(timeline, *bookmark, *scene, *seen, photograph.as_deref()).await?;
                 tell(Event::Bookmarked);
             }
             (Command::Snapshot { folder, extension, scene }, Some(timeline)) => {

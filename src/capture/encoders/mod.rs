@@ -63,7 +63,7 @@ impl Codec {
     #[cfg_attr(not(feature = "builtin-h264"), allow(unused_variables, reason = "there is no choice to tell of"))]
     pub fn choose(output: &Output, notices: &mut Vec<String>) -> Result<Self, CaptureError> {
         match output.kind()? {
-            OutputKind::Png | OutputKind::Exr | OutputKind::Npy => Ok(Self::Files),
+            OutputKind::Png | OutputKind::Exr | OutputKind::Npy | OutputKind::Fits => Ok(Self::Files),
             OutputKind::Gif => Ok(Self::Gif),
             kind @ (OutputKind::Mp4 | OutputKind::ProRes) => match ffmpeg::find(kind) {
                 Ok(()) => Ok(Self::Ffmpeg(kind)),

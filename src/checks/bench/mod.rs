@@ -1,6 +1,8 @@
 //! Times whole steps on the yardsticks' Plummer sphere, with the force error beside each.
 
 #[cfg(not(target_family = "wasm"))]
+mod attempts;
+#[cfg(not(target_family = "wasm"))]
 mod block_steps;
 mod cases;
 #[cfg(not(target_family = "wasm"))]
@@ -15,6 +17,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use web_time::Instant;
 
+#[cfg(not(target_family = "wasm"))]
+pub use attempts::{AttemptTiming, time_attempts};
 #[cfg(not(target_family = "wasm"))]
 pub use block_steps::{MergerTiming, SubstepTiming, time_merger, time_substep, usual_block_bodies};
 pub use cases::{Case, Input, collision, hard_cases, standard_cases};

@@ -41,6 +41,8 @@ enum Part {
     Gas,
     /// The default scene's merger with its gas, and a frame of it; not run unless named
     GasMerger,
+    /// A change in the designer, while it shows its restricted model; not run unless named
+    Designer,
 }
 
 #[derive(clap::Args)]
@@ -101,6 +103,7 @@ struct Results {
     mergers: Vec<MergerTiming>,
     hydrodynamics: Vec<bench::HydrodynamicsTiming>,
     gas_mergers: Vec<bench::GasMergerTiming>,
+    designer: Vec<bench::AttemptTiming>,
 }
 
 impl BenchArgs {
@@ -187,13 +190,9 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
     let (alone, in_merger) = bench::usual_gas_bodies(gpu.class());
     let (gases, gas_mergers) =
         (args.counts_for(Part::Gas, &[alone], &gpu), args.counts_for(Part::GasMerger, &in_merger, &gpu));
-    let count = gases.len()
-        + gas_mergers.len()
-        + cases.len()
-        + picture_cases.len()
-        + windows.len()
-        + substeps.len()
-        + mergers.len();
+    let attempts = args.counts_for(Part::Designer, &[crate::timeline::attempt_bodies(gpu.class())], &gpu);
+    let others = [&gases, &gas_mergers, &windows, &substeps, &mergers, &attempts].map(Vec::len);
+    let count = cases.len() + picture_cases.len() + others.iter().sum::<usize>();
     let bar = console::progress(count as u64, "benchmarks");
     let show = |text: String| if args.json { Ok(()) } else { bar.suspend(|| console::print(text)) };
     // The usual sizes are only a guess at what a card holds.
@@ -262,6 +261,12 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
         let timing = bench::time_gas_merger(&gpu, bodies)?;
         show(table::gas_merger_lines(&timing))?;
         results.gas_mergers.push(timing);
+        bar.inc(1);
+    }
+    for bodies in attempts {
+        let timing = pollster::block_on(bench::time_attempts(&gpu, bodies))?;
+        show(table::attempt_lines(&timing))?;
+        results.designer.push(timing);
         bar.inc(1);
     }
     if args.json { console::print_json(&results) } else { Ok(()) }

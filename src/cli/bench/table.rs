@@ -2,7 +2,8 @@
 
 use crate::app::WindowTiming;
 use crate::checks::bench::{
-    GasMergerTiming, HydrodynamicsTiming, MergerTiming, PictureTiming, Stages, StepTiming, SubstepTiming, Work,
+    AttemptTiming, GasMergerTiming, HydrodynamicsTiming, MergerTiming, PictureTiming, Stages, StepTiming,
+    SubstepTiming, Work,
 };
 use crate::checks::yardsticks::Ratio;
 use crate::settings::Solver;
@@ -167,4 +168,10 @@ pub fn gas_merger_lines(it: &GasMergerTiming) -> String {
     ];
     let title = format!("The default scene at a softening of {} kpc", it.softening);
     figures_for(if is_own { it.bodies } else { TARGET_BODIES }, &title, it.bodies, &rows)
+}
+
+pub fn attempt_lines(it: &AttemptTiming) -> String {
+    let rows = [("to the orbit or a tilt", it.orbit_ms), ("to the mass ratio", it.mass_ratio_ms)];
+    let rows = rows.map(|(name, time)| (name, ms(time), "100 ms", time < 100.0));
+    figures_for(100_000, "A change in the designer, until its picture", it.bodies, &rows)
 }

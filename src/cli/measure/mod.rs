@@ -11,12 +11,16 @@ use super::destinations::Destinations;
 use super::options::InputOptions;
 use super::summary::{self, Summary};
 use super::{Failure, console};
-use crate::analysis::{Sample, Structure};
+use crate::analysis::{Binding, Passages, Sample, Structure, separation};
 use crate::gpu::Gpu;
 use crate::scene::{Purpose, clear_softening};
 use crate::settings::Precision;
 use crate::simulation::{Diagnostics, System};
-pub use outputs::{MeasureOptions, Measurements};
+pub use outputs::{MeasureOptions, Measurements, PlotFile};
+pub use table::failed_write;
+
+/// The bound fractions come from about this many bodies, and are then good to a few parts in a thousand.
+pub const MOST_WEIGHED: usize = 131_072;
 
 #[derive(clap::Args)]
 pub struct MeasureArgs {
@@ -40,11 +44,13 @@ pub fn run(args: MeasureArgs) -> Result<(), Failure> {
     let gpu = needs_gpu.then(|| Gpu::new(&args.options.gpu_options())).transpose()?;
     let (setup, playback, physics) = (scene.build()?, scene.playback(), scene.physics());
     let count = playback.as_ref().map_or(1, |playback| playback.times().len());
-    let mut measurements = args.outputs.open(false)?;
+    let mut measurements = args.outputs.open(&setup.bodies, false)?;
+    let (mut passages, follows_passages) = (None, args.json && separation(&setup.bodies).is_some());
     let (progress, mut first) = (console::progress(count as u64, "snapshots"), None::<Diagnostics>);
     for number in 0..count {
         let is_last = number + 1 == count;
-        if args.outputs.is_empty() && number > 0 && !is_last {
+        let is_skipped = args.outputs.is_empty() && number > 0 && !is_last;
+        if is_skipped && !follows_passages {
             continue;
         }
         let mut bodies = match &playback {
@@ -53,6 +59,12 @@ pub fn run(args: MeasureArgs) -> Result<(), Failure> {
         };
         if scene.uniform_softening && playback.is_some() {
             clear_softening(Arc::make_mut(&mut bodies));
+        }
+        let binding = Binding::of(&bodies, &physics.settings, MOST_WEIGHED);
+        let passages = passages.get_or_insert_with(|| Passages::new(binding.merger_scale));
+        passages.add(bodies.time, separation(&bodies));
+        if is_skipped {
+            continue;
         }
         let system = needs_forces
             .then(|| System::new(gpu.as_ref(), bodies.clone(), Arc::default(), &physics).block_on())
@@ -69,14 +81,15 @@ pub fn run(args: MeasureArgs) -> Result<(), Failure> {
         let diagnostics = diagnostics.map(|now| now.since(first.get_or_insert(now), bodies.total_mass(), &physics));
         let sample =
             diagnostics.map_or_else(|| Sample::without_forces(&bodies), |now| Sample::new(&now, Some(&bodies)));
-        measurements.add(&sample)?;
+        measurements.add(&Sample { binding, ..sample })?;
         progress.inc(1);
         if is_last {
             progress.finish_and_clear();
             measurements.finish(&bodies, &scene)?;
             let Some(diagnostics) = diagnostics else { return Ok(()) };
             let structure = sample.structure.unwrap_or_else(|| Structure::of(&bodies));
-            return Summary { snapshots: Some(count), ..Summary::new(diagnostics, structure) }.print(args.json, &scene);
+            let summary = Summary::new(diagnostics, structure, &bodies, binding, passages.clone());
+            return Summary { snapshots: Some(count), ..summary }.print(args.json, &scene);
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::table::{Table, failed_write};
-use crate::analysis::{Chart, Sample};
+use crate::analysis::{Binding, Chart, Sample};
 use crate::bodies::Bodies;
 use crate::cli::destinations::Destinations;
 use crate::cli::{Failure, console};
@@ -15,8 +15,8 @@ use crate::units::Dimension;
 /// The value of `--plot`.
 #[derive(Clone)]
 pub struct PlotFile {
-    plot: Plot,
-    path: PathBuf,
+    pub plot: Plot,
+    pub path: PathBuf,
 }
 
 impl FromStr for PlotFile {
@@ -34,8 +34,8 @@ pub struct MeasureOptions {
     /// Write energies, momenta, separation and Lagrangian radii against time
     #[arg(long, value_name = "FILE.csv")]
     log: Option<PathBuf>,
-    /// Write one plot: energy-error, energies, virial-ratio, angular-momentum, separation,
-    /// lagrangian-radii, or the end state's rotation-curve
+    /// Write one plot: energy-error, energies, virial-ratio, angular-momentum, separation, bound-fraction,
+    /// lagrangian-radii, the end state's rotation-curve, or with --vary merger-time or mass-lost
     #[arg(long, value_name = "NAME=FILE.csv")]
     plot: Vec<PlotFile>,
 }
@@ -53,20 +53,35 @@ impl MeasureOptions {
         self.log.is_some() || self.plot.iter().any(of_forces)
     }
 
+    /// Takes out the plots that have a point for each run of a sweep.
+    pub fn take_sweep_plots(&mut self) -> Vec<PlotFile> {
+        self.plot.extract_if(.., |file| file.plot.is_of_sweep()).collect()
+    }
+
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.log.iter_mut().chain(self.plot.iter_mut().map(|plot| &mut plot.path))
+    }
+
     pub fn claim(&self, destinations: &mut Destinations) -> Result<(), Failure> {
+        if let Some(PlotFile { plot, .. }) = self.plot.iter().find(|file| file.plot.is_of_sweep()) {
+            return Err(Failure::input(format!(
+                "--plot {plot} has a point for each run of a sweep, so it needs `run --vary`"
+            )));
+        }
         self.log.iter().chain(self.plot.iter().map(|plot| &plot.path)).try_for_each(|path| destinations.claim(path))
     }
 
     /// Takes the files. Each table is still to be begun.
-    pub fn open(&self, may_resume: bool) -> Result<Measurements, Failure> {
+    pub fn open(&self, bodies: &Bodies, may_resume: bool) -> Result<Measurements, Failure> {
+        let galaxies = Binding::names(bodies);
         let (rotation_curves, histories): (Vec<_>, Vec<_>) =
             self.plot.iter().cloned().partition(|file| file.plot == Plot::RotationCurve);
         let log = self.log.iter().map(|path| Ok((None, Table::open(path, Sample::log_header(), may_resume)?)));
         let plots = histories.iter().map(|PlotFile { plot, path }| {
-            Ok((Some(*plot), Table::open(path, Chart::history(*plot, &[]).csv_header(), may_resume)?))
+            Ok((Some(*plot), Table::open(path, Chart::history(*plot, &[], &galaxies).csv_header(), may_resume)?))
         });
         let tables = log.chain(plots).collect::<Result<_, Failure>>()?;
-        Ok(Measurements { tables, rotation_curves, has_separation: false })
+        Ok(Measurements { tables, rotation_curves, galaxies, has_separation: false })
     }
 }
 
@@ -74,6 +89,7 @@ pub struct Measurements {
     /// The log, which has no plot, and the plots against time.
     tables: Vec<(Option<Plot>, Table)>,
     rotation_curves: Vec<PlotFile>,
+    galaxies: Vec<String>,
     has_separation: bool,
 }
 
@@ -86,7 +102,9 @@ impl Measurements {
         self.has_separation |= sample.structure.is_some_and(|structure| structure.separation.is_some());
         self.tables.iter_mut().try_for_each(|(plot, table)| match plot {
             None => table.add(&sample.log_row()),
-            Some(plot) => Chart::history(*plot, &[*sample]).csv_rows().try_for_each(|row| table.add(&row)),
+            Some(plot) => {
+                Chart::history(*plot, &[*sample], &self.galaxies).csv_rows().try_for_each(|row| table.add(&row))
+            }
         })
     }
 

@@ -16,7 +16,7 @@ use crate::settings::{CameraSettings, ColorBy, MapQuantity, Style, View};
 pub struct RenderArgs {
     /// A built-in scene, a scene file, a particle file, a folder or pattern of snapshots, or a PNG that Holmberg made
     pub input: String,
-    /// A still (.png, .exr), a film (.mp4, .gif, .mov), numbered frames (name_####.png) or a map's grid (.npy)
+    /// A still (.png, .exr), a film (.mp4, .gif, .mov), numbered frames (name_####.png) or a map's grid (.fits, .npy)
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The simulated time of a still, or at the start of a film, such as 1.5 or 600Myr [default: the scene's]
@@ -92,6 +92,9 @@ pub struct RenderArgs {
     /// The ends of a map's colour bar, such as 1e6,1e10 or "1 Msun/pc^2,1e4 Msun/pc^2"
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, help_heading = "Picture")]
     range: Option<String>,
+    /// How far away the system is, such as 90Mpc, which puts a map's axes in arcseconds
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true, help_heading = "Picture")]
+    distance: Option<String>,
     /// What a body's colour tells
     #[arg(long, value_name = "WHAT", value_parser = one_of!(ColorBy), ignore_case = true, help_heading = "Picture")]
     color_by: Option<String>,
@@ -151,7 +154,7 @@ impl RenderArgs {
         };
         let own = scene.and_then(|scene| scene.film.size);
         output.size = self.size.unwrap_or(match output.kind()? {
-            OutputKind::Npy => [512, 512],
+            OutputKind::Npy | OutputKind::Fits => [512, 512],
             OutputKind::Gif => own.map_or(for_lens([640, 360], 640), Output::shrunk),
             _ if let Some(size) = own => size,
             _ if is_map => [1440, 1200],
@@ -177,7 +180,7 @@ impl RenderArgs {
     /// A notice for each flag that does nothing to this output.
     pub fn idle_flags(&self, output: &Output, is_film: bool, is_map: bool) -> Result<Vec<String>, Failure> {
         let kind = output.kind()?;
-        let is_data = matches!(kind, OutputKind::Exr | OutputKind::Npy);
+        let is_data = kind == OutputKind::Exr || kind.is_grid();
         let cases = [
             (self.resume && !is_film, "--resume", "it is for films"),
             (self.quality != Output::new("").quality && kind != OutputKind::Mp4, "--quality", "it is for an MP4"),
@@ -186,6 +189,11 @@ impl RenderArgs {
             (self.annotate && is_data, "--annotate", "nothing is written on data"),
             (self.title.is_some() && is_data, "--title", "nothing is written on data"),
             (self.supersample > 1 && self.draft, "--supersample", "a draft has one sample a pixel"),
+            (
+                self.distance.is_some() && (!is_map || kind == OutputKind::Npy),
+                "--distance",
+                "it is for a map's figure or FITS file",
+            ),
             (self.color_by.is_some() && is_map, "--color-by", "a map has the colours of its bar"),
         ];
         Ok(cases
@@ -203,13 +211,14 @@ impl RenderArgs {
             ("--turntable", "film.turntable", &self.turntable),
             ("--look", "look.style", &self.look),
             ("--map", "look.map.quantity", &self.map),
+            ("--distance", "look.distance", &self.distance),
             ("--color-by", "look.color_by", &self.color_by),
             ("--exposure", "look.exposure", &self.exposure),
             ("--view", "camera.view", &self.view),
             ("--width", "camera.width", &self.width),
             ("--follow", "camera.follow", &self.follow),
         ];
-        let is_map = kind == OutputKind::Npy || self.map.is_some() || self.range.is_some();
+        let is_map = kind.is_grid() || self.map.is_some() || self.range.is_some();
         let implied = [
             is_map.then(|| Assignment::new("look.style", "map")),
             self.range.as_ref().map(|range| Assignment::new("look.map.range", list(range))),

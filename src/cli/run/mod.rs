@@ -3,39 +3,45 @@
 //! The run steps on its own grid from one asked-for moment to the next. Each moment is looked at
 //! through `Run::at`, so no output can change a bit of the trajectory.
 
+mod job;
 mod logging;
+mod lookout;
 mod schedule;
 mod series;
 mod snapshots;
+mod sweep;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use indicatif::ProgressBar;
 use pollster::FutureExt;
 
 use super::checkpoints::{self, Checkpoints};
 use super::destinations::Destinations;
 use super::export::ExportOptions;
-use super::measure::{MeasureOptions, Measurements};
+use super::measure::MeasureOptions;
 use super::options::InputOptions;
 use super::summary::{self, Summary};
 use super::{Failure, console};
-use crate::analysis::{Audit, Sample, Structure};
+use crate::analysis::Audit;
 use crate::gpu::Gpu;
 use crate::run::{Run, RunError};
 use crate::scene::{Link, Scene, Setup};
-use crate::simulation::{Checkpoint, Direction, System};
+use crate::simulation::{Checkpoint, Direction};
 use crate::units::significant;
+use job::Job;
+use lookout::Lookout;
+use schedule::Request;
 pub use schedule::time_flag;
-use schedule::{Cadence, Request, Span};
 use snapshots::Snapshots;
 
-/// How long the run goes between looks at the progress bar and at Ctrl-C.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Stop {
+    /// The first two galaxies have stayed within the smaller's stellar half-mass radius for a crossing time
+    Merger,
+}
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct RunArgs {
     /// A built-in scene, a scene file, a particle file, a checkpoint or a link
     input: String,
@@ -45,6 +51,12 @@ pub struct RunArgs {
     /// The number of steps to take; 0 writes the initial state
     #[arg(long, value_name = "K", value_parser = schedule::step_count, allow_hyphen_values = true)]
     steps: Option<u64>,
+    /// Stop sooner if this happens; with no --until or --steps, wait 20,000 steps for it
+    #[arg(long, value_name = "EVENT")]
+    stop_at: Option<Stop>,
+    /// Run once for each value of a key, and number the outputs; several keys form a grid
+    #[arg(long, value_name = "KEY=A,B,C")]
+    vary: Vec<sweep::Variation>,
     /// Run back in time, so that --until lies before the start
     #[arg(long)]
     backwards: bool,
@@ -71,7 +83,7 @@ pub struct RunArgs {
     #[arg(long, value_name = "SECONDS", default_value = "300", allow_hyphen_values = true)]
     #[arg(value_parser = checkpoints::interval)]
     checkpoint_every: Duration,
-    /// Print the end state as one JSON object
+    /// Print the end state as one JSON object, or with --vary an array of them
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -79,10 +91,18 @@ pub struct RunArgs {
 }
 
 pub fn run(args: RunArgs) -> Result<(), Failure> {
+    if !args.vary.is_empty() {
+        return sweep::run(args);
+    }
     let scene = args.options.open(&args.input)?;
-    let request = Request::new(&args, &scene)?;
+    run_once(&args, &scene, &mut None)?.print(args.json, &scene)
+}
+
+/// `gpu` is opened when a run first needs it.
+fn run_once(args: &RunArgs, scene: &Scene, gpu: &mut Option<Gpu>) -> Result<Summary, Failure> {
+    let request = Request::new(args, scene)?;
     let mut destinations = Destinations::sparing(scene.input_files());
-    let mut snapshots = Snapshots::claim(&args, &scene, &mut destinations)?;
+    let mut snapshots = Snapshots::claim(args, scene, &mut destinations)?;
     args.measured.claim(&mut destinations)?;
     let name = if Link::is_one(&args.input) { "link" } else { &args.input };
     let beside = args.out.as_deref().unwrap_or(Path::new(Path::new(name).file_name().unwrap_or_default()));
@@ -91,13 +111,14 @@ pub fn run(args: RunArgs) -> Result<(), Failure> {
         checkpoints.command = "holmberg run --backwards";
     }
 
-    let (setup, run) = start(&args, &scene, request.direction)?;
+    let (setup, run) = start(args, scene, request.direction, gpu)?;
     let system = run.system().ok_or(RunError::NotLive)?;
     let span = request.span(&setup, system)?;
+    let lookout = Lookout::new(args, system, &span)?;
     let saved = setup.restart.as_deref().filter(|_| request.every.is_some()).map(Checkpoint::from_bytes).transpose()?;
     let repeats = saved.is_some_and(|saved| saved.physics() == system.physics() && saved.direction() == span.direction);
     snapshots.schedule(&request, &span, repeats, &mut destinations)?;
-    let mut measurements = args.measured.open(scene.starting_file().is_some())?;
+    let mut measurements = args.measured.open(&setup.bodies, scene.starting_file().is_some())?;
     let rows = logging::begin(&mut measurements, &request, &span)?;
     console::notices(scene.stepping_notice(span.end));
     let audit = Audit::new(system, &setup.bodies);
@@ -115,6 +136,7 @@ pub fn run(args: RunArgs) -> Result<(), Failure> {
         measurements,
         rows,
         checkpoints,
+        lookout,
     };
     let began = Instant::now();
     let summary = job.run_to_the_end(&span).block_on()?;
@@ -122,123 +144,33 @@ pub fn run(args: RunArgs) -> Result<(), Failure> {
     if !args.json {
         console::remark(format!("finished in {} s", significant(began.elapsed().as_secs_f64(), 3)));
     }
-    summary.print(args.json, &setup.scene)
+    let has_not_merged = args.stop_at.is_some() && summary.passages.merger_time.is_none();
+    console::notices(has_not_merged.then_some("the galaxies have not merged; a later --until waits longer"));
+    Ok(summary)
 }
 
-fn start(args: &RunArgs, scene: &Scene, direction: Direction) -> Result<(Setup, Run), Failure> {
+fn start(args: &RunArgs, scene: &Scene, direction: Direction, gpu: &mut Option<Gpu>) -> Result<(Setup, Run), Failure> {
     let needs_gpu = scene.needs_gpu();
-    let gpu = needs_gpu.then(|| Gpu::new(&args.options.gpu_options())).transpose()?;
-    let setup = match &gpu {
+    if needs_gpu && gpu.is_none() {
+        *gpu = Some(Gpu::new(&args.options.gpu_options())?);
+    }
+    let gpu = gpu.as_ref().filter(|_| needs_gpu);
+    let setup = match gpu {
         Some(gpu) => scene.build_for(gpu)?,
         None => scene.build()?,
     };
     // A guess may be the cause of a failure, so it is told either way.
-    let system = setup.system(gpu.as_ref(), direction).block_on().inspect_err(|_| console::notices(&setup.notices))?;
+    let system = setup.system(gpu, direction).block_on().inspect_err(|_| console::notices(&setup.notices))?;
     let run = Run::live(system);
     console::notices(run.opening_notices(&setup));
     console::notices(
-        scene.compare.as_ref().map(|_| "this runs the first of the scene's two runs; --set gives the other"),
+        scene
+            .compare
+            .as_ref()
+            .filter(|_| args.vary.is_empty())
+            .map(|_| "this runs the first of the runs that the scene compares; --set gives another"),
     );
     let unused_adapter = args.options.adapter.adapter.as_ref().filter(|_| !needs_gpu);
     console::notices(unused_adapter.map(|_| "--adapter has no effect: double precision runs on the CPU"));
     Ok((setup, run))
-}
-
-/// A run, and all that is written of it.
-struct Job<'a> {
-    scene: &'a Scene,
-    run: Run,
-    audit: Audit,
-    snapshots: Snapshots,
-    measurements: Measurements,
-    /// The moments of the measurements.
-    rows: Option<Cadence>,
-    checkpoints: Checkpoints,
-    checkpoint_every: Duration,
-    progress: ProgressBar,
-    interrupted: &'static AtomicBool,
-}
-
-impl Job<'_> {
-    /// However it fails, the steps that were taken are kept in a checkpoint.
-    async fn run_to_the_end(&mut self, span: &Span) -> Result<Summary, Failure> {
-        let first_step = self.steps();
-        let outcome = self.run_through(span).await;
-        self.progress.finish_and_clear();
-        match outcome {
-            Ok(summary) => self.checkpoints.finish(&self.run, self.scene).await.map(|()| summary),
-            Err(failure) if self.steps() == first_step && !self.interrupted.load(Ordering::Relaxed) => Err(failure),
-            Err(failure) => {
-                // The failure may be this very folder's, and has been told.
-                let _ = self.snapshots.write_index();
-                Err(self.checkpoints.rescue(failure, &self.run, self.scene).await)
-            }
-        }
-    }
-
-    async fn run_through(&mut self, span: &Span) -> Result<Summary, Failure> {
-        loop {
-            let due = [self.snapshots.next_time(), self.rows.as_ref().and_then(Cadence::next_time)];
-            let time = due.into_iter().flatten().fold(span.end, |time, other| span.direction.first(time, other));
-            self.advance(time).await?;
-            let Self { scene, run, audit, snapshots, measurements, rows, progress, .. } = self;
-            let is_end = time == span.end;
-            let is_measured = rows.as_mut().is_some_and(|rows| rows.take(time).is_some());
-            let look = async |run: &Run| -> Result<_, Failure> {
-                let system = run.system().ok_or(RunError::NotLive)?;
-                let mut last = None;
-                if is_measured || is_end {
-                    let (diagnostics, bodies) = (summary::finite_diagnostics(system).await?, run.bodies().await?);
-                    let structure = Structure::of(&bodies);
-                    measurements.add(&Sample { structure: Some(structure), ..Sample::new(&diagnostics, None) })?;
-                    last = is_end.then(|| (Summary::new(diagnostics, structure), bodies));
-                }
-                let notices = snapshots.record(run, scene, time, is_end).await?;
-                progress.suspend(|| console::notices(notices));
-                let Some((summary, bodies)) = last else { return Ok(None) };
-                progress.suspend(|| measurements.finish(&bodies, scene))?;
-                if audit.physics != *system.physics() {
-                    *audit = Audit::new(system, system.first_bodies());
-                }
-                audit.follow(system, &bodies, Audit::THOROUGH);
-                let warnings = audit.warnings(&summary.diagnostics, system.first_bodies());
-                let warnings = Vec::from_iter(warnings.iter().map(|it| summary::advice(it, system.settings())));
-                // It counts from this command's start, and a sound run must print the same whether or not it was resumed.
-                let orbit_error = audit.orbit_error().filter(|_| !warnings.is_empty());
-                Ok(Some(Summary { orbit_error, warnings, bodies_on_levels: system.level_counts().await?, ..summary }))
-            };
-            if let Some(summary) = run.at(time, look).await? {
-                return Ok(summary);
-            }
-        }
-    }
-
-    fn steps(&self) -> u64 {
-        self.run.system().map_or(0, System::steps)
-    }
-
-    /// Takes the whole steps up to `time`, with an eye on Ctrl-C, the progress bar and the checkpoint.
-    async fn advance(&mut self, time: f64) -> Result<(), Failure> {
-        loop {
-            let before = self.steps();
-            if self.interrupted.load(Ordering::Relaxed) {
-                let time = significant(self.run.time(), 8);
-                return Err(Failure::run(format!("interrupted at time {time}, after step {before}")));
-            }
-            let is_there = self.run.advance(time, PROGRESS_INTERVAL).await.map_err(Failure::run)?;
-            self.progress.inc(self.steps() - before);
-            if self.checkpoints.is_due(self.checkpoint_every)
-                && let Err(error) = self.checkpoints.save(&self.run, self.scene).await
-            {
-                let notice = format!(
-                    "no checkpoint was saved there, and the run goes on: {error}{}",
-                    self.checkpoints.last_saved()
-                );
-                self.progress.suspend(|| console::notices([notice]));
-            }
-            if is_there {
-                return Ok(());
-            }
-        }
-    }
 }

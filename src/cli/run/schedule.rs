@@ -9,6 +9,9 @@ use crate::units::{Dimension, UnitLabels, grouped, parse_count, significant, who
 
 const MOST_SNAPSHOTS: u64 = 100_000;
 const MOST_ROWS: u64 = 10_000_000;
+/// How long `--stop-at` waits if it is not told, and the steps between its rows then.
+const PATIENCE: u64 = 20_000;
+const STEPS_A_ROW: f64 = 10.0;
 
 /// Reads `--steps`, which may be written as `1e6` or `10_000`.
 pub fn step_count(text: &str) -> Result<u64, String> {
@@ -52,6 +55,9 @@ impl Request {
         let until = time_flag("--until", args.until.as_deref(), &scene.unit_labels())?;
         let until = until.or(stated_end(scene).filter(|_| !args.backwards));
         let end = args.steps.map(End::After).or(until.map(End::At));
+        let is_open = end.is_none() && args.stop_at.is_some();
+        let log_every = log_every.or((is_open && every.is_none()).then_some(STEPS_A_ROW * scene.simulation.dt));
+        let end = end.or(is_open.then_some(End::After(PATIENCE)));
         let end = end.ok_or_else(|| Failure::input("say how long to run, with --until T or --steps K"))?;
         let (start, dt) = (scene.start_time(), scene.simulation.dt);
         let length = match end {

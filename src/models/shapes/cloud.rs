@@ -26,7 +26,7 @@ choice! {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct CloudShape {
     pub model: CloudModel,
     pub scale_radius: f64,

@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::gas::KERNEL_SPACINGS;
 use crate::models::rows::Rows;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum GasForm {
     /// A box with these sides. It is filled from the left, or else from the right, where the last layer is ragged.
     Block { size: DVec3, starts_left: bool },
@@ -15,7 +15,7 @@ pub enum GasForm {
     Ball { radius: f64, slope: f64 },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct GasCloudShape {
     pub form: GasForm,
     pub internal_energy: f64,

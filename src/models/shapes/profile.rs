@@ -22,7 +22,7 @@ choice! {
 }
 
 /// A density as a function of radius, up to a constant factor.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Profile {
     pub law: DensityLaw,
     pub scale_radius: f64,
@@ -30,7 +30,7 @@ pub struct Profile {
     pub taper: Option<f64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum DensityLaw {
     Plummer,
     Hernquist,
@@ -72,7 +72,7 @@ impl Profile {
 }
 
 /// King's potential W against radius, in King radii, from W″ + 2W′/r = −9ρ/ρ₀.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct King {
     /// W at even steps of ln r. The last is the first below zero.
     depths: Vec<f64>,

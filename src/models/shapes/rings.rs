@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::models::radial::RadialForce;
 use crate::models::rows::Rows;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct RingShape {
     pub inner_radius: f64,
     pub outer_radius: f64,

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::open;
 use super::physics::{offsets, run_to, start, unbound_fraction};
-use crate::analysis::{Chart, Structure};
+use crate::analysis::{Binding, Chart, Passages, RegionFacts, Structure};
 use crate::bodies::{Bodies, PopulationKind, quantile};
 use crate::scene::{Scene, built_in};
 use crate::settings::{Experiment, Kernel, Solver, TILE_SIZES};
@@ -21,13 +21,26 @@ fn experiments(scene: &Scene) -> Vec<Experiment> {
 /// The scene as the button with this label changes it.
 fn pressed(scene: &Scene, label: &str) -> Scene {
     let experiment = experiments(scene).into_iter().find(|experiment| experiment.label == label).unwrap();
-    let changed = scene.with_changes(&experiment.set).unwrap();
-    Scene { compare: experiment.compare.or(changed.compare.clone()), ..changed }
+    scene.with_experiment(&experiment).unwrap()
+}
+
+/// Fails unless the lesson takes this number for its question that starts so.
+fn assert_right(scene: &Scene, question: &str, measured: f64) {
+    let ask = scene.lesson.as_ref().unwrap().asks().find(|ask| ask.question.starts_with(question)).unwrap();
+    assert_eq!(ask.is_right(&measured.to_string()), Some(true), "{}: {measured}", ask.question);
+}
+
+/// In per cent, as the plot has it. It must agree with the sum for a lone point mass.
+fn lost(run: &mut Simulation, until: f64) -> f64 {
+    let bodies = run_to(run, until);
+    let lost = 1.0 - Binding::of(&bodies, run.settings(), usize::MAX).fractions[0].unwrap();
+    assert!((lost - unbound_fraction(&bodies)).abs() < 0.005, "{lost}");
+    100.0 * lost
 }
 
 /// Measures the left run and the right. `measure` is given the time at which the answer shows.
 fn both<T>(scene: &Scene, measure: impl Fn(&mut Simulation, f64) -> T) -> [T; 2] {
-    [scene.clone(), scene.compared().unwrap().unwrap()].map(|side| measure(&mut start(&side), until(scene)))
+    [scene.clone(), scene.compared().unwrap().remove(0)].map(|side| measure(&mut start(&side), until(scene)))
 }
 
 /// The largest energy error in each of `parts` equal spans of a run.
@@ -46,6 +59,15 @@ fn every_lesson_and_experiment_ends_within_a_minute_on_an_integrated_gpu() {
     assert!(built_in::LESSONS.len() >= 10);
     for lesson in built_in::LESSONS {
         let scene = lesson.scene().unwrap();
+        let own = scene.lesson.as_ref().unwrap();
+        assert!(
+            own.asks().count() > 1
+                && own.teacher.as_ref().is_some_and(|note| note.minutes > 0 && note.expected.len() > 40)
+        );
+        // A mystery is shown at one moment, and never played.
+        if own.pages.iter().all(|page| page.mystery.is_some()) {
+            continue;
+        }
         let variants = experiments(&scene).into_iter().map(|experiment| pressed(&scene, &experiment.label));
         for variant in variants.chain([scene.clone()]) {
             let interactions = |side: Scene| {
@@ -65,17 +87,36 @@ fn every_lesson_and_experiment_ends_within_a_minute_on_an_integrated_gpu() {
 
 #[test]
 fn only_a_prograde_disc_makes_tails() {
-    let [prograde, retrograde] =
-        both(&open("lesson-tails", &["bodies=1000"]), |run, until| unbound_fraction(&run_to(run, until)));
-    assert!(prograde > 0.15 && retrograde < 0.02, "{prograde} {retrograde}");
+    let scene = open("lesson-tails", &["bodies=1000"]);
+    let [prograde, retrograde] = both(&scene, lost);
+    assert!(prograde > 15.0 && retrograde < 0.1, "{prograde} {retrograde}");
+    assert_right(&scene, "At the end", prograde);
+    let end = run_to(&mut start(&scene), until(&scene));
+    let center = end.positions[*end.names.keys().next().unwrap()];
+    // The tail is on the side away from the companion.
+    let away = center - end.positions[*end.names.keys().next_back().unwrap()];
+    let reach = end.positions.iter().map(|at| *at - center).filter(|offset| offset.dot(away) > 0.0).map(DVec3::length);
+    assert_right(&scene, "How far", reach.fold(0.0, f64::max));
 }
 
 #[test]
 fn distance_spares_a_disc_more_than_mass_does() {
     let scene = open("lesson-mass-ratio", &["bodies=1000"]);
-    let lost = |scene: &Scene| both(scene, |run, until| unbound_fraction(&run_to(run, until)));
-    let ([equal, half_mass], [_, twice_as_far]) = (lost(&scene), lost(&pressed(&scene, "Twice the pericentre")));
-    assert!(equal > half_mass && half_mass > 0.1 && twice_as_far < 0.02, "{equal} {half_mass} {twice_as_far}");
+    let ([equal, half_mass], [_, twice_as_far]) =
+        (both(&scene, lost), both(&pressed(&scene, "Twice the pericentre"), lost));
+    assert!(equal > half_mass && half_mass > 10.0 && twice_as_far < 2.0, "{equal} {half_mass} {twice_as_far}");
+    assert_right(&scene, "What share", half_mass);
+    assert_right(&scene, "And to the whole", twice_as_far);
+}
+
+fn merger_time(scene: &Scene) -> f64 {
+    let (mut run, first) = (start(scene), scene.build().unwrap().bodies);
+    let mut passages = Passages::new(Binding::of(&first, &scene.simulation, usize::MAX).merger_scale);
+    let merged = |time: f64| {
+        passages.add(time, Structure::of(&run_to(&mut run, time)).separation);
+        passages.merger_time
+    };
+    (0..200).map(|step| 15.0 * f64::from(step)).find_map(merged).unwrap()
 }
 
 #[test]
@@ -87,18 +128,22 @@ fn a_heavier_satellite_sinks_sooner_and_none_sinks_in_a_rigid_halo() {
     };
     let [heavy, light] = both(&scene, time_to_sink).map(Option::unwrap);
     assert!((0.4..0.7).contains(&(heavy / light)), "{heavy} {light}");
-    let rigid = pressed(&scene, "Live against rigid").compared().unwrap().unwrap();
+    assert_right(&scene, "When has", merger_time(&scene));
+    let rigid = pressed(&scene, "Live against rigid").compared().unwrap().remove(0);
     assert_eq!(time_to_sink(&mut start(&rigid), until(&scene)), None);
 }
 
 #[test]
 fn only_a_dark_halo_keeps_the_rotation_curve_flat() {
     let scene = open("lesson-dark-halo", &[]);
-    let [with, without] = [scene.clone(), scene.compared().unwrap().unwrap()].map(|side| {
+    let [with, without] = [scene.clone(), scene.compared().unwrap().remove(0)].map(|side| {
         let chart = Chart::rotation_curve(&side.build().unwrap().bodies, &side.physics());
         let speed = |radius: f64| chart.curves[0].points.iter().find(|point| point[0] >= radius).unwrap()[1];
-        speed(20.0) / speed(8.0)
+        [speed(20.0) / speed(8.0), 977.8 * speed(20.0)]
     });
+    assert_right(&scene, "With the halo", with[1]);
+    assert_right(&scene, "And with", without[1]);
+    let [with, without] = [with[0], without[0]];
     assert!((with - 1.0).abs() < 0.1 && without < 0.75, "{with} {without}");
 }
 
@@ -127,6 +172,13 @@ fn two_spirals_make_one_round_galaxy() {
     let one_disc = first.select(&(0..350).collect::<Vec<_>>());
     assert!(roundness(&offsets(&one_disc, PopulationKind::Disc)) < 0.2);
     let last = run_to(&mut simulation, until(&scene));
+    // So few bodies make a poor dark halo, which brakes the pair late.
+    let finer = [&["bodies=1500", "simulation.dt=2", "simulation.softening=0.7"], &lean[3..]].concat();
+    assert_right(&scene, "When have", merger_time(&open("lesson-elliptical", &finer)));
+    let stars = Vec::from_iter((0..last.len()).filter(|&row| last.population(row).kind != PopulationKind::Halo));
+    let seen =
+        |turn: u32| RegionFacts::of(&last, &stars, glam::DMat3::from_rotation_x(0.4 * f64::from(turn))).axis_ratio;
+    assert_right(&scene, "What is the remnant", (0..8).map(seen).fold(1.0, f64::min));
     let roundness = roundness(&offsets(&last, PopulationKind::Disc));
     assert!(Structure::of(&last).separation.unwrap() < 2.5 && roundness > 0.5, "{roundness}");
 }
@@ -147,6 +199,7 @@ fn a_central_hit_makes_a_ring_that_spreads() {
     let scene = open("lesson-ring", &["bodies=8000", "galaxy.1.young_stars.share=0.8", "simulation.dt=1"]);
     let [hit, miss] = both(&scene, |run, _| [110.0, 150.0].map(|time| ring(&run_to(run, time))));
     assert!(hit[1].0 > hit[0].0 && hit.iter().all(|ring| ring.1 > 3.0), "{hit:?}");
+    assert_right(&scene, "What is the ring", hit[1].0 + 1.0);
     assert!(miss.iter().all(|ring| ring.1 < 2.0), "{miss:?}");
 }
 
@@ -156,6 +209,8 @@ fn euler_drifts_at_once_rk4_in_the_end_and_leapfrog_never() {
     let worst = |scene: &Scene| both(scene, |run, until| energy_errors(run, until, 1)[0]);
     let ([leapfrog, euler], halved) = (worst(&scene), worst(&pressed(&scene, "Half the step")));
     assert!(euler > 0.5 && halved[1] > 0.5 * euler && (leapfrog / halved[0] - 4.0).abs() < 0.1);
+    assert_right(&scene, "How large", euler);
+    assert_right(&scene, "By what", leapfrog / halved[0]);
     let [leapfrog, rk4] = both(&pressed(&scene, "Leapfrog against RK4"), |run, until| energy_errors(run, until, 100));
     assert!(rk4[0] < leapfrog[0] && rk4[99] > leapfrog[99] && rk4.is_sorted(), "{rk4:?}");
     assert!(leapfrog.iter().all(|error| *error < 1.1 * leapfrog[0]), "{leapfrog:?}");
@@ -166,7 +221,7 @@ fn less_softening_needs_a_shorter_step() {
     let scene = open("lesson-softening", &["bodies=250", "lesson.until=4"]);
     let worst = |run: &mut Simulation, until: f64| energy_errors(run, until, 1)[0];
     let [soft, hard] = both(&scene, worst);
-    let shorter = worst(&mut start(&pressed(&scene, "A step 20 times shorter").compared().unwrap().unwrap()), 2.0);
+    let shorter = worst(&mut start(&pressed(&scene, "A step 20 times shorter").compared().unwrap().remove(0)), 2.0);
     assert!(hard > 30.0 * soft && shorter < 0.1 * hard, "{soft} {hard} {shorter}");
 }
 
@@ -178,7 +233,8 @@ fn a_collapse_ends_near_virial_balance() {
         (11..=20).map(ratio).sum::<f64>() / 10.0
     };
     let [cool, warm] = both(&scene, late_ratio);
-    let at_rest = late_ratio(&mut start(&pressed(&scene, "Start at rest").compared().unwrap().unwrap()), until(&scene));
+    let at_rest =
+        late_ratio(&mut start(&pressed(&scene, "Start at rest").compared().unwrap().remove(0)), until(&scene));
     assert!((cool - 1.0).abs() < 0.1 && (warm - 1.0).abs() < 0.1 && at_rest > 1.15, "{cool} {warm} {at_rest}");
 }
 

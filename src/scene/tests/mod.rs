@@ -2,6 +2,7 @@
 
 mod files;
 mod gas;
+mod labs;
 mod lessons;
 mod links;
 mod physics;

@@ -40,7 +40,7 @@ fn every_file_in_the_scenes_folder_is_built_in() {
 fn a_version_1_scene_keeps_its_meaning() {
     let scene = from_toml(FROZEN).unwrap();
     assert_eq!((scene.simulation.dt, scene.time_per_second, scene.camera.width), (0.5, Some(50.0), Some(120.0)));
-    assert_eq!(scene.compared().unwrap().unwrap().galaxies[0].inclination, Some(150.0));
+    assert_eq!(scene.compared().unwrap().remove(0).galaxies[0].inclination, Some(150.0));
     let bodies = scene.build().unwrap().bodies;
     assert_eq!(bodies.len(), 3000);
     assert_eq!(bodies.galaxies(), ["First", "Second", "Cluster", "Sphere 2", "Cloud 1"]);

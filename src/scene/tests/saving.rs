@@ -82,10 +82,10 @@ fn an_edit_made_elsewhere_meanwhile_is_kept() {
 
 #[test]
 fn a_label_goes_with_the_value_that_it_was_written_for() {
-    let labels = |changes: &[&str]| open("lesson-tails", changes).compare_labels().unwrap();
+    let labels = |changes: &[&str]| open("lesson-tails", changes).comparison().unwrap().labels;
     assert_eq!(labels(&["seed=2"]), ["Prograde", "Retrograde"]);
     assert_eq!(labels(&["galaxy.1.inclination=120"]), ["Galaxy 1 tilt 120°", "Galaxy 1 tilt 180°"]);
     let mut scene = open("lesson-softening", &[]);
     scene.set_simulation(crate::settings::SimulationSettings { softening: 0.2, ..scene.simulation.clone() });
-    assert_eq!(scene.compare_labels().unwrap(), ["Softening 0.2", "Softening 0.002"]);
+    assert_eq!(scene.comparison().unwrap().labels, ["Softening 0.2", "Softening 0.002"]);
 }

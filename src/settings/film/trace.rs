@@ -21,9 +21,9 @@ pub struct Trace {
     pub aspect: f64,
     /// The corners of the outline, as fractions across and down it.
     pub outline: Vec<[f64; 2]>,
-    /// Whether it shows the second run of a comparison.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub second_run: bool,
+    /// Which run of a comparison it shows, from 1; left out, the first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<usize>,
     /// The second of the film from which the stars are marked; left out, its start.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub from: Option<f64>,
@@ -39,7 +39,7 @@ impl Trace {
     pub fn new(time: f64, camera: CameraSettings, aspect: f64, outline: &[[f64; 2]]) -> Self {
         let points = outline.iter().step_by(outline.len() / MOST_POINTS + 1);
         let outline = points.map(|point| point.map(|fraction| (fraction * 1e4).round() / 1e4)).collect();
-        Self { time, aspect: aspect.clamp(1e-3, 1e3), outline, second_run: false, from: None, to: None, camera }
+        Self { time, aspect: aspect.clamp(1e-3, 1e3), outline, run: None, from: None, to: None, camera }
     }
 
     /// Whether the stars are marked at this second of a film; on a still they are.

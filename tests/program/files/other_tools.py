@@ -13,7 +13,8 @@ import numpy as np
 import pynbody
 import swiftsimio
 import yt.loaders
-from astropy import table, units
+from astropy import coordinates, table, units, wcs
+from astropy.io import fits
 from numpy.testing import assert_allclose, assert_array_equal
 from numpy.typing import NDArray
 
@@ -179,6 +180,37 @@ def check_astropy_tables(bodies: Table) -> None:
         assert Path("ours.csv").read_text().splitlines()[-1].endswith(f',{ids[-1]},"star, {COUNT - 1}"')
 
 
+def check_fits_maps() -> None:
+    """A clump of 1e9 suns, 3 kpc right of the middle and 2 kpc above it, that recedes at 100 ± 30 km/s."""
+    random = np.random.default_rng(7)
+    position = random.normal([3, 2, 0], 0.2, (4000, 3))
+    velocity = random.normal([0, 0, -100], 30, (4000, 3))
+    rows = np.column_stack([np.full(4000, 0.1 / 4000), position, velocity])
+    np.savetxt("clump.csv", rows, delimiter=",", header="mass,x,y,z,vx,vy,vz", comments="")
+
+    def read(flags: str) -> tuple[units.Quantity, wcs.WCS]:
+        view = "--units gadget --view z --center 0,0,0 --width 16 --size 128x96"
+        holmberg(f"render clump.csv {view} {flags} --out map.fits")
+        with fits.open("map.fits", memmap=False) as file:
+            file.verify("exception")
+            return file[0].data * units.Unit(file[0].header["BUNIT"], format="fits"), wcs.WCS(file[0].header)
+
+    def middle(image: units.Quantity) -> list[float]:
+        return [np.average(places, weights=image.value) for places in np.indices(image.shape)[::-1]]
+
+    density, sky = read("--distance 90Mpc --set look.map.coordinates=[190,30]")
+    assert_allclose((density.sum() * (0.125 * units.kpc) ** 2).to_value("solMass"), 1e9, rtol=2e-3)
+    east, north = coordinates.SkyCoord(190, 30, unit="deg").spherical_offsets_to(sky.pixel_to_world(*middle(density)))
+    assert_allclose([east.radian * 90e3, north.radian * 90e3], [-3, 2], atol=0.02)
+    assert_allclose([it.to_value("kpc") for it in read("")[1].pixel_to_world(*middle(density))], [3, 2], atol=0.02)
+    for quantity, expected in [("velocity", 100), ("dispersion", 30)]:
+        assert_allclose(read(f"--map {quantity} --set look.smoothing=4")[0][64, 88].to_value("km/s"), expected, atol=3)
+    cut, axes = read("--map position-velocity --distance 90Mpc --set look.map.slit=8 --set look.map.top_speed=300")
+    offset, speed = axes.pixel_to_world(*middle(cut))
+    assert_allclose([offset.to_value("rad") * 90e3, speed.to_value("km/s")], [3, 100], rtol=0.02)
+    assert_allclose((cut.sum() * 0.125 * 6.25 * units.Unit("kpc km/s")).to_value("solMass"), 1e9, rtol=5e-3)
+
+
 def main() -> None:
     bodies = np.random.default_rng(1941).normal(size=(COUNT, 7))
     bodies[:, 0] = np.abs(bodies[:, 0])
@@ -186,6 +218,7 @@ def main() -> None:
     check_what_we_read(bodies)
     check_physical_units(bodies)
     check_astropy_tables(bodies)
+    check_fits_maps()
 
 
 if __name__ == "__main__":

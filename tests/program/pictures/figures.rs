@@ -47,3 +47,29 @@ fn a_figure_has_white_margins_and_follows_its_range() {
     assert!(fitted.levels[..3] == [1.0; 3] && fitted.levels[middle] > 0.9 && dim.levels[middle] < 0.05);
     assert!(sandbox.fails(2, "render sheet.csv --units galactic --range 5,1 --out map.png").contains("look.map.range"));
 }
+
+/// The sheet, with every other body receding at 0.3 kpc/Myr.
+fn two_streams() -> Sandbox {
+    let sandbox = sheet();
+    let text = String::from_utf8(sandbox.read("sheet.csv")).unwrap();
+    let line = |(index, line): (usize, &str)| {
+        format!("{}\n", if index % 2 == 0 { line.replace("-0.1", "-0.3") } else { line.into() })
+    };
+    sandbox.write("sheet.csv", String::from_iter(text.lines().enumerate().map(line)));
+    sandbox
+}
+
+#[test]
+fn two_streams_have_a_dispersion_and_stand_apart_in_a_cut() {
+    let (sandbox, middle) = (two_streams(), (24 + 4) * 64 + 32 + 8);
+    assert!(
+        (grid(&sandbox, "--map dispersion")[middle] - 0.1).abs() < 1e-3
+            && grid(&sheet(), "--map dispersion")[middle] < 2e-3
+    );
+    // The slit takes in the lower quarter of the sheet. A row is 0.02 kpc/Myr high, and a column 0.25 kpc wide.
+    let cut = grid(&sandbox, "--map position-velocity --set look.map.slit=1 --set look.map.top_speed=0.48");
+    let mass_in =
+        |rows: std::ops::Range<usize>| cut[64 * rows.start..64 * rows.end].iter().sum::<f64>() * 0.25 * 0.02 / 1e6;
+    let masses = [mass_in(0..24), mass_in(24..34), mass_in(34..48)];
+    assert!(masses[0] < 1e-3 && (masses[1] - 1.0).abs() < 0.01 && (masses[2] - 1.0).abs() < 0.01, "{masses:?}");
+}

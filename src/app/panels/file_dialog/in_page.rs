@@ -11,7 +11,7 @@ pub struct FileDialog {}
 impl FileDialog {
     pub fn ask(&mut self, _: &Context, purpose: Purpose) {
         crate::page::choose_files(match purpose {
-            Purpose::Open | Purpose::Film(_) => "open",
+            Purpose::Open | Purpose::Photograph | Purpose::Film(_) => "open",
             Purpose::Parameters => "parameters",
             Purpose::OpenSeries | Purpose::CaptureFolder => "folder",
         });

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::app::action::{Action, FilmAction, Prop};
+use crate::app::action::{Action, FilmAction, LabAction, Prop};
 
 cfg_select! {
     target_family = "wasm" => {
@@ -23,13 +23,15 @@ pub enum Purpose {
     /// A GADGET parameter file for the particle file that is open.
     Parameters,
     CaptureFolder,
+    Photograph,
     Film(Prop),
 }
 
 impl Purpose {
     fn title(&self) -> &'static str {
         match self {
-            Self::Open => "Open a scene, a particle file or a picture",
+            Self::Open => "Open a scene, a particle file, a picture or a class",
+            Self::Photograph => "Choose a PNG, JPEG or FITS picture",
             Self::OpenSeries => "Open a folder of snapshots",
             Self::Parameters => "Choose a GADGET parameter file",
             Self::CaptureFolder => "Choose a folder for captures",
@@ -47,6 +49,7 @@ impl Purpose {
         match self {
             Self::Open | Self::OpenSeries => Action::open_path(&path),
             Self::Parameters => Action::Reread(crate::app::action::Reading::Parameters(path)),
+            Self::Photograph => Action::Lab(LabAction::OpenPhotograph(path)),
             Self::CaptureFolder => Action::SetCaptureFolder(path),
             Self::Film(prop) => Action::Film(FilmAction::Choose(*prop, path)),
         }

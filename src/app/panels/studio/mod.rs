@@ -131,7 +131,7 @@ impl Editor {
     /// The pointer on the picture places the chosen words while the Text tab is open, and otherwise moves the camera.
     pub fn steer(&mut self, ui: &mut Ui, area: Rect, session: &Session, shown: &Shown, actions: &mut Actions) {
         let frame = Frame::new(area, shown, ui.pixels_per_point());
-        let response = viewport::sense(ui, area, frame.pane(0), session, actions);
+        let response = viewport::sense(ui, area, frame.pane(0), false, session, actions);
         self.preview.shows_path = self.shows_path && self.tab == Tab::Keys(Track::Camera);
         if self.tab != Tab::Text {
             let moves = viewport::camera_moves(ui, &response, frame.pane(0).width(), false);

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
-use egui::{Color32, ColorImage, Painter, Pos2, Rect, Stroke, TextureHandle, TextureId, Vec2, vec2};
+use egui::{Color32, ColorImage, Painter, Pos2, Rect, Stroke, TextureHandle, Vec2, vec2};
 
 use crate::app::panels::panes::to_dvec;
+use crate::app::picture::PictureIds;
 use crate::app::session::{Shown, Studio};
 use crate::app::widgets::theme;
 use crate::capture::{Layout, Pictured, Words};
@@ -62,7 +63,7 @@ impl Frame {
         let pictured = |(index, camera)| Pictured {
             shot: shown.shot(index, camera),
             subject: &shown.status.runs[index].subject,
-            label: shown.labels.as_ref().map(|labels| labels[index].as_str()),
+            label: shown.label(index),
         };
         let [width, height] = self.size.map(|side| side as usize);
         let mut image = ColorImage::filled([width, height], Color32::TRANSPARENT);
@@ -93,7 +94,7 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn paint(&mut self, painter: &Painter, shown: &Shown, studio: &Studio, pictures: [TextureId; 2]) {
+    pub fn paint(&mut self, painter: &Painter, shown: &Shown, studio: &Studio, pictures: PictureIds) {
         let (area, context, whole) = (painter.clip_rect(), painter.ctx(), Rect::from_min_size(Pos2::ZERO, Vec2::ONE));
         if !area.is_positive() {
             return;

@@ -19,7 +19,7 @@ const HEIGHTS: usize = 256;
 const TURN: f64 = 0.618_033_988_749_895;
 const RISE: f64 = 0.414_213_562_373_095;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct GasDiscShape {
     /// The disc as a source of gravity, for which softening makes one thickness good enough.
     pub source: DiscShape,

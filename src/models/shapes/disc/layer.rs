@@ -18,7 +18,7 @@ const EDGE: f64 = 7.0;
 /// The radial velocity dispersion, over the circular speed.
 const COLDNESS: f64 = 0.03;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LayerShape {
     pub scale_radius: f64,
     pub scale_height: f64,
@@ -29,7 +29,7 @@ pub struct LayerShape {
 }
 
 /// Spiral arms, made by lining epicycles up.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ArmWave {
     pub arms: f64,
     pub pitch: f64,

@@ -27,7 +27,7 @@ pub struct NamedStar {
     pub azimuth: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct DiscShape {
     pub mass: f64,
     pub scale_radius: f64,

@@ -1,65 +1,35 @@
-//! The desktop's side of the window: winit's events in, egui's frames out.
-//!
-//! The loop sleeps until an event or a request from egui wakes it, so a paused, still window draws nothing.
+//! The window once it is open: one frame of it, and a new device after a loss.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Event, Key, ViewportId, ViewportInfo};
-use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::window::Window;
 
-use super::action::Action;
-use super::display::{Display, TextureCopies};
-use super::recoveries::{self, Recoveries};
-use super::store::{Folders, Preferences};
-use super::{App, Start, WindowError};
+use super::Message;
+use crate::app::display::{Display, TextureCopies};
+use crate::app::recoveries::Recoveries;
+use crate::app::store::{Folders, Preferences};
+use crate::app::{App, Start, WindowError};
 use crate::gpu::GpuOptions;
 
-/// Asks for a frame at this moment. Any thread may send it.
-struct Repaint(Instant);
-
-struct Shell {
-    context: egui::Context,
-    launch: Option<(Start, GpuOptions)>,
-    open: Option<OpenWindow>,
-    next_frame: Option<Instant>,
-    failure: Option<WindowError>,
-}
-
-struct OpenWindow {
+pub(super) struct OpenWindow {
     // The app goes first when this is dropped, so that its threads leave the GPU before the surface does.
-    app: App,
+    pub app: App,
     /// `None` from the loss of a device until there is a new one.
-    display: Option<Display>,
+    pub display: Option<Display>,
     textures: TextureCopies,
-    input: egui_winit::State,
-    viewport: ViewportInfo,
-    window: Arc<Window>,
+    pub input: egui_winit::State,
+    pub viewport: ViewportInfo,
+    pub window: Arc<Window>,
     gpu_options: GpuOptions,
     recoveries: Recoveries,
-    occluded: bool,
-}
-
-pub fn run(start: Start, gpu_options: GpuOptions) -> Result<(), WindowError> {
-    let events = EventLoop::with_user_event().build().map_err(|error| WindowError::NoDisplay(cause(&error)))?;
-    let context = egui::Context::default();
-    let proxy = events.create_proxy();
-    context.set_request_repaint_callback(move |request| {
-        if let Some(moment) = Instant::now().checked_add(request.delay) {
-            // This fails only when the loop has ended.
-            let _ = proxy.send_event(Repaint(moment));
-        }
-    });
-    let mut shell = Shell { context, launch: Some((start, gpu_options)), open: None, next_frame: None, failure: None };
-    events.run_app(&mut shell).map_err(|error| WindowError::Desktop(cause(&error)))?;
-    shell.failure.map_or(Ok(()), Err)
+    pub occluded: bool,
 }
 
 /// winit's message, without the line of its own source that it starts with.
-fn cause(error: &impl std::fmt::Display) -> String {
+pub(super) fn cause(error: &impl std::fmt::Display) -> String {
     let message = error.to_string();
     let after_place = message.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
     after_place.map_or(&*message, |(_, cause)| cause).trim_end_matches('.').to_owned()
@@ -80,82 +50,17 @@ fn typed_after_focus_moved(events: &mut Vec<Event>) -> Vec<Event> {
 
 fn icon() -> Option<egui::IconData> {
     let mut reader =
-        png::Decoder::new(std::io::Cursor::new(include_bytes!("../../assets/icon.png"))).read_info().ok()?;
+        png::Decoder::new(std::io::Cursor::new(include_bytes!("../../../assets/icon.png"))).read_info().ok()?;
     let mut rgba = vec![0; reader.output_buffer_size()?];
     let frame = reader.next_frame(&mut rgba).ok().filter(|frame| frame.color_type == png::ColorType::Rgba)?;
     Some(egui::IconData { rgba, width: frame.width, height: frame.height })
 }
 
-impl ApplicationHandler<Repaint> for Shell {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        let Some(launch) = self.launch.take() else { return };
-        match OpenWindow::new(events, &self.context, launch) {
-            Ok(open) => self.open = Some(open),
-            Err(failure) => self.fail(events, failure),
-        }
-    }
-
-    fn user_event(&mut self, _: &ActiveEventLoop, Repaint(moment): Repaint) {
-        self.next_frame = Some(self.next_frame.map_or(moment, |next| next.min(moment)));
-    }
-
-    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = &mut self.open else { return };
-        match event {
-            WindowEvent::Destroyed => events.exit(),
-            WindowEvent::CloseRequested => {
-                open.app.session.apply(Action::Quit);
-                if open.app.session.is_over {
-                    events.exit();
-                }
-                // The question about unsaved work has to be seen.
-                open.window.set_minimized(false);
-                open.window.request_redraw();
-            }
-            WindowEvent::RedrawRequested => match open.frame(events, &self.context) {
-                Ok(()) if open.viewport.close_requested() => events.exit(),
-                Ok(()) => {}
-                Err(failure) => self.fail(events, failure),
-            },
-            event => {
-                if let WindowEvent::Occluded(occluded) = event {
-                    open.occluded = occluded;
-                }
-                if open.input.on_window_event(&open.window, &event).repaint {
-                    open.window.request_redraw();
-                }
-            }
-        }
-    }
-
-    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        if self.open.as_ref().is_some_and(|open| open.display.is_none()) {
-            self.next_frame.get_or_insert_with(|| Instant::now() + recoveries::PAUSE);
-        }
-        let due = self.next_frame.take_if(|moment| *moment <= Instant::now());
-        if let (Some(_), Some(open)) = (due, &self.open) {
-            open.window.request_redraw();
-        }
-        events.set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        // Wayland needs the window and its clipboard gone before the loop is.
-        self.open = None;
-    }
-}
-
-impl Shell {
-    fn fail(&mut self, events: &ActiveEventLoop, failure: WindowError) {
-        self.failure = Some(failure);
-        events.exit();
-    }
-}
-
 impl OpenWindow {
-    fn new(
+    pub fn new(
         events: &ActiveEventLoop,
         context: &egui::Context,
+        proxy: EventLoopProxy<Message>,
         (start, gpu_options): (Start, GpuOptions),
     ) -> Result<Self, WindowError> {
         let folders = Folders::of_user();
@@ -169,12 +74,17 @@ impl OpenWindow {
             .with_app_id("holmberg")
             .with_icon(icon().unwrap_or_default())
             .with_inner_size(size.map(|side| side as f32))
-            .with_maximized(is_maximized);
+            .with_maximized(is_maximized)
+            .with_visible(false);
         let window = egui_winit::create_window(context, events, &builder);
         let window = Arc::new(window.map_err(|error| WindowError::Desktop(cause(&error)))?);
         let display = Display::new(events.owned_display_handle(), window.clone(), &gpu_options)?;
         let (scale, most) = (window.scale_factor() as f32, display.largest_side() as usize);
-        let input = egui_winit::State::new(context.clone(), ViewportId::ROOT, &window, Some(scale), None, Some(most));
+        let mut input =
+            egui_winit::State::new(context.clone(), ViewportId::ROOT, &window, Some(scale), None, Some(most));
+        // A screen reader must be told of a window before it shows.
+        input.init_accesskit(events, &window, proxy);
+        window.set_visible(true);
         let mut viewport = ViewportInfo::default();
         egui_winit::update_viewport_info(&mut viewport, context, &window, true);
         let app = App::new(context, display.gpu(), folders, start);
@@ -193,7 +103,7 @@ impl OpenWindow {
         })
     }
 
-    fn frame(&mut self, events: &ActiveEventLoop, context: &egui::Context) -> Result<(), WindowError> {
+    pub fn frame(&mut self, events: &ActiveEventLoop, context: &egui::Context) -> Result<(), WindowError> {
         let size = self.window.inner_size();
         if size.width == 0 || size.height == 0 || self.occluded || self.window.is_minimized() == Some(true) {
             return Ok(());

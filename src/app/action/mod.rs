@@ -1,24 +1,29 @@
 //! Everything that a user can ask for. Panels and keys only make these; the session carries them out.
 
+mod film;
+mod lab;
+
 use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
 use super::notices::Notice;
 use super::store::Preferences;
-use crate::scene::{Assignment, Projectile, Scene};
+use crate::scene::{Assignment, Attempt, Projectile, Scene};
 use crate::settings::{
     CompareSettings, Experiment, FilmSettings, Follow, LookSettings, Plot, Projection, SimulationSettings, Stereo,
-    Track, View,
+    Sweep, View,
 };
 use crate::timeline::Watched;
 use crate::units::Units;
+pub use film::*;
+pub use lab::*;
 
 pub type Actions = Vec<Action>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// Opens a built-in scene, a path or a link.
+    /// Opens a built-in scene, a link, or the path of a scene, particles, a photograph or a class.
     Open(String),
     /// Reads the scene's file again, since it has changed.
     Reload,
@@ -34,6 +39,11 @@ pub enum Action {
     /// Starts the scene again without the events that it came with.
     RemoveEvents,
     Compare(Option<CompareSettings>),
+    Sweep(Sweep),
+    /// Shows a restricted model at a time after its pericentre.
+    Attempt(Box<Attempt>),
+    /// Brings back the future that the last change erased.
+    Undo,
     /// Starts the lesson's scene again, as written but for the experiment's changes.
     Experiment(Experiment),
 
@@ -68,8 +78,9 @@ pub enum Action {
     StepBookmark {
         forward: bool,
     },
-    MoveBookmarkUp(usize),
-    RemoveBookmark(usize),
+    Class(ClassAction),
+    Lab(LabAction),
+    Note(NoteAction),
 
     SetFilm(Box<FilmSettings>),
     Film(FilmAction),
@@ -110,62 +121,6 @@ pub struct Lasso {
     /// In the pixels of a picture of `size`.
     pub outline: Vec<DVec2>,
     pub size: [u32; 2],
-}
-
-/// What only the film editor does. While it is open, the camera and the look edit the film too.
-#[derive(Clone, Debug, PartialEq)]
-pub enum FilmAction {
-    Open(bool),
-    /// Moves the playhead to this second.
-    GoTo(f64),
-    /// Holds a track's present values at the playhead.
-    AddKey(Track),
-    /// Keys this simulated time at the playhead.
-    SetTime(f64),
-    /// A preset: the size, the dots an inch of a print, and the lens if it is a sphere.
-    Shape([u32; 2], Option<f64>, Option<Projection>),
-    Choose(Prop, PathBuf),
-    Undo,
-    Redo,
-    /// Goes on with the film that was stopped on its way to this file.
-    Resume(PathBuf),
-}
-
-/// A file that a film uses.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Prop {
-    Font,
-    Logo,
-    Sound,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum FilmFormat {
-    Mp4,
-    Gif,
-    ProRes,
-    /// Numbered PNGs, in a folder.
-    Frames,
-    /// The frame at the playhead.
-    Still,
-}
-
-/// How a film is to be made.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FilmOrder {
-    pub format: FilmFormat,
-    /// An MP4's, from 1 to 100, if not the usual.
-    pub quality: Option<u32>,
-    /// If not those on screen.
-    pub bodies: Option<usize>,
-    /// Whether only its scene is written, for another machine to render.
-    pub is_elsewhere: bool,
-}
-
-impl FilmOrder {
-    pub fn new(format: FilmFormat) -> Self {
-        Self { format, quality: None, bodies: None, is_elsewhere: false }
-    }
 }
 
 /// What to do with work that an action would drop.
@@ -220,6 +175,10 @@ pub enum Export {
     /// The bodies, in the format of this extension.
     Snapshot(&'static str),
     Plot(Plot),
+    PlotPicture(Plot),
+    Report,
+    /// The bookmarks of the class that is open.
+    Class,
     /// A design, which need not have been launched.
     Design(Box<Scene>),
 }
@@ -234,10 +193,22 @@ pub struct CaptureOptions {
     pub supersample: u32,
     /// Whether a still has the film's title, clock and scale bar.
     pub is_annotated: bool,
+    /// Whether it goes into the report, and not among the captures.
+    pub is_pinned: bool,
+    /// Whether the measurement is drawn on it, and pinned with it.
+    pub is_measured: bool,
 }
 
 impl CaptureOptions {
     pub fn new(size: [u32; 2], extension: &'static str) -> Self {
-        Self { size, extension, is_deep: false, supersample: 1, is_annotated: false }
+        Self {
+            size,
+            extension,
+            is_deep: false,
+            supersample: 1,
+            is_annotated: false,
+            is_pinned: false,
+            is_measured: false,
+        }
     }
 }
