@@ -21,7 +21,7 @@ def titled(title):
 
 
 def test_the_first_load_is_under_five_megabytes():
-    loaded = [*BUILT.glob("app-*/*"), BUILT / "index.html", BUILT / "hero.jpg", BUILT / "icon.svg"]
+    loaded = [*BUILT.glob("app-*/*"), BUILT / "index.html", BUILT / "backdrop.jpg", BUILT / "icon.svg"]
     assert 1e6 < sum(file.stat().st_size for file in loaded) < 5e6
 
 
