@@ -37,6 +37,31 @@ pub const POTENTIAL: Column = Column {
     extent: Extent::EachBody,
 };
 
+/// An atom's force, energy and virial, as `--forces` writes them. In `metal` units, the energy in each is in eV.
+pub const FORCE: Column = Column {
+    name: "forces",
+    headings: &["fx", "fy", "fz"],
+    dataset: "Force",
+    powers: Powers { mass: 1, length: -1, speed: 2 },
+    ..ACCELERATION
+};
+pub const ENERGY: Column = Column {
+    name: "energies",
+    headings: &["energy"],
+    dataset: "Energy",
+    powers: Powers { mass: 1, length: 0, speed: 2 },
+    ..POTENTIAL
+};
+pub const VIRIAL_SQUARES: Column = Column {
+    name: "virial_xx_yy_zz",
+    headings: &["wxx", "wyy", "wzz"],
+    dataset: "VirialSquares",
+    element: Element::Vector,
+    ..ENERGY
+};
+pub const VIRIAL_PRODUCTS: Column =
+    Column { name: "virial_xy_xz_yz", headings: &["wxy", "wxz", "wyz"], dataset: "VirialProducts", ..VIRIAL_SQUARES };
+
 /// The thermal energy of a unit of gas's mass.
 pub const INTERNAL_ENERGY: Column =
     Column { name: "internal_energy", headings: &["internal_energy"], dataset: "InternalEnergy", ..POTENTIAL };

@@ -22,6 +22,7 @@
 
 mod analysis;
 mod app;
+mod atoms;
 mod bodies;
 mod capture;
 mod checks;
@@ -29,6 +30,7 @@ mod choice;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
 mod columns;
+mod domain;
 mod files;
 mod forces;
 mod formats;
@@ -37,6 +39,7 @@ mod gpu;
 mod gravity;
 mod helper;
 mod integrators;
+mod interatomic;
 mod models;
 mod operators;
 #[cfg(target_family = "wasm")]

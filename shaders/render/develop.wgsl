@@ -5,7 +5,7 @@ struct Development {
     // 0 for a picture of light.
     map_quantity: u32,
     bloom: f32,
-    // The surface brightness below which the stretch is linear, as its inverse.
+    // The surface brightness below which the stretch is linear, as its inverse. It is 0 for lit surfaces, which need none.
     lift: f32,
     // The surface brightness that it takes to white, before the highlights are rolled off.
     white: f32,
@@ -127,7 +127,9 @@ fn develop(@builtin(global_invocation_id) id: vec3u) {
 
     let pixel = tile.origin + id.xy;
     var color: vec3f;
-    if development.map_quantity == 0u {
+    if development.lift == 0.0 {
+        color = pow(saturate(linear), vec3f(1.0 / 2.2));
+    } else if development.map_quantity == 0u {
         let from_middle = (vec2f(pixel) + 0.5 - 0.5 * vec2f(tile.picture)) / f32(max(tile.picture.x, tile.picture.y));
         let level = development.glow_level;
         let wider = glow_at(level, (from_middle + 0.5) * f32(glow_side(level))).rgb;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::sample::{self, Measure, Sample, cell};
 use crate::formats::text_cell;
 use crate::settings::Plot;
-use crate::units::{Dimension, UnitLabels};
+use crate::units::{Dimension, UnitLabels, Units};
 
 /// What kind of value an axis has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,9 @@ pub enum Quantity {
     /// From 0 to 1, and shown in per cent.
     Share,
     Degrees,
+    Temperature,
+    Pressure,
+    Area,
 }
 
 impl Quantity {
@@ -26,8 +29,14 @@ impl Quantity {
     fn readable_unit(self, size: f64, labels: &UnitLabels) -> Option<(String, f64)> {
         let usual = |dimension| labels.readable_unit(1.0, dimension);
         let parts = || Some([usual(Dimension::Mass)?, usual(Dimension::Length)?, usual(Dimension::Speed)?]);
+        let in_metal = |unit: &str, factor| (labels.units == Units::METAL).then(|| (unit.to_owned(), factor));
         match self {
             Self::Number => None,
+            Self::Temperature => in_metal("K", 1.0),
+            Self::Pressure if size < 5000.0 => in_metal("bar", 1.0),
+            Self::Pressure => in_metal("GPa", 1e-4),
+            Self::Area => in_metal("Å²", 1.0),
+            Self::Energy if labels.units.is_atomic() => in_metal("eV", 1.0),
             Self::Share => Some(("%".into(), 100.0)),
             Self::Degrees => Some(("°".into(), 1.0)),
             Self::Plain(Dimension::Time) if !labels.has_true_clock() => None,
@@ -126,6 +135,21 @@ impl Chart {
             }
             Plot::MergerTime => ("Merger time", "merger time", Quantity::Plain(Dimension::Time), &[], &[]),
             Plot::MassLost => ("Mass lost", "stars lost", Quantity::Share, &[], &[]),
+            Plot::Temperature => {
+                ("Temperature", "temperature", Quantity::Temperature, &sample::TEMPERATURE, &["temperature"])
+            }
+            Plot::Pressure => (
+                "Pressure",
+                "pressure",
+                Quantity::Pressure,
+                &sample::PRESSURE,
+                &["total", "from motion", "from forces"],
+            ),
+            Plot::MeanSquareDisplacement => {
+                ("Mean square displacement", "mean square", Quantity::Area, &sample::DISPLACEMENT, &["displacement²"])
+            }
+            Plot::StressStrain => return Self::stress_against_strain(samples),
+            Plot::RadialDistribution => return Self::of_pairs(Vec::new()),
             Plot::RotationCurve => return Self::of_rotation(Vec::new()),
         };
         let curve = |((column, value), name): (&Measure, &&str)| Curve {

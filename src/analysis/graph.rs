@@ -133,7 +133,7 @@ impl Graph {
             is_of_runs: plot.is_of_sweep(),
             ..Self::default()
         };
-        graph.reaches[0].extend((plot == Plot::RotationCurve).then_some(0.0));
+        graph.reaches[0].extend(plot.is_of_one_moment().then_some(0.0));
         graph.reaches[1].extend([95.0, 100.0].into_iter().filter(|_| plot == Plot::BoundFraction));
         graph.reaches[1].extend((plot == Plot::MassLost).then_some(5.0));
         if plot.is_over_time() {

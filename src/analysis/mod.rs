@@ -1,5 +1,6 @@
 //! The measurements behind the plots, shared by `run` and the window.
 
+mod atoms;
 mod audit;
 mod binding;
 mod chart;
@@ -14,6 +15,7 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
+pub use atoms::AtomSample;
 pub use audit::{Audit, Warning};
 pub use binding::{Binding, MOST_GALAXIES, MergerScale};
 pub use chart::{Chart, Curve, Quantity};

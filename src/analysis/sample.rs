@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Binding, MOST_GALAXIES, Structure};
+use super::{AtomSample, Binding, MOST_GALAXIES, Structure};
 use crate::bodies::Bodies;
 use crate::gas::rows_of_gas;
 use crate::simulation::Diagnostics;
@@ -42,6 +42,9 @@ pub struct Sample {
     pub structure: Option<Structure>,
     /// Likewise, and empty otherwise.
     pub binding: Binding,
+    /// Of atoms that are simulated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub atoms: Option<AtomSample>,
 }
 
 /// A measurement's name in CSV, and how to get it.
@@ -87,7 +90,28 @@ pub(super) const BOUND_FRACTIONS: [Measure; MOST_GALAXIES] = [
     ("bound_fraction_6", |s| s.binding.fractions[5]),
 ];
 
-fn log_columns() -> impl Iterator<Item = &'static Measure> {
+pub(super) const TEMPERATURE: [Measure; 1] = [("temperature", |s| Some(s.atoms?.temperature))];
+pub(super) const PRESSURE: [Measure; 3] = [
+    ("pressure", |s| Some(s.atoms?.pressure())),
+    ("kinetic_pressure", |s| Some(s.atoms?.pressure() - s.atoms?.virial_pressure)),
+    ("virial_pressure", |s| Some(s.atoms?.virial_pressure)),
+];
+pub(super) const DISPLACEMENT: [Measure; 1] =
+    [("mean_square_displacement", |s| Some(s.atoms?.mean_square_displacement))];
+const OF_BOX: [Measure; 7] = [
+    ("supplied_energy", |s| Some(s.atoms?.supplied_energy)),
+    ("pressure_xx", |s| Some(s.atoms?.pressures.x)),
+    ("pressure_yy", |s| Some(s.atoms?.pressures.y)),
+    ("pressure_zz", |s| Some(s.atoms?.pressures.z)),
+    ("strain_x", |s| Some(s.atoms?.strain.x)),
+    ("strain_y", |s| Some(s.atoms?.strain.y)),
+    ("strain_z", |s| Some(s.atoms?.strain.z)),
+];
+
+fn log_columns(of_atoms: bool) -> Vec<Measure> {
+    if of_atoms {
+        return [&ENERGIES[..], &ENERGY_ERROR, &MOMENTUM, &TEMPERATURE, &PRESSURE, &DISPLACEMENT, &OF_BOX].concat();
+    }
     let groups: [&[Measure]; 12] = [
         &ENERGIES,
         &ENERGY_ERROR,
@@ -102,7 +126,7 @@ fn log_columns() -> impl Iterator<Item = &'static Measure> {
         &STAR_FORMATION_RATE,
         &BOUND_FRACTIONS[..2],
     ];
-    groups.into_iter().flatten()
+    groups.concat()
 }
 
 /// A number with every digit, or an empty cell.
@@ -129,6 +153,7 @@ impl Sample {
             star_formation_rate: diagnostics.star_formation_rate,
             structure: bodies.map(Structure::of),
             binding: Binding::default(),
+            atoms: None,
         }
     }
 
@@ -137,7 +162,7 @@ impl Sample {
         Self {
             time: bodies.time,
             steps: 0,
-            kinetic_energy: bodies.kinetic_energy(),
+            kinetic_energy: bodies.kinetic_energy() * bodies.units.atomic().inertia,
             potential_energy: f64::NAN,
             energy_error: f64::NAN,
             internal_energy_error: f64::NAN,
@@ -150,16 +175,17 @@ impl Sample {
             star_formation_rate: f64::NAN,
             structure: Some(Structure::of(bodies)),
             binding: Binding::default(),
+            atoms: None,
         }
     }
 
     /// The header of a log that has a row for each sample.
-    pub(crate) fn log_header() -> String {
-        log_columns().fold("time,steps".to_owned(), |header, (name, _)| format!("{header},{name}"))
+    pub(crate) fn log_header(of_atoms: bool) -> String {
+        log_columns(of_atoms).iter().fold("time,steps".to_owned(), |header, (name, _)| format!("{header},{name}"))
     }
 
-    pub(crate) fn log_row(&self) -> String {
+    pub(crate) fn log_row(&self, of_atoms: bool) -> String {
         let start = format!("{:?},{}", self.time, self.steps);
-        log_columns().fold(start, |row, (_, value)| format!("{row},{}", cell(value(self))))
+        log_columns(of_atoms).iter().fold(start, |row, (_, value)| format!("{row},{}", cell(value(self))))
     }
 }

@@ -8,6 +8,7 @@ use crate::gpu::{Shader, layout};
 fn every_variant() -> Vec<Shader> {
     let modules = [
         crate::gpu::shader_variants(),
+        crate::atoms::shader_variants(),
         crate::forces::shader_variants(),
         crate::operators::shader_variants(),
         crate::simulation::shader_variants(),

@@ -29,6 +29,11 @@ impl ExportOptions {
     /// For bodies in the units `from`, in which a bare side is.
     pub fn checked(&self, from: Units) -> Result<Export, Failure> {
         let units = self.to_units.unwrap_or(from);
+        if (from.is_atomic() || units.is_atomic()) && (units != from || self.into_box.is_some()) {
+            return Err(Failure::input(
+                "atoms keep their own units and their box, so --to-units and --into-box do not apply",
+            ));
+        }
         let [length, time] = [Dimension::Length, Dimension::Time].map(|dimension| from.factor_to(units, dimension));
         let (length, time_factor) = length.zip(time).ok_or_else(|| {
             Failure::input(format!(
@@ -68,7 +73,7 @@ impl Export {
 
 /// How other tools would misread a snapshot.
 fn mistakes(snapshot: &Snapshot, extension: &str) -> Vec<String> {
-    if !matches!(extension, "hdf5" | "gadget") {
+    if !matches!(extension, "hdf5" | "gadget") || snapshot.bodies.units.is_atomic() {
         return Vec::new();
     }
     let (bodies, mut notices) = (&snapshot.bodies, Vec::new());

@@ -27,7 +27,9 @@ fn list() -> Result<(), Failure> {
         let first_sentence = description.split(". ").next().unwrap_or_default().trim_end_matches(['.', '\n']);
         Ok(format!("  {:width$}  {first_sentence}", built_in.name))
     };
-    for (heading, scenes) in [("Scenes", built_in::SCENES), ("\nLessons", built_in::LESSONS)] {
+    for (heading, scenes) in
+        [("Scenes", built_in::SCENES), ("\nAtoms", built_in::ATOMS), ("\nLessons", built_in::LESSONS)]
+    {
         console::print(heading)?;
         scenes.iter().try_for_each(|scene| console::print(line(scene)?))?;
     }

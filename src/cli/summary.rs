@@ -9,7 +9,7 @@ use crate::bodies::Bodies;
 use crate::scene::Scene;
 use crate::settings::SimulationSettings;
 use crate::simulation::{Diagnostics, System};
-use crate::units::{Dimension, grouped, significant};
+use crate::units::{Dimension, Units, grouped, significant};
 
 /// Energies can overflow while positions and velocities are still finite.
 pub async fn finite_diagnostics(system: &System) -> Result<Diagnostics, Failure> {
@@ -113,8 +113,18 @@ impl Summary {
             ("kinetic energy", significant(end.kinetic_energy, 8)),
             ("potential energy", significant(end.potential_energy, 8)),
             ("energy error", significant(end.energy_error, 3)),
-            ("virial ratio", significant(end.virial_ratio, 4)),
         ];
+        match end.temperature.zip(end.pressure) {
+            Some((temperature, pressure)) => {
+                let [kelvin, bar] = if scene.units == Units::METAL { [" K", " bar"] } else { [""; 2] };
+                rows.push(("temperature", significant(temperature, 5) + kelvin));
+                rows.push(("pressure", significant(pressure[..3].iter().sum::<f64>() / 3.0, 5) + bar));
+                rows.extend(
+                    end.supplied_energy.filter(|&it| it != 0.0).map(|it| ("energy put in", significant(it, 6))),
+                );
+            }
+            None => rows.push(("virial ratio", significant(end.virial_ratio, 4))),
+        }
         let is_hidden = end.internal_energy_error.abs() > 2.0 * end.energy_error.abs();
         rows.extend(is_hidden.then(|| ("internal error", significant(end.internal_energy_error, 3))));
         let of_gas = [

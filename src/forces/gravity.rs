@@ -23,7 +23,7 @@ struct SelfGravity {
 struct NoGravity;
 
 pub(super) fn select(bodies: &Arc<Bodies>, physics: &Physics) -> Option<Box<dyn Force>> {
-    if physics.gas.is_on() && !physics.gas.gravity {
+    if physics.atoms.is_some() || (physics.gas.is_on() && !physics.gas.gravity) {
         return Some(Box::new(NoGravity));
     }
     Some(Box::new(SelfGravity { bodies: bodies.clone(), settings: physics.settings.clone(), exact: OnceCell::new() }))

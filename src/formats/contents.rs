@@ -96,7 +96,8 @@ impl Contents {
         share_softening(file);
         warn_of_physics(file);
         for (option, given) in [("columns", &options.columns), ("epoch", &options.epoch)] {
-            if given.is_some() && file.columns.is_none() {
+            let has_frames = option == "epoch" && matches!(file.format.as_str(), "lammps-dump" | "xyz");
+            if given.is_some() && file.columns.is_none() && !has_frames {
                 file.notices.push(format!("--{option} is for tables, and does nothing to a {} file", file.format));
             }
         }
@@ -137,6 +138,7 @@ fn warn_of_physics(file: &mut ParticleFile) {
     let bodies = &file.bodies;
     // Codes state a box even for an isolated system, so it counts only if the bodies are in it.
     let inside = |side: f64| bodies.positions.par_iter().all(|x| x.min_element() >= 0.0 && x.max_element() <= side);
+    file.periodic_box.take_if(|_| bodies.units.is_atomic());
     file.periodic_box = file.periodic_box.filter(|&side| side.is_normal() && side > 0.0 && inside(side));
     if file.cosmological {
         file.notices.push(

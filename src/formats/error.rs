@@ -26,6 +26,11 @@ impl FileError {
         (self.path, self.problem)
     }
 
+    /// For a fault whose line is counted from the start of a frame.
+    pub(super) fn in_frame(self, frame: usize) -> Self {
+        Problem::at(format!("frame {}", frame + 1), self.problem).in_file(&self.path)
+    }
+
     /// Whether the disk failed a write, as opposed to the input or the request being at fault.
     pub fn is_failed_write(&self) -> bool {
         matches!(self.problem, Problem::Write(_))

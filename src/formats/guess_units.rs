@@ -135,6 +135,8 @@ pub fn describe_units(units: Units) -> String {
     let (parts, gravity) = (parts.join(", "), significant(units.gravity(), 6));
     let name = Units::NAMED.iter().find(|(_, named)| *named == units).map(|(name, _)| name);
     match name {
+        _ if units.is_atomic() && parts.is_empty() => units.to_string(),
+        _ if units.is_atomic() => format!("{units} ({parts})"),
         _ if parts.is_empty() => format!("nbody (G = {gravity})"),
         Some(name) => format!("{name} ({parts}; G = {gravity})"),
         None => format!("{parts} (G = {gravity})"),

@@ -37,7 +37,9 @@ pub fn answer(request: &str) -> Option<Answer> {
 pub(super) fn load(path: &Path, options: &ReadOptions) -> Option<Result<Inspection, FileError>> {
     let outcome = match ask(Task::Read, || serde_json::to_string(&(path, options)).ok())? {
         Ok(Answer::Read { file, columns, cosmology }) => {
-            let named = |(name, values): (String, _)| Some((*IN_FILES.iter().find(|it| it.name == name)?, values));
+            let named = |(name, values): (String, _)| {
+                Some((*IN_FILES.iter().chain(&crate::domain::COLUMNS).find(|it| it.name == name)?, values))
+            };
             let cosmology =
                 cosmology.map(|(epochs, is_per_h, prefix)| Cosmology { epochs, is_per_h, speed_prefix: prefix.leak() });
             Ok(Inspection {

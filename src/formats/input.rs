@@ -27,6 +27,8 @@ pub struct InputFile {
     path: PathBuf,
     bytes: FileBytes,
     head: Vec<u8>,
+    /// Where [`InputFile::reader`] and the head start.
+    start: u64,
 }
 
 impl InputFile {
@@ -43,7 +45,12 @@ impl InputFile {
     fn of(files: &Files, path: &Path, bytes: FileBytes) -> io::Result<Self> {
         let mut head = vec![0; bytes.len().min(1024) as usize];
         bytes.reader().read_exact(&mut head)?;
-        Ok(Self { files: files.clone(), path: path.to_owned(), bytes, head })
+        Ok(Self { files: files.clone(), path: path.to_owned(), bytes, head, start: 0 })
+    }
+
+    /// The text from a later byte on, as if that were a file.
+    pub fn starting_at(&self, start: u64) -> io::Result<Self> {
+        Ok(Self { head: self.bytes(start, (self.len() - start).min(1024) as usize)?, start, ..self.clone() })
     }
 
     fn unpacked(&self) -> Result<FileBytes, Problem> {
@@ -89,7 +96,7 @@ impl InputFile {
 
     /// The whole file from its start.
     pub fn reader(&self) -> FileReader {
-        self.bytes.reader()
+        self.bytes.reader_from(self.start)
     }
 
     pub fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::columns::is_in_files;
 use super::parameters::Parameters;
-use super::{Contents, FORMATS, FileError, Format, InputFile, ParticleFile, Problem, ReadOptions, Stamp, parts};
+use super::{
+    Contents, FORMATS, FileError, Format, Frames, InputFile, ParticleFile, Problem, ReadOptions, Stamp, parts,
+};
 use crate::columns::{Column, Columns, IN_FILES};
 use crate::files::Files;
 use crate::units::Cosmology;
@@ -52,10 +54,37 @@ impl Loader {
 
     /// As `load`, but ambiguous units are no error.
     pub fn inspect(&self, path: &Path, options: &ReadOptions) -> Result<Inspection, FileError> {
+        self.inspect_opened(path, options, || self.open(path))
+    }
+
+    /// The frames of a file of atoms that has several.
+    pub fn frames(&self, path: &Path) -> Result<Option<Frames>, FileError> {
+        InputFile::open(&self.files, path).and_then(Frames::find).map_err(|problem| problem.in_file(path))
+    }
+
+    /// As `load`, for one of those frames.
+    pub fn load_frame(
+        &self,
+        path: &Path,
+        frames: &Frames,
+        frame: usize,
+        options: &ReadOptions,
+    ) -> Result<Inspection, FileError> {
+        let options = ReadOptions { epoch: Some("first".into()), ..options.clone() };
+        self.inspect_opened(path, &options, || Ok((frames.from(frame)?, frames.format)))
+            .map_err(|error| error.in_frame(frame))
+    }
+
+    fn inspect_opened(
+        &self,
+        path: &Path,
+        options: &ReadOptions,
+        open: impl FnOnce() -> Result<(InputFile, &'static Format), Problem>,
+    ) -> Result<Inspection, FileError> {
         let parameters = options.params.as_deref().map(|path| Parameters::read(&self.files, path)).transpose()?;
         let wanted: Vec<_> = self.wanted.iter().copied().filter(|column| is_in_files(column)).collect();
         let read = || {
-            let (input, format) = self.open(path)?;
+            let (input, format) = open()?;
             let mut contents = (format.read)(&input, options, &wanted)?;
             super::gas::tidy(&mut contents.columns, &mut contents.file.notices);
             contents.check()?;

@@ -4,6 +4,7 @@
 //! settling the units happen once, in `loader`, for every format. To add a format, write a file with its
 //! `FORMAT` and name it in `formats!` below.
 
+mod atoms;
 mod binary;
 mod cluster;
 mod columns;
@@ -30,9 +31,11 @@ use glam::DVec3;
 
 use crate::bodies::{Bodies, Population};
 use crate::columns::{Column, Columns};
+use crate::domain::Domain;
 use crate::files::{Files, write_atomically};
 use crate::settings::SimulationSettings;
 use crate::units::Units;
+pub(crate) use atoms::frames::Frames;
 pub(crate) use cluster::{ClusterRun, Code};
 use columns::OutputColumns;
 pub(crate) use columns::convert_columns;
@@ -48,15 +51,16 @@ pub(crate) use periodic::PeriodicBox;
 pub(crate) use table::text_cell;
 
 macro_rules! formats {
-    ($($module:ident),* $(,)?) => {
+    ($($module:ident),* ; $($of_atoms:ident),* ; $last:ident) => {
         $(mod $module;)*
+        mod $last;
 
         /// Every format, in the order in which they are asked whether a file is theirs.
-        const FORMATS: &[&Format] = &[$(&$module::FORMAT),*];
+        const FORMATS: &[&Format] = &[$(&$module::FORMAT,)* $(&atoms::$of_atoms::FORMAT,)* &$last::FORMAT];
     };
 }
 
-formats!(hdf5, fits, gadget, tipsy, nemo, table);
+formats!(hdf5, fits, gadget, tipsy, nemo; data, dump, xyz; table);
 
 /// One family of files.
 struct Format {
@@ -88,11 +92,18 @@ impl Writer {
         columns: &Columns,
         writing: &Writing,
     ) -> Result<Vec<String>, Problem> {
+        let writing = &Writing { domain: Domain::of(columns), ..*writing };
         let columns = columns::for_output(columns, &writing.options, bodies.len())?;
         let mut notices = (self.write)(out, bodies, &columns, writing)?;
         if self.extensions[0] != "hdf5" && bodies.has_rigid_galaxies() {
             notices.push(format!(
                 "a .{} file cannot hold rigid galaxies, so they will read back as loose masses; .hdf5 keeps them",
+                self.extensions[0]
+            ));
+        }
+        if writing.domain.is_some() && ["csv", "gadget", "tipsy"].contains(&self.extensions[0]) {
+            notices.push(format!(
+                "a .{} file has no place for the box; .data, .extxyz and .hdf5 keep it",
                 self.extensions[0]
             ));
         }
@@ -171,6 +182,8 @@ pub(crate) struct Writing<'a> {
     pub box_side: Option<f64>,
     /// Whether every body is of GADGET's type 1, the only one that SWIFT takes for plain collisionless bodies.
     pub is_one_type: bool,
+    /// The box of atoms, which is taken from their columns.
+    pub domain: Option<Domain>,
 }
 
 impl<'a> From<&WriteOptions<'a>> for Writing<'a> {
@@ -229,10 +242,13 @@ pub(crate) fn write_to(
         .map_err(|problem| problem.while_writing().in_file(name))
 }
 
-/// The extension of each format that can be written.
+/// The extension of each format that any bodies can be written in.
 pub fn output_extensions() -> Vec<&'static str> {
-    writers().map(|writer| writer.extensions[0]).collect()
+    writers().map(|writer| writer.extensions[0]).filter(|extension| !ATOM_EXTENSIONS.contains(extension)).collect()
 }
+
+/// Those that are for atoms alone.
+pub(crate) const ATOM_EXTENSIONS: [&str; 3] = ["data", "dump", "extxyz"];
 
 /// The usual extension of the format that `path` would be written in.
 pub(crate) fn output_extension(path: &Path) -> Result<&'static str, FileError> {
@@ -247,7 +263,8 @@ fn output_format(path: &Path) -> Result<&'static Writer, FileError> {
     let extension = path.extension().unwrap_or_default();
     let named = writers().find(|format| format.extensions.iter().any(|e| extension.eq_ignore_ascii_case(e)));
     named.ok_or_else(|| {
-        let known = output_extensions().join(", .");
-        Problem::Unsupported(format!("the extension picks the format; use one of .{known}")).in_file(path)
+        let [known, of_atoms] = [output_extensions().join(", ."), ATOM_EXTENSIONS.join(", .")];
+        Problem::Unsupported(format!("the extension picks the format; use one of .{known}, or for atoms .{of_atoms}"))
+            .in_file(path)
     })
 }

@@ -7,18 +7,21 @@ use wgpu::Buffer;
 use super::{Frame, Gpu, GpuError};
 use crate::bodies::Bodies;
 use crate::columns::{Column, Columns, Element, POSITION, VELOCITY, Values};
+use crate::domain::Domain;
 
 /// A buffer for each column, in input order and in the frame's units. Clones share the same buffers.
 #[derive(Clone, Debug)]
 pub struct BodyBuffers {
     /// `vec4f`: position and mass.
     pub(crate) positions: Buffer,
-    /// `vec4f`: velocity, and in a copy for drawing the level of its step.
+    /// `vec4f`: velocity, and in a copy for drawing the level of its step, or an atom's energy and stress.
     pub(crate) velocities: Buffer,
     /// `vec4f`, `f32` or `u32`, by the column's element.
     others: Vec<(&'static Column, Buffer)>,
     pub(crate) count: u32,
     pub(crate) frame: Frame,
+    /// The box, if they are atoms.
+    pub(crate) domain: Option<Domain>,
 }
 
 impl BodyBuffers {
@@ -40,6 +43,7 @@ impl BodyBuffers {
             others: others.collect::<Result<_, _>>()?,
             count: count as u32,
             frame,
+            domain: None,
         })
     }
 

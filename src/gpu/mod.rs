@@ -20,6 +20,7 @@ mod gate;
 pub mod layout;
 mod profile;
 mod queue;
+pub mod random;
 mod receipts;
 #[cfg(test)]
 mod sabotage;

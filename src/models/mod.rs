@@ -9,6 +9,7 @@
 
 mod checked;
 mod draw;
+mod lattice;
 mod model;
 mod radial;
 mod random;
@@ -22,6 +23,7 @@ mod shares;
 mod tests;
 
 pub(crate) use draw::DrawOptions;
+pub(crate) use lattice::{Crystal, Lattice, Shape};
 pub(crate) use model::Model;
 pub(crate) use recipes::Mode;
 pub use recipes::{BlackHole, Cloud, Encounter, EncounterPlan, Galaxy, GalaxyPlan, Preset, Sphere};

@@ -11,6 +11,7 @@ use super::{GpuClock, Operator, StepTime};
 use crate::bodies::Bodies;
 use crate::columns::{BIRTH_TIME, Column, DENSITY, POPULATION, Values};
 use crate::gas::{GasLaw, has_gas, offspring_of};
+use crate::gpu::random::{hash, random};
 use crate::gpu::{BodyBuffers, Dispatch, Gpu, GpuError, Groups, Shader, shader};
 use crate::settings::Physics;
 use crate::state::State;
@@ -41,17 +42,6 @@ pub(super) fn select(bodies: &Arc<Bodies>, physics: &Physics) -> Option<Box<dyn 
 
 fn form_shader(law: &GasLaw) -> Shader {
     GpuClock::declared_in(law.declared_in(shader!("operators/form_stars").with(shader!("gpu/random"))))
-}
-
-/// As in `shaders/gpu/random.wgsl`.
-fn hash(seed: u32) -> u32 {
-    let state = seed.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
-    let word = (state >> ((state >> 28) + 4) ^ state).wrapping_mul(277_803_737);
-    word >> 22 ^ word
-}
-
-fn random(seed: u32, stream: u32) -> f64 {
-    (f64::from(hash(hash(seed).wrapping_add(stream)) >> 9) + 0.5) / 8_388_608.0
 }
 
 impl Operator for StarFormation {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::bodies::{Bodies, PopulationKind};
 use crate::columns::{BIRTH_TIME, Column, Columns, Values};
+use crate::domain::Domain;
 use crate::formats::{ParticleFile, PeriodicBox};
 use crate::gas::offspring_of;
 
@@ -99,7 +100,12 @@ pub fn columns_at(time: f64, wanted: &[&'static Column], before: &Keyframe, afte
         };
         Some((column, values))
     };
-    wanted.iter().filter_map(blend).collect()
+    let mut columns = wanted.iter().filter_map(blend).collect();
+    if let Some((a, b)) = Domain::of(&before.columns).zip(Domain::of(&after.columns)) {
+        Domain { origin: a.origin.lerp(b.origin, fraction), edges: a.edges + (b.edges - a.edges) * fraction, ..a }
+            .store(&mut columns);
+    }
+    columns
 }
 
 fn mix<T: Copy>(a: &[T], b: &[T], weights: impl Iterator<Item = f64>, blend: impl Fn(T, T, f64) -> T) -> Vec<T> {
@@ -119,8 +125,18 @@ impl Interpolation {
             let elapsed = if self.has_slopes { time - from } else { 0.0 };
             Body { position: body.position + elapsed * body.velocity, ..body }
         };
+        // An atom that has crossed a periodic face goes the short way.
+        let boxes = Domain::of(&before.columns).zip(Domain::of(&after.columns));
+        let boxes = boxes.map(|(a, b)| ([a, b].map(|it| (it.origin, it.edges.inverse())), b));
+        let nearest = |a: &Body, b: &Body| {
+            let Some(([from, to], later)) = boxes else { return *b };
+            let laps = (to.1 * (b.position - to.0) - from.1 * (a.position - from.0)).round();
+            Body { position: b.position - later.edges * DVec3::select(later.periodic.into(), laps, DVec3::ZERO), ..*b }
+        };
         let body = |pair: (&Option<Body>, &Option<Body>)| match pair {
-            (Some(a), Some(b)) if interval > 0.0 => self.blend(*a, *b, (time - before.time) / interval, interval),
+            (Some(a), Some(b)) if interval > 0.0 => {
+                self.blend(*a, nearest(a, b), (time - before.time) / interval, interval)
+            }
             (Some(a), _) => drifted(*a, before.time),
             (None, Some(b)) => drifted(*b, after.time),
             (None, None) => Body { mass: 0.0, position: before.out_of_view, velocity: DVec3::ZERO },

@@ -4,6 +4,7 @@
 //! which keeps an orbit round where a straight line would cut its corners. Only those two
 //! snapshots and the first are held in memory.
 
+mod error;
 mod ids;
 mod index;
 mod interpolation;
@@ -19,10 +20,12 @@ use std::sync::Arc;
 
 use crate::bodies::{Bodies, Population, PopulationKind};
 use crate::columns::{BIRTH_TIME, Columns};
+use crate::domain::Domain;
 use crate::files::Files;
-use crate::formats::{FileError, Inspection, Loader, ParticleFile, PeriodicBox, ReadOptions};
+use crate::formats::{Inspection, Loader, ParticleFile, PeriodicBox, ReadOptions};
 use crate::gas::{has_gas, offspring_of};
 use crate::units::{Cosmology, grouped};
+pub(crate) use error::PlaybackError;
 use ids::RowsById;
 pub(crate) use index::SeriesIndex;
 use interpolation::{Interpolation, Keyframe, columns_at};
@@ -31,30 +34,6 @@ use series::Series;
 
 /// Each of a thousand snapshots could bring a notice of its own.
 const MOST_NOTICES: usize = 12;
-
-/// Why a series could not be opened or played.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum PlaybackError {
-    /// A snapshot could not be read.
-    #[error(transparent)]
-    File(#[from] FileError),
-    /// The folder or pattern holds no series.
-    #[error("{input}: {reason}")]
-    NoSeries {
-        /// The folder or pattern.
-        input: String,
-        /// What was found instead.
-        reason: String,
-    },
-    /// A snapshot does not belong with the first.
-    #[error("{}: {reason}, so it is not of the same series", path.display())]
-    Mismatch {
-        /// The snapshot.
-        path: PathBuf,
-        /// How it differs.
-        reason: String,
-    },
-}
 
 /// Snapshots that can be shown at any time between the first and the last.
 #[derive(Clone, Debug)]
@@ -86,8 +65,25 @@ impl Playback {
     pub fn open(loader: &Loader, input: &str, options: &ReadOptions) -> Result<Self, PlaybackError> {
         let mut notices = Vec::new();
         let series = Series::find(loader, input, &mut notices)?;
+        Self::of(series, loader, options, notices)
+    }
+
+    /// The same for a file of atoms with several frames; `None` for any other.
+    pub fn of_frames(loader: &Loader, path: &Path, options: &ReadOptions) -> Result<Option<Self>, PlaybackError> {
+        let mut notices = Vec::new();
+        let may_have_frames = options.epoch.is_none() && loader.files.is_file(path);
+        let series = if may_have_frames { Series::in_file(loader, path, &mut notices)? } else { None };
+        series.map(|series| Self::of(series, loader, options, notices)).transpose()
+    }
+
+    fn of(
+        series: Series,
+        loader: &Loader,
+        options: &ReadOptions,
+        mut notices: Vec<String>,
+    ) -> Result<Self, PlaybackError> {
         let options = ReadOptions { units: options.units.or(series.units), ..options.clone() };
-        let Inspection { file: mut first, columns, cosmology, .. } = loader.load(&series.paths[0], &options)?;
+        let Inspection { file: mut first, columns, cosmology, .. } = series.load(loader, 0, &options)?;
         (first.bodies.time, first.restart) = (series.times[0], None);
         let periodic_box = PeriodicBox::joining(&mut first);
         notices.extend(first.notices.iter().cloned());
@@ -195,7 +191,8 @@ impl Playback {
         let (before, after) = (self.keyframe(before)?, self.keyframe(after)?);
         let interpolation = Interpolation {
             // Comoving velocities, and times that are only file numbers, do not give dx/dt.
-            has_slopes: self.series.has_times && !self.first.cosmological,
+            // Atoms swing to and fro many times between two frames.
+            has_slopes: self.series.has_times && !self.first.cosmological && !self.first.bodies.units.is_atomic(),
             // Codes state a box for an isolated system too, and its bodies may leave it.
             periodic_box: self.periodic_box.filter(|_| before.is_in_box && after.is_in_box),
         };
@@ -210,8 +207,9 @@ impl Playback {
     }
 
     /// One snapshot with all of its own bodies, in its own order, under the names that the first has for them.
-    pub fn snapshot(&self, number: usize) -> Result<Bodies, PlaybackError> {
-        let (first, mut file) = (self.roster(), self.read(number)?.0);
+    /// Atoms come with their box.
+    pub fn snapshot(&self, number: usize) -> Result<(Bodies, Option<Domain>), PlaybackError> {
+        let (first, (mut file, columns)) = (self.roster(), self.read(number)?);
         file.bodies.time = self.series.times[number];
         let bodies = &mut file.bodies;
         if !first.galaxies().is_empty() {
@@ -230,11 +228,11 @@ impl Playback {
                 *population = was.map_or(own, |was| if is_gas { was } else { offspring[usize::from(was)] });
             }
         }
-        Ok(file.bodies)
+        Ok((file.bodies, Domain::of(&columns)))
     }
 
     fn read(&self, number: usize) -> Result<(ParticleFile, Columns), PlaybackError> {
-        let (mut file, columns) = self.loader.read(&self.series.paths[number], &self.options)?;
+        let Inspection { mut file, columns, .. } = self.series.load(&self.loader, number, &self.options)?;
         if let Some(periodic) = self.periodic_box.filter(|_| file.periodic_box.is_some()) {
             file.bodies.positions.iter_mut().for_each(|position| *position = periodic.wrap(*position));
         }

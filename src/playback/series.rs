@@ -11,7 +11,7 @@ use super::PlaybackError;
 use super::index::{INDEX_ENDING, SeriesIndex, name_of};
 use super::runs;
 use crate::files::Files;
-use crate::formats::{Loader, Stamp};
+use crate::formats::{FileError, Frames, Inspection, Loader, ReadOptions, Stamp};
 use crate::units::Units;
 
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub struct Series {
     /// If not, the files' places in the series stand for times.
     pub has_times: bool,
     pub units: Option<Units>,
+    /// Where the snapshots are the frames of one file.
+    pub frames: Option<Frames>,
 }
 
 /// A snapshot, and what its header or its series' index says of it.
@@ -33,6 +35,32 @@ pub struct Found {
 }
 
 impl Series {
+    /// `None` unless `path` is a file of several frames.
+    pub fn in_file(loader: &Loader, path: &Path, notices: &mut Vec<String>) -> Result<Option<Self>, FileError> {
+        let Some(frames) = loader.frames(path)? else { return Ok(None) };
+        let times = frames.times.clone();
+        let stated =
+            times.iter().copied().collect::<Option<Vec<f64>>>().filter(|times| times.is_sorted_by(|a, b| a < b));
+        notices.extend(
+            stated.is_none().then(|| "the frames state no rising times, so they are played one unit apart".into()),
+        );
+        Ok(Some(Self {
+            paths: vec![path.to_owned(); times.len()],
+            has_times: stated.is_some(),
+            times: stated.unwrap_or_else(|| (0..times.len()).map(|frame| frame as f64).collect()),
+            scale_factors: vec![None; times.len()],
+            units: None,
+            frames: Some(frames),
+        }))
+    }
+
+    pub fn load(&self, loader: &Loader, number: usize, options: &ReadOptions) -> Result<Inspection, FileError> {
+        match &self.frames {
+            Some(frames) => loader.load_frame(&self.paths[number], frames, number, options),
+            None => loader.load(&self.paths[number], options),
+        }
+    }
+
     pub fn find(loader: &Loader, input: &str, notices: &mut Vec<String>) -> Result<Self, PlaybackError> {
         let refusal = |reason: String| PlaybackError::NoSeries { input: input.to_owned(), reason };
         let mut paths = candidates(&loader.files, input).map_err(refusal)?;
@@ -82,7 +110,7 @@ impl Series {
         timed.dedup_by_key(|(time, _)| *time);
         let (times, (paths, scale_factors)) =
             timed.into_iter().map(|(time, found)| (time, (found.path, found.stamp.scale_factor))).unzip();
-        Ok(Self { paths, times, scale_factors, has_times, units })
+        Ok(Self { paths, times, scale_factors, has_times, units, frames: None })
     }
 }
 

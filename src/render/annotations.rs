@@ -4,7 +4,9 @@
 use glam::DVec2;
 
 use super::color::{map_color, speed_color};
+use super::spheres::structure_color;
 use super::{Camera, Cut, MapScale, Shot, Subject};
+use crate::atoms::STRUCTURES;
 use crate::settings::{ColorBy, MapQuantity, MapSettings, Style};
 use crate::units::{Dimension, UnitLabels, significant};
 
@@ -78,6 +80,8 @@ pub struct Legend {
     pub cut: Option<Cut>,
     /// `None` for the colours of speed.
     map: Option<MapSettings>,
+    /// Whether it has a patch for each crystal structure.
+    is_of_structures: bool,
 }
 
 impl Legend {
@@ -86,6 +90,13 @@ impl Legend {
         if subject.style(shot.look) == Style::Map {
             let scale = MapScale::new(subject, shot.survey, shot.camera, shot.look);
             return Some(Self::of_map(&scale, &shot.look.map, &subject.labels, shot.camera.width));
+        }
+        if let Some(atoms) = subject.atoms.as_ref().filter(|_| subject.style(shot.look) == Style::Spheres) {
+            let plain = Self::of_speeds("Crystal structure", [0.0, 1.0], &UnitLabels::default());
+            return match shot.look.color_by {
+                ColorBy::Structure => Some(Self { is_of_structures: true, ..plain }),
+                _ => atoms.scale(shot).map(|scale| Self { title: scale.title, range: scale.range, ..plain }),
+            };
         }
         (shot.look.color_by == ColorBy::Speed)
             .then(|| Self::of_speeds("Speed", [0.0, subject.high_speed()], &subject.labels))
@@ -96,7 +107,14 @@ impl Legend {
             Some((unit, factor)) => (format!("{name} ({unit})"), factor),
             None => (name.to_owned(), 1.0),
         };
-        Self { title, range: range.map(|speed| speed * factor), is_logarithmic: false, cut: None, map: None }
+        Self {
+            title,
+            range: range.map(|speed| speed * factor),
+            is_logarithmic: false,
+            cut: None,
+            map: None,
+            is_of_structures: false,
+        }
     }
 
     /// The colour bar of a map that is `width` across.
@@ -132,16 +150,27 @@ impl Legend {
             is_logarithmic: true,
             cut: scale.cut,
             map: map_settings,
+            is_of_structures: false,
         }
     }
 
     /// The sRGB colour at a fraction of the way along the bar.
     pub fn color(&self, fraction: f64) -> [u8; 3] {
+        if self.is_of_structures {
+            return structure_color((fraction * STRUCTURES.len() as f64) as usize);
+        }
         self.map.as_ref().map_or_else(|| speed_color(fraction), |map| map_color(map, fraction))
     }
 
     /// Round values along the bar: how far along each is, and its text.
     pub fn ticks(&self) -> Vec<(f64, String)> {
+        if self.is_of_structures {
+            let short = |name: &str| if name.len() > 5 { name[..3].to_owned() } else { name.to_owned() };
+            return (0..)
+                .zip(STRUCTURES)
+                .map(|(at, name)| ((f64::from(at) + 0.5) / STRUCTURES.len() as f64, short(name)))
+                .collect();
+        }
         let [low, high] = self.range.map(f64::log10);
         if !self.is_logarithmic {
             return linear_ticks(self.range);

@@ -3,6 +3,7 @@
 use super::Subject;
 use super::develop::PostProcessor;
 use super::pyramid::Splats;
+use super::spheres::SphereCanvas;
 use super::splatter::Photo;
 use super::telescope::Telescope;
 use super::tiles::Tile;
@@ -29,6 +30,7 @@ pub(super) struct Canvas {
 pub(super) enum Splatter {
     Photo(Box<Photo>),
     Map(Box<Splats>),
+    Spheres(Box<SphereCanvas>),
     None,
 }
 
@@ -39,6 +41,7 @@ impl Canvas {
             Style::Photo => photo(None)?,
             Style::Telescope => photo(Some(Telescope::new(gpu, subject)?))?,
             Style::Map => Splatter::Map(Box::new(Splats::new(gpu, largest.samples(), 1)?)),
+            Style::Spheres => Splatter::Spheres(Box::new(SphereCanvas::new(gpu, subject, largest)?)),
             Style::Auto | Style::Sprites | Style::Points => Splatter::None,
         };
         Ok(Self { made_for, post: PostProcessor::new(gpu, largest, made_for.wraps)?, splatter, quad_texture: None })

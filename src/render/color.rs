@@ -8,7 +8,7 @@ use crate::settings::{ColorBy, ColorMap, MapQuantity, MapSettings};
 const WHITE_POINT: f64 = 5900.0;
 
 /// Hues that are easy to tell apart on black, as sRGB.
-const DISTINCT: [[u8; 3]; 8] = [
+pub(super) const DISTINCT: [[u8; 3]; 8] = [
     [90, 160, 255],
     [255, 150, 70],
     [110, 230, 140],
@@ -53,7 +53,7 @@ pub(super) fn ramp(color_by: ColorBy) -> [[f32; 4]; 16] {
         let color = match color_by {
             ColorBy::Speed | ColorBy::StartingRadius => speed_color(index as f64 / 15.0),
             ColorBy::StepLevel => level_color(index),
-            ColorBy::Population | ColorBy::Galaxy => DISTINCT[index % DISTINCT.len()],
+            _ => DISTINCT[index % DISTINCT.len()],
         };
         // This undoes the power that the stretch raises the channels' ratios to.
         balanced(Vec3::from(color.map(f32::from)).powf(1.25)).extend(0.0).to_array()

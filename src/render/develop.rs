@@ -163,7 +163,7 @@ impl PostProcessor {
             is_round: (camera.projection == Projection::Fisheye).into(),
             eye: channels as u32,
             bloom: look.bloom as f32,
-            lift: (look.stretch.powi(2).max(1e-3) / curve.toe) as f32,
+            lift: if style == Style::Spheres { 0.0 } else { (look.stretch.powi(2).max(1e-3) / curve.toe) as f32 },
             white: curve.white as f32,
             saturation: look.saturation as f32,
             glow_level: self.glow_level,

@@ -3,7 +3,7 @@
 //! Every look first gathers linear light, in units of the subject's typical surface brightness, so
 //! brightness depends on neither the number of bodies nor the number of pixels. `photo`, `telescope`
 //! and `map` splat it with compute shaders, and `sprites` and `points` draw instanced quads. The same bloom
-//! and stretch then finish them all.
+//! and stretch then finish them all, but for `spheres`, whose atoms are lit and do not shine.
 
 mod annotations;
 mod camera;
@@ -17,6 +17,7 @@ mod provenance;
 mod pyramid;
 mod renderer;
 mod smoothing;
+mod spheres;
 mod splatter;
 mod sprites;
 mod stereo;
@@ -62,7 +63,9 @@ pub fn shader_variants() -> Vec<crate::gpu::Shader> {
         use crate::gpu::AdapterClass::{Discrete, Software};
         let splats = [Discrete, Software].map(|class| splatter::shaders(projection, class));
         shaders.extend([Discrete, Software].into_iter().flat_map(|class| telescope::shaders(projection, class)));
-        shaders.extend(splats.into_iter().flatten().chain(sprites::shaders(projection)));
+        shaders.extend(
+            splats.into_iter().flatten().chain(sprites::shaders(projection)).chain(spheres::shaders(projection)),
+        );
     }
     shaders
 }

@@ -187,7 +187,7 @@ impl Renderer {
         let Canvas { post, splatter, quad_texture, .. } = canvas;
 
         // Each stage is submitted as soon as it is planned, so that the GPU works while the next is.
-        let is_splatted = !matches!(splatter, Splatter::None);
+        let is_splatted = matches!(splatter, Splatter::Photo(_) | Splatter::Map(_));
         let (spacings, smoothing) = match is_splatted {
             true => members.spacings(gpu, shot.bodies, shot.survey, self.is_moving)?,
             false => (members.buffer.clone(), Vec::new()),
@@ -209,19 +209,26 @@ impl Renderer {
         if let Splatter::Photo(photo) = splatter {
             submit(&photo.find_dust(gpu, subject, shot, &bodies)?)?;
         }
+        if let (Splatter::Spheres(spheres), Some(atoms)) = (&mut *splatter, &subject.atoms) {
+            submit(&spheres.paint(gpu, (atoms, shot), (members, attributes), &lens, size[0] * supersample)?)?;
+        }
         post.prepare(gpu, subject, shot, style, (format, channels))?;
-        let strokes = if style == Style::Map { Vec::new() } else { shot.trails.strokes(shot, members) };
-        let list = QuadList { buffers, sprites: if is_splatted { 0 } else { members.count() }, strokes: &strokes };
+        let shines = !matches!(style, Style::Map | Style::Spheres);
+        let strokes = if shines { shot.trails.strokes(shot, members) } else { Vec::new() };
+        let list =
+            QuadList { buffers, sprites: if is_splatted || !shines { 0 } else { members.count() }, strokes: &strokes };
 
         // The bloom needs the whole picture, so a tiled one is first drawn small.
-        let has_bloom = style != Style::Map;
-        let overview = (has_bloom && tiles.len() > 1).then(|| tiles[0].overview());
+        let overview = (shines && tiles.len() > 1).then(|| tiles[0].overview());
         let passes = overview.iter().map(|tile| (tile, false)).chain(wanted.iter().map(|tile| (tile, true)));
         for (index, (tile, is_kept)) in passes.enumerate() {
             gpu.write(&post.tile, &[*tile])?;
             let mut work = match splatter {
                 Splatter::Photo(photo) => photo.expose(gpu, shot, &bodies, tile, &post.light)?,
                 Splatter::Map(splats) => splat_map(gpu, (subject, shot), splats, &bodies, tile, &post.light)?,
+                Splatter::Spheres(spheres) => {
+                    spheres.expose(gpu, camera.projection, tile, [lens_buffer, &post.tile, &post.light])?
+                }
                 Splatter::None => vec![clear(gpu, &post.light)?],
             };
             if list.sprites > 0 || !strokes.is_empty() {
@@ -231,7 +238,7 @@ impl Renderer {
                 quads.draw(gpu, (subject, shot), &list, tile, texture)?;
                 work.push(add_to_light(gpu, &post.tile, texture, &post.light)?);
             }
-            work.extend(post.bloom.iter().filter(|_| has_bloom && index == 0).cloned());
+            work.extend(post.bloom.iter().filter(|_| shines && index == 0).cloned());
             work.extend(is_kept.then(|| post.develop.clone()));
             submit(&work)?;
             if is_kept {

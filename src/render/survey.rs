@@ -10,6 +10,7 @@ use glam::{DMat3, DVec3, Vec4};
 use super::smoothing::gather;
 use super::subject::{BodySample, SampledBody, Subject, robust_center};
 use crate::bodies::{Bodies, quantile};
+use crate::domain::Domain;
 use crate::gpu::{BodyBuffers, Gpu, GpuError};
 use crate::settings::Follow;
 
@@ -17,7 +18,7 @@ use crate::settings::Follow;
 #[derive(Clone, Debug)]
 pub struct Survey(Arc<SurveyData>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct SurveyData {
     sample: Arc<BodySample>,
     time: f64,
@@ -29,6 +30,9 @@ struct SurveyData {
     drifts: Vec<DVec3>,
     /// The mean logarithm of the light's distance from its group's centre.
     log_size: f64,
+    /// The box of atoms and the largest that it is planned to be, and the bits of their energies and stresses.
+    boxes: Option<[Domain; 2]>,
+    tallies: Vec<u32>,
 }
 
 impl Subject {
@@ -52,9 +56,14 @@ impl Subject {
         let (frame, (positions, velocities)) = (bodies.frame, both.split_at(both.len() / 2));
         let positions =
             positions[..count].iter().map(|position| frame.position_from_gpu(position.truncate())).collect();
+        let tallies = bodies.domain.map(|_| velocities[..count].iter().map(|velocity| velocity.w.to_bits()).collect());
         let velocities =
             velocities[..count].iter().map(|velocity| frame.velocity_from_gpu(velocity.truncate())).collect();
-        Ok(Survey::new(self.sample.clone(), time, positions, velocities))
+        let mut survey = Survey::new(self.sample.clone(), time, positions, velocities);
+        let data = Arc::make_mut(&mut survey.0);
+        data.boxes = bodies.domain.map(|now| [now, self.atoms.as_ref().map_or(now, |atoms| atoms.largest)]);
+        data.tallies = tallies.unwrap_or_default();
+        Ok(survey)
     }
 }
 
@@ -69,7 +78,17 @@ impl Survey {
         let drift_of =
             |core: &Vec<usize>| core.iter().map(|&place| velocities[place]).sum::<DVec3>() / core.len().max(1) as f64;
         let drifts = sample.cores.iter().map(drift_of).collect();
-        let mut data = SurveyData { sample, time, positions, velocities, centers: Vec::new(), drifts, log_size: 0.0 };
+        let mut data = SurveyData {
+            sample,
+            time,
+            positions,
+            velocities,
+            centers: Vec::new(),
+            drifts,
+            log_size: 0.0,
+            boxes: None,
+            tallies: Vec::new(),
+        };
         let mut centers: Vec<_> = data.sample.cores.iter().map(|core| (data.middle_of(core), 0.0)).collect();
         let lit = data.sample.bodies.iter().filter(|body| body.is_light).count() as f64;
         for (body, position) in data.sample.bodies.iter().zip(&data.positions).filter(|(body, _)| body.is_light) {
@@ -80,6 +99,16 @@ impl Survey {
             }
         }
         Self(Arc::new(SurveyData { centers, ..data }))
+    }
+
+    /// The same, of atoms in this box.
+    pub(super) fn in_box(&self, domain: Domain, largest: Domain) -> Self {
+        Self(Arc::new(SurveyData { boxes: Some([domain, largest]), ..SurveyData::clone(&self.0) }))
+    }
+
+    /// The energy of each sampled atom, and its shear stress times its volume.
+    pub(super) fn tallies(&self) -> impl Iterator<Item = [f64; 2]> {
+        self.0.tallies.iter().map(|&bits| bytemuck::cast::<u32, [half::f16; 2]>(bits).map(f64::from))
     }
 
     /// The simulated time.
@@ -93,6 +122,7 @@ impl Survey {
         let group = if let Follow::Named(name) = follow { sample.group_named(name) } else { None };
         match (follow, group) {
             (Follow::None, _) => DVec3::ZERO,
+            (Follow::Center, _) if let Some([domain, _]) = self.0.boxes => domain.center(),
             (_, Some(group)) => centers[group].0,
             (Follow::Center, _) if sample.is_few => self.0.middle_of(&Vec::from_iter(0..sample.bodies.len())),
             (Follow::Center, _) => centers.iter().map(|(center, share)| *center * *share).sum(),
@@ -111,6 +141,12 @@ impl Survey {
 
     /// The width of a picture about `target`, seen along `axes`, that holds nearly all that is followed.
     pub(super) fn width_to_frame(&self, follow: &Follow, target: DVec3, axes: DMat3, aspect: f64) -> f64 {
+        if let Some(boxes) = &self.0.boxes {
+            // The nearer corners look larger.
+            let seen =
+                boxes.iter().flat_map(Domain::corners).map(|corner| (axes.transpose() * (corner - target)).abs());
+            return seen.map(|seen| 2.3 * seen.x.max(seen.y * aspect) + 0.5 * seen.z).fold(0.0, f64::max);
+        }
         let is_few = self.0.sample.is_few;
         let needed = |place: usize| {
             let seen = axes.transpose() * (self.0.positions[place] - target);

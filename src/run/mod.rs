@@ -24,6 +24,7 @@ pub use rewinder::Rewinder;
 pub use snapshot::Snapshot;
 
 use crate::bodies::Bodies;
+use crate::domain::Domain;
 use crate::gpu::{BodyBuffers, Gpu};
 use crate::helper::without_freezing;
 use crate::scene::{Purpose, Setup};
@@ -42,7 +43,7 @@ pub struct Moment {
 enum Source {
     Live(Box<System>),
     Recorded(Box<Recording>),
-    Frozen(Moment),
+    Frozen(Box<Moment>),
 }
 
 pub struct Run {
@@ -74,7 +75,12 @@ impl Run {
 
     /// A moment that another run has reached. Nothing may move its buffers.
     pub fn frozen(first_bodies: Arc<Bodies>, moment: Moment) -> Self {
-        Self { span: moment.time..=moment.time, source: Source::Frozen(moment), first_bodies, pacer: Pacer::default() }
+        Self {
+            span: moment.time..=moment.time,
+            source: Source::Frozen(Box::new(moment)),
+            first_bodies,
+            pacer: Pacer::default(),
+        }
     }
 
     /// The bodies that it has now, each as it entered the run. A throw or a rewind past one gives another `Arc`.
@@ -158,7 +164,7 @@ impl Run {
                 without_freezing(|| recording.go_to(time)).await?;
                 Moment { time: recording.bodies.time, buffers: recording.buffers.clone() }
             }
-            Source::Frozen(moment) => moment.clone(),
+            Source::Frozen(moment) => Moment::clone(moment),
         })
     }
 
@@ -186,6 +192,24 @@ impl Run {
             Source::Recorded(recording) => recording.bodies.clone(),
             Source::Frozen(_) => return Err(RunError::NotLive),
         })
+    }
+
+    /// The same where a picture has them, which for atoms is inside the periodic faces.
+    pub async fn bodies_as_drawn(&self) -> Result<Bodies, RunError> {
+        let mut bodies = self.bodies().await?;
+        if let Some(wrap) = self.domain().map(|domain| domain.wrapper()) {
+            bodies.positions.iter_mut().for_each(|position| *position = wrap(*position).0);
+        }
+        Ok(bodies)
+    }
+
+    /// The box now, if they are atoms.
+    pub fn domain(&self) -> Option<Domain> {
+        match &self.source {
+            Source::Live(system) => system.buffers().ok()?.domain,
+            Source::Recorded(recording) => recording.buffers.domain,
+            Source::Frozen(moment) => moment.buffers.domain,
+        }
     }
 
     /// At most `most` evenly spaced bodies, which carry the mass of those left out.

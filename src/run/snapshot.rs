@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Run, RunError, Source};
 use crate::bodies::Bodies;
-use crate::columns::{ACCELERATION, Columns, POTENTIAL, Values};
+use crate::columns::Columns;
 use crate::formats::{self, FileError, WriteOptions, Writing};
 use crate::scene::Scene;
 use crate::settings::SimulationSettings;
@@ -45,9 +45,11 @@ impl Run {
                 snapshot.restart = Some(system.checkpoint().await?.to_bytes());
             }
             if with_forces {
-                let forces = system.forces().await?;
-                snapshot.columns.set(&ACCELERATION, Values::Vectors(forces.accelerations));
-                snapshot.columns.set(&POTENTIAL, Values::Scalars(forces.potentials));
+                system
+                    .force_columns()
+                    .await?
+                    .iter()
+                    .for_each(|(column, values)| snapshot.columns.set(column, values.clone()));
             }
         }
         Ok(snapshot)
@@ -93,7 +95,7 @@ impl Snapshot {
             scene: self.scene.as_deref(),
             restart: self.restart.as_deref(),
         };
-        let writing = Writing { options, box_side: self.box_side, is_one_type: self.is_one_type };
+        let writing = Writing { options, box_side: self.box_side, is_one_type: self.is_one_type, domain: None };
         Ok([formats::write_columns(path, &self.bodies, &self.columns, writing)?, self.notices.clone()].concat())
     }
 }

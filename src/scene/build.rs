@@ -79,6 +79,12 @@ impl Scene {
 
     /// The fewest and the most bodies that the scene can have, and how many it has if it does not say.
     fn counts(&self, models: &[Model]) -> (RangeInclusive<usize>, usize) {
+        if let Some(particles) = self.only_particles().filter(|_| self.units.is_atomic()) {
+            return (particles.bodies.len()..=particles.bodies.len(), particles.bodies.len());
+        }
+        if let Some(lattice) = &self.lattice {
+            return (1..=MOST_BODIES, lattice.count(None));
+        }
         if let Some(particles) = self.only_particles() {
             return (1..=particles.bodies.len().max(1), particles.bodies.len());
         }
@@ -115,6 +121,9 @@ impl Scene {
 
     /// How many bodies [`Scene::build`] makes.
     pub fn body_count(&self) -> usize {
+        if let Some(lattice) = self.lattice.as_ref().filter(|_| self.origin.particles.is_none()) {
+            return lattice.count(self.bodies);
+        }
         let (range, usual) = self.counts(&self.models().map_or(Vec::new(), |(models, _)| models));
         self.bodies.unwrap_or(usual).clamp(*range.start(), *range.end())
     }
@@ -122,6 +131,9 @@ impl Scene {
     /// Makes the bodies. A galaxy takes a good part of a second, so keep this off a UI thread.
     pub fn build(&self) -> Result<Setup, SceneError> {
         self.validate()?;
+        if self.units.is_atomic() {
+            return self.build_atoms();
+        }
         self.check_lookback_work()?;
         let count = self.body_count();
         let mut notices = self.origin.notices.clone();

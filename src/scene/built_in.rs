@@ -51,6 +51,9 @@ pub const SCENES: &[BuiltIn] = embed!("scenes", "":
     "solar-system",
 );
 
+/// The scenes of atoms, which have a shelf of their own.
+pub const ATOMS: &[BuiltIn] = embed!("scenes", "": "melting-copper", "nanowire", "cascade", "argon");
+
 /// The lessons, in the order of a course.
 pub const LESSONS: &[BuiltIn] = embed!("scenes/lessons", "lesson-":
     "tails",
@@ -59,11 +62,14 @@ pub const LESSONS: &[BuiltIn] = embed!("scenes/lessons", "lesson-":
     "dark-halo",
     "elliptical",
     "ring",
-    "starburst", "mystery",
+    "starburst",
+    "mystery",
     "integrators",
     "softening",
     "virial",
     "gpu",
+    "latent-heat",
+    "pressure",
 );
 
 /// Scenes as the first release had them, where their bodies have changed since. These never change.
@@ -79,7 +85,7 @@ impl BuiltIn {
 
 /// The scenes, then the lessons.
 pub fn all() -> impl Iterator<Item = &'static BuiltIn> {
-    SCENES.iter().chain(LESSONS)
+    SCENES.iter().chain(ATOMS).chain(LESSONS)
 }
 
 /// The scene or lesson of that name, in any letter case.

@@ -25,7 +25,10 @@ const MODEL_SAMPLE: usize = 8192;
 impl Scene {
     /// Fills in what the scene left out, and notes each guess.
     pub(super) fn estimate_settings(&mut self, has_softening: bool, has_step: bool) -> Result<(), SceneError> {
-        if (has_softening && has_step) || self.body_count() == 0 {
+        if self.units.is_atomic() && !has_step {
+            self.choose_atoms_step();
+        }
+        if (has_softening && has_step) || self.units.is_atomic() || self.body_count() == 0 {
             return Ok(());
         }
         let mut trial = self.clone();

@@ -88,7 +88,8 @@ impl Scene {
             }
             settings = event.simulation.applied_to(&settings);
             let mass = event.throw.iter().try_for_each(|throw| within("throw.mass", throw.mass, 1e-60..=1e60));
-            let checks = within("time", event.time, -1e60..=1e60).and(settings.validate()).and(mass);
+            let checks =
+                within("time", event.time, -1e60..=1e60).and(self.physics().with(&settings).validate()).and(mass);
             checks.or_else(|error| refuse(&format!(".{}", error.key), error.problem))?;
         }
         Ok(())

@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::{Assignment, Scene, Setup};
 use crate::gravity::SolverChoice;
-use crate::settings::{Precision, Solver};
+use crate::settings::{Barostat, Precision, SimulationSettings, Solver, Thermostat};
 
 /// What is done with a scene's bodies.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub enum Purpose<'a> {
     Untouched,
 }
 
-const RECIPES: [&str; 5] = ["galaxy", "sphere", "cloud", "body", "encounter"];
+const RECIPES: [&str; 6] = ["lattice", "galaxy", "sphere", "cloud", "body", "encounter"];
 const STEPPING: [&str; 5] = [
     "simulation.dt",
     "simulation.step_levels",
@@ -35,6 +35,7 @@ pub(super) fn given_keys(document: &Document, is_users: bool, assignments: &[Ass
         "seed",
         "restricted",
         "event",
+        "simulation.temperature",
         "simulation.step_accuracy",
         "simulation.theta",
         "simulation.kernel",
@@ -58,11 +59,23 @@ impl Scene {
             Purpose::Saved | Purpose::Untouched => None,
         };
         let is_double = self.simulation.precision == Precision::Double;
+        let later = || self.events.iter().map(|event| event.simulation.applied_to(&self.simulation));
+        let holds = |test: fn(&SimulationSettings) -> bool| test(&self.simulation) && later().all(|it| test(&it));
         Some(match key {
+            "seed" if !holds(|it| it.thermostat == Thermostat::None) => return None,
             _ if is_recipe && self.is_snapshot() => {
                 "a snapshot's bodies are made already; change the scene and run it again"
             }
             _ if is_played && (is_recipe || root == "bodies") => "a series is taken as it is",
+            "simulation.temperature" | "simulation.thermostat_time"
+                if holds(|it| it.thermostat == Thermostat::None) =>
+            {
+                "no `simulation.thermostat` is named"
+            }
+            "simulation.pressure" | "simulation.barostat_time" if holds(|it| it.barostat == Barostat::None) => {
+                "no `simulation.barostat` is named"
+            }
+            "seed" if self.lattice.is_some() => return None,
             "seed" if !(is_thinned || has_galaxies) && self.clouds.is_empty() => "nothing here is drawn at random",
             _ if root == "event" && !matches!(purpose, Purpose::Stepped(_) | Purpose::Saved) => "no step is taken",
             "restricted" if !has_galaxies => "there is no galaxy or sphere to make rigid",

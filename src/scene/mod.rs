@@ -6,6 +6,7 @@
 
 mod advice;
 mod assignment;
+mod atoms;
 mod attempt;
 mod build;
 pub mod built_in;
@@ -55,10 +56,10 @@ use particles::FileSource;
 use populations::FilePopulation;
 pub(crate) use populations::clear_softening;
 
-use crate::models::{Cloud, Encounter, Galaxy, Sphere};
+use crate::models::{Cloud, Encounter, Galaxy, Lattice, Sphere};
 use crate::settings::{
-    CameraSettings, CompareSettings, FilmSettings, GasSettings, Lesson, LookSettings, Potential, SettingError,
-    SimulationSettings, within,
+    AtomSettings, CameraSettings, CompareSettings, FilmSettings, GasSettings, Lesson, LookSettings, Potential,
+    SettingError, SimulationSettings, within,
 };
 use crate::units::quantity::{self, Quantity};
 use crate::units::{Units, grouped, parse_count, whole_count};
@@ -110,6 +111,10 @@ pub struct Scene {
     pub simulation: SimulationSettings,
     /// What gas does beyond feeling gravity.
     pub(crate) gas: GasSettings,
+    /// Makes the bodies atoms in a box, which feel this potential in place of gravity.
+    pub(crate) atoms: Option<AtomSettings>,
+    /// A crystal of those atoms.
+    pub(crate) lattice: Option<Lattice>,
     /// Fixed potentials, which are summed.
     #[serde(rename = "potential")]
     pub(crate) potentials: Vec<Potential>,
@@ -164,6 +169,8 @@ impl Default for Scene {
             lookback_time: None,
             simulation: SimulationSettings::default(),
             gas: GasSettings::default(),
+            atoms: None,
+            lattice: None,
             potentials: Vec::new(),
             encounter: None,
             galaxies: Vec::new(),
@@ -205,6 +212,7 @@ impl Scene {
             }
             self.time_per_second.map_or(Ok(()), |pace| within("time_per_second", pace, 1e-60..=1e60))?;
             self.physics().validate()?;
+            self.check_atoms()?;
             Potential::check_units(&self.potentials, self.units)?;
             self.gas.check_units(self.units)?;
             self.check_lookback()?;

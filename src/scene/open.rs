@@ -33,8 +33,20 @@ pub struct Overrides {
 /// The tables that say how a scene is shown, and nothing of what moves.
 const PRESENTATION: [&str; 3] = ["look", "camera", "film"];
 /// The keys that say what moves, which a scene that only lends its presentation need not get right.
-const CONTENTS: [&str; 10] =
-    ["event", "galaxy", "sphere", "cloud", "body", "encounter", "simulation", "gas", "potential", "lookback_time"];
+const CONTENTS: [&str; 12] = [
+    "event",
+    "galaxy",
+    "sphere",
+    "cloud",
+    "body",
+    "encounter",
+    "simulation",
+    "gas",
+    "potential",
+    "lookback_time",
+    "atoms",
+    "lattice",
+];
 
 /// Opens a built-in scene, a scene file, a particle file, a series of snapshots, a checkpoint, a picture or a link.
 pub fn open(input: &str, overrides: &Overrides) -> Result<Scene, SceneError> {
@@ -214,11 +226,13 @@ pub(super) fn read(
 
     let has_steps = has_step || document.has("simulation.step_levels");
     let given = idle::given_keys(&document, document.is_users, &overrides.assignments);
+    let folder = document.folder.clone();
     scene.origin =
         Origin { files: files.clone(), document: Some(Arc::new(document)), given, notices, ..Origin::default() };
     if let Some(particles) = particles {
         scene.set_particles(particles)?;
     }
+    scene.anchor_potential(&folder);
     scene.suit_levels_to_gas(&overrides.assignments, has_steps);
     scene.validate()?;
     scene.estimate_settings(has_softening, has_step)?;

@@ -51,6 +51,7 @@ impl Scene {
             .into_iter()
             .chain(parts)
             .chain(params)
+            .chain(self.potential_file())
             .chain(self.origin.lender.as_deref())
             .chain(self.film.files().map(PathBuf::as_path))
             .collect()

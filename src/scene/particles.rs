@@ -85,8 +85,10 @@ impl Particles {
             params: source.params.clone(),
         };
         let (input, loader) = (source.path.to_string_lossy(), Loader { files: files.clone(), ..Loader::default() });
-        let playback =
-            Playback::is_series(files, &input).then(|| Playback::open(&loader, &input, &options)).transpose()?;
+        let playback = match Playback::is_series(files, &input) {
+            true => Some(Playback::open(&loader, &input, &options)?),
+            false => Playback::of_frames(&loader, &source.path, &options)?,
+        };
         let (file, columns, cosmology) = match &playback {
             Some(playback) => {
                 let file = ParticleFile { notices: playback.notices().to_vec(), ..playback.first().clone() };

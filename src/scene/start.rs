@@ -1,5 +1,7 @@
 //! From a scene's bodies to a simulation of them.
 
+use glam::DVec3;
+
 use super::{Scene, SceneError, Setup};
 use crate::bodies::Bodies;
 use crate::columns::BIRTH_TIME;
@@ -30,6 +32,12 @@ impl Scene {
         let present = series.map_or(bodies.len(), |series| series.bodies.len());
         let mut subject = Subject::with_latecomers(bodies, present, &self.camera, &self.film);
         subject.labels = self.unit_labels();
+        if let Some(domain) = self.domain(bodies) {
+            let end = self.film.until.or(self.lesson.as_ref().and_then(|lesson| lesson.until)).unwrap_or(bodies.time);
+            let strain = DVec3::from(self.simulation.strain_rate) * (end - bodies.time);
+            let largest = domain.scaled(strain.clamp(DVec3::ZERO, DVec3::ONE).exp());
+            subject.show_as_atoms(bodies, [domain, largest], self.atoms_diameter(), series.is_none());
+        }
         subject.history.has_ages =
             self.origin.particles.as_ref().is_some_and(|it| it.columns.get(&BIRTH_TIME).is_some());
         if self.is_snapshot() {
@@ -41,7 +49,8 @@ impl Scene {
     /// Everything that decides how its bodies move.
     pub(crate) fn physics(&self) -> Physics {
         let (settings, potentials, gas) = (self.simulation.clone(), self.potentials.clone(), self.gas.clone());
-        Physics { settings, potentials, seed: gas.forms_stars().then_some(self.seed), gas, is_backwards: false }
+        let (atoms, is_random) = (self.atoms.clone(), gas.forms_stars() || self.atoms.is_some());
+        Physics { settings, potentials, seed: is_random.then_some(self.seed), gas, atoms, is_backwards: false }
     }
 }
 
@@ -74,8 +83,10 @@ impl Setup {
         let checkpoint = self.restart.as_deref().map(Checkpoint::from_bytes).transpose()?;
         // A snapshot made between two steps holds the step before, which a run the other way must not start from.
         let leads_here = |saved: &Checkpoint| saved.direction() == direction || saved.time() == self.bodies.time;
-        let (checkpoint, mut columns) = (checkpoint.filter(leads_here), self.columns.clone());
-        if let Some(checkpoint) = &checkpoint {
+        // Under another potential, atoms start afresh from where the snapshot has them.
+        let is_alike = |saved: &Checkpoint| saved.physics().atoms == physics.atoms;
+        let (checkpoint, mut columns) = (checkpoint.filter(leads_here).filter(is_alike), self.columns.clone());
+        if let Some(checkpoint) = checkpoint.as_ref().filter(|_| physics.atoms.is_none()) {
             // A snapshot may have more for other tools, such as the energy of gas that does not keep its own.
             std::sync::Arc::make_mut(&mut columns).retain(|column| checkpoint.holds(column));
         }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Kernel, Precision, SimulationSettings, Solver};
+use super::{Barostat, Kernel, Precision, SimulationSettings, Solver, Thermostat};
 use crate::integrators::Integrator;
 use crate::units::quantity::{self, Quantity};
 
@@ -39,13 +39,32 @@ pub struct SettingsChange {
     pub theta: Option<f64>,
     /// The size of the numbers that hold the state.
     pub precision: Option<Precision>,
+    /// What holds the temperature of atoms.
+    pub thermostat: Option<Thermostat>,
+    /// The temperature that it holds.
+    pub temperature: Option<f64>,
+    /// The time in which its friction would slow an atom by a factor of e.
+    #[serde(deserialize_with = "quantity::time")]
+    #[schemars(with = "Option<Quantity>")]
+    pub thermostat_time: Option<f64>,
+    /// What holds the pressure of atoms.
+    pub barostat: Option<Barostat>,
+    /// The pressure that it holds.
+    pub pressure: Option<f64>,
+    /// The time in which it relaxes a solid.
+    #[serde(deserialize_with = "quantity::time")]
+    #[schemars(with = "Option<Quantity>")]
+    pub barostat_time: Option<f64>,
+    /// The true strain that the atoms' box gains in a unit of time, along x, y and z.
+    pub strain_rate: Option<[f64; 3]>,
 }
 
 /// Makes a change with `$value` for each key, in which `$ours` and `$theirs` are that key's in two other changes.
 macro_rules! for_each_key {
     (($name:ident, $ours:ident, $theirs:ident) in ($first:expr, $second:expr) => $value:expr) => {
         for_each_key!(@ $name, $ours, $theirs, $first, $second, $value;
-            softening softening_scale dt step_levels step_accuracy integrator damping solver kernel tile_size theta precision)
+            softening softening_scale dt step_levels step_accuracy integrator damping solver kernel tile_size theta precision
+            thermostat temperature thermostat_time barostat pressure barostat_time strain_rate)
     };
     (@ $name:ident, $ours:ident, $theirs:ident, $first:expr, $second:expr, $value:expr; $($key:ident)+) => {
         SettingsChange {
@@ -70,6 +89,13 @@ impl SettingsChange {
             tile_size: Some(settings.tile_size.unwrap_or(0)),
             theta: Some(settings.theta),
             precision: Some(settings.precision),
+            thermostat: Some(settings.thermostat),
+            temperature: settings.temperature,
+            thermostat_time: Some(settings.thermostat_time),
+            barostat: Some(settings.barostat),
+            pressure: Some(settings.pressure),
+            barostat_time: Some(settings.barostat_time),
+            strain_rate: Some(settings.strain_rate),
         }
     }
 
@@ -94,6 +120,13 @@ impl SettingsChange {
         for_each_key!((name, ours, _same) in (self, self) => ours.filter(|_| !is_dropped(name)))
     }
 
+    /// The names of the keys that it changes.
+    pub fn keys(&self) -> Vec<&'static str> {
+        let mut keys = Vec::new();
+        for_each_key!((name, ours, _same) in (self, self) => ours.inspect(|_| keys.push(name)));
+        keys
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -112,6 +145,13 @@ impl SettingsChange {
             tile_size: self.tile_size.or(old.tile_size).filter(|&size| size != 0),
             theta: self.theta.unwrap_or(old.theta),
             precision: self.precision.unwrap_or(old.precision),
+            thermostat: self.thermostat.unwrap_or(old.thermostat),
+            temperature: self.temperature.or(old.temperature),
+            thermostat_time: self.thermostat_time.unwrap_or(old.thermostat_time),
+            barostat: self.barostat.unwrap_or(old.barostat),
+            pressure: self.pressure.unwrap_or(old.pressure),
+            barostat_time: self.barostat_time.unwrap_or(old.barostat_time),
+            strain_rate: self.strain_rate.unwrap_or(old.strain_rate),
         }
     }
 }

@@ -32,6 +32,12 @@ choice! {
         TreeCells = "tree-cells",
         /// Times each tile size, pair-once and the tree on this GPU.
         Timing = "timing",
+        /// The temperature that atoms are held at.
+        Temperature = "temperature",
+        /// The pressure that atoms are held at.
+        Pressure = "pressure",
+        /// How fast their box is stretched.
+        StrainRate = "strain-rate",
         /// The encounter's mass ratio.
         MassRatio = "mass-ratio",
         /// The encounter's pericentre.

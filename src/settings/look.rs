@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 use serde::{Deserialize, Serialize};
 
-use super::{NUMBERS, SettingError, check_visibility, within};
+use super::{AtomLook, MapQuantity, MapSettings, NUMBERS, SettingError, check_visibility, within};
 use crate::bodies::{Population, PopulationKind};
 use crate::choice::choice;
 use crate::units::quantity::{self, Quantity};
@@ -26,6 +26,8 @@ choice! {
         Points = "points",
         /// Projected density or velocity on a colour map, to measure from.
         Map = "map",
+        /// Atoms as solid, shaded balls, which is what `auto` is for atoms.
+        Spheres = "spheres",
     }
 }
 
@@ -42,49 +44,16 @@ choice! {
         StartingRadius = "starting-radius",
         /// The level of its block step, from blue for the longest step through red for the fifth.
         StepLevel = "step-level",
-    }
-}
-
-choice! {
-    /// What a map measures.
-    pub enum MapQuantity {
-        /// Mass per area, on a logarithmic scale.
-        Density = "density",
-        /// The mass-weighted mean velocity along the line of sight, positive when receding.
-        Velocity = "velocity",
-        /// The mass of gas per area, without the stars that it has formed.
-        Gas = "gas",
-        /// The mass-weighted spread of the velocities along the line of sight.
-        Dispersion = "dispersion",
-        /// The mass in a slit across the middle of the picture, by its place along that and its velocity.
-        PositionVelocity = "position-velocity",
-    }
-}
-
-impl MapQuantity {
-    /// Whether it is a speed, on a linear scale. The others are amounts, on a logarithmic one.
-    pub fn is_speed(self) -> bool {
-        matches!(self, Self::Velocity | Self::Dispersion)
-    }
-}
-
-choice! {
-    /// A perceptual colour map.
-    pub enum ColorMap {
-        /// Magma for density, red-blue for velocity and viridis for dispersion.
-        Auto = "auto",
-        /// Black, purple, orange and cream.
-        Magma = "magma",
-        /// Black, purple, orange and yellow.
-        Inferno = "inferno",
-        /// Purple, green and yellow.
-        Viridis = "viridis",
-        /// Blue to yellow, made for colour-blind readers.
-        Cividis = "cividis",
-        /// White to black, for print.
-        Gray = "gray",
-        /// Blue, white and red, for values on both sides of zero.
-        RedBlue = "red-blue",
+        /// An atom's element.
+        Element = "element",
+        /// An atom's potential energy.
+        Energy = "energy",
+        /// The shear stress on an atom, after von Mises.
+        Stress = "stress",
+        /// How far an atom's neighbours are from standing in opposite pairs, as they do in a perfect crystal.
+        Centrosymmetry = "centrosymmetry",
+        /// The crystal round an atom: fcc green, hcp red, bcc blue, icosahedral yellow and any other white.
+        Structure = "structure",
     }
 }
 
@@ -117,7 +86,7 @@ pub struct LookSettings {
     pub sharp_stars: f64,
     /// The brightness of a sky of foreground stars in `photo`. They are scenery, and not bodies.
     pub field_stars: f64,
-    /// A factor on the size of sprites and points.
+    /// A factor on the size of sprites, points and spheres.
     pub size: f64,
     /// Populations to draw that are hidden by default, by name or by kind, such as `halo`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -140,41 +109,9 @@ pub struct LookSettings {
     pub distance: Option<f64>,
     /// What the `map` style shows.
     pub map: MapSettings,
-}
-
-/// What the `map` style shows. The camera gives its view, centre and width.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct MapSettings {
-    /// What is measured.
-    pub quantity: MapQuantity,
-    /// The colours.
-    pub color_map: ColorMap,
-    /// The ends of the colour bar; left out, they are fitted to the bodies.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub range: Option<[MapLevel; 2]>,
-    /// The width of a position-velocity cut's slit; left out, a twentieth of the picture's.
-    #[serde(deserialize_with = "quantity::length", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<Quantity>")]
-    pub slit: Option<f64>,
-    /// The velocity at the top of that cut, and less that at the bottom; left out, it is fitted to the bodies.
-    #[serde(deserialize_with = "quantity::speed", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<Quantity>")]
-    pub top_speed: Option<f64>,
-    /// The right ascension and declination of a FITS map's middle, in degrees; left out, zero.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub coordinates: Option<[f64; 2]>,
-}
-
-/// One end of a colour bar.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "a number, or text such as \"10 Msun/pc^2\" or \"-200 km/s\"")]
-pub enum MapLevel {
-    /// A number in the scene's units.
-    Bare(f64),
-    /// Text such as `"10 Msun/pc^2"` or `"-200 km/s"`.
-    WithUnit(String),
+    /// What the `spheres` style shows.
+    #[serde(skip_serializing_if = "AtomLook::is_default")]
+    pub atoms: AtomLook,
 }
 
 impl Default for LookSettings {
@@ -200,6 +137,7 @@ impl Default for LookSettings {
             names: true,
             distance: None,
             map: MapSettings::default(),
+            atoms: AtomLook::default(),
         }
     }
 }
@@ -218,6 +156,7 @@ impl LookSettings {
             within("look.map.coordinates.1", ascension, 0.0..=360.0)?;
             within("look.map.coordinates.2", declination, -90.0..=90.0)?;
         }
+        self.atoms.validate()?;
         check_visibility("look.visibility", &self.visibility)
     }
 

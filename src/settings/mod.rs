@@ -1,6 +1,8 @@
 //! The settings that a scene holds, a flag overrides and the panel edits.
 
 mod ask;
+mod atom_look;
+mod atoms;
 mod camera;
 mod change;
 mod compare;
@@ -9,6 +11,7 @@ mod gas;
 mod lesson;
 mod look;
 mod look_numbers;
+mod map;
 mod mystery;
 mod physics;
 mod plot;
@@ -16,6 +19,8 @@ mod potential;
 mod simulation;
 
 pub use ask::*;
+pub use atom_look::AtomLook;
+pub use atoms::*;
 pub use camera::*;
 pub use change::SettingsChange;
 pub use compare::*;
@@ -24,6 +29,7 @@ pub use gas::*;
 pub use lesson::*;
 pub use look::*;
 pub use look_numbers::*;
+pub use map::*;
 pub use mystery::*;
 pub use physics::Physics;
 pub use plot::Plot;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{GasSettings, Potential, Precision, SettingError, SimulationSettings};
+use super::{AtomSettings, GasSettings, Potential, Precision, SettingError, SimulationSettings};
 use crate::integrators::Integrator;
 
 /// What forces and operators are chosen from. A scene spreads it over several tables, and a checkpoint holds it whole.
@@ -13,6 +13,9 @@ pub struct Physics {
     pub potentials: Vec<Potential>,
     #[serde(default, skip_serializing_if = "GasSettings::is_default")]
     pub gas: GasSettings,
+    /// Present if the bodies are atoms, which feel nothing else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub atoms: Option<AtomSettings>,
     /// For a run that draws random numbers as it goes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
@@ -25,6 +28,14 @@ impl Physics {
     pub fn validate(&self) -> Result<(), SettingError> {
         self.settings.validate()?;
         self.gas.validate()?;
+        self.atoms.iter().try_for_each(AtomSettings::validate)?;
+        if let Some(key) = self.settings.foreign_key(self.atoms.is_some()) {
+            return Err(if self.atoms.is_some() {
+                AtomSettings::refusal_of(key)
+            } else {
+                SettingError::new(key, "is for atoms, and these bodies are under gravity")
+            });
+        }
         Potential::validate_all(&self.potentials)
     }
 

@@ -31,6 +31,16 @@ choice! {
         MergerTime = "merger-time",
         /// The share of its stars that each galaxy has lost in each run of a sweep, against the setting.
         MassLost = "mass-lost",
+        /// The temperature of atoms, from their speeds.
+        Temperature = "temperature",
+        /// Their pressure, and the parts of it that come from their motion and from their forces.
+        Pressure = "pressure",
+        /// How crowded it is at each distance from an atom, against the mean: peaks for a crystal, and 1 for a gas.
+        RadialDistribution = "radial-distribution",
+        /// How far the atoms have wandered. It levels off in a solid, and keeps growing in a liquid.
+        MeanSquareDisplacement = "mean-square-displacement",
+        /// The tension along the axis that is strained most, against that strain.
+        StressStrain = "stress-strain",
     }
 }
 
@@ -40,7 +50,19 @@ impl Plot {
     }
 
     pub fn is_over_time(self) -> bool {
-        self != Self::RotationCurve && !self.is_of_sweep()
+        !self.is_of_one_moment() && !self.is_of_sweep() && self != Self::StressStrain
+    }
+
+    pub fn is_of_one_moment(self) -> bool {
+        matches!(self, Self::RotationCurve | Self::RadialDistribution)
+    }
+
+    /// Whether it can be made of atoms, or of bodies under gravity.
+    pub fn suits(self, are_atoms: bool) -> bool {
+        use Plot::{MeanSquareDisplacement, Pressure, RadialDistribution, StressStrain, Temperature};
+        let is_of_atoms =
+            matches!(self, Temperature | Pressure | RadialDistribution | MeanSquareDisplacement | StressStrain);
+        is_of_atoms == are_atoms || matches!(self, Self::EnergyError | Self::Energies)
     }
 
     pub fn is_of_gas(self) -> bool {

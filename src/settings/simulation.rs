@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{Barostat, Thermostat};
 use super::{SettingError, within};
 use crate::bodies::{Population, PopulationKind};
 use crate::choice::choice;
@@ -51,9 +52,17 @@ pub const MOST_STEP_LEVELS: u32 = 12;
 /// GADGET's η.
 const USUAL_STEP_ACCURACY: f64 = 0.025;
 
-// What has no block steps is written without their keys, so that every release reads it.
+// What has no block steps and no atoms is written without their keys, so that every release reads it.
 fn is_one_level(levels: &u32) -> bool {
     *levels == 1
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn is_usual_time(time: &f64) -> bool {
+    *time == 1.0
 }
 
 fn is_usual_accuracy(accuracy: &f64) -> bool {
@@ -96,6 +105,29 @@ pub struct SimulationSettings {
     pub theta: f64,
     /// The size of the numbers that hold the state.
     pub precision: Precision,
+    /// What holds the temperature of atoms.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) thermostat: Thermostat,
+    /// The temperature that it holds: in K, or in `lj` units ε.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) temperature: Option<f64>,
+    /// The time in which its friction would slow an atom by a factor of e.
+    #[serde(deserialize_with = "quantity::time", skip_serializing_if = "is_usual_time")]
+    #[schemars(with = "Quantity")]
+    pub(crate) thermostat_time: f64,
+    /// What holds the pressure of atoms.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) barostat: Barostat,
+    /// The pressure that it holds: in bar, or in `lj` units ε/σ³.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) pressure: f64,
+    /// The time in which it relaxes a solid.
+    #[serde(deserialize_with = "quantity::time", skip_serializing_if = "is_usual_time")]
+    #[schemars(with = "Quantity")]
+    pub(crate) barostat_time: f64,
+    /// The true strain that the atoms' box gains in a unit of time, along x, y and z.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) strain_rate: [f64; 3],
 }
 
 impl Default for SimulationSettings {
@@ -113,6 +145,13 @@ impl Default for SimulationSettings {
             tile_size: None,
             theta: 0.75,
             precision: Precision::default(),
+            thermostat: Thermostat::None,
+            temperature: None,
+            thermostat_time: 1.0,
+            barostat: Barostat::None,
+            pressure: 0.0,
+            barostat_time: 1.0,
+            strain_rate: [0.0; 3],
         }
     }
 }
@@ -127,6 +166,7 @@ impl SimulationSettings {
         within("simulation.theta", self.theta, 0.05..=1.5)?;
         within("simulation.step_levels", self.step_levels.into(), 1.0..=MOST_STEP_LEVELS.into())?;
         within("simulation.step_accuracy", self.step_accuracy, 1e-6..=1.0)?;
+        self.validate_driving()?;
         if self.has_block_steps() && self.integrator != Integrator::default() {
             let (levels, integrator) = (self.step_levels, self.integrator);
             let problem =

@@ -12,6 +12,7 @@ use super::clock::Clock;
 use super::diagnostics::Baseline;
 use super::saved::{Label, Saved};
 use super::{Direction, Outcome, SimulationError};
+use crate::atoms::BoxState;
 use crate::columns::{Column, Element, Extent, POSITION, VELOCITY};
 use crate::gpu::Frame;
 use crate::settings::{Physics, Precision, SimulationSettings};
@@ -29,6 +30,8 @@ struct Header {
     /// Those after the positions and velocities.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     columns: Vec<Label>,
+    #[serde(default, rename = "box", skip_serializing_if = "Option::is_none")]
+    atoms: Option<BoxState>,
 }
 
 /// All that a run needs to carry on, but for the masses and populations that it started with.
@@ -82,7 +85,7 @@ impl Header {
             }
             columns.push((label, bytemuck::pod_collect_to_vec(own)));
         }
-        Ok(Saved { frame: self.frame, count, columns })
+        Ok(Saved { frame: self.frame, count, columns, atoms: self.atoms })
     }
 }
 
@@ -91,7 +94,7 @@ impl Checkpoint {
         // JSON has no infinity, and a baseline that large measures nothing.
         let baseline = baseline.filter(Baseline::is_finite);
         let columns = saved.columns.iter().skip(2).map(|(label, _)| label.clone()).collect();
-        Self { header: Header { physics, clock, baseline, frame: saved.frame, columns }, saved }
+        Self { header: Header { physics, clock, baseline, frame: saved.frame, columns, atoms: saved.atoms }, saved }
     }
 
     /// The simulated time.
@@ -163,6 +166,9 @@ impl Checkpoint {
         header.physics.validate().map_err(damaged)?;
         if !header.clock.is_sound(header.physics.settings.dt) {
             return Err(damaged("its clock makes no sense"));
+        }
+        if header.atoms.is_some_and(|atoms| !atoms.geometry.is_sound()) {
+            return Err(damaged("its box makes no sense"));
         }
         Ok(Self { saved: header.cut_up(bytes)?, header })
     }

@@ -24,11 +24,17 @@ pub(super) struct Totals {
     /// `None` where gas has no pressure.
     pub gas_mass: Option<f64>,
     pub star_formation_rate: f64,
+    /// Of atoms.
+    pub supplied_energy: Option<f64>,
+    pub cutoff_energy: f64,
+    pub temperature: Option<f64>,
+    pub pressure: Option<[f64; 6]>,
 }
 
 impl Totals {
     pub fn energy(&self) -> f64 {
-        self.kinetic_energy + self.potential_energy + self.thermal_energy + self.radiated_energy
+        let own = self.kinetic_energy + self.potential_energy + self.thermal_energy + self.radiated_energy;
+        own - self.supplied_energy.unwrap_or(0.0) - self.cutoff_energy
     }
 }
 
@@ -81,9 +87,9 @@ pub struct Diagnostics {
     pub internal_energy_error: f64,
     /// Σ m v.
     pub momentum: DVec3,
-    /// Σ m x × v, about the origin.
+    /// Σ m x × v, about the origin. A box does not keep it, so for atoms it is left at zero.
     pub angular_momentum: DVec3,
-    /// Σ xᵢFⱼ about the origin, as xx, yy, zz, xy, xz, yz.
+    /// Σ xᵢFⱼ about the origin, as xx, yy, zz, xy, xz, yz. For atoms it is the sum over pairs.
     pub virial_tensor: [f64; 6],
     /// 2K/|Σ x·F|, which is one in equilibrium whatever the softening; zero if there are no forces.
     pub virial_ratio: f64,
@@ -95,6 +101,18 @@ pub struct Diagnostics {
     pub gas_mass: f64,
     /// The mass that is expected to turn into stars in a unit of time.
     pub star_formation_rate: f64,
+    /// The heat and the work that atoms have been given by their thermostat and their box. It is taken out of E.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supplied_energy: Option<f64>,
+    /// The part of W that pairs of atoms take on as they cross the cutoff. It is taken out of E too.
+    #[serde(skip)]
+    cutoff_energy: f64,
+    /// Of atoms, for 3N − 3 freedoms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub temperature: Option<f64>,
+    /// Of atoms, with its kinetic part, in the order of `virial_tensor`. It is positive in compression.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pressure: Option<[f64; 6]>,
 }
 
 impl Diagnostics {
@@ -116,12 +134,32 @@ impl Diagnostics {
             radiated_energy: totals.radiated_energy,
             gas_mass: totals.gas_mass.unwrap_or(0.0),
             star_formation_rate: totals.star_formation_rate,
+            supplied_energy: totals.supplied_energy,
+            cutoff_energy: totals.cutoff_energy,
+            temperature: totals.temperature,
+            pressure: totals.pressure,
         }
     }
 
     fn totals(&self) -> Totals {
-        let Self { kinetic_energy, potential_energy, thermal_energy, radiated_energy, .. } = *self;
-        Totals { kinetic_energy, potential_energy, thermal_energy, radiated_energy, ..Totals::default() }
+        let Self {
+            kinetic_energy,
+            potential_energy,
+            thermal_energy,
+            radiated_energy,
+            supplied_energy,
+            cutoff_energy,
+            ..
+        } = *self;
+        Totals {
+            kinetic_energy,
+            potential_energy,
+            thermal_energy,
+            radiated_energy,
+            supplied_energy,
+            cutoff_energy,
+            ..Totals::default()
+        }
     }
 
     /// With the errors of bodies of this total `mass` since `baseline`.
@@ -136,8 +174,10 @@ impl Diagnostics {
         );
         let rounding = if physics.settings.precision == Precision::Single { 1e-4 } else { 1e-12 };
         let scale = if energy < 0.01 * gross { gross } else { energy }.max(rounding * bulk);
-        let is_moving =
-            physics.potentials.is_empty() && physics.settings.damping == 0.0 && bulk > 1e-6 * baseline.scale;
+        let is_moving = physics.potentials.is_empty()
+            && physics.atoms.is_none()
+            && physics.settings.damping == 0.0
+            && bulk > 1e-6 * baseline.scale;
         Self {
             energy_error,
             internal_energy_error: if is_moving { ratio_or_zero(change, scale) } else { energy_error },

@@ -1,9 +1,10 @@
-//! Whatever holds a system's numbers: the GPU, or the CPU in double precision.
+//! Whatever holds a system's numbers: the GPU, the CPU in double precision, or the engine of atoms.
 
 use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::atom_engine::AtomEngine;
 use super::cpu_engine::CpuEngine;
 use super::diagnostics::Totals;
 use super::gpu_engine::{GpuEngine, TotalsOnGpu};
@@ -16,14 +17,16 @@ use crate::columns::{Column, Columns, Values};
 use crate::gpu::{BodyBuffers, Gpu, StageTime};
 use crate::gravity::{Cell, SolverChoice};
 use crate::operators::{Operator, StepTime};
-use crate::settings::{Precision, SimulationSettings};
+use crate::settings::{Physics, Precision, SimulationSettings};
 
 /// Whether a state can be stepped further.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Health {
     Good,
     NotFinite,
     UnfinishedWalk,
+    /// What went wrong with atoms or their box.
+    Atoms(String),
 }
 
 impl Health {
@@ -38,6 +41,7 @@ impl Health {
             Self::Good => Ok(()),
             Self::NotFinite => Err(SimulationError::NotFinite { step, time, likely_cause }),
             Self::UnfinishedWalk => Err(SimulationError::UnfinishedWalk { step }),
+            Self::Atoms(problem) => Err(SimulationError::Atoms { step, problem }),
         }
     }
 }
@@ -68,10 +72,21 @@ impl ComingTotals {
 pub(super) enum Engine {
     Gpu(Box<GpuEngine>),
     Cpu(Box<CpuEngine>),
+    Atoms(Box<AtomEngine>),
 }
 
 impl Engine {
-    pub async fn new(gpu: Option<&Gpu>, start: Start<'_>, laws: Laws, settings: &SimulationSettings) -> Outcome<Self> {
+    pub async fn new(gpu: Option<&Gpu>, start: Start<'_>, laws: Laws, physics: &Physics) -> Outcome<Self> {
+        let settings = &physics.settings;
+        if let Some(atoms) = &physics.atoms {
+            return Ok(Self::Atoms(Box::new(
+                AtomEngine::new(gpu.ok_or(SimulationError::NoGpu)?, start, atoms, physics).await?,
+            )));
+        }
+        if start.bodies.units.is_atomic() {
+            let problem = "they are atoms, and need a potential; name one, as in --set atoms.potential=copper";
+            return Err(SimulationError::BadBodies(problem.into()));
+        }
         Ok(match settings.precision {
             Precision::Single => {
                 Self::Gpu(Box::new(GpuEngine::new(gpu.ok_or(SimulationError::NoGpu)?, start, laws, settings).await?))
@@ -84,14 +99,17 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.choice(),
             Self::Cpu(engine) => &engine.choice,
+            Self::Atoms(engine) => &engine.choice,
         }
     }
 
     /// Takes on laws that need the same columns. On failure nothing changes.
-    pub async fn set_laws(&mut self, laws: Laws, settings: &SimulationSettings) -> Outcome<()> {
+    pub async fn set_laws(&mut self, laws: Laws, physics: &Physics) -> Outcome<()> {
+        let settings = &physics.settings;
         match self {
             Self::Gpu(engine) => engine.set_laws(laws, settings).await?,
             Self::Cpu(engine) => engine.set_laws(laws, settings),
+            Self::Atoms(engine) => engine.set_physics(physics)?,
         }
         Ok(())
     }
@@ -100,6 +118,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.set_operators(operators),
             Self::Cpu(engine) => engine.laws.operators = operators,
+            Self::Atoms(_) => {}
         }
     }
 
@@ -108,6 +127,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.steps_between_checks(),
             Self::Cpu(engine) => engine.steps_between_checks(),
+            Self::Atoms(engine) => engine.steps_between_checks(),
         }
     }
 
@@ -116,6 +136,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.advance(rule, now, count).await,
             Self::Cpu(engine) => engine.advance(rule, now, count),
+            Self::Atoms(engine) => engine.advance(rule, now, count).await,
         }
     }
 
@@ -124,6 +145,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.undo().await,
             Self::Cpu(engine) => engine.undo(),
+            Self::Atoms(engine) => engine.undo().await,
         }
     }
 
@@ -132,6 +154,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.save(before_advance).await,
             Self::Cpu(engine) => Ok(engine.save(before_advance)),
+            Self::Atoms(engine) => engine.save(before_advance).await,
         }
     }
 
@@ -140,6 +163,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.load(saved).await,
             Self::Cpu(engine) => engine.load(saved),
+            Self::Atoms(engine) => engine.load(saved).await,
         }
     }
 
@@ -148,6 +172,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.motions(stride).await,
             Self::Cpu(engine) => Ok(engine.motions(stride)),
+            Self::Atoms(engine) => engine.motions(stride).await,
         }
     }
 
@@ -156,6 +181,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => Ok(engine.live.read_columns(engine.gpu()).await?),
             Self::Cpu(engine) => Ok(engine.columns().clone()),
+            Self::Atoms(engine) => Ok(engine.columns()),
         }
     }
 
@@ -163,6 +189,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => Ok(engine.live.read_column(engine.gpu(), column).await?),
             Self::Cpu(engine) => Ok(engine.columns().get(column).cloned()),
+            Self::Atoms(engine) => Ok(engine.columns().get(column).cloned()),
         }
     }
 
@@ -170,6 +197,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.accelerations().await,
             Self::Cpu(engine) => Ok(engine.pulls().iter().map(|pull| pull.acceleration).collect()),
+            Self::Atoms(engine) => engine.accelerations().await,
         }
     }
 
@@ -177,7 +205,7 @@ impl Engine {
     pub async fn gravity_beside_gas(&self) -> Outcome<Option<Vec<DVec3>>> {
         match self {
             Self::Gpu(engine) => engine.gravity_beside_gas().await,
-            Self::Cpu(_) => Ok(None),
+            Self::Cpu(_) | Self::Atoms(_) => Ok(None),
         }
     }
 
@@ -185,6 +213,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.potentials().await,
             Self::Cpu(engine) => Ok(engine.pulls().iter().map(|pull| pull.potential).collect()),
+            Self::Atoms(engine) => engine.potentials().await,
         }
     }
 
@@ -197,6 +226,7 @@ impl Engine {
         Ok(match self {
             Self::Gpu(engine) => ComingTotals::OnGpu(engine.begin_totals().await?),
             Self::Cpu(engine) => ComingTotals::Known(engine.totals()),
+            Self::Atoms(engine) => ComingTotals::Known(engine.totals().await?),
         })
     }
 
@@ -204,6 +234,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => Some(&engine.live),
             Self::Cpu(engine) => engine.buffers(),
+            Self::Atoms(engine) => Some(&engine.drawn),
         }
     }
 
@@ -212,6 +243,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.level_counts(dt).await,
             Self::Cpu(engine) => Ok(engine.level_counts(dt)),
+            Self::Atoms(_) => Ok(Vec::new()),
         }
     }
 
@@ -220,13 +252,14 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.preview(ahead, dt),
             Self::Cpu(engine) => engine.preview(ahead, dt),
+            Self::Atoms(engine) => engine.preview(ahead),
         }
     }
 
     pub async fn cells(&self, most: usize) -> Outcome<Vec<Cell>> {
         match self {
             Self::Gpu(engine) => engine.cells(most).await,
-            Self::Cpu(_) => Ok(Vec::new()),
+            Self::Cpu(_) | Self::Atoms(_) => Ok(Vec::new()),
         }
     }
 
@@ -235,6 +268,7 @@ impl Engine {
         match self {
             Self::Gpu(engine) => engine.profile(rule).await,
             Self::Cpu(_) => Ok(Vec::new()),
+            Self::Atoms(engine) => engine.profile().await,
         }
     }
 }

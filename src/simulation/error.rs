@@ -33,6 +33,10 @@ pub enum SimulationError {
         "this driver cut the tree walk or the gas's search short in step {step}; use a larger --theta or --solver direct, or a smaller gas.least_smoothing"
     )]
     UnfinishedWalk { step: u64 },
+    #[error("in step {step}, {problem}")]
+    Atoms { step: u64, problem: String },
+    #[error("{0} is for bodies under gravity, and these are atoms")]
+    NotForAtoms(&'static str),
 }
 
 impl SimulationError {
@@ -40,7 +44,7 @@ impl SimulationError {
     pub(crate) fn is_bad_input(&self) -> bool {
         match self {
             Self::Gpu(error) => error.is_bad_input(),
-            Self::NotFinite { .. } | Self::UnfinishedWalk { .. } | Self::NoGpu => false,
+            Self::NotFinite { .. } | Self::UnfinishedWalk { .. } | Self::Atoms { .. } | Self::NoGpu => false,
             _ => true,
         }
     }

@@ -101,13 +101,14 @@ impl System {
 
     /// Adds bodies, whose columns start at zero. The energy error is measured afresh from here.
     pub(super) async fn join(&mut self, others: &Bodies) -> Outcome<()> {
+        self.require_gravity("a throw")?;
         let mut bodies = self.bodies().await?;
         bodies.append(others.clone());
         capacity::check_bodies(&bodies)?;
         let bodies = Arc::new(bodies);
         let given = &self.columns().await?.select(0..bodies.len());
         let (start, laws) = (Start { bodies: &bodies, given, saved: None }, (self.select)(&bodies, self.physics()));
-        self.engine = Engine::new(self.gpu.as_ref(), start, laws, self.settings()).await?;
+        self.engine = Engine::new(self.gpu.as_ref(), start, laws, self.physics()).await?;
         Arc::make_mut(&mut self.initial).append(others.clone());
         (self.mass, self.is_untouched) = (self.initial.total_mass(), false);
         self.ledger.set(None.into());

@@ -3,6 +3,7 @@
 //! A [`System`] owns the clock and the laws; its engine owns the numbers. Looking never changes a bit of the
 //! run: whatever needs a moment between two steps works on a copy. `Simulation` is its public, blocking form.
 
+mod atom_engine;
 #[cfg(not(target_family = "wasm"))]
 mod blocking;
 mod capacity;

@@ -1,8 +1,9 @@
 //! Reading a run: its bodies, forces, diagnostics and buffers.
 
+use super::engine::Engine;
 use super::{Diagnostics, ForceError, Forces, Outcome, SimulationError, System};
 use crate::bodies::Bodies;
-use crate::columns::{ACCELERATION, Columns, DENSITY, HEAT, INTERNAL_ENERGY, POPULATION, PREDICTED, Values};
+use crate::columns::{ACCELERATION, Columns, DENSITY, HEAT, INTERNAL_ENERGY, POPULATION, POTENTIAL, PREDICTED, Values};
 use crate::gas::{GasLaw, has_gas, rows_of_gas};
 use crate::gpu::{BodyBuffers, StageTime};
 use crate::gravity::Cell;
@@ -81,6 +82,18 @@ impl System {
         Ok(Forces { accelerations: self.engine.accelerations().await?, potentials: self.engine.potentials().await? })
     }
 
+    /// What `--forces` adds to a file: an atom's force, energy and virial, or a body's acceleration and potential.
+    pub async fn force_columns(&self) -> Outcome<Columns> {
+        if let Engine::Atoms(engine) = &self.engine {
+            return engine.tallies().await;
+        }
+        let Forces { accelerations, potentials } = self.forces().await?;
+        Ok(Columns::from_iter([
+            (&ACCELERATION, Values::Vectors(accelerations)),
+            (&POTENTIAL, Values::Scalars(potentials)),
+        ]))
+    }
+
     /// Energies, momenta and the virial tensor now. It costs about one force sum.
     pub async fn diagnostics(&self) -> Outcome<Diagnostics> {
         Ok(self.diagnostics_during(|| ()).await?.0)
@@ -107,6 +120,7 @@ impl System {
     ///
     /// Where there is gas it is gravity's alone, since the gas's reference would take minutes.
     pub async fn force_error(&self, samples: usize) -> Outcome<ForceError> {
+        self.require_gravity("a sampled force error")?;
         let (forces, found) = match self.engine.gravity_beside_gas().await? {
             Some(found) => (self.laws().forces.first_alone(), found),
             None => (self.laws().forces, self.engine.accelerations().await?),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Outcome, SimulationError};
+use crate::atoms::BoxState;
 use crate::columns::{Column, Element, Extent};
 use crate::gpu::Frame;
 
@@ -13,6 +14,7 @@ pub(super) struct Saved {
     pub count: usize,
     /// Positions and velocities come first. A vector is three floats of the run's precision, and an integer one word.
     pub columns: Vec<(Label, Vec<u32>)>,
+    pub atoms: Option<BoxState>,
 }
 
 /// What a checkpoint says of a column.

@@ -12,6 +12,7 @@ use super::stages::StepRule;
 use super::{Checkpoint, Direction, Outcome, SimulationError, capacity};
 use crate::bodies::Bodies;
 use crate::columns::Columns;
+use crate::domain::Domain;
 use crate::gas::has_gas;
 use crate::gpu::Gpu;
 use crate::gravity::SolverChoice;
@@ -60,7 +61,7 @@ impl System {
         capacity::check_bodies(&bodies)?;
         let start = Start { bodies: &bodies, given: &given, saved: None };
         Ok(Self {
-            engine: Engine::new(gpu, start, select(&bodies, physics), &physics.settings).await?,
+            engine: Engine::new(gpu, start, select(&bodies, physics), physics).await?,
             clock: Clock::starting_at(bodies.time, physics.settings.dt),
             gpu: gpu.cloned(),
             mass: bodies.total_mass(),
@@ -79,6 +80,11 @@ impl System {
     /// The bodies as they were at the start.
     pub fn first_bodies(&self) -> &Arc<Bodies> {
         &self.first
+    }
+
+    /// The box that atoms started in.
+    pub fn first_domain(&self) -> Option<Domain> {
+        Domain::of(&self.given)
     }
 
     /// The bodies that it has now, each as it entered the run.
@@ -108,6 +114,10 @@ impl System {
         let obstacle = self.physics.obstacle_to_gas().filter(|_| self.physics.gas.is_on() && has_gas(&self.initial));
         let of_gas = obstacle.map(|obstacle| format!("{obstacle}, gas has no pressure and feels gravity alone"));
         self.solver().note.iter().cloned().chain(of_gas).collect()
+    }
+
+    pub(super) fn require_gravity(&self, what: &'static str) -> Outcome<()> {
+        self.physics.atoms.as_ref().map_or(Ok(()), |_| Err(SimulationError::NotForAtoms(what)))
     }
 
     /// The whole steps taken.
@@ -162,11 +172,11 @@ impl System {
             let ledger = if self.steps() > 0 { self.ledger.get() } else { Ledger::Blank };
             let before = if let Ledger::Kept(_) = ledger { Some(self.engine.begin_totals().await?) } else { None };
             if keeps_state {
-                self.engine.set_laws(laws, &physics.settings).await?;
+                self.engine.set_laws(laws, physics).await?;
             } else {
                 let bodies = if self.is_untouched { self.initial.clone() } else { Arc::new(self.bodies().await?) };
                 let start = Start { bodies: &bodies, given: &self.columns().await?, saved: None };
-                self.engine = Engine::new(self.gpu.as_ref(), start, laws, &physics.settings).await?;
+                self.engine = Engine::new(self.gpu.as_ref(), start, laws, physics).await?;
             }
             self.ledger.set(match (ledger, before) {
                 (Ledger::Kept(baseline), Some(before)) => Ledger::Changed(baseline, before.finish().await?.energy()),
@@ -252,7 +262,10 @@ impl System {
 
     /// Goes to a checkpoint of bodies with these masses and populations, and takes its physics and direction.
     pub async fn restore(&mut self, checkpoint: &Checkpoint) -> Outcome<()> {
-        let (physics, saved) = (checkpoint.physics(), checkpoint.saved());
+        let (mut physics, saved) = (checkpoint.physics().clone(), checkpoint.saved());
+        // A checkpoint names the atoms' potential, and does not hold its tables.
+        physics.atoms.iter_mut().zip(&self.physics.atoms).for_each(|(atoms, own)| atoms.loaded = own.loaded.clone());
+        let physics = &physics;
         if !self.fits(checkpoint) {
             let problem = format!("it holds {} bodies, and the run has {}", saved.count, self.initial.len());
             return Err(SimulationError::BadCheckpoint(problem));
@@ -267,7 +280,7 @@ impl System {
             self.engine.set_operators(laws.operators);
         } else {
             let start = Start { bodies: &bodies, given: &self.given.select(0..bodies.len()), saved: Some(saved) };
-            self.engine = Engine::new(self.gpu.as_ref(), start, laws, &physics.settings).await?;
+            self.engine = Engine::new(self.gpu.as_ref(), start, laws, physics).await?;
         }
         if !has_same_bodies {
             (self.mass, self.initial) = (bodies.total_mass(), bodies);

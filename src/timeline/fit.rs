@@ -90,7 +90,7 @@ pub async fn start_fitted(gpu: &Gpu, mut scene: Scene, fit: Fit, budget: usize) 
         let is_near_enough =
             (0.7..1.6).contains(&(fitting as f64 / count as f64)) && (fitting < wanted || count == wanted);
         if is_near_enough || fitting == count {
-            started.notices.extend(fitting_notice(&scene, count, wanted));
+            started.notices.extend(fitting_notice(&scene, scene.body_count(), wanted));
             return Ok(started);
         }
         (count, tries_left) = (fitting, tries_left - 1);
@@ -124,7 +124,7 @@ async fn affordable_counts(
         load += step_seconds(system, TIMED_FOR).await? * timeline.pace / system.settings().dt;
         system.restore(&start).await?;
         // All pairs cost N², unless the sources are a few rigid bodies.
-        if system.solver().solver == Solver::Direct && !is_restricted {
+        if system.solver().solver == Solver::Direct && !is_restricted && system.physics().atoms.is_none() {
             power = 0.5;
         }
     }

@@ -7,7 +7,7 @@ use web_time::Instant;
 use super::run_bodies::RunBodies;
 use super::throttle::Throttle;
 use super::{Measured, Watched};
-use crate::analysis::{Audit, Binding, Chart, Sample, Structure};
+use crate::analysis::{AtomSample, Audit, Binding, Chart, Sample, Structure};
 use crate::bodies::Bodies;
 use crate::run::{Run, RunError};
 use crate::settings::Physics;
@@ -94,6 +94,22 @@ impl Instruments {
 
     async fn sample(&mut self, run: &Run, all: &RunBodies, physics: &Physics) -> Result<(), RunError> {
         let started = Instant::now();
+        if let Some(system) = run.system().filter(|system| system.physics().atoms.is_some()) {
+            let diagnostics = system.diagnostics().await?;
+            self.measured.warning = Audit::new(system, &all.bodies).warnings(&diagnostics, &all.bodies).pop();
+            self.insert(Sample {
+                atoms: AtomSample::of(system, &diagnostics).await?,
+                ..Sample::new(&diagnostics, None)
+            });
+        } else {
+            self.sample_bodies(run, all, physics).await?;
+        }
+        self.sampled = Some(run.time());
+        self.sampling.ran_since(started);
+        Ok(())
+    }
+
+    async fn sample_bodies(&mut self, run: &Run, all: &RunBodies, physics: &Physics) -> Result<(), RunError> {
         let bodies = bodies_to_measure(run, all).await?;
         let binding = || Binding::of(&bodies, &physics.settings, MOST_WEIGHED);
         match run.system() {
@@ -110,8 +126,6 @@ impl Instruments {
             }
             None => self.insert(Sample { binding: binding(), ..Sample::without_forces(&bodies) }),
         }
-        self.sampled = Some(run.time());
-        self.sampling.ran_since(started);
         Ok(())
     }
 
@@ -144,9 +158,9 @@ impl Instruments {
         }
         if self.watched != Some((now, watched)) && (at_rest || self.watching.is_ready()) {
             let started = Instant::now();
-            let Measured { force_error, tree_cells, rotation_curve, level_counts, .. } = &mut self.measured;
-            (*force_error, *tree_cells, *rotation_curve, *level_counts) = Default::default();
-            if let Some(system) = run.system().filter(|_| watched.force_error) {
+            let Measured { force_error, tree_cells, profile, level_counts, .. } = &mut self.measured;
+            (*force_error, *tree_cells, *profile, *level_counts) = Default::default();
+            if let Some(system) = run.system().filter(|it| watched.force_error && it.physics().atoms.is_none()) {
                 *force_error = Some(system.force_error(FORCE_SAMPLES).await?);
             }
             if let Some(system) = run.system().filter(|_| watched.tree_cells) {
@@ -155,9 +169,11 @@ impl Instruments {
             if let Some(system) = run.system().filter(|_| watched.step_levels) {
                 *level_counts = system.level_counts().await?;
             }
-            if watched.rotation_curve {
+            if let Some(domain) = run.domain().filter(|_| watched.profile) {
+                *profile = Some(Arc::new(Chart::radial_distribution(&run.bodies().await?, &domain)));
+            } else if watched.profile {
                 let bodies = bodies_to_measure(run, all).await?;
-                *rotation_curve = Some(Arc::new(Chart::plain_rotation_curve(&bodies, physics)));
+                *profile = Some(Arc::new(Chart::plain_rotation_curve(&bodies, physics)));
             }
             self.watched = Some((now, watched));
             self.watching.ran_since(started);

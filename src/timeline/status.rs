@@ -16,7 +16,7 @@ use crate::simulation::ForceError;
 pub struct Watched {
     pub force_error: bool,
     pub tree_cells: bool,
-    pub rotation_curve: bool,
+    pub profile: bool,
     pub step_levels: bool,
 }
 
@@ -90,7 +90,8 @@ pub struct Measured {
     pub warning: Option<Warning>,
     pub force_error: Option<ForceError>,
     pub tree_cells: Arc<Vec<Cell>>,
-    pub rotation_curve: Option<Arc<Chart>>,
+    /// The rotation curve, or for atoms g(r).
+    pub profile: Option<Arc<Chart>>,
     /// The bodies on each level of the block steps.
     pub level_counts: Vec<usize>,
 }

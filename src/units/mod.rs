@@ -1,5 +1,6 @@
 //! Systems of units, and numbers that carry a unit.
 
+mod atomic;
 mod count;
 mod labels;
 pub mod quantity;
@@ -36,7 +37,7 @@ pub enum UnitError {
     )]
     NoScale(String),
     #[error(
-        "`{0}` is not a system of units; use nbody, gadget, galactic, solar or si, or a positive mass, length and speed such as kg,au,au/day"
+        "`{0}` is not a system of units; use nbody, gadget, galactic, solar or si, for atoms metal or lj, or a positive mass, length and speed such as kg,au,au/day"
     )]
     NotASystem(String),
     #[error("`{0}` is not a scale factor or a redshift within the snapshots")]
@@ -46,7 +47,7 @@ pub enum UnitError {
 /// A system of units: a mass, a length, a speed, and the value of G in them.
 ///
 /// Parses from `nbody`, `gadget`, `galactic`, `solar` or `si`, or from a list such as
-/// `kg,au,au/day`, which may end with `,G=6.67e-11`. `Display` writes what `FromStr` reads.
+/// `kg,au,au/day`, which may end with `,G=6.67e-11`. Atoms have `metal` and `lj`. `Display` writes what `FromStr` reads.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Units {
@@ -77,6 +78,10 @@ impl Units {
         ("solar", Self::SOLAR),
         ("si", Self::SI),
     ];
+
+    fn named() -> impl Iterator<Item = (&'static str, Self)> {
+        Self::NAMED.into_iter().chain(Self::OF_ATOMS)
+    }
 
     const fn derived(mass: Unit, length: Unit, speed: Unit) -> Self {
         let gravity = GRAVITY_SI * mass.si() / (length.si() * speed.si() * speed.si());
@@ -168,7 +173,7 @@ impl FromStr for Units {
         let gravity = gravity.map(|g| g.parse().ok().filter(|&g| is_usable(g)).ok_or_else(refusal)).transpose()?;
         parts.truncate(parts.len() - usize::from(gravity.is_some()));
         let units = match parts[..] {
-            [name] => Self::NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or_else(refusal)?.1,
+            [name] => Self::named().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or_else(refusal)?.1,
             [mass, length, speed] => Self::new(mass.parse()?, length.parse()?, speed.parse()?)?,
             _ => return Err(refusal()),
         };
@@ -178,7 +183,7 @@ impl FromStr for Units {
 
 impl fmt::Display for Units {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((name, _)) = Self::NAMED.iter().find(|(_, units)| units == self) {
+        if let Some((name, _)) = Self::named().find(|(_, units)| units == self) {
             return f.write_str(name);
         }
         let Some([mass, length, speed]) = self.scale else {
@@ -214,7 +219,7 @@ impl schemars::JsonSchema for Units {
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
         schemars::json_schema!({
             "type": "string",
-            "examples": ["nbody", "gadget", "galactic", "solar", "si", "kg,au,au/day"],
+            "examples": ["nbody", "gadget", "galactic", "solar", "si", "metal", "lj", "kg,au,au/day"],
         })
     }
 }

@@ -1,12 +1,16 @@
 //! Numbers as a person would write them.
 
+use super::unit::{ANGSTROM, DALTON, FEMTOSECOND, NANOMETER, NANOSECOND, PICOSECOND};
 use super::unit::{AU, DAY, GYR, HOUR, KG, KM, KPC, METER, MPC, MYR, PC, SECOND, SUN, YEAR};
 use super::{Dimension, Unit, UnitLabels, Units};
 
 /// Familiar units in rising order, each with the count from which it takes over.
-fn familiar_units(dimension: Dimension) -> Vec<(Unit, f64)> {
+fn familiar_units(dimension: Dimension, of_atoms: bool) -> Vec<(Unit, f64)> {
     let of = Unit::of;
     match dimension {
+        Dimension::Mass if of_atoms => vec![(of(&DALTON), 0.0)],
+        Dimension::Length if of_atoms => vec![(of(&ANGSTROM), 0.0), (of(&NANOMETER), 2.0)],
+        Dimension::Time if of_atoms => vec![(of(&FEMTOSECOND), 0.0), (of(&PICOSECOND), 0.1), (of(&NANOSECOND), 1.0)],
         Dimension::Mass => vec![(of(&KG), 0.0), (of(&SUN), 1e-4)],
         Dimension::Length => {
             vec![(of(&METER), 0.0), (of(&KM), 1.0), (of(&AU), 0.01), (of(&PC), 0.01), (of(&KPC), 0.1), (of(&MPC), 2.0)]
@@ -28,7 +32,8 @@ impl Units {
     pub(crate) fn readable_unit(self, size: f64, dimension: Dimension) -> Option<(Unit, f64)> {
         let own = self.unit(dimension)?.si();
         let size = if size == 0.0 { 0.5 * own } else { size.abs() * own };
-        let (unit, _) = familiar_units(dimension).into_iter().rfind(|(unit, from)| size >= from * unit.si())?;
+        let (unit, _) =
+            familiar_units(dimension, self.is_atomic()).into_iter().rfind(|(unit, from)| size >= from * unit.si())?;
         Some((unit, own / unit.si()))
     }
 

@@ -77,6 +77,12 @@ pub(super) const DAY: NamedUnit = named("day", &["d"], Time, 86_400.0);
 pub(super) const YEAR: NamedUnit = named("yr", &["year", "y"], Time, JULIAN_YEAR_S);
 pub(super) const MYR: NamedUnit = named("Myr", &[], Time, 1e6 * JULIAN_YEAR_S);
 pub(super) const GYR: NamedUnit = named("Gyr", &[], Time, 1e9 * JULIAN_YEAR_S);
+pub(super) const DALTON: NamedUnit = named("amu", &["da", "dalton"], Mass, 1.660_539_066_6e-27);
+pub(super) const ANGSTROM: NamedUnit = named("Å", &["å", "angstrom", "ångström"], Length, 1e-10);
+pub(super) const NANOMETER: NamedUnit = named("nm", &["nanometer", "nanometre"], Length, 1e-9);
+pub(super) const FEMTOSECOND: NamedUnit = named("fs", &["femtosecond"], Time, 1e-15);
+pub(super) const PICOSECOND: NamedUnit = named("ps", &["picosecond"], Time, 1e-12);
+pub(super) const NANOSECOND: NamedUnit = named("ns", &["nanosecond"], Time, 1e-9);
 
 const ALL: &[&NamedUnit] = &[
     &KG,
@@ -101,6 +107,12 @@ const ALL: &[&NamedUnit] = &[
     &named("kyr", &[], Time, 1e3 * JULIAN_YEAR_S),
     &MYR,
     &GYR,
+    &DALTON,
+    &ANGSTROM,
+    &NANOMETER,
+    &FEMTOSECOND,
+    &PICOSECOND,
+    &NANOSECOND,
 ];
 
 /// A multiple of a named unit, or of a length over a time. Parses from text such as `1e10 Msun`.

@@ -1,5 +1,6 @@
 //! Tests that use Holmberg as its users do. They share one binary, because linking is slow.
 
+mod atoms;
 mod events;
 mod faults;
 mod files;

@@ -20,6 +20,16 @@ impl Warning {
         let headline = format!("The energy is off by {}", percent(error));
         let which = if is_hidden { "energy about the centre of mass" } else { "total energy" };
         let change = format!("The {which} has {} by {}", if error > 0.0 { "risen" } else { "fallen" }, percent(error));
+        if bodies.units.is_atomic() {
+            let explanation = format!(
+                "{change}, beyond any heat and work that were put in. The time step is too long for the atoms' vibrations."
+            );
+            return Some(Self {
+                headline,
+                explanation,
+                fix: Fix::of_step(step_for(error, settings), settings, bodies.units),
+            });
+        }
         let mut fixed = settings.clone();
         if settings.damping > 0.0 && error < 0.0 {
             fixed.damping = 0.0;

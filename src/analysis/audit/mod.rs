@@ -86,6 +86,9 @@ impl Audit {
     /// `bodies` are the system's own as they are now, or an even sample of them.
     pub fn new(system: &System, bodies: &Bodies) -> Self {
         let physics = system.physics().clone();
+        if physics.atoms.is_some() {
+            return Self { physics, orbits: None, of_clusters: None, of_rounding: None };
+        }
         Self {
             orbits: OrbitCheck::new(bodies, &physics, system.direction()),
             of_clusters: clusters::warning(bodies, &physics),
@@ -104,7 +107,9 @@ impl Audit {
     /// Brings the checks up to `bodies`, a later state, with at most about `work` pulls summed.
     pub fn follow(&mut self, system: &System, bodies: &Bodies, work: u64) {
         self.orbits.iter_mut().for_each(|orbits| orbits.advance(bodies.time, work));
-        self.of_rounding = self.of_rounding.take().or_else(|| rounding::warning(system, bodies));
+        if self.physics.atoms.is_none() {
+            self.of_rounding = self.of_rounding.take().or_else(|| rounding::warning(system, bodies));
+        }
     }
 
     /// The worst error in the energy of a light body's orbit, where heavy bodies or a potential set those orbits.

@@ -130,7 +130,8 @@ fn film(ui: &mut Ui, actions: &mut Actions) {
 
 fn data(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     note(ui, "The bodies at this moment. HDF5 is a checkpoint too: opening it carries on the run.");
-    let formats = crate::formats::output_extensions()
+    let of_atoms = || ["hdf5"].into_iter().chain(crate::formats::ATOM_EXTENSIONS).collect();
+    let formats = if shown.has_atoms() { of_atoms() } else { crate::formats::output_extensions() }
         .into_iter()
         .map(|it| Offer::new(it, it.to_uppercase(), format!("Saves a .{it} file.")));
     actions.extend(segments(ui, None, formats).map(|extension| Action::Save(Export::Snapshot(extension))));

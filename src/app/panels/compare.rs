@@ -47,7 +47,9 @@ fn variables(shown: &Shown) -> Vec<Variable> {
         encounter.and(galaxies.first()).filter(|galaxy| galaxy.spin.is_none()).map(|it| it.inclination.unwrap_or(0.0));
     let count = shown.body_range.as_ref().map(|_| shown.body_count as f64);
     let pericenter = encounter.map(|it| it.pericenter).filter(|&pericenter| pericenter > 0.0);
+    let temperature = simulation.held_temperature().filter(|&temperature| temperature > 0.0);
     let all = [
+        ("Temperature", "simulation.temperature", temperature.map(|it| factor(it, 2.0, None))),
         (
             "First disc's tilt",
             "galaxy.1.inclination",
@@ -74,7 +76,12 @@ fn variables(shown: &Shown) -> Vec<Variable> {
         ("Precision", "simulation.precision", choices!(Precision, simulation.precision)),
         ("Another key…", "", Some(Alternatives::Typed)),
     ];
-    all.into_iter().filter_map(|(name, key, values)| Some(Variable { name, key, values: values? })).collect()
+    let suits =
+        |key: &str| !shown.has_atoms() || ["simulation.temperature", "simulation.dt", "bodies", ""].contains(&key);
+    all.into_iter()
+        .filter(|(_, key, _)| suits(key))
+        .filter_map(|(name, key, values)| Some(Variable { name, key, values: values? }))
+        .collect()
 }
 
 #[derive(Default)]
@@ -156,7 +163,11 @@ impl ComparisonForm {
         };
         ui.horizontal_wrapped(|ui| {
             if main_button(ui, name, "Starts the runs side by side.") {
-                workspace.plot = workspace.plot.or(self.is_sweep.then_some(Plot::Separation));
+                workspace.plot = workspace.plot.or(self.is_sweep.then_some(if shown.has_atoms() {
+                    Plot::Energies
+                } else {
+                    Plot::Separation
+                }));
                 actions.push(start.unwrap_or_else(|problem| Action::Notify(Notice::error(problem))));
             }
             if shown.comparison.is_some() && button(ui, "Back to one run", "Starts again with the first run alone.") {

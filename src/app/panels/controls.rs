@@ -26,10 +26,16 @@ pub fn configure<T>(
 }
 
 pub fn bodies(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actions) {
-    let tip = "How many bodies share the mass. A model is made again, a file is subsampled, and the run restarts.";
+    let (name, tip) = match shown.has_atoms() {
+        true => ("Atoms", "About how many atoms the crystal has. It is made again, and the run restarts."),
+        false => (
+            "Bodies",
+            "How many bodies share the mass. A model is made again, a file is subsampled, and the run restarts.",
+        ),
+    };
     let count = shown.first().bodies.len();
     let Some(range) = &shown.body_range else {
-        return row(ui, "Bodies", tip, |ui| note(ui, format!("{count}, each listed in the scene")));
+        return row(ui, name, tip, |ui| note(ui, format!("{count}, each listed in the scene")));
     };
     let is_double = shown.scene.simulation.precision == Precision::Double;
     let fewest = *range.start();
@@ -38,7 +44,7 @@ pub fn bodies(ui: &mut Ui, session: &Session, shown: &Shown, actions: &mut Actio
     // The slider ends where a slip of the hand would stall the window; more can be typed.
     let end = most.min(sensible_bodies(&session.gpu).max(count));
     let slider = fewest.max((end / 100).min(100)) as f64..=end as f64;
-    let number = Number::new("Bodies", tip, count as f64, slider).allowing(fewest as f64..=most as f64);
+    let number = Number::new(name, tip, count as f64, slider).allowing(fewest as f64..=most as f64);
     actions.extend(number.count().logarithmic().on_release().show(ui).map(|count| Action::SetBodies(count as usize)));
 }
 

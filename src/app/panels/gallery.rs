@@ -4,11 +4,12 @@ use egui::{Align2, Color32, FontId, Rect, Sense, Stroke, TextureHandle, Ui, pos2
 
 use crate::app::action::{Action, Actions};
 use crate::app::widgets::{Offer, segments, theme};
-use crate::scene::built_in::{BuiltIn, LESSONS, SCENES};
+use crate::scene::built_in::{ATOMS, BuiltIn, LESSONS, SCENES};
 
 /// One picture under another, and their names in order. scripts/thumbnails makes both.
 const THUMBNAILS: &[u8] = include_bytes!("../../../assets/thumbnails.jpg");
 const PICTURED: &str = include_str!("../../../assets/thumbnails.txt");
+const SHELVES: [(&str, &[BuiltIn]); 3] = [("Scenes", SCENES), ("Lessons", LESSONS), ("Atoms", ATOMS)];
 const CARD_WIDTH: f32 = 190.0;
 const TITLE_HEIGHT: f32 = 42.0;
 const GAP: f32 = 10.0;
@@ -22,9 +23,9 @@ struct Card {
 
 #[derive(Default)]
 pub struct Gallery {
-    shows_lessons: bool,
-    /// The scenes and the lessons, made when the gallery is first opened.
-    shelves: Option<[Vec<Card>; 2]>,
+    shelf: usize,
+    /// Made when the gallery is first opened.
+    shelves: Option<[Vec<Card>; SHELVES.len()]>,
 }
 
 /// The sheet's pictures by name.
@@ -35,7 +36,7 @@ pub fn thumbnails() -> image::ImageResult<Vec<(&'static str, egui::ColorImage)>>
     Ok(PICTURED.lines().zip(pictures).collect())
 }
 
-fn shelves(context: &egui::Context) -> [Vec<Card>; 2] {
+fn shelves(context: &egui::Context) -> [Vec<Card>; SHELVES.len()] {
     let mut pictures: std::collections::HashMap<_, _> = thumbnails().unwrap_or_default().into_iter().collect();
     let mut card = |built_in: &BuiltIn| {
         // Reading the whole scene would check its models too, and only its words are needed.
@@ -54,21 +55,21 @@ fn shelves(context: &egui::Context) -> [Vec<Card>; 2] {
             picture,
         }
     };
-    [SCENES, LESSONS].map(|shelf| shelf.iter().map(&mut card).collect())
+    SHELVES.map(|(_, shelf)| shelf.iter().map(&mut card).collect())
 }
 
 impl Gallery {
     pub fn show_lessons(&mut self) {
-        self.shows_lessons = true;
+        self.shelf = 1;
     }
 
     pub fn show(&mut self, ui: &mut Ui, actions: &mut Actions) {
         ui.scope(|ui| {
             ui.set_max_width(240.0);
-            let shelves = [Offer::new(false, "Scenes", ""), Offer::new(true, "Lessons", "")];
-            self.shows_lessons = segments(ui, Some(&self.shows_lessons), shelves).unwrap_or(self.shows_lessons);
+            let shelves = (0..).zip(SHELVES).map(|(shelf, (name, _))| Offer::new(shelf, name, ""));
+            self.shelf = segments(ui, Some(&self.shelf), shelves).unwrap_or(self.shelf);
         });
-        let cards = &self.shelves.get_or_insert_with(|| shelves(ui.ctx()))[usize::from(self.shows_lessons)];
+        let cards = &self.shelves.get_or_insert_with(|| shelves(ui.ctx()))[self.shelf];
         let room = ui.available_width() - 8.0;
         let columns = ((room + GAP) / (CARD_WIDTH + GAP)).floor().max(if room > 300.0 { 2.0 } else { 1.0 });
         let width = ((room + GAP) / columns - GAP).floor();

@@ -23,9 +23,17 @@ pub fn edit(shown: &Shown, actions: &mut Actions, controls: impl FnOnce(&mut Loo
 
 pub fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     edit(shown, actions, |look| {
-        let style = shown.first().subject.style(look);
+        let subject = &shown.first().subject;
+        let style = subject.style(look);
+        let is_offered = |offered| match shown.has_atoms() {
+            true => [Style::Spheres, Style::Map, style].contains(&offered),
+            false => !matches!(offered, Style::Auto | Style::Spheres),
+        };
         look.style =
-            segments(ui, Some(&style), offers!(Style).filter(|offer| offer.value != Style::Auto)).unwrap_or(look.style);
+            segments(ui, Some(&style), offers!(Style).filter(|offer| is_offered(offer.value))).unwrap_or(look.style);
+        if !subject.can_color(look.color_by, subject.style(look)) && look.style != Style::Map {
+            look.color_by = ColorBy::Population;
+        }
         if style == Style::Map {
             let map = &mut look.map;
             if let Some(quantity) =
@@ -48,7 +56,10 @@ pub fn show(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
             }
             super::photograph::distance(ui, shown, look);
         } else {
-            color(ui, look);
+            color(ui, shown, look);
+        }
+        if style == Style::Spheres {
+            super::atoms::look(ui, &mut look.atoms);
         }
         sliders(ui, shown, style, look);
         if !shown.first().bodies.names.is_empty() {
@@ -69,7 +80,7 @@ fn factor<'a>(name: &'a str, tip: &'a str, value: f64) -> Number<'a> {
 
 /// The rest of the look's numbers, which a film may want to key.
 fn finer_sliders(ui: &mut Ui, style: Style, look: &mut LookSettings) {
-    if style != Style::Map {
+    if !matches!(style, Style::Map | Style::Spheres) {
         heading(ui, "Finer points");
         Number::new("Saturation", "The strength of colours; 0 is grey.", look.saturation, 0.0..=4.0)
             .edit(ui, &mut look.saturation);
@@ -115,6 +126,8 @@ fn sliders(ui: &mut Ui, shown: &Shown, style: Style, look: &mut LookSettings) {
     if style != Style::Map {
         let exposure = Number::new("Exposure", "Each stop doubles the light.", look.exposure, -6.0..=6.0);
         exposure.allowing(EXPOSURE_RANGE).suffix(" stops").edit(ui, &mut look.exposure);
+    }
+    if !matches!(style, Style::Map | Style::Spheres) {
         let tip = "How much faint light is lifted against bright; near 0 is linear.";
         Number::new("Stretch", tip, look.stretch, 0.0..=30.0).edit(ui, &mut look.stretch);
         let bloom = Number::new("Bloom", "The share of light that spreads into a glow.", look.bloom, 0.0..=0.5);
@@ -129,7 +142,7 @@ fn sliders(ui: &mut Ui, shown: &Shown, style: Style, look: &mut LookSettings) {
     }
     if matches!(style, Style::Photo | Style::Telescope) {
         factor("Dust", "A factor on how much light the dust absorbs.", look.dust).edit(ui, &mut look.dust);
-    } else if style != Style::Map {
+    } else if !matches!(style, Style::Map | Style::Spheres) {
         let span = shown.status.horizon - shown.status.start;
         let trails = Number::new(
             "Trails",
@@ -141,9 +154,18 @@ fn sliders(ui: &mut Ui, shown: &Shown, style: Style, look: &mut LookSettings) {
     }
 }
 
-pub fn color(ui: &mut Ui, look: &mut LookSettings) {
-    let new = dropdown(ui, "Colour by", "What a body's colour tells.", &look.color_by, offers!(ColorBy));
-    look.color_by = new.unwrap_or(look.color_by);
+pub fn color(ui: &mut Ui, shown: &Shown, look: &mut LookSettings) {
+    let subject = &shown.first().subject;
+    // An atom's population is its element.
+    let own =
+        if subject.can_color(ColorBy::Element, subject.style(look)) { ColorBy::Element } else { ColorBy::Population };
+    let named = |color_by| if color_by == ColorBy::Population { own } else { color_by };
+    let offered =
+        offers!(ColorBy).filter(|it| named(it.value) == it.value && subject.can_color(it.value, subject.style(look)));
+    if let Some(new) = dropdown(ui, "Colour by", "What a body's colour tells.", &named(look.color_by), offered) {
+        // The old colour bar's ends are in another unit.
+        (look.color_by, look.atoms.range) = (new, None);
+    }
 }
 
 pub fn populations(ui: &mut Ui, shown: &Shown, look: &mut LookSettings) {

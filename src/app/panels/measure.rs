@@ -19,6 +19,8 @@ const INSTRUMENTS: [(Instrument, &str, &str); 4] = [
 
 pub fn show(ui: &mut Ui, workspace: &mut Workspace, session: &Session, shown: &Shown, actions: &mut Actions) {
     let offers = INSTRUMENTS.map(|(instrument, name, tip)| Offer::new(instrument, name, tip));
+    // An atom has no orbit.
+    let offers = offers.into_iter().filter(|offer| offer.value != Instrument::Body || !shown.has_atoms());
     if let Some(clicked) = segments(ui, workspace.instrument.as_ref(), offers) {
         workspace.instrument = Some(clicked).filter(|_| workspace.instrument != Some(clicked));
         actions.push(Action::Play(false));

@@ -2,6 +2,7 @@
 //!
 //! Each panel keeps its own state and uses only the panels inside it. What they share is the [`Workspace`].
 
+mod atoms;
 mod bookmarks;
 mod camera;
 mod capture;

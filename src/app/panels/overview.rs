@@ -52,7 +52,8 @@ pub fn show(ui: &mut Ui, dialog: &mut FileDialog, shown: &Shown, actions: &mut A
 
 fn reading(ui: &mut Ui, dialog: &mut FileDialog, shown: &Shown, actions: &mut Actions) {
     let (units, tip) = (shown.scene.units, "The units of the file's bare numbers.");
-    let named = Units::NAMED.map(|(name, units)| Offer::new(units, name, unit_list(units)));
+    let named = if units.is_atomic() { &Units::OF_ATOMS[..] } else { &Units::NAMED };
+    let named = named.iter().map(|&(name, units)| Offer::new(units, name, unit_list(units)));
     actions.extend(dropdown(ui, "Units", tip, &units, named).map(|units| Action::Reread(Reading::Units(units))));
     let tip = "Any units, as mass,length,speed: for example kg,au,au/day.";
     let typed = row(ui, "or exactly", tip, |ui| text_field(ui, "Exact units", tip, &unit_list(units), ""));
@@ -87,10 +88,14 @@ pub fn rates(ui: &mut Ui, session: &Session, shown: &Shown) {
         true => "The pairs a second that all pairs would have to sum to keep up with the tree.",
         false => "Pairs of bodies whose force is summed each second.",
     };
+    let work = match shown.has_atoms() {
+        true => (rates.steps * shown.first().bodies.len() as f64, "atom-steps/s", "Atoms moved by a step each second."),
+        false => (pairs, if is_tree { "equivalent pairs/s" } else { "interactions/s" }, pairs_tip),
+    };
     let figures = [
         (rates.frames, "frames/s", "Pictures drawn each second."),
         (rates.steps, "steps/s", "Time steps taken each second."),
-        (pairs, if is_tree { "equivalent pairs/s" } else { "interactions/s" }, pairs_tip),
+        work,
     ];
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.columns(figures.len(), |columns| {

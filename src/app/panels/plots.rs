@@ -34,7 +34,7 @@ pub fn dock(
     shown: &Shown,
     actions: &mut Actions,
 ) {
-    workspace.watched.rotation_curve = plot == Plot::RotationCurve;
+    workspace.watched.profile = plot.is_of_one_moment();
     let (graph, width) = (shown.graph(plot, &session.lab.pinned, workspace.is_logarithmic), ui.available_width());
     ui.horizontal(|ui| {
         let title = |plot| Chart::history(plot, &[], &[]).title;
@@ -43,7 +43,9 @@ pub fn dock(
             |ui| {
                 let has_gas = crate::gas::has_gas(&shown.first().bodies);
                 let applies = |plot: &&Plot| {
-                    (has_gas || !plot.is_of_gas()) && (shown.comparison.is_some() || !plot.is_of_sweep())
+                    plot.suits(shown.has_atoms())
+                        && (has_gas || !plot.is_of_gas())
+                        && (shown.comparison.is_some() || !plot.is_of_sweep())
                 };
                 for &plot in Plot::ALL.iter().filter(applies) {
                     ui.selectable_value(&mut workspace.plot, Some(plot), title(plot)).on_hover_text(plot.description());
@@ -117,6 +119,8 @@ fn buttons(
 
 fn why_empty(plot: Plot, shown: &Shown) -> &'static str {
     match plot {
+        _ if !plot.suits(shown.has_atoms()) => "This plot is for another kind of scene. Pick one from the list.",
+        _ if shown.has_atoms() && shown.stepping().is_none() => "A playback of atoms has only the radial distribution.",
         _ if plot.is_of_sweep() && shown.comparison.is_none() => {
             "This plot has a point for each run of a sweep. Start one under Compare."
         }

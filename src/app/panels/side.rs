@@ -8,7 +8,7 @@ use super::designer::Designer;
 use super::lesson::LessonPanel;
 use super::tools::{self, Tool, Tools};
 use super::workspace::{Section, Workspace};
-use super::{camera, controls, look, measure, overview, photograph, physics, timeline};
+use super::{atoms, camera, controls, look, measure, overview, photograph, physics, timeline};
 use crate::app::action::{Action, Actions, Instrument};
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{Offer, segments, theme};
@@ -61,14 +61,19 @@ impl SidePanel {
                     if shown.scene.lesson.is_some() && ui.link("‹ Back to the lesson").clicked() {
                         (self.lesson.is_set_aside, workspace.section, workspace.instrument) = (false, None, None);
                     }
-                    if shown.stepping().is_some() {
+                    if shown.stepping().is_some() && shown.has_atoms() {
+                        atoms::first_controls(ui, shown, actions);
+                        controls::bodies(ui, session, shown, actions);
+                        atoms::reading(ui, shown);
+                        ui.separator();
+                    } else if shown.stepping().is_some() {
                         controls::bodies(ui, session, shown, actions);
                         controls::softening(ui, shown, actions);
                         controls::tile_size(ui, session, shown, actions);
                         ui.separator();
                     }
                     timeline::undo(ui, session, shown, actions);
-                    section_buttons(ui, workspace, actions);
+                    section_buttons(ui, workspace, shown, actions);
                     ui.separator();
                     self.open_section(ui, workspace, session, shown, actions);
                     if !has_footer {
@@ -102,6 +107,7 @@ impl SidePanel {
             Some(Section::Physics | Section::Compare | Section::Throw) if shown.stepping().is_none() => {
                 ui.label("This is a playback of saved snapshots. Open one of them as a file to simulate on from it.");
             }
+            Some(Section::Physics) if shown.has_atoms() => atoms::physics(ui, shown, actions),
             Some(Section::Physics) => physics::show(ui, workspace, shown, actions),
             Some(Section::Look) => look::show(ui, shown, actions),
             Some(Section::Camera) => camera::show(ui, shown, actions),
@@ -116,11 +122,15 @@ impl SidePanel {
     }
 }
 
-fn section_buttons(ui: &mut Ui, workspace: &mut Workspace, actions: &mut Actions) {
+fn section_buttons(ui: &mut Ui, workspace: &mut Workspace, shown: &Shown, actions: &mut Actions) {
+    let is_of_gravity = |section| matches!(section, Section::Design | Section::Throw | Section::Match);
+    workspace.section.take_if(|section| shown.has_atoms() && is_of_gravity(*section));
     let lit = workspace.section;
+    let offered =
+        Vec::from_iter(SECTIONS.into_iter().filter(|(section, ..)| !(shown.has_atoms() && is_of_gravity(*section))));
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
-        for row in SECTIONS.chunks(5) {
+        for row in offered.chunks(offered.len().div_ceil(2)) {
             let offers = row.iter().map(|&(section, name, tip)| Offer::new(section, name, tip));
             let Some(clicked) = segments(ui, lit.as_ref(), offers) else { continue };
             workspace.section = Some(clicked).filter(|_| lit != Some(clicked));

@@ -36,8 +36,8 @@ impl Shown {
             let runs = Vec::from_iter(comparison.values.iter().copied().zip(self.outcomes()));
             return vec![Chart::of_outcomes(plot, (&comparison.setting, comparison.quantity), &runs, &galaxies)];
         }
-        let chart = |run: &RunStatus| match &run.measured.rotation_curve {
-            Some(chart) if plot == Plot::RotationCurve => Chart::clone(chart),
+        let chart = |run: &RunStatus| match &run.measured.profile {
+            Some(chart) if plot.is_of_one_moment() && plot.suits(run.subject.has_atoms()) => Chart::clone(chart),
             _ => Chart::history(plot, &run.measured.samples, &Binding::names(&run.bodies)),
         };
         self.status.runs.iter().map(chart).collect()

@@ -111,6 +111,10 @@ impl Shown {
         format!("{}: {}", self.scene.unit_labels().moment(self.status.clock), self.scene.title)
     }
 
+    pub fn has_atoms(&self) -> bool {
+        self.scene.units.is_atomic()
+    }
+
     pub fn is_on_tree(&self) -> bool {
         self.stepping().is_some_and(|stepping| stepping.solver.solver == Solver::Tree)
     }

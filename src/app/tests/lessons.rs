@@ -10,7 +10,8 @@ fn every_page_fits_and_every_experiment_starts() {
     for built_in in LESSONS {
         let scene = built_in.scene().unwrap();
         let few = format!("bodies={}", scene.body_count().min(800));
-        let mut window = Window::open(SIZES[0], |_| start(built_in.name, &[&few, "look.style=points"]));
+        let style = if scene.atoms.is_some() { "look.style=spheres" } else { "look.style=points" };
+        let mut window = Window::open(SIZES[0], |_| start(built_in.name, &[&few, style]));
         let lesson = scene.lesson.unwrap();
         for (number, page) in (1..).zip(&lesson.pages) {
             assert!(window.shows(&lesson.question) && window.shows(&page.title), "{} page {number}", built_in.name);

@@ -1,5 +1,6 @@
 //! The window without a desktop: the session by its actions, and the panels through egui_kittest.
 
+mod atoms;
 mod classes;
 mod faults;
 mod layout;

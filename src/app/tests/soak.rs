@@ -103,7 +103,7 @@ fn random_action(random: &mut ChaCha8Rng, session: &Session, scenes: &[String], 
                 step_levels: random.random(),
                 force_error: random.random(),
                 tree_cells: random.random(),
-                rotation_curve: random.random(),
+                profile: random.random(),
             });
         }
         17 => {

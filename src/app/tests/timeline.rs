@@ -57,7 +57,7 @@ fn playing_and_looking_change_no_bit_of_a_run() {
     watched.act(Action::Watch(crate::timeline::Watched {
         force_error: true,
         tree_cells: true,
-        rotation_curve: true,
+        profile: true,
         step_levels: true,
     }));
     watched.act(Action::Play(true));

@@ -28,7 +28,7 @@ impl Probe {
     pub(super) async fn measure(&self, timeline: &mut Timeline) -> Result<Option<Measurement>, RunError> {
         let (status, run) = (timeline.status(Watched::default(), false).await?, self.selection.run(timeline));
         let (seen, logged, Selection { trace, look }) = (&status.runs[run], &mut timeline.runs[run], &self.selection);
-        let bodies = logged.run.at(seen.survey.time(), async |run: &Run| run.bodies().await).await?;
+        let bodies = logged.run.at(seen.survey.time(), async |run: &Run| run.bodies_as_drawn().await).await?;
         let (camera, labels) = (Camera::new(&trace.camera, &seen.survey, trace.aspect), &seen.subject.labels);
         let rows = match self.body {
             Some(body) => Vec::from_iter((body < bodies.len()).then_some(body)),

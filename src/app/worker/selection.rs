@@ -20,7 +20,7 @@ impl Selection {
     pub(super) async fn rows(&self, timeline: &mut Timeline) -> Result<Vec<usize>, RunError> {
         let status = timeline.status(Watched::default(), false).await?;
         let index = self.run(timeline);
-        let (seen, bodies) = (&status.runs[index], timeline.runs[index].run.bodies().await?);
+        let (seen, bodies) = (&status.runs[index], timeline.runs[index].run.bodies_as_drawn().await?);
         Ok(seen.subject.traced_rows(&self.trace, &self.look, &bodies, &seen.survey))
     }
 }

@@ -1,6 +1,8 @@
 //! Times whole steps on the yardsticks' Plummer sphere, with the force error beside each.
 
 #[cfg(not(target_family = "wasm"))]
+mod atoms;
+#[cfg(not(target_family = "wasm"))]
 mod attempts;
 #[cfg(not(target_family = "wasm"))]
 mod block_steps;
@@ -17,6 +19,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use web_time::Instant;
 
+#[cfg(not(target_family = "wasm"))]
+pub use atoms::{AtomTiming, time_atoms, usual_atoms};
 #[cfg(not(target_family = "wasm"))]
 pub use attempts::{AttemptTiming, time_attempts};
 #[cfg(not(target_family = "wasm"))]

@@ -1,5 +1,6 @@
 //! Runs every kernel that this adapter offers against the CPU.
 
+pub(crate) mod atoms;
 mod dynamics;
 pub(crate) mod gas;
 mod kernels;
@@ -63,6 +64,7 @@ fn trials(gpu: &Gpu) -> Vec<Trial> {
         potentials::trials(gpu),
         dynamics::trials(gpu),
         gas::trials(gpu),
+        atoms::trials(gpu),
         pictures::trials(gpu),
     ];
     groups.into_iter().flatten().collect()

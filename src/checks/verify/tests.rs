@@ -19,6 +19,8 @@ fn a_broken_shader_fails_its_check() {
         ("rk4 integrator", "stage.trial * acceleration", "stage.weight * acceleration"),
         ("direct block steps", "demand * share_of(2u * level)", "demand * share_of(3u * level)"),
         ("tree block steps", "level >= tick.lowest &&", "level > tick.lowest &&"),
+        ("Lennard-Jones atoms", "4.0 * dot(gone, gone) > skin", "0.2 * dot(gone, gone) > skin"),
+        ("embedded atoms, narrow and open", "if ELEMENTS > 1u {", "if ELEMENTS > 2u {"),
         ("scan", "carried + scanned.before", "this does not compile"),
     ] {
         assert!(outcome(&gpu(), name).passed, "{name}");

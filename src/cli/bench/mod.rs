@@ -43,6 +43,8 @@ enum Part {
     GasMerger,
     /// A change in the designer, while it shows its restricted model; not run unless named
     Designer,
+    /// A Lennard-Jones liquid and hot copper; not run unless named
+    Atoms,
 }
 
 #[derive(clap::Args)]
@@ -74,6 +76,9 @@ pub struct BenchArgs {
     /// Use only the kernels that a browser has, which need no subgroups
     #[arg(long)]
     portable: bool,
+    /// An EAM table of copper to time, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    potential: Option<PathBuf>,
     /// What the CUDA yardsticks printed on this machine, to compare with
     #[arg(long, value_name = "FILE")]
     yardsticks: Option<PathBuf>,
@@ -104,6 +109,7 @@ struct Results {
     hydrodynamics: Vec<bench::HydrodynamicsTiming>,
     gas_mergers: Vec<bench::GasMergerTiming>,
     designer: Vec<bench::AttemptTiming>,
+    atoms: Vec<bench::AtomTiming>,
 }
 
 impl BenchArgs {
@@ -191,7 +197,8 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
     let (gases, gas_mergers) =
         (args.counts_for(Part::Gas, &[alone], &gpu), args.counts_for(Part::GasMerger, &in_merger, &gpu));
     let attempts = args.counts_for(Part::Designer, &[crate::timeline::attempt_bodies(gpu.class())], &gpu);
-    let others = [&gases, &gas_mergers, &windows, &substeps, &mergers, &attempts].map(Vec::len);
+    let atoms = args.counts_for(Part::Atoms, bench::usual_atoms(gpu.class()), &gpu);
+    let others = [&atoms, &atoms, &gases, &gas_mergers, &windows, &substeps, &mergers, &attempts].map(Vec::len);
     let count = cases.len() + picture_cases.len() + others.iter().sum::<usize>();
     let bar = console::progress(count as u64, "benchmarks");
     let show = |text: String| if args.json { Ok(()) } else { bar.suspend(|| console::print(text)) };
@@ -267,6 +274,14 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
         let timing = pollster::block_on(bench::time_attempts(&gpu, bodies))?;
         show(table::attempt_lines(&timing))?;
         results.designer.push(timing);
+        bar.inc(1);
+    }
+    for (is_metal, count) in
+        [false, true].into_iter().flat_map(|is_metal| atoms.iter().map(move |&count| (is_metal, count)))
+    {
+        let timing = pollster::block_on(bench::time_atoms(&gpu, is_metal, args.potential.as_deref(), count))?;
+        show(table::atom_lines(&timing))?;
+        results.atoms.push(timing);
         bar.inc(1);
     }
     if args.json { console::print_json(&results) } else { Ok(()) }

@@ -2,7 +2,7 @@
 
 use crate::app::WindowTiming;
 use crate::checks::bench::{
-    AttemptTiming, GasMergerTiming, HydrodynamicsTiming, MergerTiming, PictureTiming, Stages, StepTiming,
+    AtomTiming, AttemptTiming, GasMergerTiming, HydrodynamicsTiming, MergerTiming, PictureTiming, Stages, StepTiming,
     SubstepTiming, Work,
 };
 use crate::checks::yardsticks::Ratio;
@@ -174,4 +174,29 @@ pub fn attempt_lines(it: &AttemptTiming) -> String {
     let rows = [("to the orbit or a tilt", it.orbit_ms), ("to the mass ratio", it.mass_ratio_ms)];
     let rows = rows.map(|(name, time)| (name, ms(time), "100 ms", time < 100.0));
     figures_for(100_000, "A change in the designer, until its picture", it.bodies, &rows)
+}
+
+pub fn atom_lines(it: &AtomTiming) -> String {
+    let target = match (it.potential.as_str(), it.atoms) {
+        ("lennard-jones", 32_000) => Some(620),
+        ("lennard-jones", 1_000_188) => Some(1900),
+        ("Cu_u3.eam", 32_000) => Some(250),
+        ("Cu_u3.eam", 1_000_188) => Some(900),
+        _ => None,
+    };
+    let (millions, aim) = (it.atom_steps_per_second / 1e6, target.map(|target| format!("{} million", grouped(target))));
+    let is_met = target.is_none_or(|target| millions >= target as f64);
+    let rows = [
+        ("a step", ms(it.ms_per_step), "", true),
+        ("atom-steps a second", format!("{} million", significant(millions, 3)), &aim.unwrap_or_default()[..], is_met),
+        ("|ΔE/E|", format!("{:.1e}", it.energy_error.abs()), "", true),
+        (
+            "an atom takes",
+            it.gpu_bytes_per_atom.map_or("not known".into(), |bytes| format!("{bytes:.0} bytes")),
+            "",
+            true,
+        ),
+        ("a step with new lists", stage_list(&it.stages), "", true),
+    ];
+    figures_for(it.atoms, &format!("Atoms under {}", it.potential), it.atoms, &rows)
 }

@@ -11,7 +11,9 @@ use super::destinations::Destinations;
 use super::options::InputOptions;
 use super::summary::{self, Summary};
 use super::{Failure, console};
-use crate::analysis::{Binding, Passages, Sample, Structure, separation};
+use crate::analysis::{AtomSample, Binding, Passages, Sample, Structure, separation};
+use crate::columns::Columns;
+use crate::domain::Domain;
 use crate::gpu::Gpu;
 use crate::scene::{Purpose, clear_softening};
 use crate::settings::Precision;
@@ -42,7 +44,8 @@ pub fn run(args: MeasureArgs) -> Result<(), Failure> {
     let needs_forces = args.json || args.outputs.is_empty() || args.outputs.needs_forces();
     let needs_gpu = needs_forces && scene.simulation.precision == Precision::Single;
     let gpu = needs_gpu.then(|| Gpu::new(&args.options.gpu_options())).transpose()?;
-    let (setup, playback, physics) = (scene.build()?, scene.playback(), scene.physics());
+    let (setup, playback) = (scene.build()?, scene.playback());
+    let physics = setup.scene.physics();
     let count = playback.as_ref().map_or(1, |playback| playback.times().len());
     let mut measurements = args.outputs.open(&setup.bodies, false)?;
     let (mut passages, follows_passages) = (None, args.json && separation(&setup.bodies).is_some());
@@ -53,10 +56,18 @@ pub fn run(args: MeasureArgs) -> Result<(), Failure> {
         if is_skipped && !follows_passages {
             continue;
         }
-        let mut bodies = match &playback {
-            Some(playback) => Arc::new(playback.snapshot(number)?),
-            None => setup.bodies.clone(),
+        let (mut bodies, mut domain) = match &playback {
+            Some(playback) => playback.snapshot(number).map(|(bodies, domain)| (Arc::new(bodies), domain))?,
+            None => (setup.bodies.clone(), None),
         };
+        let mut columns = Columns::default();
+        if let Some(first) = Domain::of(&setup.columns) {
+            domain.insert(Domain { periodic: first.periodic, ..domain.unwrap_or(first) }).store(&mut columns);
+            // A potential gives its own masses.
+            if bodies.len() == setup.bodies.len() {
+                Arc::make_mut(&mut bodies).masses.clone_from(&setup.bodies.masses);
+            }
+        }
         if scene.uniform_softening && playback.is_some() {
             clear_softening(Arc::make_mut(&mut bodies));
         }
@@ -67,7 +78,7 @@ pub fn run(args: MeasureArgs) -> Result<(), Failure> {
             continue;
         }
         let system = needs_forces
-            .then(|| System::new(gpu.as_ref(), bodies.clone(), Arc::default(), &physics).block_on())
+            .then(|| System::new(gpu.as_ref(), bodies.clone(), Arc::new(columns), &physics).block_on())
             .transpose()?;
         if number == 0 {
             let purpose = system.as_ref().map_or(Purpose::Untouched, |system| Purpose::Measured(system.solver()));
@@ -81,11 +92,15 @@ pub fn run(args: MeasureArgs) -> Result<(), Failure> {
         let diagnostics = diagnostics.map(|now| now.since(first.get_or_insert(now), bodies.total_mass(), &physics));
         let sample =
             diagnostics.map_or_else(|| Sample::without_forces(&bodies), |now| Sample::new(&now, Some(&bodies)));
-        measurements.add(&Sample { binding, ..sample })?;
+        let atoms = diagnostics.zip(Domain::of(&setup.columns).zip(domain)).and_then(|(now, boxes)| {
+            // Dumps with wrapped positions, or with other atoms than the first, do not tell how far each has gone.
+            AtomSample::new(&now, scene.units, boxes.into(), &[], &[])
+        });
+        measurements.add(&Sample { binding, atoms, ..sample })?;
         progress.inc(1);
         if is_last {
             progress.finish_and_clear();
-            measurements.finish(&bodies, &scene)?;
+            measurements.finish(&bodies, domain, &scene)?;
             let Some(diagnostics) = diagnostics else { return Ok(()) };
             let structure = sample.structure.unwrap_or_else(|| Structure::of(&bodies));
             let summary = Summary::new(diagnostics, structure, &bodies, binding, passages.clone());

@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use super::lookout::Lookout;
 use super::schedule::{Cadence, Span};
 use super::snapshots::Snapshots;
-use crate::analysis::{Audit, Binding, Sample, Structure};
+use crate::analysis::{AtomSample, Audit, Binding, Sample, Structure};
 use crate::cli::checkpoints::Checkpoints;
 use crate::cli::measure::{MOST_WEIGHED, Measurements};
 use crate::cli::summary::{self, Summary};
@@ -79,6 +79,7 @@ impl Job<'_> {
                     measurements.add(&Sample {
                         structure: Some(structure),
                         binding,
+                        atoms: AtomSample::of(system, &diagnostics).await?,
                         ..Sample::new(&diagnostics, None)
                     })?;
                     last = is_end.then(|| {
@@ -88,7 +89,7 @@ impl Job<'_> {
                 let notices = snapshots.record(run, scene, time, is_end).await?;
                 progress.suspend(|| console::notices(notices));
                 let Some((summary, bodies)) = last else { return Ok(None) };
-                progress.suspend(|| measurements.finish(&bodies, scene))?;
+                progress.suspend(|| measurements.finish(&bodies, run.domain(), scene))?;
                 if audit.physics != *system.physics() {
                     *audit = Audit::new(system, system.first_bodies());
                 }

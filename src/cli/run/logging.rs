@@ -25,7 +25,7 @@ pub fn begin(measurements: &mut Measurements, request: &Request, span: &Span) ->
         None => Cadence::new(span.start, whole_steps, span),
     };
     let next = cadence.next_time().unwrap_or(span.end);
-    let mut has_tables = false;
+    let mut has_tables = measurements.keeps_samples();
     for table in measurements.tables() {
         if (span.is_resumed || origin.is_some()) && table.old_times().any(|time| is_before(span.end, time)) {
             console::notices([format!("rows from after this run's end are kept in {}", table.back_up()?.display())]);

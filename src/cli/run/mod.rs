@@ -60,13 +60,13 @@ pub struct RunArgs {
     /// Run back in time, so that --until lies before the start
     #[arg(long)]
     backwards: bool,
-    /// Write the end state to a .csv, .hdf5, .gadget or .tipsy file
+    /// Write the end state to a .csv, .hdf5, .gadget or .tipsy file, or atoms to a .data, .dump or .extxyz
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Write a snapshot this often, as STEM_0000.EXT and so on
     #[arg(long, value_name = "T", allow_hyphen_values = true)]
     every: Option<String>,
-    /// Add each body's acceleration and potential to the snapshots
+    /// Add each body's acceleration and potential to the snapshots, or each atom's force, energy and virial
     #[arg(long, requires = "out")]
     forces: bool,
     #[command(flatten)]

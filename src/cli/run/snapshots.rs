@@ -11,6 +11,7 @@ use crate::cli::export::Export;
 use crate::cli::{Failure, console};
 use crate::files::Files;
 use crate::formats;
+use crate::formats::ATOM_EXTENSIONS;
 use crate::playback::SeriesIndex;
 use crate::run::Run;
 use crate::scene::Scene;
@@ -32,7 +33,12 @@ impl Snapshots {
         if args.out.is_none() && (args.export.to_units.is_some() || args.export.into_box.is_some()) {
             return Err(Failure::input("--to-units and --into-box change only the snapshots, so they need --out"));
         }
-        args.out.as_deref().map(|out| destinations.claim_snapshot(out)).transpose()?;
+        let extension = args.out.as_deref().map(|out| destinations.claim_snapshot(out)).transpose()?;
+        if let Some(extension) = extension.filter(|it| ATOM_EXTENSIONS.contains(it) && !scene.units.is_atomic()) {
+            return Err(Failure::input(format!(
+                "a .{extension} file is for atoms, and these bodies are under gravity; use .hdf5 or .csv"
+            )));
+        }
         let export = args.export.checked(scene.units)?;
         Ok(Self { out: args.out.clone(), with_forces: args.forces, export, ..Self::default() })
     }

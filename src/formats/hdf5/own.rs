@@ -12,10 +12,11 @@ use super::draft::DraftGroup;
 use super::store::Store;
 use crate::bodies::{Bodies, Population};
 use crate::columns::Columns;
+use crate::domain::Domain;
 use crate::formats::columns::{FORCES, OutputColumns, Rows};
 use crate::formats::contents::zeroed;
 use crate::formats::gadget_types::keeps_order;
-use crate::formats::{ParticleFile, Problem, WriteOptions};
+use crate::formats::{ParticleFile, Problem, Writing};
 use crate::units::Units;
 
 pub const GROUP: &str = "Holmberg";
@@ -35,6 +36,9 @@ struct Description {
     /// One for each column by its name, since a reader may want only some of them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     column_checksums: BTreeMap<String, u32>,
+    /// The box of atoms.
+    #[serde(default, rename = "box", skip_serializing_if = "Option::is_none")]
+    domain: Option<Domain>,
 }
 
 impl Description {
@@ -68,7 +72,7 @@ pub fn fill(
     bodies: &Bodies,
     columns: &OutputColumns,
     types: &[Vec<usize>],
-    options: &WriteOptions,
+    Writing { options, domain, .. }: &Writing,
 ) {
     let state = columns.iter().filter(|(column, _)| !FORCES.contains(column));
     let description = Description {
@@ -80,6 +84,7 @@ pub fn fill(
         dt: options.settings.filter(|_| options.restart.is_some()).map(|settings| settings.dt),
         checksum: checksum(bodies, options.restart),
         column_checksums: state.map(|&(column, rows)| (column.name.to_owned(), column_checksum(rows))).collect(),
+        domain: *domain,
     };
     group.integer("FormatVersion", VERSION);
     group.array("Description", &serde_json::to_vec(&description).unwrap_or_default(), 1);
@@ -133,6 +138,7 @@ pub fn restore(store: &Store, file: &mut ParticleFile, columns: &mut Columns) ->
     }
     (bodies.populations, bodies.names) = (description.populations.clone(), description.names.clone());
     (file.softening, file.dt) = (description.softening, description.dt);
+    description.domain.iter().for_each(|domain| domain.store(columns));
 
     let bytes = |name| optional(name)?.map(|array| array.bytes()).transpose();
     let (scene, checkpoint) = (bytes("Scene")?, bytes("Checkpoint")?);

@@ -57,7 +57,7 @@ pub fn write(
             }
         });
     }
-    draft.group(own::GROUP, |group| own::fill(group, bodies, columns, &types, options));
+    draft.group(own::GROUP, |group| own::fill(group, bodies, columns, &types, writing));
     draft.write(out).map(|()| Vec::new())
 }
 

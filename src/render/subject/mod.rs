@@ -17,6 +17,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::Survey;
+use super::spheres::AtomSubject;
 use crate::bodies::{Bodies, Population, PopulationKind, quantile};
 use crate::choice::closest;
 use crate::gas::offspring_of;
@@ -62,7 +63,8 @@ pub struct Subject {
     pub(super) sample: Arc<BodySample>,
     /// The starting radii, on the scale of the tags, between which nearly all of the light lies.
     pub(super) radius_range: [f32; 2],
-    start: Survey,
+    pub(super) start: Survey,
+    pub(super) atoms: Option<AtomSubject>,
 }
 
 impl Subject {
@@ -101,6 +103,7 @@ impl Subject {
             sample,
             radius_range,
             start,
+            atoms: None,
         }
     }
 
@@ -154,6 +157,8 @@ impl Subject {
     /// The style in use: never `Auto`, and never smooth light for a handful of bodies.
     pub fn style(&self, look: &LookSettings) -> Style {
         match (look.style, self.attributes.len()) {
+            (Style::Auto | Style::Spheres, _) if self.has_atoms() => Style::Spheres,
+            (Style::Spheres, _) => Style::Sprites,
             (Style::Auto, ENOUGH_FOR_PHOTO..) if self.has_starlight() && (self.has_gas() || self.history.has_ages) => {
                 Style::Telescope
             }
@@ -170,7 +175,7 @@ impl Subject {
 
     /// Whether any body would leave a trail.
     pub fn has_trails(&self) -> bool {
-        self.sample.is_few || !self.sample.names.is_empty()
+        !self.has_atoms() && (self.sample.is_few || !self.sample.names.is_empty())
     }
 
     /// What a menu can offer to follow: the centre, nothing, the galaxies and the named bodies.
@@ -182,6 +187,7 @@ impl Subject {
 
     /// Refuses settings that name something that these bodies do not have.
     pub fn check(&self, look: &LookSettings, camera: &CameraSettings) -> Result<(), SettingError> {
+        self.check_atoms(look)?;
         self.check_names("look.show", &look.show)?;
         self.check_names("look.hide", &look.hide)?;
         self.check_names("look.visibility", look.visibility.keys())?;

@@ -25,7 +25,7 @@ fn pressed(scene: &Scene, label: &str) -> Scene {
 }
 
 /// Fails unless the lesson takes this number for its question that starts so.
-fn assert_right(scene: &Scene, question: &str, measured: f64) {
+pub(super) fn assert_right(scene: &Scene, question: &str, measured: f64) {
     let ask = scene.lesson.as_ref().unwrap().asks().find(|ask| ask.question.starts_with(question)).unwrap();
     assert_eq!(ask.is_right(&measured.to_string()), Some(true), "{}: {measured}", ask.question);
 }
@@ -72,7 +72,9 @@ fn every_lesson_and_experiment_ends_within_a_minute_on_an_integrated_gpu() {
         for variant in variants.chain([scene.clone()]) {
             let interactions = |side: Scene| {
                 let bodies = side.build().unwrap().bodies;
-                let sources = bodies.masses.iter().filter(|&&mass| mass > 0.0).count();
+                // A step of an atom costs no more than 2,000 pairs.
+                let sources =
+                    if side.atoms.is_some() { 2000 } else { bodies.masses.iter().filter(|&&mass| mass > 0.0).count() };
                 let evaluations =
                     until(&variant) / side.simulation.dt * side.simulation.integrator.force_evaluations() as f64;
                 evaluations * (sources * bodies.len()) as f64

@@ -1,5 +1,6 @@
 //! Tests of scenes, grouped by purpose.
 
+mod atoms;
 mod files;
 mod gas;
 mod labs;

@@ -182,7 +182,12 @@ impl CpuEngine {
             Values::Integers(values) => (column.into(), values.clone()),
         });
         let columns = motion.map(|(column, values)| (column.into(), pod_collect_to_vec(values)));
-        Saved { frame: None, count: self.bodies.len(), columns: columns.into_iter().chain(others).collect() }
+        Saved {
+            frame: None,
+            atoms: None,
+            count: self.bodies.len(),
+            columns: columns.into_iter().chain(others).collect(),
+        }
     }
 
     pub fn load(&mut self, saved: &Saved) -> Outcome<bool> {

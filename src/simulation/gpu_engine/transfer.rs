@@ -38,6 +38,7 @@ impl Download {
             return Ok(Some(Saved {
                 frame: Some(self.buffers.frame),
                 count,
+                atoms: None,
                 columns: std::mem::take(&mut self.columns),
             }));
         };

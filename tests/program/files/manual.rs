@@ -77,7 +77,9 @@ impl Arguments {
             }
         }
         let command = self.0.first().cloned().unwrap_or_default();
-        if matches!(&*command, "run" | "render" | "bench") || self.value("--bodies").is_some() {
+        // Atoms from a file cannot be thinned.
+        let is_fixed = self.0.get(1).is_some_and(|input| input.ends_with(".data"));
+        if !is_fixed && (matches!(&*command, "run" | "render" | "bench") || self.value("--bodies").is_some()) {
             self.set("--bodies", BODIES);
         }
         if let Some(steps) = self.value("--steps").filter(|steps| *steps != "0") {
@@ -125,7 +127,8 @@ fn run_scene(sandbox: &Sandbox, text: &str) -> Result<(), String> {
     let name = text.lines().next().and_then(|first| first.strip_prefix("# ")).filter(|name| name.ends_with(".toml"));
     let name = name.unwrap_or("scene.toml");
     let table: toml::Table = text.parse().map_err(|error| format!("{text}{error}"))?;
-    let has_bodies = ["galaxy", "sphere", "cloud", "body", "file"].iter().any(|key| table.contains_key(*key));
+    let has_bodies =
+        ["galaxy", "sphere", "cloud", "body", "file", "lattice"].iter().any(|key| table.contains_key(*key));
     let galaxies = "[encounter]\npericenter = 20\neccentricity = 1\n[[galaxy]]\n[[galaxy]]\n";
     sandbox.write(
         name,

@@ -5,7 +5,7 @@ use egui::{Button, Ui};
 use super::LessonPanel;
 use crate::app::action::{Action, Actions};
 use crate::app::panels::workspace::Workspace;
-use crate::app::panels::{compare, controls, designer, look, measure, physics, tools};
+use crate::app::panels::{atoms, compare, controls, designer, look, measure, physics, tools};
 use crate::app::session::{Session, Shown};
 use crate::app::widgets::{Number, main_button};
 use crate::scene::Assignment;
@@ -55,6 +55,13 @@ impl LessonPanel {
     ) {
         let scene = &shown.scene;
         match control {
+            Control::Temperature | Control::Pressure | Control::StrainRate if !shown.has_atoms() => {}
+            Control::Temperature => {
+                atoms::temperature(ui, shown, actions);
+                atoms::reading(ui, shown);
+            }
+            Control::Pressure => atoms::pressure(ui, shown, actions),
+            Control::StrainRate => atoms::strain_rate(ui, shown, actions),
             Control::Softening => controls::softening(ui, shown, actions),
             Control::TileSize => controls::tile_size(ui, session, shown, actions),
             Control::Bodies => controls::bodies(ui, session, shown, actions),
@@ -90,7 +97,7 @@ impl LessonPanel {
                     );
                 }
             }
-            Control::Color => look::edit(shown, actions, |settings| look::color(ui, settings)),
+            Control::Color => look::edit(shown, actions, |settings| look::color(ui, shown, settings)),
             Control::Populations => look::edit(shown, actions, |settings| look::populations(ui, shown, settings)),
             Control::Measure => measure::show(ui, workspace, session, shown, actions),
             Control::Outcomes => compare::outcomes(ui, workspace, shown, actions),
