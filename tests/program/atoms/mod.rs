@@ -84,7 +84,9 @@ fn a_dump_of_several_frames_is_measured_and_drawn_between_them() {
         )
     };
     let [strain, stress] = table("stress.csv")[3][..] else { panic!() };
-    assert!((strain - 0.06).abs() < 1e-6 && stress > 5e4, "{strain} {stress}");
+    let [along_x, _, along_z] = table("run.csv")[3][15..18] else { panic!() };
+    assert!((strain - 0.06).abs() < 1e-6 && stress == -along_z, "{strain} {stress}");
+    assert!(along_z < along_x && along_x < 0.0, "{along_x} {along_z}");
 
     sandbox.succeeds(
         "measure all.dump --set atoms.potential=copper --plot pressure=again.csv --plot radial-distribution=g.csv",
