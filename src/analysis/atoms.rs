@@ -1,5 +1,7 @@
 //! What is measured of atoms: their temperature, pressure and strain, how far they have wandered, and g(r).
 
+use std::collections::BTreeMap;
+
 use glam::DVec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -14,6 +16,8 @@ use crate::units::{Dimension, Units};
 /// The displacements of this many atoms give their mean square to about one per cent.
 const MOST_FOLLOWED: usize = 8192;
 const MOST_CENTERS: usize = 4000;
+/// More elements have too many pairs for one plot.
+const MOST_PAIRED: usize = 3;
 const BINS: usize = 160;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,31 +88,48 @@ impl Chart {
         }
     }
 
-    pub(super) fn of_pairs(points: Vec<[f64; 2]>) -> Self {
+    pub(super) fn of_pairs(curves: Vec<Curve>) -> Self {
         let (x, y) = (Axis::new("distance", Quantity::Plain(Dimension::Length)), Axis::new("g(r)", Quantity::Number));
-        Self {
-            title: "Radial distribution",
-            x,
-            y,
-            curves: vec![Curve { name: "g(r)".into(), column: "g".into(), points }],
-        }
+        Self { title: "Radial distribution", x, y, curves }
     }
 
-    /// The density at each distance from an atom, over the mean density of the box.
+    /// The density at each distance from an atom, over the mean density of the box: of all, then by pair of elements.
     pub fn radial_distribution(bodies: &Bodies, domain: &Domain) -> Self {
-        let density = bodies.len() as f64 / domain.volume();
         let range = 4.0 * crate::atoms::Packing::of(&bodies.positions, domain).spacing;
         let (nearby, width) = (Nearby::new(&bodies.positions, domain, range), range / BINS as f64);
-        let centers = Vec::from_iter((0..bodies.len()).step_by(bodies.len().div_ceil(MOST_CENTERS) | 1));
-        let mut counts = [0.0; BINS];
-        for distance in centers.par_iter().flat_map_iter(|&row| nearby.distances(row)).collect::<Vec<_>>() {
-            counts[((distance / width) as usize).min(BINS - 1)] += 1.0;
-        }
-        let point = |(bin, count): (usize, f64)| {
-            let [inner, outer] = [bin, bin + 1].map(|edge| edge as f64 * width);
-            let shell = 4.0 / 3.0 * std::f64::consts::PI * (outer.powi(3) - inner.powi(3));
-            [0.5 * (inner + outer), count / (centers.len() as f64 * density * shell)]
+        let points = |centers: &[usize], others: Option<(u16, usize)>| {
+            let centers = Vec::from_iter(centers.iter().step_by(centers.len().div_ceil(MOST_CENTERS) | 1));
+            let found = centers.par_iter().flat_map_iter(|&&row| nearby.distances(row));
+            let found = found.filter(|&(other, _)| others.is_none_or(|(kind, _)| bodies.population_of[other] == kind));
+            let mut counts = [0.0; BINS];
+            for (_, distance) in found.collect::<Vec<_>>() {
+                counts[((distance / width) as usize).min(BINS - 1)] += 1.0;
+            }
+            let density = others.map_or(bodies.len(), |(_, count)| count) as f64 / domain.volume();
+            let point = |(bin, count): (usize, f64)| {
+                let [inner, outer] = [bin, bin + 1].map(|edge| edge as f64 * width);
+                let shell = 4.0 / 3.0 * std::f64::consts::PI * (outer.powi(3) - inner.powi(3));
+                [0.5 * (inner + outer), count / (centers.len() as f64 * density * shell)]
+            };
+            Vec::from_iter(counts.into_iter().enumerate().map(point))
         };
-        Self::of_pairs(counts.into_iter().enumerate().map(point).collect())
+        let all = Vec::from_iter(0..bodies.len());
+        let mut curves = vec![Curve { name: "all".into(), column: "g".into(), points: points(&all, None) }];
+        let mut kinds = BTreeMap::<u16, Vec<usize>>::new();
+        all.into_iter().for_each(|row| kinds.entry(bodies.population_of[row]).or_default().push(row));
+        if (2..=MOST_PAIRED).contains(&kinds.len()) {
+            for (&first, own) in &kinds {
+                for (&second, others) in kinds.range(first..) {
+                    let [a, b] = [first, second].map(|kind| &bodies.populations[usize::from(kind)].name);
+                    // The rarer are the centres, so that all of a few impurities count.
+                    let points = match own.len() <= others.len() {
+                        true => points(own, Some((second, others.len()))),
+                        false => points(others, Some((first, own.len()))),
+                    };
+                    curves.push(Curve { name: format!("{a}–{b}"), column: format!("g {a}-{b}"), points });
+                }
+            }
+        }
+        Self::of_pairs(curves)
     }
 }

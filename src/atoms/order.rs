@@ -31,7 +31,7 @@ impl Packing {
         let roomy = (domain.volume() / positions.len() as f64).cbrt();
         let (nearby, mut ranks) = (Nearby::new(positions, domain, 2.2 * roomy), [const { Vec::new() }; 15]);
         for row in (0..positions.len()).step_by(positions.len().div_ceil(200) | 1) {
-            let mut distances = nearby.distances(row);
+            let mut distances = Vec::from_iter(nearby.distances(row).into_iter().map(|(_, distance)| distance));
             distances.sort_by(f64::total_cmp);
             ranks.iter_mut().zip(distances).for_each(|(rank, distance)| rank.push(distance));
         }

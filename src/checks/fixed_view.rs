@@ -23,13 +23,17 @@ pub struct FixedView {
 
 impl FixedView {
     pub fn new(gpu: &Gpu, bodies: &Bodies, style: Style) -> Result<Self, GpuError> {
-        let subject = Arc::new(Subject::new(bodies, &CameraSettings::default(), &FilmSettings::default()));
+        let subject = Subject::new(bodies, &CameraSettings::default(), &FilmSettings::default());
+        Self::of(gpu, subject, BodyBuffers::upload(gpu, bodies)?, style)
+    }
+
+    pub fn of(gpu: &Gpu, subject: Subject, buffers: BodyBuffers, style: Style) -> Result<Self, GpuError> {
         let survey = subject.start();
         Ok(Self {
             gpu: gpu.clone(),
             camera: Camera::new(&CameraSettings::default(), &survey, 16.0 / 9.0),
-            renderer: Renderer::new(gpu, subject)?,
-            buffers: BodyBuffers::upload(gpu, bodies)?,
+            renderer: Renderer::new(gpu, Arc::new(subject))?,
+            buffers,
             survey,
             look: LookSettings { style, ..LookSettings::default() },
         })

@@ -46,8 +46,8 @@ impl Nearby {
         (cell.x + self.cells.x * (cell.y + self.cells.y * cell.z)) as usize
     }
 
-    /// To every image within range, in no order.
-    pub fn distances(&self, row: usize) -> Vec<f64> {
+    /// Whose each image within range is, and how far away, in no order.
+    pub fn distances(&self, row: usize) -> Vec<(usize, f64)> {
         let (own, periodic, mut found) = (self.cell_of(row), BVec3::from(self.domain.periodic), Vec::new());
         let reach = (self.range / self.domain.widths()).ceil().as_ivec3().clamp(IVec3::ONE, IVec3::splat(8));
         let offsets = (-reach.x..=reach.x).flat_map(|x| (-reach.y..=reach.y).map(move |y| (x, y)));
@@ -60,7 +60,9 @@ impl Nearby {
             while let Some(other) = (next as usize).checked_sub(1) {
                 let distance =
                     (self.domain.edges * (self.places[other] + image.as_dvec3() - self.places[row])).length();
-                found.extend((distance < self.range && (other != row || image != IVec3::ZERO)).then_some(distance));
+                found.extend(
+                    (distance < self.range && (other != row || image != IVec3::ZERO)).then_some((other, distance)),
+                );
                 next = self.nexts[other];
             }
         }

@@ -1,7 +1,12 @@
 //! Atoms in the window.
 
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
 use super::*;
-use crate::settings::{ColorBy, Plot, Thermostat};
+use crate::settings::{Barostat, ColorBy, Plot, Thermostat};
+use crate::timeline::Watched;
 
 #[test]
 fn atoms_have_their_own_controls_and_a_new_temperature_can_be_rewound() {
@@ -35,4 +40,45 @@ fn atoms_have_their_own_controls_and_a_new_temperature_can_be_rewound() {
     let [hot, cool, again] = [0.6, 0.16, 0.6].map(&mut temperature_at);
     assert!(hot > 1500.0 && cool < 700.0 && again == hot, "{hot} {cool} {again}");
     assert!(window.session().errors().is_empty());
+}
+
+fn random_action(random: &mut ChaCha8Rng, shown: &Shown) -> Action {
+    let (mut settings, mut look, status) = (shown.scene.simulation.clone(), shown.scene.look.clone(), &shown.status);
+    match random.random_range(0..14) {
+        0 => return Action::SetBodies(random.random_range(200..500)),
+        1 | 2 => return Action::Seek(random.random_range(status.start..=status.reached)),
+        3..=5 => return Action::Seek(status.reached + random.random_range(0.0..30.0) * settings.dt),
+        6 => return Action::Step { forward: random.random() },
+        7 => return Action::Watch(Watched { profile: random.random(), ..Watched::default() }),
+        8 | 9 => {
+            let colors = [ColorBy::Element, ColorBy::Energy, ColorBy::Stress, ColorBy::Structure];
+            look.color_by = *colors.choose(random).unwrap();
+            (look.atoms.slice, look.atoms.hide_crystal) = (random.random(), random.random());
+            return Action::Look(Box::new(look));
+        }
+        10 => settings.thermostat = *Thermostat::ALL.choose(random).unwrap(),
+        11 => settings.temperature = Some(random.random_range(0.0..3000.0)),
+        12 => {
+            (settings.barostat, settings.pressure) =
+                (*Barostat::ALL.choose(random).unwrap(), 1e5 * random.random::<f64>())
+        }
+        _ => settings.strain_rate[random.random_range(0..3)] = random.random_range(-0.05..0.05),
+    }
+    Action::Configure(settings)
+}
+
+#[test]
+fn random_actions_on_atoms_end_with_no_error() {
+    let (home, mut random) = (Home::new(), ChaCha8Rng::seed_from_u64(1964));
+    let changes = ["bodies=256", "lattice.vacuum=[0, 0, 0]", "atoms.periodic=[true, true, true]"];
+    let mut session = home.session_on(&crate::testing::gpu(), start("melting-copper", &changes));
+    session.act(Action::Resize([64, 36]));
+    for _ in 0..150 {
+        let action = random_action(&mut random, session.seen());
+        let told = format!("{action:?}");
+        session.act(action);
+        session.finish_frame();
+        session.settle();
+        assert_eq!(session.errors(), [""; 0], "after {told}");
+    }
 }

@@ -147,7 +147,7 @@ impl Sample {
 }
 
 /// Unlike `f64::max`, this lets a NaN win.
-fn worst(errors: impl IntoIterator<Item = f64>) -> f64 {
+pub(super) fn worst(errors: impl IntoIterator<Item = f64>) -> f64 {
     errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(f64::NAN)
 }
 

@@ -8,6 +8,7 @@ mod ordering;
 mod pictures;
 mod potentials;
 mod report;
+pub(crate) mod spheres;
 #[cfg(test)]
 mod tests;
 
@@ -66,6 +67,7 @@ fn trials(gpu: &Gpu) -> Vec<Trial> {
         gas::trials(gpu),
         atoms::trials(gpu),
         pictures::trials(gpu),
+        spheres::trials(gpu),
     ];
     groups.into_iter().flatten().collect()
 }

@@ -21,6 +21,8 @@ fn a_broken_shader_fails_its_check() {
         ("tree block steps", "level >= tick.lowest &&", "level > tick.lowest &&"),
         ("Lennard-Jones atoms", "4.0 * dot(gone, gone) > skin", "0.2 * dot(gone, gone) > skin"),
         ("embedded atoms, narrow and open", "if ELEMENTS > 1u {", "if ELEMENTS > 2u {"),
+        ("crystal structure", "vec4u(4u, 4u, 2u, 0u)", "vec4u(4u, 4u, 2u, 1u)"),
+        ("spheres, as a share of wrong pixels", "disc.height + disc.bulge", "disc.height - disc.bulge"),
         ("scan", "carried + scanned.before", "this does not compile"),
     ] {
         assert!(outcome(&gpu(), name).passed, "{name}");

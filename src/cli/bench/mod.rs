@@ -279,7 +279,7 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
     for (is_metal, count) in
         [false, true].into_iter().flat_map(|is_metal| atoms.iter().map(move |&count| (is_metal, count)))
     {
-        let timing = pollster::block_on(bench::time_atoms(&gpu, is_metal, args.potential.as_deref(), count))?;
+        let timing = bench::time_atoms(&gpu, is_metal, args.potential.as_deref(), count)?;
         show(table::atom_lines(&timing))?;
         results.atoms.push(timing);
         bar.inc(1);

@@ -186,6 +186,7 @@ pub fn atom_lines(it: &AtomTiming) -> String {
     };
     let (millions, aim) = (it.atom_steps_per_second / 1e6, target.map(|target| format!("{} million", grouped(target))));
     let is_met = target.is_none_or(|target| millions >= target as f64);
+    let frame_target = if it.atoms == 1_000_188 { "8 ms" } else { "" };
     let rows = [
         ("a step", ms(it.ms_per_step), "", true),
         ("atom-steps a second", format!("{} million", significant(millions, 3)), &aim.unwrap_or_default()[..], is_met),
@@ -197,6 +198,8 @@ pub fn atom_lines(it: &AtomTiming) -> String {
             true,
         ),
         ("a step with new lists", stage_list(&it.stages), "", true),
+        ("a 1080p frame", ms(it.frame_ms), frame_target, it.frame_ms < 8.0),
+        ("its stages", stage_list(&it.frame_stages), "", true),
     ];
     figures_for(it.atoms, &format!("Atoms under {}", it.potential), it.atoms, &rows)
 }

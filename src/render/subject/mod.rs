@@ -64,7 +64,7 @@ pub struct Subject {
     /// The starting radii, on the scale of the tags, between which nearly all of the light lies.
     pub(super) radius_range: [f32; 2],
     pub(super) start: Survey,
-    pub(super) atoms: Option<AtomSubject>,
+    pub(crate) atoms: Option<AtomSubject>,
 }
 
 impl Subject {

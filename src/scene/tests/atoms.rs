@@ -62,3 +62,24 @@ fn the_radial_distribution_counts_the_shells_of_a_crystal() {
     let within = |cells: f64| points.iter().filter(|point| point[0] < 5.34 * cells).map(shell).sum::<f64>().round();
     assert_eq!([0.6, 0.85, 1.1, 1.3].map(within), [0.0, 12.0, 18.0, 42.0]);
 }
+
+#[test]
+fn an_ordered_alloy_has_a_radial_distribution_for_each_pair() {
+    let scene = open("argon", &["bodies=500", "lattice.vacuum=[0, 0, 0]"]);
+    let mut bodies = std::sync::Arc::unwrap_or_clone(scene.build().unwrap().bodies);
+    let (domain, corner) = (scene.domain(&bodies).unwrap(), bodies.positions[0]);
+    // As in Cu₃Au, the second element takes the corners of the cells.
+    let gold = bodies.add_population(crate::bodies::Population::new("Au", Default::default()));
+    for (kind, position) in bodies.population_of.iter_mut().zip(&bodies.positions) {
+        let cells = (*position - corner) / 5.34;
+        *kind = if cells.distance(cells.round()) < 0.1 { gold } else { *kind };
+    }
+    let curves = Chart::radial_distribution(&bodies, &domain).curves;
+    assert_eq!(Vec::from_iter(curves.iter().map(|curve| &curve.name)), ["all", "Ar–Ar", "Ar–Au", "Au–Au"]);
+    let nearest = curves.iter().zip([500.0, 375.0, 125.0, 125.0]).map(|(curve, count)| {
+        let shell = |[r, g]: &[f64; 2]| 8.0 * std::f64::consts::PI * r * r * curve.points[0][0] * g;
+        let within = curve.points.iter().filter(|point| point[0] < 5.34 * 0.85).map(shell).sum::<f64>();
+        (within * count / domain.volume()).round()
+    });
+    assert_eq!(Vec::from_iter(nearest), [12.0, 8.0, 4.0, 0.0]);
+}
