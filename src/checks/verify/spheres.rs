@@ -88,6 +88,9 @@ async fn picture_error(gpu: &Gpu) -> Result<f64, GpuError> {
     let sample = Sample::new(true, [4, 4, 4], [true; 3], 1);
     let mut view = view(gpu, &sample)?;
     (view.look.atoms.slice, view.look.atoms.slice_from) = (0.3, DVec3::Z);
+    // Only spheres that cut into each other show whether their depths are right.
+    view.look.size = 1.4;
+    let radius = RADIUS * view.look.size;
     let (found, camera) = (view.light(SIZE).await?, &view.camera);
     let depth = (0..3).map(|axis| sample.domain.edges.col(axis).z.abs()).sum::<f64>();
     let kept = sample.bodies.positions.iter().zip(&sample.bodies.population_of).filter(|(at, _)| at.z <= 0.2 * depth);
@@ -97,7 +100,7 @@ async fn picture_error(gpu: &Gpu) -> Result<f64, GpuError> {
         let pixel = DVec2::new((index % SIZE[0]).into(), (index / SIZE[0]).into()) + 0.5;
         let from_middle = pixel - 0.5 * DVec2::from(SIZE.map(f64::from));
         let ray = from_middle * DVec2::new(1.0, -1.0) * camera.width / f64::from(SIZE[0]);
-        let height = |at: &DVec3| at.z + (RADIUS * RADIUS - ray.distance_squared(at.truncate())).sqrt();
+        let height = |at: &DVec3| at.z + (radius * radius - ray.distance_squared(at.truncate())).sqrt();
         let hits = seen.iter().map(|(at, kind)| (height(at), *kind)).filter(|(height, _)| height.is_finite());
         let first = hits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, kind)| kind);
         wrong += u32::from(first != Some(color.max_position() as u16).filter(|&channel| channel < 2));
