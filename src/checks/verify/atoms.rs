@@ -6,7 +6,7 @@ use glam::{DMat3, DVec3};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Trial, Trouble};
+use super::{Trial, Trouble, worst};
 use crate::atoms::{Driving, reference};
 use crate::bodies::{Bodies, Population};
 use crate::columns::{Columns, ENERGY, FORCE, VIRIAL_PRODUCTS, VIRIAL_SQUARES, Values};
@@ -144,11 +144,6 @@ impl Sample {
         let of_places = found.positions.iter().zip(&self.bodies.positions).map(|(found, exact)| found.distance(*exact));
         Ok(worst([worst(of_places), worst(of_pressure) / worst(exact), end.energy_error]))
     }
-}
-
-/// Unlike `f64::max`, this lets a NaN win.
-pub(super) fn worst(errors: impl IntoIterator<Item = f64>) -> f64 {
-    errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(f64::NAN)
 }
 
 pub(super) fn trials(gpu: &Gpu) -> Vec<Trial> {

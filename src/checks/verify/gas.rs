@@ -6,7 +6,7 @@ use glam::DVec3;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Trial, Trouble};
+use super::{Trial, Trouble, worst};
 use crate::bodies::{Bodies, Population, PopulationKind};
 use crate::columns::{BIRTH_TIME, Columns, DENSITY, POPULATION, Values};
 use crate::gas::{ExactGas, GasLaw, add_offspring};
@@ -39,10 +39,6 @@ fn without_gravity(model: GasModel) -> Physics {
     // For gas that cools this is also the shortest smoothing length, which the core reaches.
     (physics.settings.softening, physics.settings.dt) = (0.4, 0.004);
     physics
-}
-
-fn worst(errors: impl Iterator<Item = f64>) -> f64 {
-    errors.max_by(|a, b| a.abs().total_cmp(&b.abs())).map_or(f64::NAN, f64::abs)
 }
 
 /// The worst errors of a density and of an acceleration, which is measured against the sum of its parts' sizes.
@@ -102,7 +98,7 @@ async fn birth_error(gpu: &Gpu) -> Result<f64, Trouble> {
 pub(super) fn trials(gpu: &Gpu) -> Vec<Trial> {
     let of_model = |model: GasModel| {
         let gpu = gpu.clone();
-        let measure = async move || force_errors(&gpu, model, 900, 1).await.map(|errors| worst(errors.into_iter()));
+        let measure = async move || force_errors(&gpu, model, 900, 1).await.map(worst);
         Trial::new(format!("{model} gas"), 3e-3, measure)
     };
     let (for_heating, for_births) = (gpu.clone(), gpu.clone());

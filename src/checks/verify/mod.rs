@@ -57,6 +57,11 @@ impl Trial {
     }
 }
 
+/// Unlike `f64::max`, this lets a NaN win.
+fn worst(errors: impl IntoIterator<Item = f64>) -> f64 {
+    errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(f64::NAN)
+}
+
 fn trials(gpu: &Gpu) -> Vec<Trial> {
     let groups = [
         kernels::all_pairs(gpu),

@@ -2,8 +2,8 @@
 
 use glam::{DMat3, DVec2, DVec3, Vec2, Vec4};
 
-use super::Trial;
-use super::atoms::{Sample, worst};
+use super::atoms::Sample;
+use super::{Trial, worst};
 use crate::atoms::{Classifier, Packing, reference};
 use crate::bodies::Bodies;
 use crate::checks::fixed_view::FixedView;
@@ -20,7 +20,10 @@ pub(super) fn trials(gpu: &Gpu) -> Vec<Trial> {
     let (for_order, for_picture) = (gpu.clone(), gpu.clone());
     vec![
         Trial::new("crystal structure", 1e-3, async move || Ok(order_error(&for_order).await?)),
-        Trial::new("spheres, as a share of wrong pixels", 1e-3, async move || Ok(picture_error(&for_picture).await?)),
+        Trial::new("spheres, as a share of wrong pixels", 1e-3, async move || {
+            let (wrong, met) = wrong_pixels(&for_picture).await?;
+            Ok(f64::from(wrong) / f64::from(met))
+        }),
     ]
 }
 
@@ -43,10 +46,10 @@ pub(crate) async fn orders(
     gpu.read(&classifier.orders, bodies.len()).await
 }
 
-/// The worst error of a structure's number or a centrosymmetry, in a slab with a stacking fault.
-async fn order_error(gpu: &Gpu) -> Result<f64, GpuError> {
-    // Close-packed layers in the order ABCABCBAC. The sixth has like neighbours, so it is hcp, and the faces are other.
-    const LAYERS: [(u8, f64); 9] = [(0, 4.), (1, 0.), (2, 0.), (0, 0.), (1, 0.), (2, 1.), (1, 0.), (0, 0.), (2, 4.)];
+/// Close-packed layers in the order ABCABCBAC. The sixth has like neighbours, so it is hcp, and the faces are other.
+const LAYERS: [(u8, f64); 9] = [(0, 4.), (1, 0.), (2, 0.), (0, 0.), (1, 0.), (2, 1.), (1, 0.), (0, 0.), (2, 4.)];
+
+fn faulted_slab() -> (Bodies, Domain) {
     let (mut bodies, across) = (Bodies::new(Units::METAL), DVec3::new(1.25, 2.5 * 0.75_f64.sqrt(), 0.0));
     let kind = bodies.add_population(Default::default());
     for (layer, site) in (0..9).flat_map(|layer| (0..16).map(move |site| (layer, site))) {
@@ -55,7 +58,12 @@ async fn order_error(gpu: &Gpu) -> Result<f64, GpuError> {
         bodies.push(1.0, 2.5 * a * DVec3::X + b * across + 2.041 * layer as f64 * DVec3::Z + shake, DVec3::ZERO, kind);
     }
     let edges = DMat3::from_cols(10.0 * DVec3::X, 4.0 * across, 17.0 * DVec3::Z);
-    let domain = Domain { origin: DVec3::ZERO, edges, periodic: [true, true, false] };
+    (bodies, Domain { origin: DVec3::ZERO, edges, periodic: [true, true, false] })
+}
+
+/// The worst error of a structure's number or a centrosymmetry, in a slab with a stacking fault.
+async fn order_error(gpu: &Gpu) -> Result<f64, GpuError> {
+    let (bodies, domain) = faulted_slab();
     let found = orders(gpu, &bodies, &domain, Packing::of(&bodies.positions, &domain)).await?;
     let errors = |(row, order): (usize, &Vec2)| {
         let mut near =
@@ -83,8 +91,8 @@ pub(crate) fn view(gpu: &Gpu, sample: &Sample) -> Result<FixedView, GpuError> {
     Ok(view)
 }
 
-/// The pixels of a sliced crystal that do not show the type which a ray meets first, over those that meet one.
-async fn picture_error(gpu: &Gpu) -> Result<f64, GpuError> {
+/// The pixels of a sliced crystal that do not show the type which a ray meets first, and those that meet one.
+async fn wrong_pixels(gpu: &Gpu) -> Result<(u32, u32), GpuError> {
     let sample = Sample::new(true, [4, 4, 4], [true; 3], 1);
     let mut view = view(gpu, &sample)?;
     (view.look.atoms.slice, view.look.atoms.slice_from) = (0.3, DVec3::Z);
@@ -106,5 +114,18 @@ async fn picture_error(gpu: &Gpu) -> Result<f64, GpuError> {
         wrong += u32::from(first != Some(color.max_position() as u16).filter(|&channel| channel < 2));
         met += u32::from(first.is_some());
     }
-    Ok(f64::from(wrong) / f64::from(met))
+    Ok((wrong, met))
+}
+
+#[test]
+fn each_pixel_shows_the_atom_that_a_ray_meets_first() {
+    let (wrong, met) = pollster::block_on(wrong_pixels(&crate::testing::gpu())).unwrap();
+    assert!(wrong <= 3 && met > 3000, "{wrong} wrong of {met}");
+}
+
+#[test]
+fn the_slab_is_judged_close_packed() {
+    let (bodies, domain) = faulted_slab();
+    let packing = Packing::of(&bodies.positions, &domain);
+    assert!(packing.first_shell == 12 && (packing.spacing - 2.5).abs() < 0.02, "{packing:?}");
 }
