@@ -14,8 +14,6 @@ var<private> quad: vec4u;
 var<private> found: u32;
 var<private> tried: u32;
 var<private> closest: f32;
-// Copies of uniforms, which a software driver would otherwise fetch for every pair.
-var<private> to_length: mat3x3f;
 var<private> reach_squared: f32;
 
 fn is_on_same_lap(other: vec4u) -> bool {
@@ -38,7 +36,7 @@ fn search(first: u32, end: u32) {
     }
     for (var other = starts[first]; other < stop; other++) {
         let anchor = sorted_anchors[other];
-        let apart = to_length * nearest(own.xyz, anchor.xyz);
+        let apart = between(own.xyz, anchor.xyz);
         let squared = dot(apart, apart);
         if squared < reach_squared && other != slot && is_on_same_lap(anchor) {
             closest = min(closest, squared);

@@ -43,6 +43,14 @@ struct Strain {
     work: f32,
 }
 
+// One copy of one atom, in the supercell.
+struct Entry {
+    // Where it was anchored, and the weighted sum of its laps.
+    anchor: vec4u,
+    // Where it is, and its element.
+    place: vec4u,
+}
+
 struct Flags {
     // Set when an atom has gone half the skin. The gate reads it.
     rebuild: atomic<u32>,

@@ -1,5 +1,5 @@
 // Sums a term over each entry's neighbours. Another file says what the term is, with `Sum`, `add`, `add_pair` and `finish`.
-// A small run gives each entry several LANES, since it would otherwise leave most of the GPU idle.
+// Several LANES may share an entry, since a small run would otherwise leave most of the GPU idle.
 
 @group(0) @binding(0) var<uniform> sizes: Layout;
 @group(0) @binding(1) var<uniform> grid: Grid;
@@ -10,12 +10,10 @@
 const SLOTS_IN_GROUP = 128u / LANES;
 var<workgroup> of_lanes: array<Sum, 128>;
 
-// Copies of uniforms, which a software driver would otherwise fetch for every pair.
-var<private> to_length: mat3x3f;
 var<private> cutoff_squared: f32;
 
 fn visit(sum: ptr<function, Sum>, own: vec4u, other: vec4u, is_neighbor: bool) {
-    let apart = to_length * nearest(own.xyz, other.xyz);
+    let apart = between(own.xyz, other.xyz);
     let squared = dot(apart, apart);
     if is_neighbor && squared < cutoff_squared {
         add_pair(sum, own.w, other.w, apart, squared);

@@ -4,7 +4,7 @@ use glam::{DVec4, Vec4};
 use wgpu::Buffer;
 
 use super::lists::Lists;
-use super::typed;
+use super::{measuring, typed};
 use crate::gpu::{AdapterClass, Dispatch, Gpu, GpuError, Groups, Shader, shader};
 use crate::interatomic::{Eam, Law};
 
@@ -16,9 +16,14 @@ pub struct Forces {
     pub tally: Dispatch,
 }
 
-/// The threads that share one atom's neighbours. A large GPU needs some 100,000 to keep busy.
+/// The threads that share one atom's neighbours. A large GPU needs some 100,000 to keep busy, and
+/// even with more, two are 6% quicker than one.
 pub(super) fn lanes(gpu: &Gpu, atoms: u32) -> u32 {
-    if gpu.class() == AdapterClass::Discrete && atoms < 100_000 { 4 } else { 1 }
+    match gpu.class() {
+        AdapterClass::Discrete if atoms < 100_000 => 4,
+        AdapterClass::Discrete => 2,
+        _ => 1,
+    }
 }
 
 fn walking(term: Shader, law: &Law, lanes: u32) -> Shader {
@@ -52,7 +57,7 @@ pub(super) fn shaders() -> Vec<Shader> {
     for (law, lanes) in [(eam, 1), (Law::LennardJones { epsilon: 1.0, sigma: 1.0, cutoff: 2.5 }, 4)] {
         all.extend([shader!("atoms/force"), shader!("atoms/tally")].map(|term| of_pairs(term, &law, lanes)));
     }
-    all
+    (0..).zip(all).map(|(index, shader)| measuring(shader, index % 2 == 0)).collect()
 }
 
 /// In the order that `tables.wgsl` reads them.
@@ -69,6 +74,7 @@ impl Forces {
         let room = lists.room;
         let forces = gpu.buffer::<Vec4>("forces", room.entries as usize)?;
         let plan = |shader: Shader, stage, places: &Buffer, more: &[&Buffer]| {
+            let shader = measuring(shader, lists.is_tilted);
             let buffers =
                 [&[&lists.layout, &lists.grid, places, &lists.neighbors, &lists.quad_counts][..], more].concat();
             let dispatch = gpu.kernel(&shader)?.dispatch(gpu, &buffers, Groups::covering(room.entries, 128 / lanes))?;

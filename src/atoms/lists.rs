@@ -4,14 +4,18 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec3, UVec4, Vec4};
 use wgpu::{Buffer, BufferUsages as Usage};
 
-use super::{AtomBuffers, Geometry, Model, Tally, typed};
-use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, gated, scan, shader};
+use super::{AtomBuffers, Geometry, Model, Tally, measuring, typed};
+use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, gated, shader};
 
 pub const MOST_NEIGHBORS: u32 = 2000;
 /// A thread tries no more entries than this, since Mesa's software driver stops a longer loop.
 const MOST_CANDIDATES: u32 = 30_000;
 /// So many cells are allowed, however few the atoms.
 const FEWEST_CELLS: u32 = 4095;
+/// The cells whose starts one workgroup finds.
+const CELL_BATCH: u32 = 256;
+/// The words between two batches' counts, so that adding to one does not wait for the next.
+const COUNT_STRIDE: u32 = 8;
 const GRID_BYTES: u64 = 176;
 const LAP_WEIGHTS: [u32; 3] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d];
 
@@ -89,12 +93,13 @@ impl Room {
         }
         (1..=MOST_NEIGHBORS)
             .contains(&flags.most_neighbors)
-            .then(|| Self { neighbors: flags.most_neighbors * 9 / 8, ..self })
+            .then(|| Self { neighbors: flags.most_neighbors * 17 / 16 + 2, ..self })
     }
 }
 
 pub struct Lists {
     pub room: Room,
+    pub is_tilted: bool,
     pub layout: Buffer,
     pub grid: Buffer,
     pub flags: Buffer,
@@ -109,10 +114,11 @@ pub struct Lists {
     pub spare_tallies: Buffer,
     /// Fits the cells to the box.
     pub fit: Dispatch,
-    pub anchor: Dispatch,
     /// Lists the neighbours of the anchors.
+    pub restore: Vec<Dispatch>,
+    /// Anchors the atoms where they are, and lists their neighbours.
     pub build: Vec<Dispatch>,
-    /// Anchors and builds, if an atom has gone half the skin.
+    /// Builds, if an atom has gone half the skin.
     pub when_needed: Vec<Dispatch>,
 }
 
@@ -120,20 +126,27 @@ fn fit_shader() -> Shader {
     typed(shader!("atoms/fit")).constant("FEWEST_CELLS", FEWEST_CELLS)
 }
 
-fn entry_shader(shader: Shader) -> Shader {
-    typed(shader).with(shader!("atoms/entry")).constant("MOST_CANDIDATES", MOST_CANDIDATES)
+fn sorting(shader: Shader) -> Shader {
+    let shader = typed(shader).constant("CELL_BATCH", CELL_BATCH).constant("COUNT_STRIDE", COUNT_STRIDE);
+    shader.constant("MOST_CANDIDATES", MOST_CANDIDATES)
 }
 
-fn list_shader(has_open_edges: bool) -> Shader {
-    let shader = typed(shader!("atoms/list")).constant("MOST_CANDIDATES", MOST_CANDIDATES);
-    shader.constant("HAS_OPEN_EDGES", has_open_edges).trusted()
+fn bin_shader(is_anchoring: bool) -> Shader {
+    sorting(shader!("atoms/bin")).constant("IS_ANCHORING", is_anchoring)
+}
+
+fn starts_shader() -> Shader {
+    sorting(shader!("atoms/starts")).with(shader!("gpu/workgroup_scan"))
+}
+
+fn list_shader(has_open_edges: bool, is_tilted: bool) -> Shader {
+    measuring(sorting(shader!("atoms/list")), is_tilted).constant("HAS_OPEN_EDGES", has_open_edges).trusted()
 }
 
 #[cfg(test)]
 pub(super) fn shaders() -> Vec<Shader> {
-    let [count, order] = [shader!("atoms/count"), shader!("atoms/order")].map(entry_shader);
-    let [anchor, scatter] = [shader!("atoms/anchor"), shader!("atoms/scatter")].map(typed);
-    vec![fit_shader(), shader!("atoms/clear"), anchor, count, scatter, order, list_shader(false), list_shader(true)]
+    let both = [false, true].into_iter().flat_map(|is_so| [bin_shader(is_so), list_shader(is_so, is_so)]);
+    both.chain([fit_shader(), starts_shader(), sorting(shader!("atoms/order"))]).collect()
 }
 
 impl Lists {
@@ -150,39 +163,42 @@ impl Lists {
         let layout = gpu.uniform("layout of atoms", &Layout::new(state.count, geometry, ranges, room))?;
         let grid = gpu.allocate("grid", GRID_BYTES, Usage::STORAGE | Usage::UNIFORM)?;
         let flags = gpu.buffer::<Flags>("flags", 1)?;
-        let cells = room.entries.max(FEWEST_CELLS) + 1;
-        let (starts, total) = (gpu.buffer::<u32>("cells", cells as usize)?, gpu.buffer::<u32>("entries", 1)?);
+        let cells = (room.entries.max(FEWEST_CELLS) + 1).next_multiple_of(CELL_BATCH);
+        let (bins, starts) =
+            (gpu.buffer::<[u32; 2]>("bins", cells as usize)?, gpu.buffer::<u32>("cells", cells as usize)?);
+        let batch_counts = gpu.buffer::<u32>("batches of cells", (cells / CELL_BATCH * COUNT_STRIDE) as usize)?;
         let (words, vectors) = (|label| gpu.buffer::<u32>(label, entries), |label| gpu.buffer::<UVec4>(label, entries));
-        let (slots, members, quad_counts) = (words("slots")?, words("members")?, words("neighbour counts")?);
+        let (slots, links, quad_counts) = (words("slots")?, words("links")?, words("neighbour counts")?);
         let (sorted, sorted_anchors) = (vectors("sorted places")?, vectors("sorted anchors")?);
-        let ranks = gpu.buffer::<Tally>("tallies", entries)?;
+        let binned = gpu.buffer::<Tally>("tallies", entries)?;
 
         let plan = |shader: Shader, buffers: &[&Buffer], items: u32| {
             Ok::<_, GpuError>(
                 gpu.kernel(&shader)?.dispatch(gpu, buffers, Groups::covering(items, 256))?.in_stage("sort"),
             )
         };
-        let of_entries = |shader: Shader, more: &[&Buffer]| {
-            let shared = [&layout, &grid, &state.places, &state.anchors, &state.images];
-            plan(entry_shader(shader), &[&shared[..], more].concat(), room.entries)
-        };
         let fit = plan(fit_shader(), &[&layout, &state.strain, &grid, &flags], 1)?;
-        let anchor = plan(typed(shader!("atoms/anchor")), &[&layout, &state.places, &state.anchors], state.count)?;
-        let mut build = vec![
-            plan(shader!("atoms/clear"), &[&starts], cells)?,
-            of_entries(shader!("atoms/count"), &[&starts, &ranks])?,
+        let binning =
+            [&layout, &grid, &state.places, &state.anchors, &state.images, &bins, &links, &batch_counts, &binned];
+        let ordering = [&grid, &binned, &bins, &links, &starts, &batch_counts, &slots, &sorted_anchors, &sorted];
+        let listing = [&layout, &grid, &starts, &sorted_anchors, &neighbors, &quad_counts, &flags];
+        let is_tilted = geometry.domain.is_tilted();
+        let list = gpu.kernel(&list_shader(periodic.contains(&false), is_tilted))?;
+        let list = list.dispatch(gpu, &listing, Groups::covering(room.entries, 64))?.in_stage("list");
+        let rest = [
+            plan(starts_shader(), &[&grid, &batch_counts, &bins, &starts], cells)?,
+            plan(sorting(shader!("atoms/order")), &ordering, room.entries)?,
+            list.costing(4.0 * f64::from(room.entries) * f64::from(room.neighbors)),
         ];
-        build.extend(scan(gpu, &starts, &total, cells)?.into_iter().map(|dispatch| dispatch.in_stage("sort")));
-        build.push(plan(typed(shader!("atoms/scatter")), &[&grid, &ranks, &starts, &members], room.entries)?);
-        build.push(of_entries(shader!("atoms/order"), &[&starts, &members, &slots, &sorted_anchors, &sorted])?);
-        let listed = [&layout, &grid, &starts, &sorted_anchors, &neighbors, &quad_counts, &flags];
-        let list = gpu.kernel(&list_shader(periodic.contains(&false)))?;
-        let list = list.dispatch(gpu, &listed, Groups::covering(room.entries, 64))?.in_stage("list");
-        build.push(list.costing(4.0 * f64::from(room.entries) * f64::from(room.neighbors)));
+        let from = |is_anchoring| {
+            let bin = plan(bin_shader(is_anchoring), &binning, room.entries)?;
+            Ok::<_, GpuError>([&[bin][..], &rest].concat())
+        };
+        let (restore, build) = (from(false)?, from(true)?);
 
-        let when_needed = [&anchor].into_iter().chain(&build).map(|dispatch| dispatch.clone().only_if(1)).collect();
         Ok(Self {
-            when_needed: gated(gpu, when_needed, &flags)?,
+            when_needed: gated(gpu, build.iter().map(|dispatch| dispatch.clone().only_if(1)).collect(), &flags)?,
+            is_tilted,
             room,
             layout,
             grid,
@@ -191,11 +207,11 @@ impl Lists {
             sorted,
             neighbors,
             quad_counts,
-            spare_words: members,
+            spare_words: links,
             spare_vectors: sorted_anchors,
-            spare_tallies: ranks,
+            spare_tallies: binned,
             fit,
-            anchor,
+            restore,
             build,
         })
     }

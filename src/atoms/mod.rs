@@ -68,6 +68,11 @@ fn typed(shader: Shader) -> Shader {
     shader.with(shader!("atoms/types"))
 }
 
+/// Adds `between`, which does less work in a box that is not tilted.
+fn measuring(shader: Shader, is_tilted: bool) -> Shader {
+    shader.with(shader!("atoms/between")).constant("IS_TILTED", is_tilted)
+}
+
 /// Every variant of this module's shaders.
 #[cfg(test)]
 pub fn shader_variants() -> Vec<Shader> {

@@ -87,7 +87,7 @@ impl Classifier {
     pub fn new(gpu: &Gpu, atoms: u32, domain: &Domain, packing: Packing) -> Result<Self, GpuError> {
         let ranges = packing.ranges();
         let room = Room { entries: entries(atoms, domain, ranges.reach), neighbors: LISTED };
-        let state = AtomBuffers::at_rest(gpu, atoms as usize)?;
+        let state = AtomBuffers::empty(gpu, atoms as usize)?;
         let lists = Lists::new(gpu, &state, &Geometry::new(*domain, ranges.reach), ranges, room)?;
         Ok(Self {
             state,
@@ -100,6 +100,7 @@ impl Classifier {
 
     pub fn suits(&self, domain: &Domain) -> bool {
         self.periodic == domain.periodic
+            && self.lists.is_tilted == domain.is_tilted()
             && entries(self.state.count, domain, self.packing.ranges().reach) <= self.lists.room.entries
     }
 

@@ -97,7 +97,7 @@ impl Plan {
 
     /// Finds all that follows from the state: the cells, the lists and the forces.
     pub async fn refresh(&self, gpu: &Gpu) -> Result<Flags, GpuError> {
-        gpu.run([&self.lists.fit].into_iter().chain(&self.lists.build).chain(&self.forces.work)).await?;
+        gpu.run([&self.lists.fit].into_iter().chain(&self.lists.restore).chain(&self.forces.work)).await?;
         self.lists.take_flags(gpu).await
     }
 
@@ -123,7 +123,7 @@ impl Plan {
         let (lists, forces, is_random) = (&self.lists, &self.forces, driving.settings.held_temperature().is_some());
         let rest =
             Vec::from_iter(is_random.then_some(&self.tick).into_iter().chain(&lists.when_needed).chain(&forces.work));
-        let mut of_box = vec![&forces.tally, &self.sum, &self.rescale[0], &lists.fit, &lists.anchor];
+        let mut of_box = vec![&forces.tally, &self.sum, &self.rescale[0], &lists.fit];
         of_box.extend(lists.build.iter().chain(&forces.work).chain([&forces.tally, &self.sum, &self.rescale[1]]));
         let (first, drives_box) = (numbers.start, are_whole && driving.settings.drives_box());
         let step = |number: u64| {
@@ -164,7 +164,6 @@ impl Plan {
     /// The time of each stage of a step that rebuilds its lists. The state is left changed.
     pub async fn profile(&self, gpu: &Gpu, driving: &Driving) -> Result<Vec<StageTime>, GpuError> {
         self.set_drives(gpu, driving, 0.0, 0.0)?;
-        gpu.profile([&self.moves[0], &self.lists.anchor].into_iter().chain(&self.lists.build).chain(&self.forces.work))
-            .await
+        gpu.profile([&self.moves[0]].into_iter().chain(&self.lists.build).chain(&self.forces.work)).await
     }
 }

@@ -119,12 +119,6 @@ impl AtomBuffers {
         })
     }
 
-    /// For atoms that are only listed: they are anchored where they are, and have no velocities.
-    pub(super) fn at_rest(gpu: &Gpu, count: usize) -> Result<Self, GpuError> {
-        let (places, images) = (gpu.buffer::<UVec4>("places", count)?, gpu.buffer::<IVec4>("images", count)?);
-        Ok(Self { anchors: places.clone(), places, images, count: count as u32, ..Self::empty(gpu, 1)? })
-    }
-
     fn all(&self) -> [&Buffer; 5] {
         [&self.places, &self.velocities, &self.anchors, &self.images, &self.strain]
     }

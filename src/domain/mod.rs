@@ -56,6 +56,11 @@ impl Domain {
         Self { origin: low - 1.0, edges: DMat3::from_diagonal(high - low + 2.0), periodic: [false; 3] }
     }
 
+    /// Whether any edge lies off its axis.
+    pub fn is_tilted(&self) -> bool {
+        self.edges != DMat3::from_diagonal(self.edges.diagonal())
+    }
+
     pub fn volume(&self) -> f64 {
         self.edges.determinant().abs()
     }

@@ -83,7 +83,7 @@ impl Law {
     pub fn usual_skin(&self) -> f64 {
         match self {
             Self::LennardJones { sigma, .. } => 0.3 * sigma,
-            Self::Eam(_) => 1.0,
+            Self::Eam(_) => 0.6,
         }
     }
 
