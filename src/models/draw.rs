@@ -55,10 +55,15 @@ impl MassModel {
 }
 
 impl Model {
+    /// Whether it is of the kind that an encounter is fitted with by hand.
+    pub fn follows_sliders(&self, count: usize) -> bool {
+        self.restricted && count <= recent::MOST_BODIES
+    }
+
     /// Adds `count` bodies to `bodies`, in their units.
     pub fn draw(&self, count: usize, options: DrawOptions, bodies: &mut Bodies) -> Result<(), SettingError> {
         let first = bodies.len();
-        match self.restricted && count <= recent::MOST_BODIES {
+        match self.follows_sliders(count) {
             true => bodies.append(recent::drawn(self, count, options, bodies.units, |alone| {
                 self.draw_at_rest(count, options, alone)
             })?),

@@ -26,10 +26,10 @@ pub(super) fn fit(grid: &Grid, enclosed: &[f64], smallest_scale: f64) -> [(f64, 
     // Least squares on the relative errors, one mass at a time, with none allowed below zero.
     let mut fractions = [0.0; SPHERES];
     let mut errors = vec![-1.0; rows.len()];
+    let curvatures: [f64; SPHERES] = std::array::from_fn(|k| rows.iter().map(|row| row[k] * row[k]).sum());
     for k in (0..SPHERES).cycle().take(2000 * SPHERES) {
         let slope: f64 = rows.iter().zip(&errors).map(|(row, error)| row[k] * error).sum();
-        let curvature: f64 = rows.iter().map(|row| row[k] * row[k]).sum();
-        let change = (-slope / curvature).max(-fractions[k]);
+        let change = (-slope / curvatures[k]).max(-fractions[k]);
         fractions[k] += change;
         errors.iter_mut().zip(&rows).for_each(|(error, row)| *error += change * row[k]);
     }

@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::particles::Particles;
 use super::subsample::subsample;
 use super::{MOST_BODIES, MOST_MODELS, Scene, SceneError, listed, populations};
@@ -193,16 +195,30 @@ impl Scene {
         let mut made = Bodies::new(self.units);
         reserve(&mut made, count)?;
         let mut rows = Vec::new();
-        for (index, (model, count)) in models.iter().zip(apportion(count, &self.shares(models))).enumerate() {
-            let options = DrawOptions {
-                seed: self.seed,
-                index,
-                settings: &self.simulation,
-                uniform_softening: self.uniform_softening,
-                gas: self.gas_law(),
-            };
+        let (counts, units) = (apportion(count, &self.shares(models)), self.units);
+        let options = DrawOptions {
+            seed: self.seed,
+            index: 0,
+            settings: &self.simulation,
+            uniform_softening: self.uniform_softening,
+            gas: self.gas_law(),
+        };
+        let draw = |index: usize, bodies: &mut Bodies| {
+            models[index].draw(counts[index], DrawOptions { index, ..options }, bodies)
+        };
+        // A small galaxy cannot keep every core busy, so those that follow a slider are drawn side by side.
+        let draw_ahead = |index: usize| {
+            let mut alone = Bodies::new(units);
+            models[index].follows_sliders(counts[index]).then(|| draw(index, &mut alone).map(|()| alone))
+        };
+        let drawn_ahead: Vec<_> = (0..models.len()).into_par_iter().map(draw_ahead).collect();
+        for (index, (model, ahead)) in models.iter().zip(drawn_ahead).enumerate() {
             let first = made.len();
-            model.draw(count, options, &mut made).map_err(|error| self.locate(error))?;
+            match ahead {
+                Some(alone) => alone.map(|alone| made.append(alone)),
+                None => draw(index, &mut made),
+            }
+            .map_err(|error| self.locate(error))?;
             if !made.positions[first..].iter().chain(&made.velocities[first..]).all(|vector| vector.is_finite()) {
                 let problem = "has sizes and masses too far apart to compute with; check their units";
                 return Err(self.locate(SettingError::new(&model.key, problem)));

@@ -116,7 +116,11 @@ impl DiscField {
     /// σ_z for a sech² layer, from the vertical Jeans equation: ρσ_z² = ∫ ρ ∂Φ/∂z dz, from z upward.
     ///
     /// `radial_support` gives, for a radius and a height, the part of the pull that radial motions bear.
-    pub fn vertical_dispersions(&self, scale_height: f64, radial_support: impl Fn(f64, f64) -> f64) -> MeridionalTable {
+    pub fn vertical_dispersions(
+        &self,
+        scale_height: f64,
+        radial_support: impl Fn(f64, f64) -> f64 + Sync,
+    ) -> MeridionalTable {
         const SUBSTEPS: usize = 8;
         let (width, top) = (self.vertical.width, TOP * scale_height);
         let density = |z: f64| (z / scale_height).cosh().powi(-2);
@@ -137,7 +141,7 @@ impl DiscField {
             }
             dispersions
         };
-        MeridionalTable { width, top, rows: (0..RADII).map(row).collect() }
+        MeridionalTable { width, top, rows: (0..RADII).into_par_iter().map(row).collect() }
     }
 }
 

@@ -36,13 +36,12 @@ impl CircularOrbits {
     const NODES: usize = 6000;
 
     fn new(disc: &DiscShape, field: &DiscField) -> Self {
+        let heights: [f64; 16] = std::array::from_fn(|slice| disc.scale_height * ((slice as f64 + 0.5) / 16.0).atanh());
         let speed_squared = |node: usize| {
             let radius = disc.scale_radius * Self::FIRST * (node as f64 * Self::STEP).exp();
-            let pull =
-                |slice: u32| field.radial_pull(radius, disc.scale_height * ((f64::from(slice) + 0.5) / 16.0).atanh());
-            radius * (0..16).map(pull).sum::<f64>() / 16.0
+            radius * heights.iter().map(|&z| field.radial_pull(radius, z)).sum::<f64>() / 16.0
         };
-        let squares: Vec<f64> = (0..Self::NODES).map(speed_squared).collect();
+        let squares: Vec<f64> = (0..Self::NODES).into_par_iter().map(speed_squared).collect();
         let rises = squares.windows(2).map(|pair| 0.5 * (pair[0] + pair[1]) * Self::STEP);
         let potentials: Vec<f64> = std::iter::once(0.0).chain(running_sum(rises)).collect();
         let energies = potentials.iter().zip(&squares).map(|(potential, square)| potential + 0.5 * square).collect();
