@@ -7,18 +7,14 @@ At full size they need a GPU; with --small a software driver will do. It needs n
 are measured here from Holmberg's snapshots. The exit status is 1 if a figure is out of bounds.
 """
 
-import argparse
-import json
-import subprocess
 import sys
-import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import h5py
 import numpy as np
+from checking import Checks, parser_for, run_checks
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
@@ -63,39 +59,13 @@ class Gas:
         return np.array(found)
 
 
-@dataclass
-class Checks:
-    """Runs Holmberg in a folder, and keeps the verdict."""
-
-    program: str
-    folder: Path
-    is_small: bool
-    gas_sphere: list[Path] | None
-    passed: bool = True
-    end: dict[str, Any] = field(default_factory=dict)
-
-    def run(self, scene: str, flags: str, full: str = "", small: str = "") -> Any:
-        """Leaves `end.hdf5` and the last diagnostics, and returns the log."""
-        outputs = ["--out", str(self.folder / "end.hdf5"), "--log", str(self.folder / "log.csv"), "--json"]
-        command = [self.program, "run", scene, *flags.split(), *(small if self.is_small else full).split(), *outputs]
-        self.end = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-        return np.genfromtxt(self.folder / "log.csv", delimiter=",", names=True)
-
-    def last_gas(self) -> Gas:
-        return Gas.read(self.folder / "end.hdf5")
-
-    def report(self, name: str, value: float, least: float, most: float) -> None:
-        is_good = least <= value <= most
-        self.passed &= is_good
-        print(f"  {name}: {value:.4g} ({least:.4g} to {most:.4g}) {'ok' if is_good else 'FAILED'}", flush=True)
-
-    def near(self, name: str, value: float, exact: float, share: float) -> None:
-        self.report(name, value, (1 - share) * exact, (1 + share) * exact)
+def last_gas(checks: Checks) -> Gas:
+    return Gas.read(checks.folder / "end.hdf5")
 
 
 def sod(checks: Checks) -> None:
     checks.run("sod", "--until 0.2 --log-every 0.2", full="--dt 0.002", small="--bodies 40000")
-    gas = checks.last_gas()
+    gas = last_gas(checks)
     is_on_axis = np.hypot(gas.positions[:, 1], gas.positions[:, 2]) < 0.06
     for side, start, end, density in (("left", 0.0, 0.11, 0.47969), ("right", 0.23, 0.32, 0.22981)):
         chosen = np.flatnonzero(is_on_axis & (gas.positions[:, 0] > start) & (gas.positions[:, 0] < end))
@@ -107,7 +77,7 @@ def sod(checks: Checks) -> None:
 
 def sedov(checks: Checks) -> None:
     log = checks.run("sedov", "--until 0.05 --log-every 0.005", small="--bodies 20000 --step-levels 7")
-    gas = checks.last_gas()
+    gas = last_gas(checks)
     radii = np.linalg.norm(gas.positions, axis=1)
     # The swept-up shell's outer edge: where the momentum in a unit of volume has fallen to half its peak.
     edges = np.linspace(0.2, 0.48, 29)
@@ -128,9 +98,9 @@ def evrard(checks: Checks) -> None:
 
 
 def gas_sphere(checks: Checks) -> None:
-    if checks.gas_sphere is None:
+    if checks.arguments.gas_sphere is None:
         raise SystemExit("gas-sphere needs --gas-sphere, with GADGET-2's example and its energies")
-    particles, energies = checks.gas_sphere
+    particles, energies = checks.arguments.gas_sphere
     log = checks.run(str(particles), "--set gas.model=adiabatic --softening 0.004 --until 3 --log-every 0.02")
     theirs = np.genfromtxt(energies, delimiter=",", names=True)
     for name in ("kinetic", "thermal", "potential"):
@@ -150,9 +120,9 @@ def disc(checks: Checks) -> None:
     full, small = "--step-levels 3", "--bodies 14000 --dt 4 --step-levels 2"
     shares = "--set galaxy.disc.share=0.17 --set galaxy.bulge.share=0.06 --set galaxy.halo.share=0.5"
     checks.run("isolated-disc", f"{flags} {shares} --steps 0", full, small)
-    first = checks.last_gas()
+    first = last_gas(checks)
     checks.run("isolated-disc", f"{flags} {shares} --until 1000", full, small)
-    last = checks.last_gas()
+    last = last_gas(checks)
     checks.near("half-mass radius after 1 Gyr, in kpc", half_mass_radius(last), half_mass_radius(first), 0.1)
     checks.report("particles gained or lost", len(last.masses) + len(last.births) - len(first.masses), 0, 0)
     center, span = np.median(last.positions, axis=0), 1000 if checks.is_small else 200
@@ -172,7 +142,7 @@ def starburst(checks: Checks) -> None:
     rates, central = [], []
     for orbit in ("", apart):
         rates.append(checks.run("lesson-starburst", f"{flags} {orbit}", full, small)["star_formation_rate"])
-        gas = checks.last_gas()
+        gas = last_gas(checks)
         positions = np.vstack([gas.positions, gas.star_positions])
         # Left alone, one galaxy stands for both.
         positions = positions[positions[:, 0] > 0] if orbit else positions
@@ -187,20 +157,11 @@ CHECKS: dict[str, Callable[[Checks], None]] = {
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="CHECK", help=f"any of {', '.join(CHECKS)}; by default all")
-    parser.add_argument("--holmberg", default="holmberg", help="the program to check")
-    parser.add_argument("--small", action="store_true", help="use few particles")
+    parser = parser_for(__doc__, CHECKS)
     parser.add_argument("--gas-sphere", nargs=2, type=Path, metavar=("FILE", "ENERGIES"), help="see docs/test-data.md")
     arguments = parser.parse_args()
-    if unknown := set(arguments.names) - set(CHECKS):
-        parser.error(f"there is no check called {', '.join(unknown)}")
-    with tempfile.TemporaryDirectory() as folder:
-        checks = Checks(arguments.holmberg, Path(folder), arguments.small, arguments.gas_sphere)
-        for name in arguments.names or [name for name in CHECKS if name != "gas-sphere" or arguments.gas_sphere]:
-            print(name, flush=True)
-            CHECKS[name](checks)
-    return 0 if checks.passed else 1
+    lacks_files = not arguments.names and not arguments.gas_sphere
+    return run_checks(parser, {name: it for name, it in CHECKS.items() if not (lacks_files and it is gas_sphere)})
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 //! Gas from the command line: files, restarts, and the checks of docs/gas.md with few particles.
 
-use std::process::Command;
-
-use crate::support::{Sandbox, real_data};
+use crate::support::{Sandbox, passes_checks, real_data};
 
 const BURST: &str = "lesson-starburst --bodies 1200 --set gas.star_efficiency=0.5";
 
@@ -56,35 +54,30 @@ fn gas_that_was_not_asked_for_feels_gravity_alone_and_the_key_is_named() {
     assert!(backwards.contains("going backwards, gas has no pressure"), "{backwards}");
 }
 
-fn check(arguments: &[&str]) {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/check_gas.py");
-    let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or_else(|| "python3".into()));
-    python.args([script, "--small", "--holmberg", env!("CARGO_BIN_EXE_holmberg")]).args(arguments);
-    let output = python.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
-}
-
 #[test]
 #[ignore = "takes minutes, and needs Python with numpy and h5py"]
 fn shocks_match_their_exact_solutions() {
-    check(&["sod", "sedov", "evrard"]);
+    passes_checks("check_gas.py", &["sod", "sedov", "evrard"]);
 }
 
 #[test]
 #[ignore = "takes minutes, and needs Python with numpy and h5py"]
 fn a_disc_alone_keeps_its_size_and_follows_kennicutt() {
-    check(&["disc"]);
+    passes_checks("check_gas.py", &["disc"]);
 }
 
 #[test]
 #[ignore = "takes minutes, and needs Python with numpy and h5py"]
 fn the_lessons_merger_bursts() {
-    check(&["starburst"]);
+    passes_checks("check_gas.py", &["starburst"]);
 }
 
 #[test]
 #[ignore = "needs the public files in the folder that HOLMBERG_TEST_DATA names, and Python with numpy and h5py"]
 fn real_data_the_gas_sphere_follows_gadget() {
     let [particles, energies] = ["gadget1/gassphere_bigendian.dat", "gas/evrard_gadget2_1472.csv"].map(real_data);
-    check(&["gas-sphere", "--gas-sphere", particles.to_str().unwrap(), energies.to_str().unwrap()]);
+    passes_checks(
+        "check_gas.py",
+        &["gas-sphere", "--gas-sphere", particles.to_str().unwrap(), energies.to_str().unwrap()],
+    );
 }

@@ -129,3 +129,15 @@ impl Drop for Running {
         self.0.iter_mut().for_each(|child| drop(child.kill().and_then(|()| child.wait())));
     }
 }
+
+pub fn python() -> Command {
+    Command::new(std::env::var_os("PYTHON").unwrap_or_else(|| "python3".into()))
+}
+
+/// Runs one of the `check_` scripts at its small size.
+pub fn passes_checks(script: &str, arguments: &[&str]) {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(script);
+    let program = ["--small", "--holmberg", env!("CARGO_BIN_EXE_holmberg")];
+    let output = python().arg(script).args(program).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+}

@@ -2,9 +2,7 @@
 
 mod real_data;
 
-use std::process::Command;
-
-use crate::support::Sandbox;
+use crate::support::{Sandbox, passes_checks, python};
 
 const COPPER: &str = "version = 1\nunits = \"metal\"\n\n[atoms]\npotential = \"copper\"\n\n\
     [lattice]\ncrystal = \"fcc\"\nconstant = \"3.615 Å\"\ncells = [4, 4, 5]\ntemperature = 600\n";
@@ -36,6 +34,24 @@ fn a_driven_run_carries_on_from_its_snapshot_bit_for_bit() {
     assert!(sandbox.read("whole.data") == sandbox.read("resumed.data"));
 }
 
+/// 30 steps of 108 atoms of copper, under a thermostat, a barostat and a strain. It must always open.
+#[test]
+fn a_frozen_checkpoint_of_atoms_still_carries_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("frozen.hdf5", include_bytes!("checkpoint-version-2.hdf5"));
+    let end = sandbox.json("run frozen.hdf5 --steps 20 --json");
+    assert_eq!([&end["steps"], &end["bodies"]], [50, 108]);
+    for (key, expected) in [("potential_energy", -377.094), ("temperature", 307.06), ("supplied_energy", 1.1682)] {
+        assert!((end[key].as_f64().unwrap() / expected - 1.0).abs() < 1e-3, "{key} in {end}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python with numpy"]
+fn warm_copper_keeps_its_energy() {
+    passes_checks("check_atoms.py", &["energy"]);
+}
+
 #[test]
 fn settings_of_the_other_kind_and_missing_elements_are_refused_with_the_reason() {
     let sandbox = with_copper();
@@ -62,8 +78,8 @@ fn settings_of_the_other_kind_and_missing_elements_are_refused_with_the_reason()
 fn ase_reads_what_we_write_and_we_read_what_it_writes() {
     let sandbox = Sandbox::new();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/atoms/with_ase.py");
-    let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or_else(|| "python3".into()));
-    let output = python.args([script, env!("CARGO_BIN_EXE_holmberg")]).current_dir(sandbox.path("")).output().unwrap();
+    let output =
+        python().args([script, env!("CARGO_BIN_EXE_holmberg")]).current_dir(sandbox.path("")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 

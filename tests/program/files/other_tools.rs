@@ -1,15 +1,13 @@
 //! Files pass between Holmberg and the usual Python tools with their values intact.
 
-use std::process::Command;
-
-use crate::support::Sandbox;
+use crate::support::{Sandbox, python};
 
 #[test]
 #[ignore = "needs Python with h5py, pynbody, yt, swiftsimio and astropy; set PYTHON to choose the interpreter"]
 fn other_tools_agree_with_us() {
     let sandbox = Sandbox::new();
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/files/other_tools.py");
-    let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or_else(|| "python3".into()));
-    let output = python.args([script, env!("CARGO_BIN_EXE_holmberg")]).current_dir(sandbox.path("")).output().unwrap();
+    let output =
+        python().args([script, env!("CARGO_BIN_EXE_holmberg")]).current_dir(sandbox.path("")).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
