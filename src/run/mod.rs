@@ -28,7 +28,7 @@ use crate::domain::Domain;
 use crate::gpu::{BodyBuffers, Gpu};
 use crate::helper::without_freezing;
 use crate::scene::{Purpose, Setup};
-use crate::simulation::{Direction, System};
+use crate::simulation::{Direction, DraftCheckpoint, System};
 use pacer::Pacer;
 use recording::Recording;
 
@@ -102,6 +102,12 @@ impl Run {
     pub fn system_mut(&mut self) -> Option<&mut System> {
         self.pacer = Pacer::default();
         if let Source::Live(system) = &mut self.source { Some(system) } else { None }
+    }
+
+    /// See [`System::draft_checkpoint`]. It changes nothing, so the cost of the steps stays known.
+    pub async fn draft_checkpoint(&mut self) -> Result<Option<DraftCheckpoint>, RunError> {
+        let Source::Live(system) = &mut self.source else { return Ok(None) };
+        Ok(system.draft_checkpoint().await?)
     }
 
     /// The times of a recording's snapshots.

@@ -167,13 +167,13 @@ impl LoggedRun {
         let (now, started) = (self.run.time(), Instant::now());
         let is_due = self.history.latest(now).is_none_or(|last| now - last.time >= self.span / CHECKPOINTS_IN_SPAN);
         let is_begun = is_due && self.draft.is_none() && self.checkpointing.is_ready();
-        if let Some(system) = self.run.system_mut().filter(|_| is_begun) {
-            self.draft = if in_pieces { system.draft_checkpoint().await? } else { None };
-            if self.draft.is_none() {
-                let state = system.checkpoint().await?;
-                self.keep(state);
-                self.checkpointing.ran_since(started);
-            }
+        if is_begun && in_pieces {
+            self.draft = self.run.draft_checkpoint().await?;
+        }
+        if let Some(system) = self.run.system().filter(|_| is_begun && self.draft.is_none()) {
+            let state = system.checkpoint().await?;
+            self.keep(state);
+            self.checkpointing.ran_since(started);
         }
         while let Some(mut draft) = self.draft.take_if(|_| !in_pieces || started.elapsed() < READING) {
             match draft.read_piece().await? {
@@ -265,5 +265,22 @@ impl LoggedRun {
             steps_taken: self.steps_taken,
         });
         Ok(RunStatus { bodies, subject, buffers, survey, trails: self.trails.clone(), stepping, measured })
+    }
+}
+
+#[test]
+fn recording_keeps_the_size_of_batch_that_the_run_has_learnt() {
+    use pollster::FutureExt;
+
+    let (gpu, scene) = (crate::testing::gpu(), crate::scene::open("figure-eight", &Default::default()).unwrap());
+    for in_pieces in [false, true] {
+        let logged = &mut super::Timeline::start(&gpu, &scene, 1 << 20).block_on().unwrap().timeline.runs.remove(0);
+        for _ in 0..3 {
+            logged.run.advance(1e3, Duration::from_secs(3600)).block_on().unwrap();
+        }
+        // In pieces, the first turn takes only the sample.
+        (0..2).for_each(|_| logged.record(in_pieces).block_on().unwrap());
+        assert_eq!((logged.run.batch(), logged.samples().len()), (8, 1));
+        assert!(logged.draft.is_some() || logged.history.times().count() == 1);
     }
 }
