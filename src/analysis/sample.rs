@@ -40,7 +40,7 @@ pub struct Sample {
     pub star_formation_rate: f64,
     /// Known only if the bodies were read back.
     pub structure: Option<Structure>,
-    /// Likewise, and empty otherwise.
+    /// Empty unless it was measured.
     pub binding: Binding,
     /// Of atoms that are simulated.
     #[serde(skip_serializing_if = "Option::is_none")]

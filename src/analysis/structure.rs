@@ -44,6 +44,11 @@ pub(super) fn core(bodies: &Bodies, galaxy: Option<&str>) -> Vec<usize> {
     if stars.is_empty() { members(bodies, |population| is_in(population, galaxy)) } else { stars }
 }
 
+/// A body's own name, or else its number, which counts from 1 as a scene's keys do.
+pub(super) fn name_of(bodies: &Bodies, row: usize) -> String {
+    bodies.names.get(&row).cloned().unwrap_or_else(|| format!("body {}", row + 1))
+}
+
 /// With no galaxy named, every population is in.
 pub(super) fn is_in(population: &Population, galaxy: Option<&str>) -> bool {
     galaxy.is_none() || population.galaxy.as_deref() == galaxy

@@ -22,6 +22,11 @@ pub struct Agreement {
     pub worst_potential: f64,
 }
 
+/// The largest size. Unlike `f64::max`, this lets a NaN win.
+pub(super) fn worst(errors: impl IntoIterator<Item = f64>) -> f64 {
+    errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(f64::NAN)
+}
+
 fn relative(error: f64, scale: f64) -> f64 {
     if error == 0.0 { 0.0 } else { error / scale }
 }
@@ -47,15 +52,13 @@ pub async fn forces_under(gpu: &Gpu, bodies: &Arc<Bodies>, physics: &Physics) ->
         of_gross.push(relative(error, exact.gross_pull));
         of_potential.push(relative((found.potentials[body] - exact.potential).abs(), exact.potential.abs()));
     }
-    // Unlike `f64::max`, this order lets a NaN win.
-    let largest = |values: Vec<f64>| values.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(0.0);
     Ok(Agreement {
         solver: simulation.solver().clone(),
         #[cfg(test)]
         median: quantile(&mut errors, 0.5),
         p99: quantile(&mut errors, 0.99),
-        worst: largest(of_gross),
-        worst_potential: largest(of_potential),
+        worst: worst(of_gross),
+        worst_potential: worst(of_potential),
     })
 }
 
@@ -84,5 +87,5 @@ pub async fn trajectory(
     };
     let (found, exact) = (end(Some(gpu)).await?, end(None).await?);
     let pairs = found.positions.iter().zip(&exact.positions).chain(found.velocities.iter().zip(&exact.velocities));
-    Ok(pairs.map(|(found, exact)| found.distance(*exact)).fold(0.0, f64::max))
+    Ok(worst(pairs.map(|(found, exact)| found.distance(*exact))))
 }

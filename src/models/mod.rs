@@ -1,4 +1,4 @@
-//! Initial conditions: spheres, disc galaxies and clouds, and the orbits that bring them together.
+//! Initial conditions: spheres, disc galaxies and clouds, the orbits that bring them together, and crystals.
 //!
 //! A recipe ([`Galaxy`], [`Sphere`], [`Cloud`]) is what a scene file says. It resolves into a
 //! [`Model`], a checked list of components, which is cheap enough for a slider. Drawing a model's

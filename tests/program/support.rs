@@ -85,7 +85,7 @@ impl Sandbox {
 }
 
 /// A public file from the folder that `HOLMBERG_TEST_DATA` names. A test that reads one is ignored by default,
-/// and stands in a module named `real_data`.
+/// and has `real_data` in its name or its module's.
 pub fn real_data(name: &str) -> PathBuf {
     let folder = std::env::var_os("HOLMBERG_TEST_DATA").filter(|folder| !folder.is_empty());
     let folder = folder.expect("set HOLMBERG_TEST_DATA to the folder that docs/test-data.md describes");
@@ -130,8 +130,16 @@ impl Drop for Running {
     }
 }
 
-pub fn python() -> Command {
+fn python() -> Command {
     Command::new(std::env::var_os("PYTHON").unwrap_or_else(|| "python3".into()))
+}
+
+/// Runs a script of `tests/program` in an empty folder, with the program as its argument.
+pub fn passes_script(script: &str) {
+    let (sandbox, script) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/program").join(script));
+    let output =
+        python().arg(script).arg(env!("CARGO_BIN_EXE_holmberg")).current_dir(sandbox.path("")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 /// Runs one of the `check_` scripts at its small size.

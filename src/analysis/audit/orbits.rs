@@ -9,6 +9,7 @@ use glam::DVec3;
 use super::model::{Model, Phase};
 use super::{Fix, TOLERATED, Warning, percent, step_for};
 use crate::analysis::pericenter_time;
+use crate::analysis::structure::name_of;
 use crate::bodies::{Bodies, PopulationKind, quantile};
 use crate::forces::FixedPotential;
 use crate::integrators::{Integrator, Method};
@@ -52,8 +53,7 @@ fn groups(bodies: &Bodies, has_potential: bool) -> Vec<(String, Vec<usize>)> {
     let most = if has_potential { f64::INFINITY } else { 0.01 * bodies.total_mass() };
     let is_light = |row: &usize| bodies.masses[*row] <= most && bodies.population(*row).kind != PopulationKind::Rigid;
     let light: Vec<usize> = (0..bodies.len()).filter(is_light).collect();
-    let individual =
-        |&row: &usize| (bodies.names.get(&row).cloned().unwrap_or_else(|| format!("body {}", row + 1)), vec![row]);
+    let individual = |&row: &usize| (name_of(bodies, row), vec![row]);
     if light.len() <= INDIVIDUALS {
         return light.iter().map(individual).collect();
     }
@@ -87,7 +87,10 @@ impl OrbitCheck {
             .map(|(name, rows)| Probes { name, members: rows.into_iter().map(|row| (place(row), 0.0, 0.0)).collect() });
         let mut probes = Some(probes.collect::<Vec<_>>()).filter(|probes| !probes.is_empty())?;
         let bodies = bodies.select(&rows);
-        let is_rigid = |row: usize, galaxy| matches!(bodies.population(row), it if it.kind == PopulationKind::Rigid && it.galaxy.as_deref() == Some(galaxy));
+        let is_rigid = |row: usize, galaxy| {
+            let population = bodies.population(row);
+            population.kind == PopulationKind::Rigid && population.galaxy.as_deref() == Some(galaxy)
+        };
         let model = Model {
             attractors,
             squared_softenings: (0..rows.len())

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Fix, Warning};
+use crate::analysis::structure::name_of;
 use crate::bodies::{Bodies, quantile};
 use crate::settings::{Precision, SimulationSettings};
 use crate::simulation::{MOST_IN_DOUBLE_PRECISION, System};
@@ -54,7 +55,7 @@ pub fn warning(system: &System, bodies: &Bodies) -> Option<Warning> {
         Some((share, nearest, row)) => format!(
             "Single precision holds seven digits, so in a system this wide it places {} only to about {}, and the \
              nearest body is {} away. Their orbit cannot be trusted.",
-            bodies.names.get(&row).cloned().unwrap_or_else(|| format!("body {}", row + 1)),
+            name_of(bodies, row),
             length(share * nearest),
             length(nearest)
         ),

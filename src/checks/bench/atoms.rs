@@ -6,7 +6,7 @@ use pollster::FutureExt;
 use serde::Serialize;
 
 use super::pictures::frame;
-use super::{Stages, median_milliseconds};
+use super::{Stages, bytes_since, median_milliseconds};
 use crate::checks::fixed_view::FixedView;
 use crate::gpu::{AdapterClass, Gpu};
 use crate::run::RunError;
@@ -56,7 +56,7 @@ pub fn time_atoms(gpu: &Gpu, is_metal: bool, table: Option<&Path>, atoms: usize)
     let mut system = setup.system(Some(gpu), Direction::Forwards).block_on()?;
     let ms_per_step = median_milliseconds(async |steps| system.step(steps).await).block_on()?;
     gpu.idle().block_on()?;
-    let bytes = gpu.allocated_bytes().zip(before).map(|(now, before)| now.saturating_sub(before) as f64);
+    let bytes = bytes_since(gpu, before);
     let mut view = FixedView::of(gpu, setup.scene.subject(&setup.bodies), system.buffers()?, Style::Spheres)?;
     let (frame_ms, frame_stages) = frame(gpu, &mut view)?;
     let named = setup.scene.atoms.as_ref().and_then(|atoms| Path::new(&atoms.potential).file_name());

@@ -5,7 +5,7 @@ use std::time::Instant;
 use pollster::FutureExt;
 use serde::Serialize;
 
-use super::{Stages, collision, median_milliseconds};
+use super::{Stages, bytes_since, collision, median_milliseconds};
 use crate::bodies::quantile;
 use crate::gpu::{AdapterClass, Gpu};
 use crate::run::RunError;
@@ -77,13 +77,13 @@ pub async fn time_substep(gpu: &Gpu, bodies: usize) -> Result<SubstepTiming, Run
     let dt = (2.0 * step_accuracy * softening / quantile(&mut pulls, 1.0 - ACTIVE_SHARE)).sqrt();
     change(&mut system, dt, 2).await?;
     let with_substep = median_milliseconds(async |steps| system.step(steps).await).await?;
-    let bytes = gpu.allocated_bytes().zip(bytes_before).map(|(now, before)| now.saturating_sub(before));
+    let bytes = bytes_since(gpu, bytes_before);
     Ok(SubstepTiming {
         bodies,
         active_share: system.level_counts().await?[1] as f64 / bodies as f64,
         ms_per_step,
         ms_per_substep: with_substep - ms_per_step,
-        gpu_bytes_per_body: bytes.map(|bytes| bytes as f64 / bodies as f64),
+        gpu_bytes_per_body: bytes.map(|bytes| bytes / bodies as f64),
         stages: system.profile_step().await?.into(),
     })
 }

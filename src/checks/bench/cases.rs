@@ -85,7 +85,7 @@ pub fn hard_cases(class: AdapterClass, counts: &[usize]) -> Vec<Case> {
     counts.iter().flat_map(|&count| inputs().map(move |input| Case::new(input, count, Solver::Tree))).collect()
 }
 
-/// The first release's `antennae`, which never changes, so that figures can be compared.
+/// A scene that never changes, so that figures can be compared between releases.
 pub fn collision(bodies: usize) -> Result<Scene, SceneError> {
     let mut scene = scene::open("antennae-v1", &Default::default())?;
     (scene.bodies, scene.film) = (Some(bodies), Default::default());

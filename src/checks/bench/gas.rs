@@ -6,7 +6,7 @@ use pollster::FutureExt;
 use serde::Serialize;
 
 use super::pictures::frame;
-use super::{Stages, collision, median_milliseconds};
+use super::{Stages, bytes_since, collision, median_milliseconds};
 use crate::checks::fixed_view::FixedView;
 use crate::gas::rows_of_gas;
 use crate::gpu::{AdapterClass, Gpu};
@@ -63,7 +63,7 @@ fn with_memory<T>(gpu: &Gpu, work: impl FnOnce() -> Result<T, RunError>) -> Resu
     gpu.idle().block_on()?;
     let (before, made) = (gpu.allocated_bytes(), work()?);
     gpu.idle().block_on()?;
-    Ok((made, gpu.allocated_bytes().zip(before).map(|(now, before)| now.saturating_sub(before) as f64)))
+    Ok((made, bytes_since(gpu, before)))
 }
 
 pub fn time_hydrodynamics(gpu: &Gpu, particles: usize) -> Result<HydrodynamicsTiming, RunError> {

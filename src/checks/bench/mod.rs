@@ -96,6 +96,11 @@ async fn median_milliseconds<E>(mut work: impl AsyncFnMut(u64) -> Result<(), E>)
     Ok(1e3 * quantile(&mut times, 0.5))
 }
 
+/// The GPU memory that has been taken since it held `before`, if the driver tells.
+fn bytes_since(gpu: &Gpu, before: Option<u64>) -> Option<f64> {
+    Some(gpu.allocated_bytes()?.saturating_sub(before?) as f64)
+}
+
 /// Times one case: whole steps, with everything that a step needs.
 pub async fn time_steps(gpu: &Gpu, case: &Case) -> Result<StepTiming, SimulationError> {
     case.settings.validate()?;
@@ -106,7 +111,7 @@ pub async fn time_steps(gpu: &Gpu, case: &Case) -> Result<StepTiming, Simulation
         super::comparison::start(Some(gpu), &Arc::new(case.input.bodies(case.bodies)), &case.settings).await?;
     let error = simulation.force_error((REFERENCE_PAIRS / case.bodies as u64).clamp(256, 2048) as usize).await?;
     let ms_per_step = median_milliseconds(async |steps| simulation.step(steps).await).await?;
-    let bytes = gpu.allocated_bytes().zip(bytes_before).map(|(now, before)| now.saturating_sub(before));
+    let bytes = bytes_since(gpu, bytes_before);
     let stages = simulation.profile_step().await?;
     let choice = simulation.solver();
     Ok(StepTiming {
@@ -121,7 +126,7 @@ pub async fn time_steps(gpu: &Gpu, case: &Case) -> Result<StepTiming, Simulation
         interactions_per_second: (case.bodies as f64).powi(2) / ms_per_step * 1e3,
         median_error: error.median,
         p99_error: error.p99,
-        gpu_bytes_per_body: bytes.map(|bytes| bytes as f64 / case.bodies as f64),
+        gpu_bytes_per_body: bytes.map(|bytes| bytes / case.bodies as f64),
         stages: stages.into(),
     })
 }

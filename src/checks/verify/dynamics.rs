@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Trial, Trouble};
+use super::{Trial, Trouble, worst};
 use crate::checks::{comparison, samples};
 use crate::gpu::Gpu;
 use crate::integrators::Integrator;
@@ -18,7 +18,7 @@ async fn diagnostics(gpu: &Gpu) -> Result<f64, Trouble> {
             .concat())
     };
     let (found, exact) = (numbers(Some(gpu)).await?, numbers(None).await?);
-    Ok(found.iter().zip(exact).map(|(found, exact)| (found - exact).abs()).max_by(f64::total_cmp).unwrap_or(0.0))
+    Ok(worst(found.iter().zip(exact).map(|(found, exact)| found - exact)))
 }
 
 /// How many bodies end elsewhere when the same steps are taken in other batches.

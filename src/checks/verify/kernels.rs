@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Trial, Trouble};
+use super::{Trial, Trouble, worst};
 use crate::bodies::Bodies;
 use crate::checks::comparison::{self, Agreement};
 use crate::checks::samples;
@@ -27,11 +27,6 @@ async fn compare(gpu: &Gpu, bodies: &Arc<Bodies>, settings: &SimulationSettings)
     agreement.solver.note.clone().map_or(Ok(agreement), |note| Err(note.into()))
 }
 
-/// The larger of two errors, or NaN if either is.
-fn worse(a: f64, b: f64) -> f64 {
-    std::cmp::max_by(a.abs(), b.abs(), f64::total_cmp)
-}
-
 pub(super) fn all_pairs(gpu: &Gpu) -> Vec<Trial> {
     let mut trials = Vec::new();
     for (input, bodies) in inputs() {
@@ -44,7 +39,7 @@ pub(super) fn all_pairs(gpu: &Gpu) -> Vec<Trial> {
                 SimulationSettings { solver: Solver::Direct, kernel, tile_size: Some(tile), ..Default::default() };
             let (gpu, bodies) = (gpu.clone(), bodies.clone());
             trials.push(Trial::new(format!("{kernel} kernel, tile {tile}, {input}"), 1e-5, async move || {
-                compare(&gpu, &bodies, &settings).await.map(|found| worse(found.worst, found.worst_potential))
+                compare(&gpu, &bodies, &settings).await.map(|found| worst([found.worst, found.worst_potential]))
             }));
         }
     }
@@ -63,7 +58,7 @@ pub(super) fn tree(gpu: &Gpu) -> Vec<Trial> {
             trials.push(Trial::new(format!("{walk}, {input}"), 5e-3, async move || {
                 compare(&gpu, &bodies, &settings)
                     .await
-                    .map(|found| worse(worse(found.p99, found.worst), found.worst_potential))
+                    .map(|found| worst([found.p99, found.worst, found.worst_potential]))
             }));
         }
     }

@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 pub use report::{Check, Report};
 
+use super::comparison::worst;
 use crate::gpu::Gpu;
 
 type Measuring = Pin<Box<dyn Future<Output = Result<f64, Trouble>>>>;
@@ -55,11 +56,6 @@ impl Trial {
             problem: outcome.err().map(|e| e.to_string()),
         }
     }
-}
-
-/// Unlike `f64::max`, this lets a NaN win.
-fn worst(errors: impl IntoIterator<Item = f64>) -> f64 {
-    errors.into_iter().map(f64::abs).max_by(f64::total_cmp).unwrap_or(f64::NAN)
 }
 
 fn trials(gpu: &Gpu) -> Vec<Trial> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Trial, Trouble};
+use super::{Trial, Trouble, worst};
 use crate::bodies::{Bodies, Population};
 use crate::checks::comparison;
 use crate::gpu::Gpu;
@@ -37,7 +37,7 @@ async fn worst_error(gpu: &Gpu, model: PotentialModel) -> Result<f64, Trouble> {
     }
     let physics = Physics { potentials: vec![galaxy(model, kpc)], ..Physics::default() };
     let agreement = comparison::forces_under(gpu, &Arc::new(bodies), &physics).await?;
-    Ok([agreement.worst, agreement.worst_potential].into_iter().max_by(f64::total_cmp).unwrap_or(f64::NAN))
+    Ok(worst([agreement.worst, agreement.worst_potential]))
 }
 
 pub(super) fn trials(gpu: &Gpu) -> Vec<Trial> {

@@ -2,7 +2,7 @@
 
 mod real_data;
 
-use crate::support::{Sandbox, passes_checks, python};
+use crate::support::{Sandbox, passes_checks, passes_script};
 
 const COPPER: &str = "version = 1\nunits = \"metal\"\n\n[atoms]\npotential = \"copper\"\n\n\
     [lattice]\ncrystal = \"fcc\"\nconstant = \"3.615 Å\"\ncells = [4, 4, 5]\ntemperature = 600\n";
@@ -76,11 +76,7 @@ fn settings_of_the_other_kind_and_missing_elements_are_refused_with_the_reason()
 #[test]
 #[ignore = "needs Python with ASE; set PYTHON to choose the interpreter"]
 fn ase_reads_what_we_write_and_we_read_what_it_writes() {
-    let sandbox = Sandbox::new();
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/atoms/with_ase.py");
-    let output =
-        python().args([script, env!("CARGO_BIN_EXE_holmberg")]).current_dir(sandbox.path("")).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    passes_script("atoms/with_ase.py");
 }
 
 #[test]

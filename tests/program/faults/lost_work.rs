@@ -46,7 +46,7 @@ fn later_snapshots_are_overwritten_only_by_themselves() {
 fn a_resumed_log_and_plot_keep_their_rows_and_their_grid() {
     let (sandbox, outputs) = (Sandbox::new(), "--log-every 0.25 --log log.csv --plot energies=plot.csv");
     sandbox.succeeds(&format!("run kepler --until 0.6 --out half.hdf5 {outputs}"));
-    // The first release's log has no last column.
+    // A log from an older release has fewer columns.
     let shorter = text(&sandbox, "log.csv")
         .lines()
         .map(|row| row.rsplit_once(',').unwrap().0.to_owned() + "\n")

@@ -34,7 +34,7 @@ fn what_cannot_be_read_is_named() {
 }
 
 #[test]
-fn no_damage_to_the_new_formats_causes_a_panic() {
+fn no_damage_to_these_inputs_causes_a_panic() {
     for name in
         ["table.fits", "swift_nbit.hdf5", "swift_dscale.hdf5", "gizmo_format1.dat", "blocks.data", "amuse_own.txt"]
     {

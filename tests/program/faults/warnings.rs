@@ -47,7 +47,7 @@ fn a_bulk_motion_hides_no_error() {
     let still = sandbox.json(&format!("{run} --json"))["energy_error"].as_f64().unwrap();
     let moving = sandbox.json(&format!("{run} --json --set sphere.velocity=[30,0,0]"));
     let [total, internal] = ["energy_error", "internal_energy_error"].map(|key| moving[key].as_f64().unwrap());
-    assert!(total < 0.01 && (internal / still - 1.0).abs() < 1e-3, "{total} {internal} {still}");
+    assert!(total.abs() < 0.01 && (internal / still - 1.0).abs() < 1e-3, "{total} {internal} {still}");
     assert_says(moving["warnings"][0].as_str().unwrap(), &["about the centre of mass"]);
 }
 

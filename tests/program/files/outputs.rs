@@ -52,7 +52,7 @@ fn a_series_is_numbered_from_zero_to_the_end() {
 }
 
 #[test]
-fn every_plot_can_be_exported() {
+fn the_plots_of_a_circular_orbit_are_exported() {
     let sandbox = with_trio();
     let plots = [
         "energy-error",

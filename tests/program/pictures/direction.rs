@@ -26,7 +26,7 @@ fn with_film(rest: &str) -> Sandbox {
     sandbox
 }
 
-/// The mean of one channel over the left and the right half.
+/// The sum of one channel over the left and the right half.
 fn halves(picture: &Picture, channel: usize) -> [f64; 2] {
     let mut sums = [0.0; 2];
     picture.levels.chunks(3).enumerate().for_each(|(at, pixel)| sums[2 * at / picture.size[0] % 2] += pixel[channel]);

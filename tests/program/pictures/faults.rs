@@ -1,4 +1,5 @@
-use super::{file_names, studio};
+use super::studio;
+use crate::files::listing;
 
 #[test]
 fn a_bad_request_is_refused_with_its_reason_and_leaves_nothing() {
@@ -37,7 +38,7 @@ fn a_bad_request_is_refused_with_its_reason_and_leaves_nothing() {
         let message = sandbox.fails(2, &format!("render two.toml {flags}"));
         assert!(message.contains(reason), "{flags}: {message}");
     }
-    assert_eq!(file_names(&sandbox), ["two.toml"]);
+    assert_eq!(listing(&sandbox), ["two.toml"]);
 }
 
 #[cfg(unix)]
@@ -58,6 +59,6 @@ mod on_unix {
         let mut command = sandbox.command("render two.toml --seconds 5000 --size 256x144 --out film.mp4");
         let outcome = command.env("PATH", sandbox.path("")).output().unwrap();
         assert!(outcome.status.code() == Some(1) && String::from_utf8(outcome.stderr).unwrap().contains("out of ink"));
-        assert_eq!((sandbox.read("film.mp4"), file_names(&sandbox).len()), (b"the old film".to_vec(), 3));
+        assert_eq!((sandbox.read("film.mp4"), listing(&sandbox).len()), (b"the old film".to_vec(), 3));
     }
 }

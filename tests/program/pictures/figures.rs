@@ -1,7 +1,7 @@
 use super::Picture;
 use crate::support::Sandbox;
 
-/// A square sheet, 4 by 2 kpc and of 8e6 Msun, from (10, 20) up; it recedes at 0.1 kpc/Myr from above.
+/// A flat sheet, 4 by 2 kpc and of 8e6 Msun, from (10, 20) up; it recedes at 0.1 kpc/Myr from above.
 fn sheet() -> Sandbox {
     let sandbox = Sandbox::new();
     let row = |index: u32| {

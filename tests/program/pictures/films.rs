@@ -1,6 +1,7 @@
 use std::process::Command;
 
-use super::{Picture, file_names, studio};
+use super::{Picture, studio};
+use crate::files::listing;
 use crate::support::Sandbox;
 
 /// The frames in an MP4's one track, by its table of sample sizes.
@@ -26,7 +27,7 @@ fn a_range_of_frames_has_the_pixels_of_the_whole_film() {
         let frame = |name: String| Picture::read(&sandbox, &name);
         assert!((13..18).all(|n| frame(format!("whole_{n}.png")) == frame(format!("part_00{n}.png"))), "{input}");
         assert!(frame("whole_13.png".into()) != frame("whole_14.png".into()));
-        assert_eq!(file_names(&sandbox).len(), 1 + 20 + 5);
+        assert_eq!(listing(&sandbox).len(), 1 + 20 + 5);
     }
 }
 

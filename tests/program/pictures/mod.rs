@@ -63,10 +63,3 @@ impl Picture {
         self.levels.iter().zip(other).map(|(a, b)| (a - b).abs()).sum::<f64>() / other.len() as f64
     }
 }
-
-fn file_names(sandbox: &Sandbox) -> Vec<String> {
-    let entries = std::fs::read_dir(sandbox.path("")).unwrap();
-    let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
-}

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::field::DiscField;
 use super::layer::ArmWave;
-use super::shape::{DiscShape, from_cylindrical};
+use super::shape::{DiscShape, from_cylindrical, within};
 use crate::gas::GasLaw;
 use crate::models::radial::{interpolate, invert, split};
 use crate::models::rows::Rows;
@@ -35,11 +35,6 @@ struct Column {
 
 fn height(field: &DiscField, place: f64) -> f64 {
     field.top() * (place / (HEIGHTS - 1) as f64).powi(2)
-}
-
-/// The share of an exponential disc's mass within `x` scale radii.
-fn within(x: f64) -> f64 {
-    -(-x).exp_m1() - x * (-x).exp()
 }
 
 impl Column {

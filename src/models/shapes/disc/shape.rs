@@ -39,6 +39,11 @@ pub struct DiscShape {
     pub named_stars: Vec<NamedStar>,
 }
 
+/// The share of an exponential disc's mass within `x` scale radii of its axis.
+pub fn within(x: f64) -> f64 {
+    -(-x).exp_m1() - x * (-x).exp()
+}
+
 impl DiscShape {
     /// The fraction of the mass within a sphere.
     pub fn fraction_within(&self, radius: f64) -> f64 {
@@ -47,8 +52,7 @@ impl DiscShape {
         let top = (radius / self.scale_height).tanh();
         let slice = |slice: usize| {
             let z = self.scale_height * (top * (slice as f64 + 0.5) / SLICES as f64).atanh();
-            let x = (radius * radius - z * z).max(0.0).sqrt() / self.scale_radius;
-            -(-x).exp_m1() - x * (-x).exp()
+            within((radius * radius - z * z).max(0.0).sqrt() / self.scale_radius)
         };
         top * (0..SLICES).map(slice).sum::<f64>() / SLICES as f64
     }
