@@ -1,6 +1,6 @@
 // The vector between two places in the supercell, which is most of the work of a pair.
 
-// A copy of the uniform, which a software driver would otherwise fetch for every pair.
+// The including shader sets this to `grid.wide_to_length`, which a software driver would otherwise fetch for every pair.
 var<private> to_length: mat3x3f;
 
 fn between(to: vec3u, origin: vec3u) -> vec3f {

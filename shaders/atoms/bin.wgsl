@@ -7,6 +7,7 @@
 @group(0) @binding(3) var<storage, read_write> anchors: array<vec4u>;
 @group(0) @binding(4) var<storage, read> images: array<vec4i>;
 // Each cell's count, and the last entry to come. Each entry links to the one before, so their order depends on timing.
+// The counts here and of the batches must start at zero, as `starts.wgsl` and `order.wgsl` leave them.
 @group(0) @binding(5) var<storage, read_write> bins: array<array<atomic<u32>, 2>>;
 @group(0) @binding(6) var<storage, read_write> links: array<u32>;
 @group(0) @binding(7) var<storage, read_write> batch_counts: array<atomic<u32>>;

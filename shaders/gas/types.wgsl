@@ -65,7 +65,7 @@ fn fluid_at(place: u32) -> u32 {
     return 2u * law.padded + place;
 }
 
-// A slot's or a tick's `length` is zero between whole steps, where everything is active.
+// A tick's `length` is zero between whole steps, where everything is active.
 fn is_active(slot: Slot, tick: Tick) -> bool {
     return tick.length == 0.0 || slot.ends == tick.now;
 }

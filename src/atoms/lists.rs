@@ -12,11 +12,13 @@ pub const MOST_NEIGHBORS: u32 = 2000;
 const MOST_CANDIDATES: u32 = 30_000;
 /// So many cells are allowed, however few the atoms.
 const FEWEST_CELLS: u32 = 4095;
-/// The cells whose starts one workgroup finds.
+/// The cells whose starts one workgroup finds. `workgroup_scan.wgsl` takes just so many threads.
 const CELL_BATCH: u32 = 256;
 /// The words between two batches' counts, so that adding to one does not wait for the next.
 const COUNT_STRIDE: u32 = 8;
 const GRID_BYTES: u64 = 176;
+/// The gate's condition, which is the first word of the [`Flags`].
+const REBUILD: u32 = 1;
 const LAP_WEIGHTS: [u32; 3] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d];
 
 /// What the buffers are sized for. It grows when the GPU asks, and has no effect on any result.
@@ -197,7 +199,7 @@ impl Lists {
         let (restore, build) = (from(false)?, from(true)?);
 
         Ok(Self {
-            when_needed: gated(gpu, build.iter().map(|dispatch| dispatch.clone().only_if(1)).collect(), &flags)?,
+            when_needed: gated(gpu, build.iter().map(|dispatch| dispatch.clone().only_if(REBUILD)).collect(), &flags)?,
             is_tilted,
             room,
             layout,
@@ -236,4 +238,5 @@ fn structs_match_their_wgsl_layouts() {
     assert_layout!(fit_shader(), Flags { rebuild, most_neighbors, most_entries, runaway, overlapping, is_box_lost });
     assert_layout!(fit_shader(), Strain { total, work });
     assert_eq!(of_struct(&fit_shader(), "Grid").0 as u64, GRID_BYTES);
+    assert_eq!(of_struct(&fit_shader(), "Entry").0, size_of::<Tally>(), "they share a buffer");
 }

@@ -35,7 +35,7 @@ impl Packing {
             distances.sort_by(f64::total_cmp);
             ranks.iter_mut().zip(distances).for_each(|(rank, distance)| rank.push(distance));
         }
-        let typical = ranks.map(|mut rank| if rank.is_empty() { 0.0 } else { crate::bodies::quantile(&mut rank, 0.5) });
+        let typical = ranks.map(|mut rank| crate::bodies::quantile(&mut rank, 0.5));
         let is_bcc = typical[14] - typical[13] > typical[12] - typical[11];
         let shell = &typical[..if is_bcc { 8 } else { 12 }];
         // A few atoms have no shells to speak of.

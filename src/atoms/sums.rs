@@ -9,7 +9,7 @@ use crate::gpu::{Shader, shader};
 /// The atoms that one workgroup adds up. The host adds the batches in double precision.
 pub(super) const BATCH: u32 = 1024;
 
-/// One atom's virial as xx, yy, zz, then its energy, and then the virial's xy, xz, yz.
+/// One atom's virial as xx, yy, zz, then its energy, the virial's xy, xz, yz, and its share of the jumps.
 pub type Tally = [Vec4; 2];
 
 /// One batch's; see `sums.wgsl`.

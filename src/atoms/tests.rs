@@ -4,7 +4,8 @@ use pollster::FutureExt;
 use super::*;
 use crate::checks::verify::atoms::Sample;
 use crate::domain::Domain;
-use crate::settings::{Barostat, Thermostat};
+use crate::interatomic::Law;
+use crate::settings::{Barostat, Loaded, Thermostat};
 use crate::simulation::{Checkpoint, System};
 use crate::testing::gpu;
 
@@ -129,6 +130,18 @@ fn the_copy_for_drawing_has_each_atom_inside_the_periodic_faces() {
     assert!(now.positions.iter().any(|&position| wrap(position).1 != DVec3::ZERO));
     for ((&position, velocity), drawn) in now.positions.iter().zip(&now.velocities).zip(drawn) {
         assert!(drawn.distance(wrap(position).0 + dt * *velocity) < 5e-4);
+    }
+}
+
+#[test]
+fn a_cutoff_within_which_atoms_overlap_is_refused() {
+    // In single precision, the second's energy at the cutoff is infinite.
+    for (sigma, cutoff) in [(1.0, 0.3), (100.0, 0.01)] {
+        let mut sample = Sample::new(false, [3, 3, 3], [true; 3], 8);
+        let short = Interatomic { law: Law::LennardJones { epsilon: 1.0, sigma, cutoff }, element_of: vec![0, 0] };
+        sample.physics.atoms.as_mut().unwrap().loaded = Loaded(Some(Arc::new(short)));
+        let refusal = sample.start(&gpu()).block_on().map(drop).unwrap_err().to_string();
+        assert!(refusal.contains("lengthen its cutoff"), "{refusal}");
     }
 }
 

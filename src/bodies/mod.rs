@@ -22,7 +22,7 @@ pub enum PopulationKind {
     YoungStars,
     /// A disc's absorbing dust.
     Dust,
-    /// Gas, which here feels gravity alone.
+    /// Gas, which feels gravity alone unless its scene gives it a `gas.model`.
     Gas,
     /// Stars, or bodies of which nothing more is known.
     #[default]

@@ -16,7 +16,7 @@ pub const SCRATCH_BYTES: u64 = 288 << 20;
 #[derive(Clone)]
 pub struct Field {
     pub work: Vec<Dispatch>,
-    /// `vec4f`, slot by slot. In the first slot, a non-zero w marks an unfinished sum.
+    /// `vec4f`, slot by slot. In the first slot, a positive w marks an unfinished sum.
     pub partial_sums: Buffer,
     pub count: u32,
     pub slots: u32,

@@ -59,7 +59,7 @@ fn a_submission_that_is_dropped_in_silence_is_a_lost_gpu() {
 
     // The last of the three is the read-back's own.
     for dropped in 1..=3 {
-        let gpu = Gpu::new(&Default::default()).unwrap();
+        let gpu = crate::testing::own_gpu();
         let [from, to] = [7_u32, 0].map(|value| gpu.upload("word", &[value]).unwrap());
         assert_eq!(gpu.read::<u32>(&from, 1).block_on(), Ok(vec![7]));
         gpu.receipts().unwrap().until_dropped.store(dropped, Ordering::Relaxed);

@@ -8,6 +8,8 @@ use super::{Eam, EamElement, Spline, elements};
 /// In bytes. Sixteen elements at 10,000 points each take a third of this.
 pub const LARGEST_FILE: u64 = 256 << 20;
 const MOST_SAMPLES: usize = 1_000_000;
+/// More than there are. The memory grows as the square of the count, however short the file is.
+const MOST_NAMED: usize = 200;
 /// A hartree times a bohr, as roughly as the programs that fitted `funcfl` tables had them.
 const COULOMB: f64 = 27.2 * 0.529;
 
@@ -122,6 +124,9 @@ impl<'a> Reader<'a> {
             return Err(self.fault(
                 "it should give the count and the names of the elements; this is no funcfl, setfl or fs table",
             ));
+        }
+        if names.len() > MOST_NAMED {
+            return Err(self.fault(format!("it names over {MOST_NAMED} elements")));
         }
         let (grid, count) = (self.grid()?, names.len());
         let mut ahead = self.clone();

@@ -76,6 +76,7 @@ fn a_damaged_table_is_refused_at_its_line() {
         ("2.0D0 ", "2.0 2.0 ", "line 8: a table has more or fewer values"),
         ("5 0.5", "5 -0.5", "line 5: the grid line"),
         ("2 Ni Cu", "3 Ni Cu", "line 4: it should give the count and the names"),
+        ("2 Ni Cu", &*format!("201{}", " Cu".repeat(201)), "line 4: it names over 200 elements"),
         ("7.0D0 \n", "7 7\n", "line 14: more values follow"),
     ] {
         let found = Eam::parse(&table(1).replacen(right, wrong, 1)).unwrap_err().to_string();

@@ -19,6 +19,15 @@ use crate::gravity::{Cell, SolverChoice};
 use crate::operators::{Operator, StepTime};
 use crate::settings::{Physics, Precision, SimulationSettings};
 
+/// Each look at the health waits for the GPU, so several submissions should lie between two.
+const SUBMISSIONS_BETWEEN_CHECKS: f64 = 10.0;
+const MOST_SUMS_BETWEEN_CHECKS: f64 = 2048.0;
+
+/// How many force sums of this `cost` fit between two looks.
+pub(super) fn sums_between_checks(gpu: &Gpu, cost: f64) -> u64 {
+    (SUBMISSIONS_BETWEEN_CHECKS * gpu.class().submission_budget() / cost).min(MOST_SUMS_BETWEEN_CHECKS) as u64
+}
+
 /// Whether a state can be stepped further.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Health {

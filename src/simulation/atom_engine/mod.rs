@@ -5,7 +5,7 @@ mod saving;
 
 use std::sync::Arc;
 
-use super::engine::{Health, Start};
+use super::engine::{Health, Start, sums_between_checks};
 use super::stages::StepRule;
 use super::{Outcome, SimulationError, check_capacity};
 use crate::atoms::{AtomBuffers, AtomRows, Driving, Flags, Geometry, MOST_NEIGHBORS, Model, Plan, Room, reference};
@@ -16,9 +16,6 @@ use crate::gravity::SolverChoice;
 use crate::operators::StepTime;
 use crate::settings::{AtomSettings, Physics, SimulationSettings};
 use crate::units::{Dimension, grouped};
-
-/// Each look at the flags waits for the GPU, so several submissions should lie between two.
-const SUBMISSIONS_BETWEEN_CHECKS: f64 = 10.0;
 
 pub(super) struct AtomEngine {
     gpu: Gpu,
@@ -50,6 +47,13 @@ fn check(bodies: &Bodies, domain: &Domain, model: &Model) -> Outcome<()> {
     let length = |length| bodies.units.format(length, Dimension::Length);
     if !domain.is_sound() {
         return Err(refusal("their box is flat, or its size is not from 1e-6 to 1e9"));
+    }
+    let law = &model.interatomic.law;
+    if law.cutoff() < law.overlap() {
+        let [cutoff, overlap] = [law.cutoff(), law.overlap()].map(length);
+        return Err(refusal(format!(
+            "their potential ends at {cutoff}, and atoms overlap within {overlap}; lengthen its cutoff"
+        )));
     }
     if let Some(axis) = (0..3).find(|&axis| domain.periodic[axis] && domain.widths()[axis] < model.narrowest()) {
         let [width, least] = [domain.widths()[axis], model.narrowest()].map(length);
@@ -184,7 +188,7 @@ impl AtomEngine {
     }
 
     pub fn steps_between_checks(&self) -> u64 {
-        (SUBMISSIONS_BETWEEN_CHECKS * self.gpu.class().submission_budget() / self.plan.cost()).clamp(1.0, 2048.0) as u64
+        sums_between_checks(&self.gpu, self.plan.cost()).max(1)
     }
 
     pub async fn advance(&mut self, rule: StepRule, now: StepTime, count: u64) -> Outcome<Health> {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::engine::{Health, Start};
+use super::engine::{Health, Start, sums_between_checks};
 use super::laws::Laws;
 use super::saved::Saved;
 use super::stages::StepRule;
@@ -24,10 +24,6 @@ use guard::Solved;
 pub(super) use probes::TotalsOnGpu;
 use stepper::Stepper;
 pub(super) use transfer::Download;
-
-/// Each look at the health waits for the GPU, so several submissions should lie between two.
-const SUBMISSIONS_BETWEEN_CHECKS: f64 = 10.0;
-const MOST_STEPS_BETWEEN_CHECKS: f64 = 2048.0;
 
 pub(super) struct GpuEngine {
     bodies: Arc<Bodies>,
@@ -100,8 +96,7 @@ impl GpuEngine {
     }
 
     pub fn steps_between_checks(&self) -> u64 {
-        let budget = SUBMISSIONS_BETWEEN_CHECKS * self.gpu().class().submission_budget();
-        let sums = (budget / self.solved.forces.accelerations.cost()).min(MOST_STEPS_BETWEEN_CHECKS) as u64;
+        let sums = sums_between_checks(self.gpu(), self.solved.forces.accelerations.cost());
         (sums / self.solved.block_steps.as_ref().map_or(1, |blocks| blocks.levels.ticks().into())).max(1)
     }
 

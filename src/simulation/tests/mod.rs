@@ -281,5 +281,7 @@ proptest! {
         if cut { bytes.truncate(place) } else { bytes[place] = byte }
         let outcome = Checkpoint::from_bytes(&bytes).and_then(|checkpoint| simulation.restore(&checkpoint));
         prop_assert!(outcome.is_err() || (!cut && simulation.time().is_finite()));
+        let stepped = simulation.step(1);
+        prop_assert!(matches!(stepped, Ok(()) | Err(SimulationError::NotFinite { .. })), "{:?}", stepped);
     }
 }
