@@ -12,6 +12,7 @@ mod reports;
 mod scenes;
 mod sharing;
 mod soak;
+mod stored;
 mod studio;
 mod timeline;
 mod unsaved;
