@@ -1,4 +1,4 @@
-// Preferences and bookmarks in the browser's own database, as bytes by path.
+// Preferences, bookmarks and notebooks in the browser's own database, as bytes by path.
 
 const SHELF = "files";
 

@@ -16,6 +16,11 @@ fn is_metal(shown: &Shown) -> bool {
     shown.scene.units == Units::METAL
 }
 
+/// Whether the atoms are bound as weakly as argon's, so that the sliders need a shorter range.
+fn is_soft(shown: &Shown) -> bool {
+    shown.original.atoms.as_ref().and_then(|atoms| atoms.epsilon).is_some_and(|depth| depth < 0.05)
+}
+
 /// The temperature and the pressure as they were last measured.
 fn readings(shown: &Shown) -> Option<(f64, f64)> {
     let now = shown.first().measured.samples.iter().rfind(|sample| sample.time <= shown.status.clock)?.atoms?;
@@ -27,10 +32,9 @@ pub fn temperature(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     let (settings, original) = (&shown.scene.simulation, &shown.original);
     let planned = original.events.iter().filter_map(|event| event.simulation.temperature);
     let hottest = planned.chain(original.simulation.temperature).fold(0.0, f64::max);
-    let is_soft = original.atoms.as_ref().and_then(|atoms| atoms.epsilon).is_some_and(|depth| depth < 0.05);
     let end = (1.5 * hottest).max(if !is_metal(shown) {
         3.0
-    } else if is_soft {
+    } else if is_soft(shown) {
         250.0
     } else {
         3000.0
@@ -52,9 +56,8 @@ pub fn pressure(ui: &mut Ui, shown: &Shown, actions: &mut Actions) {
     let (settings, (unit, suffix)) = (&shown.scene.simulation, if is_metal(shown) { (GPA, " GPa") } else { (1.0, "") });
     let is_held = settings.barostat != Barostat::None;
     let value = if is_held { settings.pressure } else { readings(shown).map_or(0.0, |now| now.1) };
-    let is_soft = shown.scene.atoms.as_ref().and_then(|atoms| atoms.epsilon).is_some_and(|depth| depth < 0.05);
     let number =
-        Number::new("Pressure", tip, value / unit, 0.0..=if is_soft { 1.0 } else { 20.0 }).allowing(-1e4..=1e4);
+        Number::new("Pressure", tip, value / unit, 0.0..=if is_soft(shown) { 1.0 } else { 20.0 }).allowing(-1e4..=1e4);
     configure(shown, actions, number.suffix(suffix).show(ui), |settings, pressure| {
         (settings.barostat, settings.pressure) =
             (if is_held { settings.barostat } else { Barostat::Isotropic }, unit * pressure);

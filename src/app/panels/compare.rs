@@ -10,7 +10,9 @@ use crate::app::widgets::{Number, Offer, button, dropdown, main_button, note, ro
 use crate::integrators::Integrator;
 use crate::scene::{Scene, split_values};
 use crate::settings::{CompareSettings, Kernel, MOST_RUNS, Plot, Precision, Solver, Sweep};
-use crate::units::{Dimension, significant};
+use crate::units::{Dimension, Units, significant};
+
+const TILT: &str = "galaxy.1.inclination";
 
 /// A setting that the panel offers to vary.
 struct Variable {
@@ -50,11 +52,7 @@ fn variables(shown: &Shown) -> Vec<Variable> {
     let temperature = simulation.held_temperature().filter(|&temperature| temperature > 0.0);
     let all = [
         ("Temperature", "simulation.temperature", temperature.map(|it| factor(it, 2.0, None))),
-        (
-            "First disc's tilt",
-            "galaxy.1.inclination",
-            tilt.map(|it| numbers(it, if it < 90.0 { 180.0 } else { 0.0 }, 0.0..=180.0, None)),
-        ),
+        ("First disc's tilt", TILT, tilt.map(|it| numbers(it, if it < 90.0 { 180.0 } else { 0.0 }, 0.0..=180.0, None))),
         ("Mass ratio", "encounter.mass_ratio", encounter.and_then(|it| it.mass_ratio).map(|it| factor(it, 4.0, None))),
         ("Pericentre", "encounter.pericenter", pericenter.map(|it| factor(it, 2.0, Some(Dimension::Length)))),
         (
@@ -102,10 +100,10 @@ fn value_of(text: &str) -> toml::Value {
 }
 
 /// Values that are worth a first sweep.
-fn usual_values(variable: &Variable, shown: &Shown) -> String {
+fn usual_values(variable: &Variable, units: Units) -> String {
     let values = match &variable.values {
         Alternatives::Choices(_, all) => all.iter().take(MOST_RUNS).map(|name| (*name).to_owned()).collect(),
-        Alternatives::Numbers { slider, .. } if *slider.end() == 180.0 => {
+        Alternatives::Numbers { .. } if variable.key == TILT => {
             [0, 30, 60, 90, 135, 180].map(|angle| angle.to_string()).into()
         }
         Alternatives::Numbers { first, second, dimension, .. } => {
@@ -117,9 +115,8 @@ fn usual_values(variable: &Variable, shown: &Shown) -> String {
                 }
             };
             let round = |value: f64| format!("{value:.1e}").parse().unwrap_or(value);
-            let write = |value: f64| {
-                dimension.map_or(significant(round(value), 2), |it| shown.scene.units.format(round(value), it))
-            };
+            let write =
+                |value: f64| dimension.map_or(significant(round(value), 2), |it| units.format(round(value), it));
             (0..4).map(between).map(write).collect()
         }
         Alternatives::Typed => Vec::new(),
@@ -183,8 +180,10 @@ impl ComparisonForm {
 
     fn sweep(&mut self, ui: &mut Ui, variable: &Variable, shown: &Shown) -> Result<Sweep, &'static str> {
         let is_typed = matches!(variable.values, Alternatives::Typed);
-        let (tip, text) =
-            ("From two to six, with commas between.", self.values.get_or_insert_with(|| usual_values(variable, shown)));
+        let (tip, text) = (
+            "From two to six, with commas between.",
+            self.values.get_or_insert_with(|| usual_values(variable, shown.scene.units)),
+        );
         let field =
             egui::TextEdit::multiline(text).desired_rows(2).hint_text(if is_typed { "seed = 1, 2, 3" } else { "" });
         row(ui, "Values", tip, |ui| {
@@ -247,4 +246,14 @@ impl ComparisonForm {
         };
         Ok((variable.key.to_owned(), value))
     }
+}
+
+#[test]
+fn only_a_tilt_is_swept_through_angles() {
+    let usual = |key| {
+        let values = Alternatives::Numbers { first: 9.0, second: 36.0, slider: 0.45..=180.0, dimension: None };
+        usual_values(&Variable { name: "", key, values }, Units::GALACTIC)
+    };
+    assert_eq!(usual(TILT), "0, 30, 60, 90, 135, 180");
+    assert!(usual("encounter.mass_ratio").ends_with(", 14, 23, 36"));
 }

@@ -140,15 +140,14 @@ impl Tools {
         let Some((tool, (run, path))) = tool.zip(self.pointing.so_far().filter(|(run, _)| *run < panes.len())) else {
             return;
         };
-        let (stroke, run, path) = (Stroke::new(2.0, theme::WARM), &run, &path);
+        let stroke = Stroke::new(2.0, theme::WARM);
         if tool != Tool::Throw {
-            let mut shape = tool.shape(path);
+            let mut shape = tool.shape(&path);
             shape.extend(
                 shape.first().copied().filter(|_| matches!(tool, Tool::Trace | Tool::Measure(Instrument::Region))),
             );
             trace_line(painter, shape);
-        } else if let (Some(projectile), [start, .., end]) =
-            (self.projectile(*run, path, panes[*run], shown), &path[..])
+        } else if let (Some(projectile), [start, .., end]) = (self.projectile(run, &path, panes[run], shown), &path[..])
         {
             painter.circle_stroke(*start, 9.0, stroke);
             arrow(painter, *start, *end, stroke);

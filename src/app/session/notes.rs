@@ -128,7 +128,7 @@ impl Session {
     fn pin_plot(&mut self, plot: Plot) -> Result<(), Refusal> {
         let (shown, path) = (self.shown()?, self.lab.notebook.new_picture_path()?);
         let graph = shown.graph(plot, &self.lab.pinned, self.screen.is_logarithmic);
-        let time = if plot == Plot::RotationCurve { shown.status.clock } else { shown.status.reached };
+        let time = if plot.is_of_one_moment() { shown.status.clock } else { shown.status.reached };
         let entry = self.entry(shown, &graph.title, time, Some(plot))?;
         write_bytes(&path, &graph_as_png(&graph))?;
         self.pin(Entry { picture: path.file_name().map(|name| name.to_string_lossy().into_owned()), ..entry })

@@ -17,7 +17,7 @@ impl Session {
         opened.notices.iter().filter(|_| !is_tiled).for_each(|notice| self.post(Notice::note(notice)));
         let (mut before, is_new_run, says_traced) = (self.shown.take(), opened.is_new_run, opened.traced.is_some());
         let number = before.as_ref().map_or(0, |before| before.opening_number + 1);
-        let mut shown = Shown::new(opened, None, number);
+        let mut shown = Shown::new(opened, number);
         let has_left_attempts =
             matches!(opening, Opening::Design(_)) && self.lab.attempt.is_some() && !shown.scene.restricted;
         self.follow_opening(&opening, &shown);

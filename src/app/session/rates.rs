@@ -26,7 +26,8 @@ pub struct Rates {
 
 impl Rates {
     pub(super) fn count(&mut self, drawn: bool, status: &Status, is_moving: bool) {
-        let steps = status.runs.first().and_then(|run| run.stepping.as_ref()).map_or(0, |physics| physics.steps_taken);
+        let steps =
+            status.runs.first().and_then(|run| run.stepping.as_ref()).map_or(0, |stepping| stepping.steps_taken);
         let afresh = Tally { since: Instant::now(), frames: 0, steps, clock: status.clock };
         let Some(tally) = self.tally.as_mut().filter(|tally| is_moving && tally.steps <= steps) else {
             *self = Self { tally: is_moving.then_some(afresh), ..Self::default() };

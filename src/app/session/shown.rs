@@ -56,14 +56,14 @@ pub struct Shown {
 }
 
 impl Shown {
-    pub fn new(opened: Opened, input: Option<Input>, opening_number: u64) -> Self {
+    pub fn new(opened: Opened, opening_number: u64) -> Self {
         let Opened { scene, notices, status, traced, .. } = opened;
         let camera = Camera::new(&scene.camera, &status.runs[0].survey, FRAME_ASPECT);
         Self {
             original: scene.clone(),
             saved: Saved::of(&scene, None),
             bookmarked_view: None,
-            input,
+            input: None,
             guesses: notices,
             extent: camera.width,
             camera,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Bookmark, Bookmarks, StoreError, parse_toml, unused_path, write_bytes};
-use crate::files::{self, Files};
+use crate::files::{self, FileBytes, Files};
 
 pub const CLASS_EXTENSION: &str = "holmclass";
 const VERSION: i64 = 1;
@@ -31,11 +31,15 @@ fn member(number: usize, file: &Path) -> PathBuf {
     Path::new(&format!("{number:03}")).with_extension(file.extension().unwrap_or_default())
 }
 
-fn unpack(path: &Path) -> io::Result<BTreeMap<PathBuf, Vec<u8>>> {
+fn open(path: &Path) -> io::Result<FileBytes> {
     let file = Files::default().open(path)?;
     if file.len() > 2 * LARGEST as u64 {
         return Err(io::Error::other(format!("it is past the limit of {} MB", 2 * LARGEST / 1_000_000)));
     }
+    Ok(file)
+}
+
+fn unpack(file: &FileBytes) -> io::Result<BTreeMap<PathBuf, Vec<u8>>> {
     let mut members = BTreeMap::new();
     for entry in tar::Archive::new(file.reader()).entries()? {
         let (mut entry, mut bytes) = (entry?, Vec::new());
@@ -84,8 +88,8 @@ impl Bookmarks {
             path: path.into(),
             problem: format!("{problem}; export the class again"),
         };
-        Files::default().open(path).map_err(StoreError::at(path))?;
-        let members = unpack(path).map_err(|error| damaged(format!("it is no whole class ({})", error.kind())))?;
+        let file = open(path).map_err(StoreError::at(path))?;
+        let members = unpack(&file).map_err(|error| damaged(format!("it is no whole class ({})", error.kind())))?;
         let member_named =
             |name: &Path| members.get(name).ok_or_else(|| damaged(format!("it has no {}", name.display())));
         let index: Index = parse_toml(member_named(Path::new(INDEX))?, path, VERSION)?;
@@ -115,4 +119,14 @@ impl Bookmarks {
         }
         Ok(class)
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_class_past_the_limit_is_called_that_and_not_damaged() {
+    // A sparse file takes no room.
+    let (file, folder) = (tempfile::NamedTempFile::new().unwrap(), tempfile::tempdir().unwrap());
+    file.as_file().set_len(2 * LARGEST as u64 + 1).unwrap();
+    let error = Bookmarks::in_folder(folder.path().into(), String::new()).import(file.path()).unwrap_err();
+    assert!(error.to_string().ends_with("it is past the limit of 2000 MB"), "{error}");
 }

@@ -5,6 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
+use crate::app::action::NoteAction;
 use crate::settings::{Barostat, ColorBy, Plot, Thermostat};
 use crate::timeline::Watched;
 
@@ -40,6 +41,18 @@ fn atoms_have_their_own_controls_and_a_new_temperature_can_be_rewound() {
     let [hot, cool, again] = [0.6, 0.16, 0.6].map(&mut temperature_at);
     assert!(hot > 1500.0 && cool < 700.0 && again == hot, "{hot} {cool} {again}");
     assert!(window.session().errors().is_empty());
+}
+
+#[test]
+fn a_radial_distribution_goes_into_the_report_with_its_own_moment() {
+    let home = Home::new();
+    let mut session = home.session_on(&crate::testing::gpu(), start("nanowire", &["bodies=300"]));
+    session.act(Action::Watch(Watched { profile: true, ..Watched::default() }));
+    session.act(Action::Seek(0.2));
+    session.act(Action::Seek(0.1));
+    session.act(Action::Note(NoteAction::PinPlot(Plot::RadialDistribution)));
+    let (time, status) = (session.lab.notebook.entries[0].time, &session.seen().status);
+    assert!(time == status.clock && time < status.reached, "{time}");
 }
 
 fn random_action(random: &mut ChaCha8Rng, shown: &Shown) -> Action {
