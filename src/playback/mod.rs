@@ -20,7 +20,6 @@ use std::sync::Arc;
 
 use crate::bodies::{Bodies, Population, PopulationKind};
 use crate::columns::{BIRTH_TIME, Columns};
-use crate::domain::Domain;
 use crate::files::Files;
 use crate::formats::{Inspection, Loader, ParticleFile, PeriodicBox, ReadOptions};
 use crate::gas::{has_gas, offspring_of};
@@ -207,8 +206,8 @@ impl Playback {
     }
 
     /// One snapshot with all of its own bodies, in its own order, under the names that the first has for them.
-    /// Atoms come with their box.
-    pub fn snapshot(&self, number: usize) -> Result<(Bodies, Option<Domain>), PlaybackError> {
+    /// Its columns hold the energies of gas and the box of atoms.
+    pub fn snapshot(&self, number: usize) -> Result<(Bodies, Columns), PlaybackError> {
         let (first, (mut file, columns)) = (self.roster(), self.read(number)?);
         file.bodies.time = self.series.times[number];
         let bodies = &mut file.bodies;
@@ -228,7 +227,7 @@ impl Playback {
                 *population = was.map_or(own, |was| if is_gas { was } else { offspring[usize::from(was)] });
             }
         }
-        Ok((file.bodies, Domain::of(&columns)))
+        Ok((file.bodies, columns))
     }
 
     fn read(&self, number: usize) -> Result<(ParticleFile, Columns), PlaybackError> {
@@ -239,7 +238,7 @@ impl Playback {
         Ok((file, columns))
     }
 
-    /// Where each of a snapshot's bodies is in the first.
+    /// Where each of a snapshot's bodies is in the roster.
     fn rows_of(&self, number: usize, bodies: &Bodies) -> Result<Vec<Option<usize>>, PlaybackError> {
         let mismatch = |reason: String| PlaybackError::Mismatch { path: self.series.paths[number].clone(), reason };
         let first = &self.first.bodies;

@@ -78,6 +78,14 @@ fn tables_take_their_times_from_an_index_or_their_names() {
 }
 
 #[test]
+fn the_first_index_format_is_still_read() {
+    let frozen = r#"{"file-series-version":"1.0","units":"solar","files":[{"name":"s_0001.csv","time":1.5}]}"#;
+    let files = Files::in_memory([("s.csv.series", frozen.as_bytes().to_vec())]);
+    let index = SeriesIndex::beside(&files, Path::new("s_0001.csv")).unwrap();
+    assert_eq!((index.time_of(Path::new("s_0001.csv")), index.units), (Some(1.5), Some(crate::units::Units::SOLAR)));
+}
+
+#[test]
 fn a_scene_lends_its_populations_by_id() {
     let folder = tempfile::tempdir().unwrap();
     save(folder.path(), "snap_0.gadget", &circling(0.0, &[2, 1]));
@@ -131,6 +139,7 @@ fn columns_follow_their_bodies_and_integers_are_held() {
         let loader = Loader { files: Files::in_memory(files), wanted: WANTED };
         let mut playback = Playback::open(&loader, "snap_*", &ReadOptions::default()).unwrap();
         assert_eq!(playback.first_columns(), &snapshots[0].1);
+        assert_eq!(playback.snapshot(1).unwrap().1, snapshots[1].1, "a lone snapshot keeps its own order");
         for (time, expected) in [
             (0.75, columns(&[13.0, 50.0, 30.0], &[1, 2, 3])),
             (1.0, columns(&[14.0, 60.0, 0.0], &[4, 5, 0])),

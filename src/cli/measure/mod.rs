@@ -12,7 +12,6 @@ use super::options::InputOptions;
 use super::summary::{self, Summary};
 use super::{Failure, console};
 use crate::analysis::{AtomSample, Binding, Passages, Sample, Structure, separation};
-use crate::columns::Columns;
 use crate::domain::Domain;
 use crate::gpu::Gpu;
 use crate::scene::{Purpose, clear_softening};
@@ -56,13 +55,14 @@ pub fn run(args: MeasureArgs) -> Result<(), Failure> {
         if is_skipped && !follows_passages {
             continue;
         }
-        let (mut bodies, mut domain) = match &playback {
-            Some(playback) => playback.snapshot(number).map(|(bodies, domain)| (Arc::new(bodies), domain))?,
-            None => (setup.bodies.clone(), None),
+        let (mut bodies, mut columns) = match &playback {
+            Some(playback) => playback.snapshot(number).map(|(bodies, own)| (Arc::new(bodies), Arc::new(own)))?,
+            None => (setup.bodies.clone(), setup.columns.clone()),
         };
-        let mut columns = Columns::default();
+        let mut domain = Domain::of(&columns);
         if let Some(first) = Domain::of(&setup.columns) {
-            domain.insert(Domain { periodic: first.periodic, ..domain.unwrap_or(first) }).store(&mut columns);
+            let own = Domain { periodic: first.periodic, ..domain.unwrap_or(first) };
+            domain.insert(own).store(Arc::make_mut(&mut columns));
             // A potential gives its own masses.
             if bodies.len() == setup.bodies.len() {
                 Arc::make_mut(&mut bodies).masses.clone_from(&setup.bodies.masses);
@@ -78,7 +78,7 @@ pub fn run(args: MeasureArgs) -> Result<(), Failure> {
             continue;
         }
         let system = needs_forces
-            .then(|| System::new(gpu.as_ref(), bodies.clone(), Arc::new(columns), &physics).block_on())
+            .then(|| System::new(gpu.as_ref(), bodies.clone(), columns, &physics).block_on())
             .transpose()?;
         if number == 0 {
             let purpose = system.as_ref().map_or(Purpose::Untouched, |system| Purpose::Measured(system.solver()));
