@@ -24,7 +24,7 @@ struct LensUniform {
     center: vec3f,
     // Radians of sky per picture width, in the middle of the picture.
     angular_scale: f32,
-    // The rest is for `spherical.wgsl`: the cosine and sine of the angle from the line of sight up to the picture's middle,
+    // These three are for `spherical.wgsl`: the cosine and sine of the angle from the line of sight up to the picture's middle,
     tilt: vec2f,
     // how far to the right the eye is, over the target's distance, and the largest angle from the middle that is drawn.
     parallax: f32,

@@ -96,13 +96,13 @@ impl Text {
     }
 }
 
-/// Sets a number or unit as in print: `-1e8 Msun` as `−10⁸ M☉`.
+/// Sets a number or unit as in print: `1e8 Msun` as `10⁸ M☉`.
 pub(super) fn typeset(text: &str) -> String {
     let number = |word: &str| match word.split_once('e').filter(|_| word.parse::<f64>().is_ok()) {
         Some((digits, power)) => {
             let raise = |digit: char| SUPERSCRIPTS.chars().nth(digit.to_digit(10).unwrap_or(10) as usize);
             let factor = if digits == "1" { String::new() } else { format!("{}×", digits.replace('-', "−")) };
-            format!("{factor}10{}", power.chars().filter_map(raise).collect::<String>())
+            format!("{factor}10{}", power.trim_start_matches('+').chars().filter_map(raise).collect::<String>())
         }
         None => word.strip_prefix('-').map_or(word.replace("Msun", "M☉"), |rest| format!("−{rest}")),
     };
@@ -172,6 +172,7 @@ mod tests {
     #[test]
     fn numbers_and_units_are_set_as_in_print() {
         assert_eq!(typeset("1e-12"), "10⁻¹²");
+        assert_eq!(typeset("1e+12"), "10¹²");
         assert_eq!(typeset("-2.5e8 Msun"), "−2.5×10⁸ M☉");
         assert_eq!(typeset("Line-of-sight velocity -200"), "Line-of-sight velocity −200");
     }

@@ -55,7 +55,7 @@ struct PopulationSummary<'a> {
 
 pub fn run(args: InfoArgs) -> Result<(), Failure> {
     let show = |summary: FileSummary| match args.json {
-        true => console::print(serde_json::to_string_pretty(&summary).map_err(Failure::run)?),
+        true => console::print_json(&summary),
         false => console::print(summary.table()),
     };
     let (input, options) = (args.input.to_string_lossy(), args.file.read_options());

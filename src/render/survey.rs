@@ -30,8 +30,9 @@ struct SurveyData {
     drifts: Vec<DVec3>,
     /// The mean logarithm of the light's distance from its group's centre.
     log_size: f64,
-    /// The box of atoms and the largest that it is planned to be, and the bits of their energies and stresses.
+    /// The box of atoms and the largest that it is planned to be.
     boxes: Option<[Domain; 2]>,
+    /// Each atom's energy and stress, as two half floats.
     tallies: Vec<u32>,
 }
 

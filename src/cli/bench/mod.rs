@@ -198,6 +198,7 @@ pub fn run(args: BenchArgs) -> Result<(), Failure> {
         (args.counts_for(Part::Gas, &[alone], &gpu), args.counts_for(Part::GasMerger, &in_merger, &gpu));
     let attempts = args.counts_for(Part::Designer, &[crate::timeline::attempt_bodies(gpu.class())], &gpu);
     let atoms = args.counts_for(Part::Atoms, bench::usual_atoms(gpu.class()), &gpu);
+    // Atoms are timed twice, as a liquid and as a metal.
     let others = [&atoms, &atoms, &gases, &gas_mergers, &windows, &substeps, &mergers, &attempts].map(Vec::len);
     let count = cases.len() + picture_cases.len() + others.iter().sum::<usize>();
     let bar = console::progress(count as u64, "benchmarks");
