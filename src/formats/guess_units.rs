@@ -101,6 +101,7 @@ impl Sizes {
 
     /// Whether, in SI, the bodies would lie well outside their own Schwarzschild radius.
     fn could_be_si(&self) -> bool {
+        // Negated, so that a lone body, whose length is NaN, passes.
         let too_close = self.length < 1e-25 * self.mass;
         !too_close
     }

@@ -94,7 +94,7 @@ impl InputFile {
         &self.head
     }
 
-    /// The whole file from its start.
+    /// The whole file, or what follows the place given to [`InputFile::starting_at`].
     pub fn reader(&self) -> FileReader {
         self.bytes.reader_from(self.start)
     }

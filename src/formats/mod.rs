@@ -101,6 +101,9 @@ impl Writer {
                 self.extensions[0]
             ));
         }
+        if bodies.units.is_atomic() && ["gadget", "tipsy"].contains(&self.extensions[0]) {
+            notices.push(format!("this format has no units for atoms, so read it back with --units {}", bodies.units));
+        }
         if writing.domain.is_some() && ["csv", "gadget", "tipsy"].contains(&self.extensions[0]) {
             notices.push(format!(
                 "a .{} file has no place for the box; .data, .extxyz and .hdf5 keep it",

@@ -13,6 +13,7 @@ pub(super) mod xyz;
 
 use glam::DVec3;
 
+use super::gadget_types::id_of;
 use super::guess_units::UnitClue;
 use super::{Contents, InputFile, ParticleFile, Problem, ReadOptions, Writing};
 use crate::bodies::{Bodies, Population};
@@ -105,7 +106,8 @@ impl Frame {
         let mut bodies = Bodies { time: self.time, ..Bodies::default() };
         bodies.populations =
             elements::names(symbols).into_iter().map(|it| Population::new(it, Default::default())).collect();
-        let usual = |kind: &AtomType| kind.mass.or(elements::mass(kind.symbol.as_deref().filter(|_| is_metal)?));
+        let usual =
+            |kind: &AtomType| kind.mass.or_else(|| elements::mass(kind.symbol.as_deref().filter(|_| is_metal)?));
         let (masses, mut lacks_masses) = (Vec::from_iter(self.types.iter().map(usual)), false);
         for atom in &self.atoms {
             let mass = atom.mass.or(masses[usize::from(atom.kind)]);
@@ -160,10 +162,6 @@ fn domain_for(bodies: &Bodies, writing: &Writing) -> Result<Domain, Problem> {
         return Err(Problem::Unsupported(problem));
     }
     Ok(writing.domain.unwrap_or_else(|| Domain::around(&bodies.positions)))
-}
-
-fn id_of(bodies: &Bodies, row: usize) -> u64 {
-    bodies.ids.as_ref().map_or(row as u64 + 1, |ids| ids[row])
 }
 
 /// Each population's element, or `X` for none, which is what ASE and OVITO call an unknown one.

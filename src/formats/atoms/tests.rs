@@ -39,6 +39,14 @@ fn a_data_file_gives_its_atoms_in_order_of_id_with_their_elements() {
 }
 
 #[test]
+fn a_data_file_gives_its_masses_without_naming_an_element() {
+    for title in ["Any words", "units = lj,"] {
+        let (bodies, _) = read(DATA.replacen("Any words", title, 1), None).unwrap();
+        assert_eq!(bodies.masses, [63.546, 63.546, 58.6934], "{title}");
+    }
+}
+
+#[test]
 fn every_format_gives_back_what_was_written() {
     let (mut bodies, mut domain) = read(DATA, None).unwrap();
     (bodies.time, domain.periodic[2]) = (1.25, false);
@@ -50,6 +58,18 @@ fn every_format_gives_back_what_was_written() {
             assert!(std::mem::replace(back, position).distance(expected) < 1e-12, "{extension}");
         }
         assert_eq!(back, bodies, "{extension}");
+    }
+}
+
+#[test]
+fn a_format_for_gravity_keeps_the_masses_of_atoms_and_names_their_units() {
+    let (bodies, _) = read(DATA, None).unwrap();
+    for name in ["a.tipsy", "a.gadget"] {
+        let mut bytes = Vec::new();
+        let notices = write_to(&mut bytes, Path::new(name), &bodies, &Columns::default(), &WriteOptions::default());
+        assert!(notices.unwrap().concat().contains("--units metal"), "{name}");
+        let (back, _) = read(bytes, None).unwrap();
+        assert!((back.total_mass() / bodies.total_mass() - 1.0).abs() < 1e-6, "{name}");
     }
 }
 

@@ -83,6 +83,9 @@ impl Code {
         if run.bodies.has_rigid_galaxies() {
             notices.push(format!("{} has no rigid galaxies, so their softened masses will move freely", self.name()));
         }
+        if run.bodies.units.is_atomic() {
+            notices.push(format!("{} sums gravity, so it cannot run these as atoms; LAMMPS reads .data", self.name()));
+        }
         if run.softenings().any(|softening| softening == 0.0) {
             notices.push(format!("{} refuses a softening of zero; set one in {}", self.name(), path.display()));
         }

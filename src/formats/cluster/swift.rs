@@ -81,7 +81,7 @@ pub fn notices(run: &ClusterRun) -> Vec<String> {
         (bodies.masses.contains(&0.0), "SWIFT may refuse the bodies that have no mass".into()),
         (
             bodies.populations.iter().any(|population| population.kind == PopulationKind::Gas),
-            "the gas goes to SWIFT as collisionless bodies, which is what it is here".into(),
+            "the gas goes to SWIFT as collisionless bodies, with no pressure".into(),
         ),
     ];
     cases.into_iter().filter(|(applies, _)| *applies).map(|(_, notice)| notice).collect()

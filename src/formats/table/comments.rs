@@ -68,8 +68,7 @@ pub fn naming(comments: &[Comment], rows: &[Vec<&str>]) -> Naming {
     let each = listed(comments).filter(|names| fits(names.len()));
     let lines = comments.iter().rev().flat_map(|&(line, text)| cuttings(text).map(move |names| (line, names)));
     let headers: Vec<_> = lines.filter_map(|(line, names)| Some((line, Header::of(&names)?))).collect();
-    let is_mostly_known = |header: &Header| 2 * header.recognized() > header.columns.len().min(12);
-    let headers = || headers.iter().filter(|(_, header)| is_mostly_known(header));
+    let headers = || headers.iter().filter(|(_, header)| header.is_mostly_known());
     let best = headers()
         .filter(|(_, header)| fits(header.columns.len()))
         .min_by_key(|(line, header)| (header.columns.len() != width, std::cmp::Reverse((*line, header.recognized()))));

@@ -72,8 +72,7 @@ pub fn headed(lines: &[&SampleLine]) -> Result<Option<(Layout, Header)>, Problem
         };
         let delimiter = [own].into_iter().chain(Delimiter::ALL).find(fits);
         // A title can mention x and y too, but a real header with a bad first row must get its error.
-        let is_mostly_known = 2 * header.recognized() > header.columns.len().min(12);
-        if delimiter.is_none() && (!is_mostly_known || best_header(&first.text).is_some()) {
+        if delimiter.is_none() && (!header.is_mostly_known() || best_header(&first.text).is_some()) {
             continue;
         }
         // pandas and R print row numbers that have no heading. Between commas, a decimal comma is the likelier cause.

@@ -79,6 +79,11 @@ impl Header {
         }
     }
 
+    /// Whether it is surely a header, and not a title that mentions x and y.
+    pub fn is_mostly_known(&self) -> bool {
+        2 * self.recognized() > self.columns.len().min(12)
+    }
+
     pub fn recognized(&self) -> usize {
         self.columns.iter().filter(|column| column.role != Role::Skip).count()
     }

@@ -27,7 +27,9 @@ pub fn write(
     for word in [bodies.len(), 3, families[0].len(), families[1].len(), families[2].len(), 0] {
         out.write_all(&(word as u32).to_be_bytes())?;
     }
-    let gravity = bodies.units.gravity();
+    // Atoms have a G of zero, which would wipe out their masses.
+    let units = if bodies.units.is_atomic() { Units::NBODY } else { bodies.units };
+    let gravity = units.gravity();
     let potentials = scalars(columns, &POTENTIAL);
     for (family, members) in Family::ALL.into_iter().zip(&families) {
         let mut fields = vec![0.0; 6 + family.extra_fields()];
@@ -61,7 +63,7 @@ pub fn write(
     let is_held = |column| FORCES.contains(column) || [&INTERNAL_ENERGY, &BIRTH_TIME].contains(column);
     lost.extend(columns.iter().filter(|(column, _)| !is_held(column)).map(|(column, _)| column.name));
     let lost = (!lost.is_empty()).then(|| format!("TIPSY does not hold {}; .hdf5 does", lost.join(", or ")));
-    Ok(rescaling_notice(bodies.units).into_iter().chain(lost).collect())
+    Ok(rescaling_notice(units).into_iter().chain(lost).collect())
 }
 
 fn rescaling_notice(units: Units) -> Option<String> {
