@@ -190,7 +190,7 @@ fn lattice_element(atoms: &AtomSettings, law: &Law, units: Units) -> Result<(Str
     }
 }
 
-/// Gives each population, which is one type of atom, its element's name, and under a table that table's mass.
+/// Matches each population, which is one type of atom, to an element of a table, whose name and mass it then takes.
 fn assign(
     law: Law,
     atoms: &AtomSettings,

@@ -83,7 +83,7 @@ impl BuiltIn {
     }
 }
 
-/// The scenes, then the lessons.
+/// The scenes, those of atoms, and then the lessons.
 pub fn all() -> impl Iterator<Item = &'static BuiltIn> {
     SCENES.iter().chain(ATOMS).chain(LESSONS)
 }

@@ -29,7 +29,7 @@ const SOLVING: [&str; 5] =
     ["simulation.solver", "simulation.theta", "simulation.kernel", "simulation.tile_size", "simulation.precision"];
 
 /// The keys of `assignments`, and those that may be idle in a scene that the user wrote.
-pub(super) fn given_keys(document: &Document, is_users: bool, assignments: &[Assignment]) -> Vec<(String, String)> {
+pub(super) fn given_keys(document: &Document, assignments: &[Assignment]) -> Vec<(String, String)> {
     let typed = assignments.iter().map(|assignment| (assignment.key().to_owned(), assignment.label().to_owned()));
     let keys = [
         "seed",
@@ -42,8 +42,8 @@ pub(super) fn given_keys(document: &Document, is_users: bool, assignments: &[Ass
         "simulation.tile_size",
     ]
     .into_iter();
-    let written =
-        keys.filter(|key| is_users && document.has(key) && assignments.iter().all(|other| other.key() != *key));
+    let written = keys
+        .filter(|key| document.is_users && document.has(key) && assignments.iter().all(|other| other.key() != *key));
     typed.chain(written.map(|key| (key.to_owned(), format!("`{key}`")))).collect()
 }
 

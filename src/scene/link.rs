@@ -200,6 +200,11 @@ impl Link {
                 .push("a link may name no file, so its film has no font, logo or sound of its own".into());
         }
         scene.check_variants()?;
+        let pages = scene.lesson.iter().flat_map(|lesson| &lesson.pages);
+        let variants = pages.flat_map(|page| &page.experiments).map(|experiment| scene.with_experiment(experiment));
+        if variants.flatten().any(|variant| variant.film.files().next().is_some()) {
+            return Err(refusal("an experiment names a font, a logo or a sound, which a link may not"));
+        }
         scene.take_in_pictures(&Files::none(), None)?;
         scene.origin.moment = self.contents.as_ref().and_then(|contents| contents.time);
         if scene.title.is_empty() {

@@ -225,7 +225,7 @@ pub(super) fn read(
     let [has_softening, has_step] = ["simulation.softening", "simulation.dt"].map(|key| document.has(key));
 
     let has_steps = has_step || document.has("simulation.step_levels");
-    let given = idle::given_keys(&document, document.is_users, &overrides.assignments);
+    let given = idle::given_keys(&document, &overrides.assignments);
     let folder = document.folder.clone();
     scene.origin =
         Origin { files: files.clone(), document: Some(Arc::new(document)), given, notices, ..Origin::default() };

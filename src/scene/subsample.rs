@@ -37,8 +37,9 @@ pub(super) fn subsample(bodies: &Bodies, count: usize, seed: u64) -> (Bodies, Ve
     let mut picks: Vec<(usize, f64)> = kept.iter().map(|&row| (row, bodies.masses[row])).collect();
     for (rows, count) in groups.iter().zip(counts) {
         let pick = |run: usize| {
-            let (start, end) = (run * rows.len() / count, (run + 1) * rows.len() / count);
-            rows[start + random.next_u64() as usize % (end - start).max(1)]
+            // In a browser a `usize` has 32 bits, and these products would overflow it.
+            let [start, end] = [run, run + 1].map(|run| run as u64 * rows.len() as u64 / count as u64);
+            rows[(start + random.next_u64() % (end - start).max(1)) as usize]
         };
         let picked: Vec<usize> = (0..count).map(pick).collect();
         let (whole, part) = (mass_of(rows), mass_of(&picked));

@@ -61,12 +61,14 @@ fn a_link_reaches_no_file_and_says_what_is_wrong_with_it() {
     std::fs::write(&mine, "[[body]]\nmass = 1").unwrap();
     let with_file = format!("[file]\npath = {table:?}");
     let whole = holding("[[body]]\nmass = 1");
+    let lesson = "body = [{ mass = 1 }]\n[lesson]\nquestion = 'Why?'\n[[lesson.pages]]\ntext = 'Look.'";
     for (link, words) in [
         (holding(&with_file), "names a particle file"),
         (format!("{PAGE}?set=file.path={}", table.display()), "names a particle file"),
         (holding(&format!("[[body]]\nmass = 1\n[compare]\nset.file.path = {table:?}")), "cannot read"),
         (format!("{PAGE}?scene={}", table.display()), "neither a built-in scene"),
         (format!("{PAGE}?scene={}", mine.display()), "only a browser fetches"),
+        (holding(&format!("{lesson}\nexperiments = [{{ label = 'Go', set.film.font = {table:?} }}]")), "names a font"),
         (format!("{PAGE}?scene=antenae"), "did you mean `antennae`"),
         (format!("{PAGE}?set=seed"), "set=KEY=VALUE"),
         (format!("{PAGE}?set=sead=1"), "set=sead=1"),
