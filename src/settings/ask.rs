@@ -57,7 +57,9 @@ impl Ask {
     /// A typed number in the question's unit. It may have that unit after it, or another of the same kind.
     pub fn read_number(&self, reply: &str) -> Option<f64> {
         let reply = reply.trim().replace('−', "-").replace('☉', "sun");
-        let bare = reply.strip_suffix(self.unit.as_str()).unwrap_or(&reply).trim();
+        // `3 kpc` ends in `pc` too, and is then converted like any other unit.
+        let is_apart = |number: &&str| !number.ends_with(char::is_alphabetic);
+        let bare = reply.strip_suffix(self.unit.as_str()).filter(is_apart).unwrap_or(&reply).trim();
         // In `1,200` the comma groups thousands, and in `1,2` or `0,125` it is a point.
         let is_grouped = bare
             .split(',')
@@ -102,4 +104,7 @@ fn a_number_is_right_however_it_is_typed() {
     }
     assert!(ask.accepts("1301") && ask.is_right("1301") == Some(false));
     assert!(["", "soon", "1200 kpc", "NaN"].iter().all(|reply| !ask.accepts(reply)));
+
+    let ask = Ask { unit: "pc".into(), ..ask };
+    assert_eq!(["1200pc", "1.2 kpc", "3 kpc"].map(|reply| ask.is_right(reply)), [true, true, false].map(Some));
 }

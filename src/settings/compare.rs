@@ -76,7 +76,7 @@ pub struct CompareSettings {
 }
 
 impl CompareSettings {
-    /// What the two runs share, and the second may therefore not change.
+    /// What all the runs share, and none may therefore change.
     const SHARED: [&str; 7] = ["version", "units", "lookback_time", "camera", "film", "lesson", "compare"];
 
     /// What differs in each run after the first, with the key that says so.

@@ -27,11 +27,12 @@ impl Cosmology {
         (next > 0).then(|| before[1 - known] + share * (after[1 - known] - before[1 - known]))
     }
 
-    /// Whether a series has scale factors where others have times.
+    /// Outside the snapshots, it is that of the last.
     pub fn scale_factor_at(&self, time: f64) -> f64 {
         self.interpolate(0, time).or(self.epochs.last().map(|&[_, last]| last)).unwrap_or(1.0)
     }
 
+    /// Whether a series has scale factors where others have times.
     fn counts_scale_factors(&self) -> bool {
         self.epochs.len() > 1 && self.epochs.iter().all(|[time, scale_factor]| time == scale_factor)
     }

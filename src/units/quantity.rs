@@ -92,14 +92,6 @@ impl Quantities for f64 {
     }
 }
 
-impl Quantities for [f64; 2] {
-    type Written<const D: usize> = [Quantity<D>; 2];
-
-    fn from_written<const D: usize>(written: [Quantity<D>; 2]) -> Self {
-        written.map(|quantity| quantity.0)
-    }
-}
-
 impl Quantities for DVec3 {
     type Written<const D: usize> = [Quantity<D>; 3];
 
