@@ -5,6 +5,7 @@ use glam::{UVec3, UVec4, Vec4};
 use wgpu::{Buffer, BufferUsages as Usage};
 
 use super::{AtomBuffers, Geometry, Model, Tally, measuring, typed};
+use crate::domain::Domain;
 use crate::gpu::{Dispatch, Gpu, GpuError, Groups, Shader, gated, shader};
 
 pub const MOST_NEIGHBORS: u32 = 2000;
@@ -82,9 +83,14 @@ impl Layout {
 }
 
 impl Room {
-    pub fn guess(atoms: usize, geometry: &Geometry, model: &Model) -> Self {
-        let within_reach = 4.19 * model.reach().powi(3) * atoms as f64 / geometry.domain.volume();
+    pub fn guess(atoms: usize, domain: &Domain, model: &Model) -> Self {
+        let within_reach = 4.19 * model.reach().powi(3) * atoms as f64 / domain.volume();
         Self { entries: atoms as u32, neighbors: (1.15 * within_reach).clamp(8.0, 256.0) as u32 }
+    }
+
+    /// How many entries can have lists this long, which all lie in one buffer.
+    pub fn most_entries(self, gpu: &Gpu) -> u64 {
+        gpu.largest_buffer() / u64::from(self.neighbors.div_ceil(4)) / size_of::<UVec4>() as u64
     }
 
     /// Enough for what `flags` ask, with some to spare; `None` if this is enough.

@@ -92,7 +92,7 @@ impl Lattice {
         let sites = corners.flat_map(move |corner| {
             self.basis().iter().map(move |&site| corner + DVec3::from(site) + 0.25 - 0.5 * cells.as_dvec3())
         });
-        let radius = f64::from(cells.y.min(cells.z)) * if is_waist { 0.44 } else { 0.5 };
+        let radius = f64::from(cells.y.min(cells.z)) * if is_waist { 0.38 } else { 0.5 };
         sites.filter(move |site| self.shape == Shape::Block || site.y.hypot(site.z) <= radius)
     }
 

@@ -4,13 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Scene, SceneError, Setup};
+use crate::atoms::{Model, Room};
 use crate::bodies::Bodies;
 use crate::choice::closest;
 use crate::columns::Columns;
 use crate::domain::Domain;
+use crate::gpu::Gpu;
 use crate::interatomic::{self, Eam, Interatomic, LARGEST_FILE, Law, METALS, MOST_ELEMENTS, elements};
 use crate::settings::{AtomSettings, SettingError};
-use crate::simulation::{HOST_BYTES_A_BODY, check_memory};
+use crate::simulation::{HOST_BYTES_A_BODY, SimulationError, check_memory};
 use crate::units::{Dimension, Units, grouped, significant};
 
 const LENNARD_JONES: &str = "lennard-jones";
@@ -147,6 +149,19 @@ impl Scene {
     }
 
     /// Makes the atoms and their box, and loads their potential into the scene that comes with them.
+    /// Refuses a lattice whose neighbour lists would not fit on `gpu`, before it is made.
+    pub(super) fn check_room_for_lattice(&self, gpu: &Gpu) -> Result<(), SceneError> {
+        let (Some(lattice), Some(atoms), None) = (&self.lattice, &self.atoms, &self.origin.particles) else {
+            return Ok(());
+        };
+        self.validate()?;
+        let model = Model::new(Arc::new(Interatomic { law: self.law(atoms)?, element_of: vec![0] }), atoms.skin);
+        let count = lattice.count(self.bodies);
+        let (count, limit) = (count as u64, Room::guess(count, &lattice.domain(self.bodies), &model).most_entries(gpu));
+        let refusal = SimulationError::TooManyBodies { count, limit, holder: gpu.name() };
+        if count > limit { Err(SceneError::TooLarge(refusal.to_string())) } else { Ok(()) }
+    }
+
     pub(super) fn build_atoms(&self) -> Result<Setup, SceneError> {
         let (mut scene, mut notices, mut columns) = (self.clone(), self.origin.notices.clone(), Columns::default());
         let law = self.atoms.as_ref().map(|atoms| self.law(atoms)).transpose()?;

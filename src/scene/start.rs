@@ -13,6 +13,7 @@ use crate::simulation::{self, Checkpoint, Direction, SimulationError, System};
 impl Scene {
     /// As [`Scene::build`], but first refuses more bodies than the adapter can hold.
     pub fn build_for(&self, gpu: &Gpu) -> Result<Setup, SceneError> {
+        self.check_room_for_lattice(gpu)?;
         let check = |count| simulation::check_capacity(gpu, count).map_err(|it| SceneError::TooLarge(it.to_string()));
         let stated =
             self.events.iter().filter_map(|event| event.throw.as_ref().filter(|it| it.preset.is_some())?.bodies);

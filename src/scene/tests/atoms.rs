@@ -83,3 +83,13 @@ fn an_ordered_alloy_has_a_radial_distribution_for_each_pair() {
     });
     assert_eq!(Vec::from_iter(nearest), [12.0, 8.0, 4.0, 0.0]);
 }
+
+#[test]
+fn a_lattice_whose_lists_cannot_fit_is_refused_before_it_is_made() {
+    // Copper lists about a hundred neighbours, in 400 bytes.
+    let most = gpu().largest_buffer() / 400;
+    for count in [2 * most, 400 * most] {
+        let error = open("melting-copper", &[&format!("bodies={count}")]).build_for(&gpu()).err().unwrap().to_string();
+        assert!(error.contains(&format!("holds at most {}", crate::units::grouped(most))), "{error}");
+    }
+}

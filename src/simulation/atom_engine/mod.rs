@@ -86,7 +86,7 @@ impl AtomEngine {
 
         let saved_geometry = start.saved.and_then(|saved| Some(saved.atoms?.geometry));
         let geometry = saved_geometry.unwrap_or(Geometry::new(domain, model.reach()));
-        let room = Room::guess(bodies.len(), &geometry, &model);
+        let room = Room::guess(bodies.len(), &geometry.domain, &model);
         let [live, before_advance] = [AtomBuffers::empty(gpu, bodies.len())?, AtomBuffers::empty(gpu, bodies.len())?];
         let size = (0..3).map(|axis| geometry.domain.edges.col(axis).length()).fold(0.0, f64::max);
         let length = (0.5 * size).log2().floor().exp2();
