@@ -30,6 +30,6 @@ fn form_stars(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         // Zero stands for no birth time.
         births[body] = select(birth, 1e-30, birth == 0.0);
         densities[body] = 0.0;
-        populations[body] = offspring[populations[body]];
+        populations[body] = offspring[min(populations[body], arrayLength(&offspring) - 1u)];
     }
 }

@@ -26,7 +26,7 @@ pub struct ConvertArgs {
     /// A particle file, or a scene whose starting bodies are wanted
     #[arg(value_name = "IN")]
     input: String,
-    /// A .csv, .hdf5, .gadget or .tipsy file
+    /// A .csv, .hdf5, .gadget or .tipsy file, or for atoms a .data, .dump or .extxyz
     #[arg(value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]

@@ -28,7 +28,7 @@ pub(super) use one_of;
 /// How to read a particle file.
 #[derive(clap::Args, Clone, Default)]
 pub struct FileOptions {
-    /// The input's units: nbody, gadget, galactic, solar, si, or mass,length,speed as in kg,au,au/day
+    /// The input's units: nbody, gadget, galactic, solar, si, metal, lj, or mass,length,speed as in kg,au,au/day
     #[arg(long, help_heading = "Input")]
     pub units: Option<Units>,
     /// A table's columns in order, such as mass,x,y,z,vx,vy,vz

@@ -16,6 +16,7 @@ impl Scene {
         let mut changed = read(&self.origin.files, Document::of("the changed scene", self)?, &overrides, particles)?;
         changed.origin.document = None;
         changed.origin.path.clone_from(&self.origin.path);
+        changed.origin.lender.clone_from(&self.origin.lender);
         changed.origin.fitted = self.origin.fitted;
         Ok(changed)
     }

@@ -55,7 +55,7 @@ pub struct AtomSettings {
     #[serde(deserialize_with = "quantity::length", skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Quantity>")]
     pub sigma: Option<f64>,
-    /// How far past the cutoff neighbours are listed. By default 0.3 σ, or 1 Å.
+    /// How far past the cutoff neighbours are listed. By default 0.3 σ, or 0.6 Å.
     #[serde(deserialize_with = "quantity::length", skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Quantity>")]
     pub skin: Option<f64>,

@@ -81,3 +81,14 @@ fn real_data_the_gas_sphere_follows_gadget() {
         &["gas-sphere", "--gas-sphere", particles.to_str().unwrap(), energies.to_str().unwrap()],
     );
 }
+
+#[test]
+fn measuring_a_snapshot_or_a_series_finds_the_heat_that_the_run_left() {
+    let sandbox = Sandbox::new();
+    let end = sandbox.json("run evrard --bodies 200 --until 0.1 --every 0.05 --out ball.hdf5 --json");
+    for input in ["ball_0002.hdf5", "ball_*.hdf5"] {
+        let measured = sandbox.json(&format!("measure {input} --json"));
+        let [found, expected] = [&measured, &end].map(|summary| summary["thermal_energy"].as_f64().unwrap());
+        assert!((found / expected - 1.0).abs() < 1e-4, "{input}: {found} for {expected}");
+    }
+}

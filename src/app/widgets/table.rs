@@ -17,7 +17,7 @@ pub fn table(ui: &mut Ui, rows: Vec<Vec<LayoutJob>>) {
             cells.map(|cell| ui.painter().layout_job(cell.clone()).size().x + 1.0).fold(1.0, f32::max)
         };
         let (mut widths, room) =
-            (Vec::from_iter((0..columns).map(need)), ui.available_width() - GAP * (columns - 1) as f32);
+            (Vec::from_iter((0..columns).map(need)), ui.available_width() - GAP * columns.saturating_sub(1) as f32);
         let mut order = Vec::from_iter(0..columns);
         order.sort_by(|&a, &b| widths[a].total_cmp(&widths[b]));
         let mut left = room.max(0.0);

@@ -36,8 +36,9 @@ pub struct MeasureOptions {
     #[arg(long, value_name = "FILE.csv")]
     log: Option<PathBuf>,
     /// Write one plot: energy-error, energies, virial-ratio, angular-momentum, separation, bound-fraction,
-    /// lagrangian-radii, the end state's rotation-curve, or with --vary merger-time or mass-lost. Atoms have temperature,
-    /// pressure, mean-square-displacement, stress-strain and radial-distribution
+    /// lagrangian-radii, the end state's rotation-curve, or with --vary merger-time or mass-lost. Gas has gas-energies,
+    /// gas-mass and star-formation-rate. Atoms have temperature, pressure, mean-square-displacement, stress-strain
+    /// and radial-distribution
     #[arg(long, value_name = "NAME=FILE.csv")]
     plot: Vec<PlotFile>,
 }
