@@ -56,7 +56,7 @@ def melting(checks: Checks) -> None:
     full, small = "--until 1000", "--until 60 --set lattice.cells=[4,4,12]"
     log = checks.run(scene_of(checks, HOT_SLAB), "--log-every 1", full, small)
     third, last = (np.mean(part) for part in np.array_split(log["temperature"], 4)[2:])
-    checks.report("temperature of solid and liquid together, K", last, 0.95 * 1170, 1.05 * 1170)
+    checks.near("temperature of solid and liquid together, K", last, 1170, 0.05)
     checks.report("its change since the quarter before, K", last - third, -30, 30)
 
 

@@ -148,7 +148,6 @@ impl Scene {
         Eam::parse(&crate::text::decode(&bytes)).map(Law::Eam).map_err(|error| within(error.to_string()))
     }
 
-    /// Makes the atoms and their box, and loads their potential into the scene that comes with them.
     /// Refuses a lattice whose neighbour lists would not fit on `gpu`, before it is made.
     pub(super) fn check_room_for_lattice(&self, gpu: &Gpu) -> Result<(), SceneError> {
         let (Some(lattice), Some(atoms), None) = (&self.lattice, &self.atoms, &self.origin.particles) else {
@@ -162,6 +161,7 @@ impl Scene {
         if count > limit { Err(SceneError::TooLarge(refusal.to_string())) } else { Ok(()) }
     }
 
+    /// Makes the atoms and their box, and loads their potential into the scene that comes with them.
     pub(super) fn build_atoms(&self) -> Result<Setup, SceneError> {
         let (mut scene, mut notices, mut columns) = (self.clone(), self.origin.notices.clone(), Columns::default());
         let law = self.atoms.as_ref().map(|atoms| self.law(atoms)).transpose()?;
