@@ -3,8 +3,8 @@
 
     scripts/check_atoms.py [--small] [--holmberg PROGRAM] [CHECK ...]
 
-At full size they need a GPU; with --small a software driver will do. It needs numpy. The exit status is 1 if a
-figure is out of bounds.
+At full size they need a GPU; with --small a software driver will do, for `energy` alone. It needs numpy. The exit
+status is 1 if a figure is out of bounds.
 """
 
 import sys
@@ -53,8 +53,9 @@ def energy(checks: Checks) -> None:
 
 
 def melting(checks: Checks) -> None:
-    full, small = "--until 1000", "--until 60 --set lattice.cells=[4,4,12]"
-    log = checks.run(scene_of(checks, HOT_SLAB), "--log-every 1", full, small)
+    if checks.is_small:
+        raise SystemExit("melting has no small size: the temperature of so few atoms wanders past its bounds")
+    log = checks.run(scene_of(checks, HOT_SLAB), "--log-every 1 --until 1000")
     third, last = (np.mean(part) for part in np.array_split(log["temperature"], 4)[2:])
     checks.near("temperature of solid and liquid together, K", last, 1170, 0.05)
     checks.report("its change since the quarter before, K", last - third, -30, 30)
